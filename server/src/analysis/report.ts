@@ -1,0 +1,134 @@
+import type { Target, Triple } from '../gpu/gpu';
+import type { Occupancy, OccupancyQuery } from '../gpu/occupancy';
+import type { Severity } from '../rules/rule';
+
+// What every adapter shows. Plain data that survives `structuredClone`, with no source text.
+
+/** The path is absolute. Lines and columns start at 1, columns count UTF-16 units, and the end is exclusive. */
+export interface Location {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export interface FixReport {
+  readonly title: string;
+  /** It cannot change a working program. */
+  readonly safe: boolean;
+  readonly edits: readonly { readonly location: Location; readonly text: string }[];
+}
+
+export interface Diagnostic {
+  readonly code: string;
+  readonly severity: Severity;
+  readonly message: string;
+  /** The names of the targets that it holds for. */
+  readonly gpus: readonly string[];
+  /** May lie in another file than the launch: the call that passes the bad size to a wrapper. */
+  readonly location: Location;
+  readonly related: readonly { readonly location: Location; readonly message: string }[];
+  readonly fixes: readonly FixReport[];
+  /** Another diagnostic of this launch says the same: JSON lists both, people see one. */
+  readonly folded: boolean;
+}
+
+export interface SizeReport {
+  readonly value: number | null;
+  /** `kThreads`, `⌈n/128⌉`; undefined for a bare number. */
+  readonly formula: string | undefined;
+  readonly whyUnknown: string | undefined;
+}
+
+/** What nvcc measured for one instantiation on one target. */
+export interface Measurement {
+  readonly registers: number;
+  readonly staticShared: number;
+  readonly spillStores: number;
+  readonly spillLoads: number;
+  readonly barriers: number;
+  /** The source has changed since, in a way that may change the figures. */
+  readonly stale: boolean;
+  /** The build passes `-G`, which was dropped: the figures are for a release build. */
+  readonly debugDropped: boolean;
+}
+
+export interface KernelReport {
+  readonly name: string;
+  readonly definition: Location;
+  readonly staticShared: number;
+  readonly staticSharedDoubt: string | undefined;
+  /** From `__launch_bounds__`. */
+  readonly maxThreads: number | undefined;
+  readonly blockIsFixed: boolean;
+}
+
+export interface OccupancyReport {
+  /** The name of a target in `Report.targets`; the figures are for its `assumed` GPU. */
+  readonly target: string;
+  readonly query: OccupancyQuery;
+  readonly result: Occupancy;
+  readonly measurement: Measurement | undefined;
+}
+
+export interface ConfigReport {
+  readonly grid: Triple<SizeReport>;
+  readonly block: Triple<SizeReport>;
+  readonly shared: SizeReport;
+  readonly kernel: KernelReport | undefined;
+  /** The calls that lead here, innermost first. A call that `wraps` stands for the launch in the editor. */
+  readonly callers: readonly { readonly callee: string; readonly location: Location; readonly wraps: boolean }[];
+  /** The macros and variables that feed the sizes: each name where it is defined, and its value's text if in one piece. */
+  readonly constants: readonly {
+    readonly name: string;
+    readonly location: Location;
+    readonly valueLocation: Location | undefined;
+  }[];
+  /** The targets on which the launch runs this way. */
+  readonly targets: readonly string[];
+  /** The targets on which an error stops this configuration. */
+  readonly failsOn: readonly string[];
+  /** Why the sizes are no witness to a fault. */
+  readonly doubt: string | undefined;
+  /** One for each of `targets`; empty when the block is unknown. */
+  readonly occupancy: readonly OccupancyReport[];
+}
+
+export interface LaunchReport {
+  /** The `<<<`, the API's name or the macro use. */
+  readonly at: Location;
+  /** The whole launch. */
+  readonly extent: Location;
+  readonly kernel: string;
+  /** Sorted, unknowns last. Two may have equal sizes and differ in kernel or caller. Empty for a dead launch. */
+  readonly configs: readonly ConfigReport[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface InactiveLaunchReport {
+  readonly at: Location;
+  readonly region: Location;
+  readonly condition: string;
+  readonly enablingDefine: string | undefined;
+}
+
+export interface FileReport {
+  readonly path: string;
+  /** What was skipped, inactive or cut short, and why. */
+  readonly notes: readonly string[];
+  /** The launches written in this file. */
+  readonly launches: readonly LaunchReport[];
+  /** Launches written elsewhere that this file calls, feeds or holds the kernel of, with just those configs. */
+  readonly linkedLaunches: readonly LaunchReport[];
+  readonly inactiveLaunches: readonly InactiveLaunchReport[];
+  /** Suppression comments that silence nothing. */
+  readonly unusedSuppressions: readonly Location[];
+  /** The files whose change makes this report out of date. */
+  readonly dependencies: readonly string[];
+}
+
+export interface Report {
+  readonly targets: readonly Target[];
+  readonly files: readonly FileReport[];
+}

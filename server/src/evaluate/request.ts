@@ -1,0 +1,34 @@
+import type { Target } from '../gpu/gpu';
+import type { SourceFile } from '../syntax/source';
+import type { SyntaxNote, Unit } from '../syntax/unit';
+import type { Launch } from './launch';
+
+/** What the rest of the workspace may do to this unit. Each is asked rarely, and only when the answer matters. */
+export interface OtherFiles {
+  /** A file outside this unit declares the global `extern`. */
+  declareExtern(name: string): boolean;
+  /** A file outside this unit names the kernel and sets function attributes. */
+  maySetAttributeOf(kernel: string): boolean;
+}
+
+export interface EvaluationRequest {
+  readonly unit: Unit;
+  readonly target: Target;
+  readonly otherFiles: OtherFiles;
+  /** The unit parsed again with `__CUDA_ARCH__` at this value, such as 860. Asked only if `unit.readsCudaArch`. */
+  devicePass(cudaArch: number): Unit;
+  /**
+   * Whether this header's launches are wanted even where the unit does not call them. Once a run is enough for each
+   * header. The main file's always are.
+   */
+  coversHeader(file: SourceFile): boolean;
+  /** Polled while evaluating; it throws to cancel. */
+  throwIfCancelled(): void;
+}
+
+export interface Evaluation {
+  /** In any file of the unit. */
+  readonly launches: readonly Launch[];
+  /** Budgets that ran out. */
+  readonly notes: readonly SyntaxNote[];
+}

@@ -1,0 +1,54 @@
+export type Triple<T> = readonly [T, T, T];
+
+/** The limits of one compute capability. Sizes are in bytes unless the name says KiB. */
+export interface Architecture {
+  /** "8.6". */
+  readonly cc: string;
+  /** "sm_86". */
+  readonly sm: string;
+  readonly family: string;
+  readonly warpSize: number;
+  readonly maxThreadsPerBlock: number;
+  readonly maxBlockDim: Triple<number>;
+  readonly maxGridDim: Triple<number>;
+  readonly maxThreadsPerSM: number;
+  readonly maxWarpsPerSM: number;
+  readonly maxBlocksPerSM: number;
+  readonly registersPerSM: number;
+  readonly maxRegistersPerBlock: number;
+  readonly maxRegistersPerThread: number;
+  readonly registerAllocationUnit: number;
+  readonly registerAllocationGranularity: 'block' | 'warp';
+  readonly warpAllocationGranularity: number;
+  readonly sharedPerSM: number;
+  readonly sharedPerBlockDefault: number;
+  /** The most that a block can ever get, not counting `sharedReservedPerBlock`. */
+  readonly sharedPerBlockOptIn: number;
+  readonly sharedReservedPerBlock: number;
+  readonly sharedAllocationUnit: number;
+  readonly carveoutStepsKiB: readonly number[] | null;
+  readonly barriersPerSM: number | null;
+  readonly fp32CoresPerSM: number;
+  readonly clusters: boolean;
+  readonly maxPortableClusterSize: number | null;
+}
+
+/** A product, what several products share, or a bare architecture. Null is unknown. */
+export interface Gpu {
+  readonly name: string;
+  readonly architecture: Architecture;
+  readonly sms: number | null;
+  /** The most multiprocessors that a product of this name or architecture has. */
+  readonly mostSms: number | null;
+  readonly memoryGB: number | null;
+  readonly peakFp32Tflops: number | null;
+}
+
+/** What the user picked: one GPU, or "any". */
+export interface Target {
+  readonly name: string;
+  /** The GPUs that the program may run on. A fault is an error only if it holds on all of them. */
+  readonly candidates: readonly Gpu[];
+  /** The GPU whose occupancy is shown: the only candidate, or sm_86 for "any". */
+  readonly assumed: Gpu;
+}

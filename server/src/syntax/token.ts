@@ -1,0 +1,32 @@
+import type { Span } from './source';
+
+export type TokenKind = 'identifier' | 'number' | 'string' | 'character' | 'punctuator' | 'other';
+
+/** How a token of a `#define` body reached the program. */
+export interface Expansion {
+  /** The macro whose body spells the token. */
+  readonly macro: string;
+  /** That macro's name in its `#define`. */
+  readonly definition: Span;
+  /**
+   * The outermost use that led here, from the macro's name to its closing parenthesis. A use that is itself written
+   * in another macro's argument counts as outermost, because that is where the user sees it.
+   */
+  readonly use: Span;
+}
+
+/** Its span is where it is spelled. Keywords are identifiers. */
+export interface Token extends Span {
+  readonly kind: TokenKind;
+  readonly text: string;
+  readonly spaceBefore: boolean;
+  /** Undefined for text written in place, which includes the arguments of a macro. */
+  readonly expansion: Expansion | undefined;
+}
+
+/** The preprocessed tokens `from` up to, not including, `to`. */
+export interface TokenRange {
+  readonly tokens: readonly Token[];
+  readonly from: number;
+  readonly to: number;
+}

@@ -1,0 +1,55 @@
+import type { Declaration } from './ast';
+import type { SourceFile, Span } from './source';
+
+export interface IncludeRequest {
+  /** As written between the quotes or angle brackets. */
+  readonly name: string;
+  readonly angled: boolean;
+  readonly from: SourceFile;
+}
+
+export interface UnitOptions {
+  /** Read before the main file, in order: the models' prelude, then any forced includes. */
+  readonly preludes: readonly SourceFile[];
+  /** `NAME`, `NAME=VALUE` or `F(x)=BODY`, as `-D` takes them. They win over the preludes' macros. */
+  readonly defines: readonly string[];
+  /** Gives the same object for as long as the file is unchanged: caches rest on that identity. */
+  resolveInclude(request: IncludeRequest): SourceFile | undefined;
+}
+
+/** A launch in a branch that the preprocessor left out. */
+export interface InactiveLaunch {
+  readonly span: Span;
+  /** The branch that holds it. */
+  readonly region: Span;
+  /** What would have to hold, such as `defined(USE_WIDE)`. */
+  readonly condition: string;
+  /** A `-D` argument that would make the branch active, where one does. */
+  readonly enablingDefine: string | undefined;
+}
+
+export interface SyntaxNote {
+  readonly span: Span;
+  readonly message: string;
+}
+
+/** A translation unit: one file with its headers, parsed. */
+export interface Unit {
+  readonly main: SourceFile;
+  /** What the first prelude declares; the same array for every unit. */
+  readonly prelude: readonly Declaration[];
+  /** In order, those of headers included. Units that read a header alike share its nodes. */
+  readonly declarations: readonly Declaration[];
+  /** The main file and every header read. */
+  readonly files: readonly SourceFile[];
+  readonly missingHeaders: readonly (IncludeRequest & { readonly span: Span })[];
+  readonly inactiveLaunches: readonly InactiveLaunch[];
+  /** Limits reached, and launches that did not parse. */
+  readonly notes: readonly SyntaxNote[];
+  /** Whether a device pass could differ from this one. */
+  readonly readsCudaArch: boolean;
+}
+
+export interface UnitParser {
+  parseUnit(main: SourceFile, options: UnitOptions): Unit;
+}
