@@ -1,0 +1,94 @@
+import type { Gpu } from '../gpu/gpu';
+import type { Config, Kernel, Launch, Size } from '../evaluate/launch';
+import type { Span } from '../syntax/source';
+
+export type Severity = 'hint' | 'info' | 'warning' | 'error';
+export type RuleLevel = Severity | 'off';
+
+/** Replaces the span; an empty span inserts. */
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** It cannot change a working program. */
+  readonly safe: boolean;
+  /** They do not overlap, and may lie in other files than the launch. */
+  readonly edits: readonly Edit[];
+}
+
+export interface Related {
+  readonly span: Span;
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly code: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly span: Span;
+  readonly related: readonly Related[];
+  readonly fixes: readonly Fix[];
+  /** Another finding of this launch says the same: JSON lists both, people see one. */
+  readonly folded: boolean;
+}
+
+/** What the compiler measured for one instantiation on one GPU. */
+export interface Resources {
+  readonly registers: number;
+  readonly staticShared: number;
+  readonly barriers: number;
+}
+
+/** Undefined when the kernel is unmeasured on that GPU, or the figures are stale. */
+export type Measured = (kernel: Kernel, gpu: Gpu) => Resources | undefined;
+
+/** What a rule looks at: one way in which a launch runs. */
+export interface Subject {
+  readonly launch: Launch;
+  readonly config: Config;
+  /** The GPUs that the program may run on. */
+  readonly gpus: readonly Gpu[];
+  readonly measured: Measured;
+}
+
+/** What a rule found, before it is given a severity and merged with those of the launch's other configurations. */
+export interface Fault {
+  readonly span: Span;
+  readonly message: string;
+  /** The guilty sizes. Their constants and callers become related locations. */
+  readonly sizes: readonly Size[];
+  readonly related?: readonly Related[];
+  readonly fixes?: readonly Fix[];
+}
+
+export interface RuleDocs {
+  /** One sentence. */
+  readonly summary: string;
+  readonly why: string;
+  /** What the user sees when the program runs. */
+  readonly atRunTime: string;
+  /** Whole programs, of which the first draws this finding and the second draws none. */
+  readonly bad: string;
+  readonly good: string;
+  /** The target of the examples. */
+  readonly gpu: string;
+  readonly needsNvcc?: boolean;
+  /** What the quick fixes do, and whether they are safe. */
+  readonly fix?: string;
+  readonly turnOff: string;
+}
+
+export interface Rule {
+  readonly code: string;
+  readonly defaultLevel: RuleLevel;
+  readonly docs: RuleDocs;
+  /**
+   * `limit`: the launch cannot start. `mistake`: the source does not say what was meant, whether or not it starts.
+   * `running`: matters only for a launch that starts. `risk`: it may fail, so it needs no witness.
+   */
+  readonly kind: 'limit' | 'mistake' | 'running' | 'risk';
+  check(subject: Subject): readonly Fault[];
+}
