@@ -1,0 +1,167 @@
+import type { Location, Position, Range } from 'vscode-languageserver';
+import type { Gpu, Target } from '../gpu/gpu';
+import type { OccupancyQuery } from '../gpu/occupancy';
+import type { Severity } from '../rules/rule';
+
+// What the server says beyond LSP. Only types and names, so that a client can import it at no cost.
+
+export const SETTINGS_SECTION = 'cudaLaunchLint';
+
+/** The `client` key of `initializationOptions`; its other keys are settings. */
+export interface ClientOptions {
+  /** Hovers may hold SVG images, `$(icon)`s, coloured `<span>`s and links to `Command`s, all of which the client has. */
+  readonly richMarkdown?: boolean;
+  /** The client handles the server's requests and notifications in `Method`. */
+  readonly extendedProtocol?: boolean;
+  /** When false the server runs no program, neither nvcc nor nvidia-smi. True if left out. */
+  readonly trusted?: boolean;
+}
+
+/** Commands that hover links and code actions run. Only a client with `richMarkdown` is sent them. */
+export const Command = {
+  /** No argument, or a GPU's name. */
+  selectGpu: 'cudaLaunchLint.selectGpu',
+  /** No argument, or GPU names to start from, one an argument. */
+  compareGpus: 'cudaLaunchLint.compareGpus',
+  /** No argument (the cursor), or a `LaunchParams`. */
+  exploreLaunch: 'cudaLaunchLint.exploreLaunch',
+  /** `NAME` or `NAME=VALUE`, to add to the `defines` setting, then the document's URI. */
+  addDefine: 'cudaLaunchLint.addDefine',
+} as const;
+
+export const Method = {
+  /** Request: `TargetParams` to `TargetInfo`. */
+  target: 'cudaLaunchLint/target',
+  /** Request: `LaunchParams` to `LaunchDetails`, or null where the position has no launch. */
+  launch: 'cudaLaunchLint/launch',
+  /** Request: no parameters to `FileOverview[]`: the open files, and those of the last workspace check. */
+  overview: 'cudaLaunchLint/overview',
+  /**
+   * Request: `CheckWorkspaceParams` to `WorkspaceSummary`. It publishes diagnostics for closed files too, and keeps
+   * them up to date. Cancel it as any request; what was checked by then stays.
+   */
+  checkWorkspace: 'cudaLaunchLint/checkWorkspace',
+  /** Notification to the server: `TrustParams`. */
+  didChangeTrust: 'cudaLaunchLint/didChangeTrust',
+
+  /** Notification from the server, no parameters: `target` may now give another answer. */
+  targetChanged: 'cudaLaunchLint/targetChanged',
+  /** Notification from the server, no parameters: `overview` and `launch` may now give other answers. */
+  launchesChanged: 'cudaLaunchLint/launchesChanged',
+  /**
+   * Request from the server: `NvccConsentParams` to a boolean. It comes before the first compile, when `nvcc.enable`
+   * is on in a trusted workspace, and again only if the nvcc settings change. The client remembers the user's answer.
+   */
+  nvccConsent: 'cudaLaunchLint/nvccConsent',
+  /** Notification from the server: `NvccStatus`. A failed compile comes once, as `window/showMessage`. */
+  nvccStatus: 'cudaLaunchLint/nvccStatus',
+} as const;
+
+/**
+ * A diagnostic's `codeDescription.href` is the `file:` URI of `CODE.md` in this folder of the package. The server finds
+ * it from its own bundle in `dist/`.
+ */
+export const RULE_PAGES_FOLDER = 'docs/rules';
+
+export interface TargetParams {
+  /** The document whose folder's settings are meant; the first folder's if left out. */
+  readonly uri?: string;
+}
+
+export type TargetSource = 'setting' | 'settings-file' | 'detected' | 'default';
+
+export interface GpuSuggestion {
+  /** A value for the `gpu` setting. */
+  readonly name: string;
+  /** Reported by nvidia-smi, named by compile_commands.json, or described in `customGpus`. */
+  readonly origin: 'detected' | 'build' | 'custom';
+  readonly gpu: Gpu;
+}
+
+export interface TargetInfo {
+  readonly targets: readonly Target[];
+  readonly source: TargetSource;
+  /** For the top of the picker, in this order. */
+  readonly suggestions: readonly GpuSuggestion[];
+}
+
+/** Any position that has a hover: a launch, a wrapper's caller, a kernel's definition or a constant. */
+export interface LaunchParams {
+  readonly uri: string;
+  readonly position: Position;
+}
+
+/** One way in which a launch runs on one target. */
+export interface LaunchVariant {
+  /** The instantiation, or the callee as written. */
+  readonly kernel: string;
+  readonly location: Location;
+  readonly gpu: Gpu;
+  /** The target is "any", and `gpu` stands for it. */
+  readonly assumed: boolean;
+  /** For display: `32 × 8`, `⌈n/128⌉`, `?`. */
+  readonly block: string;
+  readonly grid: string;
+  /** Blocks in the grid; null is unknown. */
+  readonly gridBlocks: number | null;
+  /** The calculator's inputs. Undefined when the block is unknown. */
+  readonly query: OccupancyQuery | undefined;
+  /** These two are known even where the block is not. An unknown dynamic size is null. */
+  readonly staticShared: number;
+  readonly dynamicShared: number | null;
+  /** From `__launch_bounds__`. */
+  readonly maxThreads: number | undefined;
+  readonly blockIsFixed: boolean;
+  /** `query` holds a register count measured before the last edit. */
+  readonly stale: boolean;
+}
+
+export interface LaunchDetails {
+  /** Never empty. */
+  readonly variants: readonly LaunchVariant[];
+}
+
+export interface LaunchOverview {
+  readonly kernel: string;
+  readonly range: Range;
+  /** Plain text, as in the inlay hint: `256 threads · ≤ 67%`. */
+  readonly summary: string;
+  readonly findings: readonly {
+    readonly code: string;
+    readonly severity: Severity;
+    readonly message: string;
+    readonly location: Location;
+  }[];
+}
+
+/** Files with no launch are left out. */
+export interface FileOverview {
+  readonly uri: string;
+  readonly launches: readonly LaunchOverview[];
+}
+
+export interface CheckWorkspaceParams {
+  /** Standard work-done progress (begin, report with a percentage and the file's name, end) is sent on this token. */
+  readonly workDoneToken?: string | number;
+}
+
+export interface WorkspaceSummary {
+  readonly files: number;
+  readonly launches: number;
+  readonly errors: number;
+  readonly warnings: number;
+}
+
+export interface TrustParams {
+  readonly trusted: boolean;
+}
+
+export interface NvccConsentParams {
+  /** The program that would run. */
+  readonly nvcc: string;
+}
+
+export interface NvccStatus {
+  /** The paths being compiled or waiting to be; empty when idle. */
+  readonly compiling: readonly string[];
+}
