@@ -1,0 +1,80 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const PURE_LAYERS = ['syntax', 'gpu', 'semantics', 'models', 'evaluate', 'rules'];
+
+/** The layers of server/src, and the others that each may import. */
+const LAYERS = {
+  syntax: [],
+  gpu: [],
+  semantics: ['syntax'],
+  models: ['syntax', 'gpu', 'semantics', 'evaluate'],
+  evaluate: ['syntax', 'gpu', 'semantics', 'models'],
+  rules: PURE_LAYERS,
+  workspace: PURE_LAYERS,
+  compiler: [...PURE_LAYERS, 'workspace'],
+  analysis: [...PURE_LAYERS, 'workspace', 'compiler'],
+  lsp: [...PURE_LAYERS, 'workspace', 'compiler', 'analysis'],
+  cli: [...PURE_LAYERS, 'workspace', 'compiler', 'analysis', 'lsp'],
+};
+
+const NODE = { regex: `^(node:.*|${builtinModules.join('|')})$`, message: 'This code must run without Node.' };
+const LSP = { regex: '^vscode-(language|jsonrpc)', message: 'Only server/src/lsp and the client speak LSP.' };
+const VSCODE = { regex: '^vscode$', message: 'Only the extension host has the VS Code API.' };
+const CLIENT = { regex: '/client/src/', message: 'The server knows nothing of the client.' };
+
+const NO_HOST_GLOBALS = {
+  'no-restricted-globals': ['error', 'process', 'Buffer', 'require', '__dirname', '__filename', 'fetch', 'console'],
+};
+
+/** Forbids the patterns both in `import` statements and in `import()`. */
+function forbid(patterns) {
+  const dynamic = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002F')}/]`,
+    message,
+  }));
+  return { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...dynamic] };
+}
+
+function layerConfig([layer, allowed]) {
+  const pure = PURE_LAYERS.includes(layer);
+  const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [VSCODE, CLIENT];
+  if (others.length > 0) {
+    patterns.push({ regex: `^(\\.\\./)+(${others.join('|')})(/|$)`, message: `Layers import one way only.` });
+  }
+  if (layer !== 'lsp') patterns.push(LSP);
+  if (pure) patterns.push(NODE);
+  return { files: [`server/src/${layer}/**`], rules: { ...forbid(patterns), ...(pure && NO_HOST_GLOBALS) } };
+}
+
+export default defineConfig(
+  globalIgnores(['dist', '.vscode-test']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['{client,server}/src/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-unsafe-argument': 'error',
+      '@typescript-eslint/no-unsafe-call': 'error',
+      '@typescript-eslint/no-unsafe-member-access': 'error',
+      '@typescript-eslint/no-unsafe-return': 'error',
+    },
+  },
+  { files: ['test/**'], languageOptions: { globals: globals.mocha } },
+  Object.entries(LAYERS).map(layerConfig),
+  { files: ['client/src/webview/**'], rules: { ...forbid([NODE, LSP, VSCODE]), ...NO_HOST_GLOBALS } },
+);
