@@ -15,13 +15,25 @@ export interface Expansion {
   readonly use: Span;
 }
 
-/** Its span is where it is spelled. Keywords are identifiers. */
+/** One argument of a macro use that is written in place. */
+export interface MacroArgument {
+  readonly use: Span;
+  /** The argument that holds that use in turn. */
+  readonly outer: MacroArgument | undefined;
+}
+
+/**
+ * Its span is where it is spelled. Keywords are identifiers. After preprocessing, `<<<` is one token and `>>` is two,
+ * since each half may close a bracket of its own.
+ */
 export interface Token extends Span {
   readonly kind: TokenKind;
   readonly text: string;
   readonly spaceBefore: boolean;
   /** Undefined for text written in place, which includes the arguments of a macro. */
   readonly expansion: Expansion | undefined;
+  /** The innermost argument that holds the token, or the use that gave it. */
+  readonly argument?: MacroArgument | undefined;
 }
 
 /** The preprocessed tokens `from` up to, not including, `to`. */
