@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { Command, type TargetInfo, type TargetSource } from '../../server/src/lsp/protocol';
+import { withoutIcons } from './plain-text';
+import { ClientCommand, PRODUCT, SOURCE_FILES } from './product';
+import type { Server } from './server';
+import { activeDocument } from './settings';
+
+const SOURCES: Record<TargetSource, { short: string; long: string }> = {
+  setting: { short: 'settings', long: 'From the setting cudaLaunchLint.gpu.' },
+  'settings-file': { short: 'project file', long: 'From .cuda-launch-lint.json.' },
+  detected: { short: 'detected', long: 'Reported by nvidia-smi.' },
+  default: { short: 'default', long: 'No GPU is set or detected.' },
+};
+
+function showTarget(item: vscode.StatusBarItem, { targets, source }: TargetInfo): void {
+  const names = targets.map(({ name }) => (name === 'any' ? 'Any GPU' : name));
+  const label = `${names[0]}${names.length > 1 ? ` +${names.length - 1}` : ''}`;
+  item.text = `$(chip) ${withoutIcons(label)} (${SOURCES[source].short})`;
+  item.tooltip = `CUDA launches are checked for: ${names.join(', ')}\n${SOURCES[source].long}\nClick to change.`;
+  item.command = Command.selectGpu;
+}
+
+function showStopped(item: vscode.StatusBarItem): void {
+  item.text = `$(warning) ${PRODUCT}`;
+  item.tooltip = 'The server is not running. Click to start it.';
+  item.command = ClientCommand.restartServer;
+}
+
+/** Shows the target GPU and where it came from, except beside a file in another language. */
+export function createStatusBar(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('target', vscode.StatusBarAlignment.Right, 100);
+  item.name = `${PRODUCT}: Target GPU`;
+
+  async function update(): Promise<void> {
+    const info = server.running ? await server.target(activeDocument()).catch(() => undefined) : undefined;
+    if (info) showTarget(item, info);
+    else showStopped(item);
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || vscode.languages.match(SOURCE_FILES, document)) item.show();
+    else item.hide();
+  }
+
+  return vscode.Disposable.from(
+    item,
+    server.onDidChangeTarget(update),
+    // Until the server has first started or failed to, there is nothing to show.
+    vscode.window.onDidChangeActiveTextEditor(() => item.text && update()),
+  );
+}

@@ -1,0 +1,24 @@
+import type { Gpu } from '../../../server/src/gpu/gpu';
+import type { LaunchVariant } from '../../../server/src/lsp/protocol';
+
+// What passes between the extension and its pages.
+
+export interface ExplorerState {
+  /** Changes when another launch is opened, which drops what the user has typed. */
+  readonly session: number;
+  /** Empty when the cursor was on no launch: the page is then a plain calculator. */
+  readonly variants: readonly (LaunchVariant & { readonly place: string })[];
+  readonly target: Gpu;
+  /** Tried in place of the launch's own GPU. */
+  readonly chosenGpu: Gpu | undefined;
+  readonly otherGpus: readonly Gpu[];
+}
+
+export type ExplorerAction =
+  { readonly kind: 'chooseGpu' | 'resetGpu' | 'addGpu' } | { readonly kind: 'goTo'; readonly variant: number };
+
+export interface ComparisonState {
+  readonly gpus: readonly Gpu[];
+}
+
+export type ComparisonAction = { readonly kind: 'add' } | { readonly kind: 'remove'; readonly index: number };
