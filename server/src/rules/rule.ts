@@ -87,8 +87,12 @@ export interface Rule {
   readonly docs: RuleDocs;
   /**
    * `limit`: the launch cannot start. `mistake`: the source does not say what was meant, whether or not it starts.
-   * `running`: matters only for a launch that starts. `risk`: it may fail, so it needs no witness.
+   * `running`: matters only for a launch that can start.
    */
-  readonly kind: 'limit' | 'mistake' | 'running' | 'risk';
+  readonly kind: 'limit' | 'mistake' | 'running';
+  /** When that rule fires on the same range it says the same, and people are shown only that one. */
+  readonly foldsInto?: string;
+  /** When that rule fires, this one is a consequence of it and is left out. */
+  readonly replacedBy?: string;
   check(subject: Subject): readonly Fault[];
 }

@@ -1,0 +1,64 @@
+import type { Cluster } from '../../evaluate/launch';
+import { formatCount } from '../../gpu/format';
+import { ONLY_IF_ASKED } from '../page-phrases';
+import type { Fault, Rule, Subject } from '../rule';
+import { mostGenerous, witnessed } from '../witness';
+import { allowsClause, AXES, axesText, axisClause, gpusText } from '../wording';
+
+/** The most blocks that any GPU takes after `cudaFuncAttributeNonPortableClusterSizeAllowed`. */
+const LARGEST_NON_PORTABLE = 16;
+
+const example = (blocks: number) => `__global__ void __cluster_dims__(4, 1, 1) sweep(float *tiles) {}
+
+void run(float *tiles) {
+  sweep<<<${blocks}, 256>>>(tiles);
+}`;
+
+const clusterText = ({ axes }: Cluster) => axesText(axes.map((axis) => (axis === null ? '?' : formatCount(axis))));
+
+function sizeProblem({ gpus }: Subject, cluster: Cluster): string | undefined {
+  const blocks = cluster.axes.reduce<number>((product, axis) => product * (axis ?? 1), 1);
+  if (blocks <= 1) return undefined;
+  const portable = mostGenerous(gpus, (architecture) => architecture.maxPortableClusterSize ?? 0);
+  if (portable === 0)
+    return `Cluster ${clusterText(cluster)} needs compute capability 9.0 or later; ${gpusText(gpus)} has no clusters.`;
+
+  const limit = cluster.nonPortableAllowed ? LARGEST_NON_PORTABLE : portable;
+  if (blocks <= limit) return undefined;
+  const remedy = limit < blocks && blocks <= LARGEST_NON_PORTABLE;
+  const unless = remedy ? ' without `cudaFuncAttributeNonPortableClusterSizeAllowed`' : '';
+  return `Cluster ${clusterText(cluster)} has ${formatCount(blocks)} blocks; ${allowsClause(gpus, limit)}${unless}.`;
+}
+
+function undividedAxes({ config: { grid } }: Subject, cluster: Cluster): Fault[] {
+  const axes = AXES.filter((axis) => (witnessed(grid.axes[axis]) ?? 0) % (cluster.axes[axis] || 1) !== 0);
+  if (axes.length === 0) return [];
+  const sentences = axes.map(
+    (axis) => `${axisClause('Grid', axis, grid.axes[axis])}, no multiple of the cluster's ${cluster.axes[axis]}.`,
+  );
+  return [{ span: grid.span, message: sentences.join(' '), sizes: axes.map((axis) => grid.axes[axis]) }];
+}
+
+export const cluster: Rule = {
+  code: 'cluster',
+  defaultLevel: 'error',
+  kind: 'limit',
+  docs: {
+    summary: 'The cluster does not divide the grid, is too large, or the target GPU has no clusters.',
+    why: 'The grid still counts blocks, and each of its axes must be a multiple of the same axis of the cluster. A cluster holds 8 blocks, or 16 after `cudaFuncAttributeNonPortableClusterSizeAllowed`. Clusters came with compute capability 9.0.',
+    atRunTime: `\`cudaErrorInvalidClusterSize\`. ${ONLY_IF_ASKED} Below sm_90, \`__cluster_dims__\` does not compile.`,
+    gpu: 'sm_90',
+    bad: example(130),
+    good: example(132),
+    turnOff: 'If the file is built only for GPUs with clusters, select one of them or exclude the file.',
+  },
+
+  check(subject) {
+    const { cluster, grid } = subject.config;
+    if (!cluster) return [];
+    const message = sizeProblem(subject, cluster);
+    const faults = message ? [{ span: grid.span, message, sizes: [] }] : undividedAxes(subject, cluster);
+    const related = [{ span: cluster.span, message: `The cluster is ${clusterText(cluster)}` }];
+    return faults.map((fault) => ({ ...fault, related }));
+  },
+};

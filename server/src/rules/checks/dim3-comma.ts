@@ -1,0 +1,44 @@
+import type { Shape } from '../../evaluate/launch';
+import type { Fault, Rule } from '../rule';
+import { emptySpanAt } from '../spans';
+import { sizeText } from '../wording';
+
+const example = (type: string) => `__global__ void invert(unsigned char *pixels) {}
+
+void run(unsigned char *pixels) {
+  dim3 block = ${type}(32, 8);
+  invert<<<dim3(20, 60), block>>>(pixels);
+}`;
+
+function commaFaults(what: 'grid' | 'block', { comma, span, axes: [x] }: Shape): Fault[] {
+  if (!comma) return [];
+  const { editable, count } = comma;
+  const edits = editable && count <= 3 ? [{ span: emptySpanAt(editable, editable.start), text: 'dim3' }] : undefined;
+  return [
+    {
+      span,
+      message: `Without \`dim3\` before them, the ${count} numbers in parentheses are a comma expression, so the ${what} is only the last: ${sizeText(x)} × 1 × 1.`,
+      sizes: [],
+      related: [{ span: comma.span, message: 'The comma expression' }],
+      fixes: edits && [{ title: 'Put `dim3` before the parentheses', safe: false, edits }],
+    },
+  ];
+}
+
+export const dim3Comma: Rule = {
+  code: 'dim3-comma',
+  defaultLevel: 'warning',
+  kind: 'mistake',
+  docs: {
+    summary: 'A grid or block written as `(32, 8)` keeps only the last number.',
+    why: 'Parentheses alone make a comma expression, whose value is its last operand. That number converts to a `dim3` with y and z of 1.',
+    atRunTime: 'No error. The launch has too few threads, and most of the data is never computed.',
+    gpu: 'any',
+    bad: example(''),
+    good: example('dim3'),
+    fix: 'Puts `dim3` before the parentheses. Unsafe: the launch gets another shape.',
+    turnOff: 'Suppress it where the first operands are there for their side effects.',
+  },
+
+  check: ({ config }) => [...commaFaults('grid', config.grid), ...commaFaults('block', config.block)],
+};

@@ -1,0 +1,45 @@
+import type { Rule } from '../rule';
+import { sharedSpanOf } from '../shared-budget';
+import { witnessed } from '../witness';
+
+const example = (bytes: string) => `__global__ void reverse(float *values) {
+  extern __shared__ float staged[];
+  staged[threadIdx.x] = values[threadIdx.x];
+  __syncthreads();
+  values[threadIdx.x] = staged[blockDim.x - 1 - threadIdx.x];
+}
+
+void run(float *values) {
+  reverse<<<1, 256${bytes}>>>(values);
+}`;
+
+export const missingSharedSize: Rule = {
+  code: 'missing-shared-size',
+  defaultLevel: 'warning',
+  kind: 'mistake',
+  docs: {
+    summary: 'The kernel uses `extern __shared__` memory, and the launch gives it 0 bytes.',
+    why: 'An `extern __shared__` array gets its size, in bytes, from the third argument of the launch. Without one, every access is out of bounds.',
+    atRunTime:
+      'The launch starts. The results are wrong, or a later call fails with `cudaErrorIllegalAddress` ("an illegal memory access was encountered").',
+    gpu: 'any',
+    bad: example(''),
+    good: example(', 256 * sizeof(float)'),
+    turnOff: 'Suppress it if the kernel reaches the array only for arguments that this launch never passes.',
+  },
+
+  check(subject) {
+    const { kernel, shared, sharedArgument } = subject.config;
+    if (!kernel?.dynamicSharedUse || witnessed(shared) !== 0) return [];
+    const { array, span } = kernel.dynamicSharedUse;
+    const given = sharedArgument ? 'gives it 0 bytes' : 'gives it no size';
+    return [
+      {
+        span: sharedSpanOf(subject),
+        message: `\`${kernel.name}\` uses the \`extern __shared__\` array \`${array}\`, but the launch ${given}.`,
+        sizes: [shared],
+        related: [{ span, message: `\`${array}\` is used here` }],
+      },
+    ];
+  },
+};

@@ -1,0 +1,78 @@
+import { formatCount } from '../../gpu/format';
+import { optInFixes } from '../fixes/opt-in';
+import { INVALID_VALUE } from '../page-phrases';
+import type { Rule, Subject } from '../rule';
+import {
+  exceedsGpu,
+  mostGenerousBudget,
+  type SharedBudget,
+  sharedBudgets,
+  sharedNeedClause,
+  sharedSpanOf,
+  staticSharedNote,
+} from '../shared-budget';
+import { witnessed } from '../witness';
+import { allowsClause } from '../wording';
+
+const example = (optIn: string) => `__global__ void histogram(int *out) {
+  extern __shared__ int bins[];
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+void run(int *out) {
+  const int bytes = 64 * 1024;${optIn}
+  histogram<<<64, 256, bytes>>>(out);
+}`;
+
+const staticIsTooLarge = ({ gpu, staticBytes }: SharedBudget) => staticBytes > gpu.architecture.sharedPerBlockDefault;
+
+/** From 9.0 on, builds for the `a` targets may hold more than 48 KiB statically, and seem to need no opt-in then. */
+const mayBeExempt = (budget: SharedBudget) => staticIsTooLarge(budget) && Number(budget.gpu.architecture.cc) >= 9;
+
+function messageOf({ config, gpus }: Subject, budget: SharedBudget, bytes: number): string {
+  if (budget.setBy === 'opt-in')
+    return `The launch asks for ${formatCount(bytes)} bytes of dynamic shared memory; the kernel opted in to ${formatCount(budget.dynamicLimit)}.`;
+  const need = sharedNeedClause(budget.staticBytes, bytes);
+  const allowed = allowsClause(gpus, budget.gpu.architecture.sharedPerBlockDefault);
+  if (staticIsTooLarge(budget)) return `${need}; ${allowed}. Only dynamic shared memory can be opted in to more.`;
+  const kernel = config.kernel ? `\`${config.kernel.name}\`` : 'the kernel';
+  return `${need}; ${allowed} unless ${kernel} opts in to more with \`cudaFuncSetAttribute\`.`;
+}
+
+export const sharedMemoryOptIn: Rule = {
+  code: 'shared-memory-opt-in',
+  defaultLevel: 'error',
+  kind: 'limit',
+  docs: {
+    summary: 'The shared memory would fit, but the kernel has not opted in to that much.',
+    why: 'A block gets 48 KiB, static and dynamic together, until `cudaFuncAttributeMaxDynamicSharedMemorySize` is set. The attribute belongs to one instantiation of a template, and once set it is the limit of the dynamic bytes.',
+    atRunTime: INVALID_VALUE,
+    gpu: 'sm_80',
+    bad: example(''),
+    good: example('\n  cudaFuncSetAttribute(histogram, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);'),
+    fix: 'Adds the opt-in before the launch, or raises the one that is there. Safe, unless the raised call also serves kernels with other static sizes. It is not offered for a launch inside a macro.',
+    turnOff: 'Suppress it if the attribute is set by code outside the workspace.',
+  },
+
+  check(subject) {
+    const { launch, config } = subject;
+    const bytes = witnessed(config.shared) ?? 0;
+    const budgets = sharedBudgets(subject);
+    const roomy = budgets.filter((budget) => !exceedsGpu(budget, bytes));
+    if (roomy.length === 0 || roomy.some((budget) => bytes <= budget.dynamicLimit || mayBeExempt(budget))) return [];
+
+    const budget = mostGenerousBudget(roomy);
+    const related = staticSharedNote(config, budget);
+    if (config.optIn.kind === 'set')
+      related.push({ span: config.optIn.argument.span, message: 'The opt-in is set here' });
+    return [
+      {
+        span: sharedSpanOf(subject),
+        message: messageOf(subject, budget, bytes),
+        sizes: [config.shared],
+        related,
+        fixes: staticIsTooLarge(budget) ? [] : optInFixes(launch, config, bytes, budget),
+      },
+    ];
+  },
+};

@@ -1,0 +1,40 @@
+import type { Shape } from '../../evaluate/launch';
+import { roundUpFixes } from '../fixes/round-up';
+import { FOR_DELIBERATE_FAILURE, INVALID_CONFIGURATION } from '../page-phrases';
+import type { Fault, Rule } from '../rule';
+import { witnessed } from '../witness';
+import { AXES, axisClause } from '../wording';
+
+const example = (blocks: string) => `__global__ void clear(float *values, int n) {}
+
+void run(float *values) {
+  const int n = 100;
+  clear<<<${blocks}, 256>>>(values, n);
+}`;
+
+function zeroAxes(what: 'Block' | 'Grid', shape: Shape): Fault[] {
+  const zeros = AXES.filter((axis) => witnessed(shape.axes[axis]) === 0);
+  if (zeros.length === 0) return [];
+  const clauses = zeros.map((axis) => axisClause(what, axis, shape.axes[axis]));
+  const sizes = zeros.map((axis) => shape.axes[axis]);
+  const message = `${clauses.join('. ')}; every GPU needs at least 1 on each axis.`;
+  return [{ span: shape.span, message, sizes, fixes: what === 'Grid' ? roundUpFixes(sizes) : [] }];
+}
+
+export const zeroDim: Rule = {
+  code: 'zero-dim',
+  defaultLevel: 'error',
+  kind: 'limit',
+  docs: {
+    summary: 'An axis of the grid or the block is 0.',
+    why: 'An empty launch is an error, not a launch that does nothing. The usual causes are an integer division of a count that is smaller than the block, and a 0 written for an unused axis, which must be 1.',
+    atRunTime: INVALID_CONFIGURATION,
+    gpu: 'any',
+    bad: example('n / 256'),
+    good: example('(n + 255) / 256'),
+    fix: 'Rounds the division up, where one gave the 0. Unsafe: the kernel must ignore the threads past the end.',
+    turnOff: FOR_DELIBERATE_FAILURE,
+  },
+
+  check: ({ config }) => [...zeroAxes('Grid', config.grid), ...zeroAxes('Block', config.block)],
+};

@@ -1,0 +1,37 @@
+import type { Launch } from '../../evaluate/launch';
+import type { Edit } from '../rule';
+import { emptySpanAt, indentOf, lineEndAt, lineOf } from '../spans';
+
+// These only insert text, so that every byte that was there stays as it was.
+
+type Statement = NonNullable<Launch['statement']>;
+
+/** Runs `code` just before the launch, under the same conditions. */
+export function insertBefore({ span, bare }: Statement, code: string): Edit[] {
+  const start = emptySpanAt(span, span.start);
+  if (bare) {
+    return [
+      { span: start, text: `{ ${code} ` },
+      { span: emptySpanAt(span, span.end), text: ' }' },
+    ];
+  }
+  const indent = indentOf(span);
+  const startsLine = lineOf(span).start + indent.length === span.start;
+  return [{ span: start, text: startsLine ? code + lineEndAt(span) + indent : `${code} ` }];
+}
+
+/** Runs `code` just after the launch, under the same conditions. */
+export function insertAfter({ span, bare }: Statement, code: string): Edit[] {
+  const end = emptySpanAt(span, span.end);
+  if (bare) {
+    return [
+      { span: emptySpanAt(span, span.start), text: '{ ' },
+      { span: end, text: ` ${code} }` },
+    ];
+  }
+  const lineEnd = lineOf(end).end;
+  const rest = span.file.text.slice(span.end, lineEnd).trim();
+  const endsLine = rest === '' || (rest.startsWith('//') && !rest.endsWith('\\'));
+  if (!endsLine) return [{ span: end, text: ` ${code}` }];
+  return [{ span: emptySpanAt(span, lineEnd), text: lineEndAt(end) + indentOf(span) + code }];
+}

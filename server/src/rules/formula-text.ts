@@ -1,0 +1,77 @@
+import type { Formula, FormulaOperator, Operation } from '../evaluate/formula';
+import { divisionRoundedUp } from './division';
+import { nodesOf } from './formulas';
+
+/** Past this length a name says more than the arithmetic behind it. */
+const LONGEST_TEXT = 48;
+const ATOM = 9;
+
+const INFIX: Partial<Record<FormulaOperator, readonly [text: string, precedence: number]>> = {
+  '*': [' × ', 6],
+  '/': ['/', 6],
+  divide: ['/', 6],
+  '%': [' % ', 6],
+  '+': [' + ', 5],
+  '-': [' − ', 5],
+  '<<': [' << ', 4],
+  '>>': [' >> ', 4],
+  '&': [' & ', 3],
+  '^': [' ^ ', 2],
+  '|': [' | ', 1],
+};
+
+interface Printed {
+  readonly text: string;
+  readonly precedence: number;
+}
+
+const atom = (text: string): Printed => ({ text, precedence: ATOM });
+
+function operand(formula: Formula, least: number): string {
+  const { text, precedence } = print(formula);
+  return precedence < least ? `(${text})` : text;
+}
+
+function printOperation(operation: Operation): Printed {
+  const rounded = divisionRoundedUp(operation);
+  if (rounded) return atom(`⌈${operand(rounded.count, 6)}/${operand(rounded.divisor, ATOM)}⌉`);
+
+  const { operator, operands } = operation;
+  const [first] = operands;
+  const infix = INFIX[operator];
+  if (infix) {
+    const [text, precedence] = infix;
+    const parts = operands.map((part, index) => operand(part, index === 0 ? precedence : precedence + 1));
+    return { text: parts.join(text), precedence };
+  }
+  if (operator === 'truncate' && first) return print(first);
+  const list = operands.map((part) => print(part).text).join(', ');
+  if (operator === 'ceil') return atom(`⌈${list}⌉`);
+  return atom(operator === 'floor' ? `⌊${list}⌋` : `${operator}(${list})`);
+}
+
+function print(formula: Formula): Printed {
+  if (formula.kind === 'literal') return atom(String(formula.value));
+  if (formula.kind === 'input') return atom(formula.name);
+  if (formula.kind === 'named') return atom(formula.name);
+  return printOperation(formula);
+}
+
+/** `grid` or `blocks` tells a reader of the launch nothing new, so the outermost names give way to what they hold. */
+function describe(formula: Formula): string | undefined {
+  if (formula.kind === 'literal') return undefined;
+  if (formula.kind !== 'named') return print(formula).text;
+  const { inner, name, role } = formula;
+  if (inner.kind === 'literal') return role === 'argument' ? undefined : name;
+  if (inner.kind === 'input' && role !== 'argument') return name;
+  if (inner.kind === 'operation' && !nodesOf([inner]).some(({ kind }) => kind === 'named' || kind === 'input'))
+    return role === 'argument' ? undefined : name;
+  const text = describe(inner);
+  return text !== undefined && text.length <= LONGEST_TEXT ? text : name;
+}
+
+/** How a size came about, for people: `kThreads`, `⌈n/128⌉`. Undefined for a bare number. */
+export function formulaText(formula: Formula): string | undefined {
+  const text = describe(formula);
+  return text !== undefined && text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1)}…` : text;
+}

@@ -1,0 +1,49 @@
+import { blockDim } from './checks/block-dim';
+import { blockThreads } from './checks/block-threads';
+import { cluster } from './checks/cluster';
+import { cooperativeGrid } from './checks/cooperative-grid';
+import { dim3Comma } from './checks/dim3-comma';
+import { gridDim } from './checks/grid-dim';
+import { gridTruncates } from './checks/grid-truncates';
+import { launchBounds } from './checks/launch-bounds';
+import { mayBeZero } from './checks/may-be-zero';
+import { mayExceed } from './checks/may-exceed';
+import { missingSharedSize } from './checks/missing-shared-size';
+import { partialWarp } from './checks/partial-warp';
+import { registers } from './checks/registers';
+import { sharedIndex } from './checks/shared-index';
+import { sharedMemory } from './checks/shared-memory';
+import { sharedMemoryOptIn } from './checks/shared-memory-opt-in';
+import { swappedConfig } from './checks/swapped-config';
+import { uncheckedLaunch } from './checks/unchecked-launch';
+import { zeroDim } from './checks/zero-dim';
+import type { Rule, RuleLevel } from './rule';
+
+export const RULES: readonly Rule[] = [
+  blockThreads,
+  blockDim,
+  gridDim,
+  zeroDim,
+  sharedMemory,
+  sharedMemoryOptIn,
+  launchBounds,
+  registers,
+  cluster,
+  cooperativeGrid,
+  missingSharedSize,
+  sharedIndex,
+  swappedConfig,
+  dim3Comma,
+  gridTruncates,
+  mayExceed,
+  mayBeZero,
+  partialWarp,
+  uncheckedLaunch,
+];
+
+/** What the user set, by code. */
+export type RuleLevels = Readonly<Record<string, RuleLevel | undefined>>;
+
+export const findRule = (code: string): Rule | undefined => RULES.find((rule) => rule.code === code);
+
+export const levelOf = (rule: Rule, levels: RuleLevels): RuleLevel => levels[rule.code] ?? rule.defaultLevel;

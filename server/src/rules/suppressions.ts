@@ -1,0 +1,76 @@
+import type { Launch } from '../evaluate/launch';
+import { commentsOf } from '../syntax/comments';
+import type { SourceFile, Span } from '../syntax/source';
+import { findRule, levelOf, type RuleLevels } from './index';
+import type { Finding, Fix } from './rule';
+import { emptySpanAt, indentOf, lineEndAt, lineOf, overlap, textOf } from './spans';
+
+export interface Suppression {
+  /** The comment. */
+  readonly span: Span;
+  /** The line or the file that it applies to. */
+  readonly covers: Span;
+  /** Empty for every rule. */
+  readonly codes: readonly string[];
+  /** A `NOLINT`, which other tools read too. */
+  readonly shared: boolean;
+}
+
+const NEXT_LINE = 'cuda-launch-lint-disable-next-line';
+const OWN = /^\/[/*][\s*/!]*cuda-launch-lint-disable-(next-line|line|file)(?![\w-])([^]*?)(?:\s--|:|\*\/|$)/;
+const NOLINT = /\bNOLINT(NEXTLINE)?\b(?:\(([^)]*)\))?/;
+
+const wordsOf = (list: string) => list.split(/[\s,]+/).filter((word) => word !== '');
+
+function lineAfter(comment: Span): Span {
+  const { file, end } = lineOf(emptySpanAt(comment, comment.end));
+  return lineOf(emptySpanAt(comment, Math.min(end + (file.text.startsWith('\r\n', end) ? 2 : 1), file.text.length)));
+}
+
+function suppressionIn(span: Span): Suppression | undefined {
+  const text = textOf(span);
+  const [, scope, list = ''] = OWN.exec(text) ?? [];
+  if (scope !== undefined) {
+    const wholeFile = { file: span.file, start: 0, end: span.file.text.length };
+    const covers = scope === 'file' ? wholeFile : scope === 'line' ? lineOf(span) : lineAfter(span);
+    return { span, covers, codes: wordsOf(list), shared: false };
+  }
+
+  const [nolint, nextLine, named] = NOLINT.exec(text) ?? [];
+  const codes = wordsOf(named ?? '').filter(findRule);
+  if (nolint === undefined || (named !== undefined && codes.length === 0)) return undefined;
+  return { span, covers: nextLine ? lineAfter(span) : lineOf(span), codes, shared: true };
+}
+
+export function suppressionsOf(file: SourceFile): Suppression[] {
+  if (!/NOLINT|cuda-launch-lint-disable/.test(file.text)) return [];
+  return commentsOf(file).flatMap((comment) => suppressionIn(comment) ?? []);
+}
+
+/** A comment may stand by the finding, or by any line of its launch. */
+export function silences({ covers, codes }: Suppression, finding: Finding, launch: Launch): boolean {
+  // People see a folded finding under the other rule's code, so that is the one they write.
+  const shownAs = finding.folded ? findRule(finding.code)?.foldsInto : undefined;
+  const named = codes.length === 0 || codes.some((code) => code === finding.code || code === shownAs);
+  return named && (overlap(covers, finding.span) || overlap(covers, launch.span));
+}
+
+/** A bare `NOLINT` may be for another tool, and a rule that is off here may be on for someone else. */
+export function isReportedWhenUnused({ codes, shared }: Suppression, levels: RuleLevels): boolean {
+  if (codes.length === 0) return !shared;
+  return codes.map(findRule).every((rule) => !rule || levelOf(rule, levels) !== 'off');
+}
+
+/** Adds a comment above the finding's line, or adds its code to the comment that is there. */
+export function suppressionFix({ code, span }: Finding): Fix {
+  const line = lineOf(span);
+  const above = suppressionsOf(span.file).find(
+    ({ covers, codes, shared }) => !shared && codes.length > 0 && covers.start === line.start,
+  );
+  const listAt = above ? textOf(above.span).indexOf(NEXT_LINE) : -1;
+  const edit =
+    above && listAt >= 0
+      ? { span: emptySpanAt(span, above.span.start + listAt + NEXT_LINE.length), text: ` ${code},` }
+      : { span: emptySpanAt(span, line.start), text: `${indentOf(span)}// ${NEXT_LINE} ${code}${lineEndAt(span)}` };
+  return { title: `Suppress ${code} on this line`, safe: true, edits: [edit] };
+}

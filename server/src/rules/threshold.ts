@@ -1,0 +1,69 @@
+import type { Formula, Input } from '../evaluate/formula';
+import { inputsOf, nodesOf, valueWithInputs } from './formulas';
+import { formatCount } from '../gpu/format';
+
+/** No input is tried above this: sizes wrap around there, which formulas do not show. */
+const LARGEST_INPUT = 2 ** 31 - 1;
+
+/** Where a size stops meeting a condition as one run-time number grows. */
+export interface Threshold {
+  /** The number's name, as near to the launch as it has one. */
+  readonly name: string;
+  /** The last value at which the condition holds. */
+  readonly last: number;
+  /** " (with `heads` at 1)", or nothing. */
+  readonly others: string;
+}
+
+/** The inputs that can take any value of their range; none if another input may bound the size in a way unseen. */
+export function freeInputsOf(formulas: readonly Formula[]): Input[] {
+  const inputs = inputsOf(formulas);
+  if (inputs.some((input) => input.source === 'lost' || input.guarded)) return [];
+  return inputs.filter((input) => input.source === 'data');
+}
+
+/** Where an input stays while another grows: the smallest real problem, on the largest device. */
+export function restingValue(input: Input): number {
+  return input.source === 'device' ? input.max : Math.min(Math.max(input.min, 1), input.max);
+}
+
+function nameOf(input: Input, formulas: readonly Formula[]): string {
+  const holder = nodesOf(formulas).find(
+    (node) => node.kind === 'named' && node.role === 'variable' && node.inner === input,
+  );
+  // `batch` says more than `x.size(0)`, and `job.batch` more than `grid`.
+  return holder?.kind === 'named' && input.name.includes('(') ? holder.name : input.name;
+}
+
+/** Grows `input` from `first`. Undefined unless the product of the factors meets `holds` there. */
+export function thresholdOf(
+  factors: readonly Formula[],
+  input: Input,
+  first: number,
+  holds: (size: number) => boolean,
+): (Threshold & { readonly holdsThroughout: boolean }) | undefined {
+  const holdsAt = (value: number) => {
+    const valueOf = (other: Input) => (other.id === input.id ? value : restingValue(other));
+    return holds(factors.reduce((product, factor) => product * valueWithInputs(factor, valueOf), 1));
+  };
+  const largest = Math.min(input.max, LARGEST_INPUT);
+  if (first > largest || !holdsAt(first)) return undefined;
+
+  let [last, beyond] = [first, first];
+  while (holdsAt(beyond) && last < largest) [last, beyond] = [beyond, Math.min(2 * beyond + 1, largest)];
+  while (beyond - last > 1) {
+    const middle = Math.floor((last + beyond) / 2);
+    if (holdsAt(middle)) last = middle;
+    else beyond = middle;
+  }
+
+  const others = freeInputsOf(factors)
+    .filter((other) => other.id !== input.id)
+    .map((other) => `\`${nameOf(other, factors)}\` at ${formatCount(restingValue(other))}`);
+  return {
+    name: nameOf(input, factors),
+    last,
+    others: others.length > 0 ? ` (with ${others.join(' and ')})` : '',
+    holdsThroughout: last === largest,
+  };
+}
