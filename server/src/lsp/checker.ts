@@ -1,0 +1,181 @@
+import { type Connection, Emitter } from 'vscode-languageserver';
+import { isInside } from '../workspace/paths';
+import type { AnalysisWorker } from './analysis-worker';
+import { logFailure } from './context';
+import type { Documents } from './documents';
+import type { EditorSettings } from './settings';
+import type { CheckedFile } from './worker-messages';
+
+/** A header being typed in is first checked through this many includers, and through the rest when there is time. */
+const QUICK_INCLUDERS = 4;
+/** The first crash may be due to what the worker did before, so the file gets another try on a new one. */
+const MAX_CRASHES = 2;
+const MENTIONS_LAUNCH = /<<\s*<|\bcu(?:da)?Launch\w*Kernel/;
+
+export interface Result {
+  /** The version of the document that was checked; undefined for a closed file. */
+  readonly version: number | undefined;
+  /** Undefined for a file that is excluded, or could not be checked. */
+  readonly checked: CheckedFile | undefined;
+  readonly failure?: string;
+}
+
+/**
+ * Keeps a result for each open file and each tracked one. The worker checks one file at a time, the last edited
+ * first. Nothing is debounced: a change cancels the running check, and changes that come meanwhile share the next.
+ */
+export class Checker {
+  private readonly resultChanged = new Emitter<string>();
+  /** A file has a new result, or no longer has one. */
+  readonly onDidChangeResult = this.resultChanged.event;
+  readonly results = new Map<string, Result>();
+
+  private readonly tracked = new Set<string>();
+  private readonly outdated = new Set<string>();
+  /** Headers whose result comes from only some of their includers. */
+  private readonly partial = new Set<string>();
+  private readonly crashes = new Map<string, number>();
+  private readonly waiting = new Map<string, (() => void)[]>();
+  private lastEdited: string | undefined;
+  private running: AbortController | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly worker: AnalysisWorker,
+    private readonly documents: Documents,
+    private readonly settings: EditorSettings,
+  ) {
+    worker.setEnvironment(settings.environment);
+    settings.onDidChange(() => {
+      worker.setEnvironment(settings.environment);
+      this.recheckAll();
+    });
+    documents.onDidChange((file) => this.bufferChanged(file));
+    documents.onDidClose((file) => this.bufferChanged(file));
+  }
+
+  /** The file's result once it is up to date; undefined for a file that is not checked. */
+  async current(file: string): Promise<Result | undefined> {
+    if (this.outdated.has(file)) {
+      await new Promise<void>((resolve) => this.waiting.set(file, [...(this.waiting.get(file) ?? []), resolve]));
+    }
+    return this.results.get(file);
+  }
+
+  /** Keeps a result for the file even while it is closed. */
+  track(file: string): void {
+    this.tracked.add(file);
+    if (!this.results.has(file)) this.outdated.add(file);
+    void this.run();
+  }
+
+  untrack(matches: (file: string) => boolean): void {
+    const files = [...this.tracked].filter(matches);
+    for (const file of files) this.tracked.delete(file);
+    if (files.length > 0) this.recheck(files);
+  }
+
+  /** These files or folders were created, changed or deleted on disk. */
+  filesChanged(files: readonly string[]): void {
+    for (const file of files) this.worker.fileChanged(file);
+    this.recheckAll();
+  }
+
+  /** The files whose result depends on this file, or on one in this folder. */
+  dependentsOf(entry: string): string[] {
+    return [...this.results]
+      .filter(([, { checked }]) => checked?.report.dependencies.some((dependency) => isInside(entry, dependency)))
+      .map(([file]) => file);
+  }
+
+  recheckAll(): void {
+    this.crashes.clear();
+    this.recheck([...this.documents.paths, ...this.tracked]);
+  }
+
+  private bufferChanged(file: string): void {
+    const document = this.documents.get(file);
+    this.worker.setBuffer(file, document?.getText());
+    this.crashes.delete(file);
+    this.lastEdited = document && file;
+    // An edit can add an include or a caller, which no list of dependencies foresees. Unchanged units are cached.
+    this.recheck([file, ...this.documents.paths, ...this.dependentsOf(file)]);
+  }
+
+  private recheck(files: readonly string[]): void {
+    this.running?.abort();
+    for (const file of files) {
+      if (!this.isWanted(file)) this.finish(file, undefined);
+      else if ((this.crashes.get(file) ?? 0) < MAX_CRASHES) this.outdated.add(file);
+    }
+    void this.run();
+  }
+
+  /** Plain C++ is left alone unless it launches, or a checked file reads it. */
+  private isWanted(file: string): boolean {
+    if (this.tracked.has(file)) return true;
+    const document = this.documents.get(file);
+    if (!document) return false;
+    if (this.documents.isCuda(file) || MENTIONS_LAUNCH.test(document.getText())) return true;
+    return this.dependentsOf(file).some((dependent) => dependent !== file);
+  }
+
+  private next(): string | undefined {
+    const open = this.documents.paths;
+    const byUrgency = [this.lastEdited, ...open.filter((file) => this.waiting.has(file) || isUnit(file)), ...open];
+    const urgent = [...byUrgency, ...this.waiting.keys()].find((file) => file && this.outdated.has(file));
+    return urgent ?? first(this.outdated) ?? first(this.partial);
+  }
+
+  private async run(): Promise<void> {
+    if (this.running || !this.settings.ready) return;
+    for (let file = this.next(); file !== undefined; file = this.next()) {
+      this.running = new AbortController();
+      await this.check(file, this.running.signal);
+    }
+    this.running = undefined;
+  }
+
+  private async check(file: string, signal: AbortSignal): Promise<void> {
+    const version = this.documents.get(file)?.version;
+    const isQuick = file === this.lastEdited && !isUnit(file) && this.outdated.has(file);
+    try {
+      const maxIncluders = isQuick ? QUICK_INCLUDERS : undefined;
+      const outcome = await this.worker.request('check', { path: file, maxIncluders }, signal);
+      if (outcome === 'cancelled' || signal.aborted) return;
+      this.finish(file, { version, checked: outcome === 'excluded' ? undefined : outcome });
+      if (isQuick) this.partial.add(file);
+      this.checkHeadersOf(file);
+    } catch (error) {
+      logFailure(this.connection, `Checking ${file}`, error);
+      if (signal.aborted) return;
+      const crashes = (this.crashes.get(file) ?? 0) + 1;
+      this.crashes.set(file, crashes);
+      if (crashes >= MAX_CRASHES) this.finish(file, { version, checked: undefined, failure: (error as Error).message });
+    }
+  }
+
+  /** An open `.h` file is known to matter only once a file that includes it has been checked. */
+  private checkHeadersOf(file: string): void {
+    for (const header of this.results.get(file)?.checked?.report.dependencies ?? []) {
+      if (this.documents.get(header) && !this.results.has(header)) this.outdated.add(header);
+    }
+  }
+
+  private finish(file: string, result: Result | undefined): void {
+    this.outdated.delete(file);
+    this.partial.delete(file);
+    if (result) this.results.set(file, result);
+    if (result || this.results.delete(file)) this.resultChanged.fire(file);
+    for (const resolve of this.waiting.get(file) ?? []) resolve();
+    this.waiting.delete(file);
+  }
+}
+
+function isUnit(file: string): boolean {
+  return /\.cu$/i.test(file);
+}
+
+function first(files: ReadonlySet<string>): string | undefined {
+  return files.values().next().value;
+}

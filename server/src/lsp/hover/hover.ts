@@ -1,0 +1,92 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import type { InactiveLaunchReport } from '../../analysis/report';
+import type { Target } from '../../gpu/gpu';
+import type { Context } from '../context';
+import { Command, type LaunchParams } from '../protocol';
+import { keyOf, rangeOf } from '../ranges';
+import { inactiveLaunchesOn, type Site, siteAt } from '../sites';
+import { shapeText, type Variant, variantsOf } from '../variants';
+import type { CheckedFile } from '../worker-messages';
+import { BREAK, code, commandLink, shorten, text } from './markdown';
+import { describeOne } from './single';
+import { describeSeveral } from './table';
+import { type HoverStyle, kernelText, sharedText, targetText, verdict } from './wording';
+
+/** A hover waits this long for a check that is under way, and then reads the last result. */
+const PATIENCE_MS = 1000;
+const MAX_CONDITION_LENGTH = 120;
+
+export function provideHovers({ connection, client, documents, checker }: Context): void {
+  connection.onHover(async ({ textDocument: { uri }, position }) => {
+    const file = documents.pathOf(uri);
+    const current = checker.current(file);
+    await (checker.results.has(file) ? Promise.race([current, delay(PATIENCE_MS)]) : current);
+    const checked = checker.results.get(file)?.checked;
+    return (checked && hoverAt(checked, uri, position, client.richMarkdown === true)) ?? null;
+  });
+}
+
+export function hoverAt(checked: CheckedFile, uri: string, position: Position, rich: boolean): Hover | undefined {
+  const style = { rich, file: checked.report.path };
+  const site = siteAt(checked.report, position);
+  if (site) {
+    const range = rangeOf(site.location);
+    return { range, contents: markdown(describeSite(site, checked.targets, { uri, position }, style)) };
+  }
+  const [inactive] = inactiveLaunchesOn(checked.report, position.line, position.line);
+  return inactive && { contents: markdown(describeInactive(inactive, uri, style)) };
+}
+
+function markdown(paragraphs: readonly string[]): Hover['contents'] {
+  return { kind: MarkupKind.Markdown, value: paragraphs.filter((paragraph) => paragraph !== '').join('\n\n') };
+}
+
+function describeSite(site: Site, targets: readonly Target[], here: LaunchParams, style: HoverStyle): string[] {
+  const groups = groupsOf(variantsOf(site, targets));
+  const links = [commandLink('Change GPU', Command.selectGpu)];
+  const withLinks = (paragraphs: string[]): string[] => (style.rich ? [...paragraphs, links.join(' · ')] : paragraphs);
+  if (groups.length === 0) {
+    const where = targets.map((target) => targetText(target, false)).join(' or ');
+    const headline = `${verdict('info', 'Never runs', style)} · ${kernelText(site.kernel)} on ${where}`;
+    return withLinks([`${headline}${BREAK}With these constants, no path reaches this launch`]);
+  }
+
+  links.push(commandLink('Compare GPUs', Command.compareGpus), commandLink('Explore', Command.exploreLaunch, here));
+  const showsPlace = site.kind === 'kernel' || site.kind === 'constant';
+  return withLinks(groups.length === 1 ? describeOne(groups[0]!, showsPlace, style) : describeSeveral(groups, style));
+}
+
+/** Variants that differ only in their grid or their caller have the same occupancy, and are shown together. */
+function groupsOf(variants: readonly Variant[]): Variant[][] {
+  const groups = new Map<string, Variant[]>();
+  for (const variant of variants) {
+    const { launch, kernel, target, config, fails } = variant;
+    const key = JSON.stringify([
+      keyOf(launch.at),
+      kernel,
+      target.name,
+      shapeText(config.block),
+      sharedText(variant),
+      fails,
+    ]);
+    const group = groups.get(key) ?? [];
+    group.push(variant);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+function describeInactive(
+  { condition, enablingDefine }: InactiveLaunchReport,
+  uri: string,
+  style: HoverStyle,
+): string[] {
+  const reason = `this launch is inactive under ${code(shorten(condition, MAX_CONDITION_LENGTH))}`;
+  const headline = `${verdict('info', 'Not checked', style)} · ${reason}`;
+  if (enablingDefine === undefined) return [headline];
+  const offer = style.rich
+    ? commandLink(`Check with ${text(enablingDefine)} defined`, Command.addDefine, enablingDefine, uri)
+    : `To check it, add ${code(enablingDefine)} to the \`defines\` setting`;
+  return [headline, offer];
+}

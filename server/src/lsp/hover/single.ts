@@ -1,0 +1,121 @@
+import type { OccupancyReport, SizeReport } from '../../analysis/report';
+import { blockSizeCurve, OCCUPANCY_CAVEAT, registerBudget } from '../../gpu/advice';
+import { formatBytes, formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
+import type { Triple } from '../../gpu/gpu';
+import { countOf, isStale, isUpperBound, shapeText, usedAxes, type Variant } from '../variants';
+import { adviceFor, isTooSmallToTune, wavesText } from './advice';
+import { chartOf } from './chart';
+import { BREAK, code } from './markdown';
+import {
+  type HoverStyle,
+  kernelText,
+  placeText,
+  reasonText,
+  sharedText,
+  targetText,
+  unknownLines,
+  verdict,
+} from './wording';
+
+const MAX_NAMES_LENGTH = 24;
+/** A hover is 250 px tall. Beyond this many lines of text the chart would push the links out of sight. */
+const MAX_LINES_WITH_CHART = 7;
+
+/** The paragraphs for a launch that runs one way, though perhaps with several grids. */
+export function describeOne(variants: readonly Variant[], showsPlace: boolean, style: HoverStyle): string[] {
+  const variant = variants[0]!;
+  const { config, target, launch } = variant;
+  const report = variant.fails ? undefined : variant.occupancy;
+  const grids = [...new Set(variants.map((other) => shapeOf(other.config.grid)))];
+  const place = showsPlace ? ` · ${placeText(launch.at, style)}` : '';
+
+  const facts = [
+    `${verdictOf(variant, style)} · ${kernelText(variant.kernel)} on ${targetText(target, report !== undefined)}${place}`,
+    report && residencyLine(report),
+    sizesLine(variant, grids),
+    report && registersLine(variant, report),
+    ...unknownLines(variants).slice(0, 2),
+    report && doubtLine(variant, report),
+  ].filter((line) => line !== undefined);
+  if (!report || report.result.activeBlocks === 0) return [facts.join(BREAK)];
+
+  const isSmall = variants.every((other) => isTooSmallToTune(other, report));
+  const advice = isSmall ? [] : adviceFor(variant, report);
+  const guidance = [
+    grids.length === 1 ? wavesText(variant, report) : undefined,
+    ...(advice.length > 0 ? [advice.join(' · '), `*${OCCUPANCY_CAVEAT}*`] : []),
+  ].filter((line) => line !== undefined);
+  const curve = blockSizeCurve(target.assumed.architecture, { ...report.query, maxThreads: config.kernel?.maxThreads });
+  const hasChart = style.rich && curve.length > 1 && facts.length + guidance.length <= MAX_LINES_WITH_CHART;
+  return [[...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance].join(BREAK)];
+}
+
+function verdictOf(variant: Variant, style: HoverStyle): string {
+  if (variant.fails) return verdict('error', 'Cannot launch', style);
+  if (!variant.occupancy) return verdict('question', 'Occupancy unknown', style);
+  const { activeBlocks, occupancy } = variant.occupancy.result;
+  if (activeBlocks === 0) return verdict('question', 'May not launch', style);
+  const figure = `${isUpperBound(variant) ? 'at most ' : ''}${formatPercent(occupancy)}`;
+  return verdict('pass', `Occupancy ${figure}${isStale(variant) ? ' (stale)' : ''}`, style);
+}
+
+function residencyLine({ result, query }: OccupancyReport): string {
+  const { activeBlocks, activeWarps, maxWarps, limitedBy } = result;
+  const limits = formatLimits(limitedBy).replace('registers', `registers (${query.registers})`);
+  if (activeBlocks === 0) return `No block fits a multiprocessor · limited by ${limits}`;
+  return `${formatPlural(activeBlocks, 'block')} and ${activeWarps} of ${maxWarps} warps a multiprocessor · limited by ${limits}`;
+}
+
+function sizesLine(variant: Variant, grids: readonly string[]): string {
+  const { block, grid } = variant.config;
+  const [threads, blocks] = [countOf(block), countOf(grid)];
+  const product = threads !== null && usedAxes(block).length > 1 ? ` = ${formatCount(threads)}` : '';
+  const total =
+    threads !== null && blocks !== null && grids.length === 1 ? BigInt(threads) * BigInt(blocks) : undefined;
+  const shared = sharedText(variant);
+  return [
+    `Block ${shapeOf(block)}${product}${namesOf(block)}`,
+    grids.length > 2 ? `${grids.length} different grids` : `grid ${grids.join(' or ')}`,
+    total === undefined ? undefined : `${formatCount(total)} ${total === 1n ? 'thread' : 'threads'} in all`,
+    shared && `shared ${shared}`,
+  ]
+    .filter((part) => part !== undefined)
+    .join(' · ');
+}
+
+function shapeOf(axes: Triple<SizeReport>): string {
+  return countOf(axes) === null ? code(shapeText(axes)) : shapeText(axes);
+}
+
+/** The constants behind a known block: ` (kThreads)`. */
+function namesOf(block: Triple<SizeReport>): string {
+  const axes = usedAxes(block);
+  if (countOf(block) === null || axes.every(({ formula }) => formula === undefined)) return '';
+  const names = axes.map(({ formula, value }) => formula ?? value).join(', ');
+  return names.length <= MAX_NAMES_LENGTH ? ` (${code(names)})` : '';
+}
+
+function registersLine({ target }: Variant, { query, measurement }: OccupancyReport): string | undefined {
+  if (!measurement) {
+    const budget = registerBudget(target.assumed.architecture, query);
+    return budget === undefined ? undefined : `Registers not measured: this holds with up to ${budget} a thread`;
+  }
+  const { registers, spillStores, spillLoads, stale, debugDropped } = measurement;
+  return [
+    `${formatPlural(registers, 'register')} a thread${debugDropped ? ' in a release build' : ''}`,
+    spillStores + spillLoads > 0
+      ? `spills: ${formatBytes(spillStores)} stored, ${formatBytes(spillLoads)} loaded`
+      : 'no spills',
+    ...(stale ? ['stale: save to measure again'] : []),
+  ].join(' · ');
+}
+
+function doubtLine(
+  { config: { doubt, kernel } }: Variant,
+  { result, measurement }: OccupancyReport,
+): string | undefined {
+  if (result.activeBlocks === 0) return doubt && `Not certain: ${reasonText(doubt)}`;
+  if (!kernel) return 'The kernel was not found, so its own shared memory is not counted';
+  if (kernel.staticSharedDoubt === undefined || measurement) return undefined;
+  return `There may be more shared memory: ${reasonText(kernel.staticSharedDoubt)}`;
+}

@@ -1,0 +1,80 @@
+import { formatLimits, formatPercent } from '../../gpu/format';
+import { keyOf } from '../ranges';
+import { countOf, isStale, isUpperBound, occupancyRange, shapeText, type Variant } from '../variants';
+import { BREAK, code, text } from './markdown';
+import { type HoverStyle, kernelText, placeText, sharedText, targetText, unknownLines, verdict } from './wording';
+
+/** With the verdict, the heading, a note and the links, this many fill the hover's 250 px. */
+const MAX_ROWS = 5;
+const MAX_CELL_LENGTH = 36;
+
+/** The paragraphs for a place through which launches run in several ways. Each group is one row. */
+export function describeSeveral(groups: readonly (readonly Variant[])[], style: HoverStyle): string[] {
+  const rows = groups.map((group) => group[0]!);
+  const shown = groups.slice(0, MAX_ROWS);
+  const differ = (key: (variant: Variant) => string): boolean => new Set(rows.map(key)).size > 1;
+  const [kernelsDiffer, targetsDiffer] = [differ(({ kernel }) => kernel), differ(({ target }) => target.name)];
+
+  const columns: [title: string, wanted: boolean, cell: (variant: Variant, group: readonly Variant[]) => string][] = [
+    ['Launch', differ(({ launch }) => keyOf(launch.at)), ({ launch }) => placeText(launch.at, style)],
+    ['Kernel', kernelsDiffer, ({ kernel }) => kernelText(kernel, MAX_CELL_LENGTH)],
+    ['GPU', targetsDiffer, ({ target }) => targetText(target, true)],
+    ['Block', true, ({ config: { block } }) => (countOf(block) === null ? code : text)(shapeText(block))],
+    ['Grid', !kernelsDiffer, (_, group) => gridCell(group)],
+    ['Shared', rows.some(sharedText), (variant) => sharedText(variant) ?? '0'],
+    ['Occupancy', true, occupancyCell],
+    ['Limited by', rows.some(({ occupancy, fails }) => occupancy && !fails), limitCell],
+  ];
+  const wanted = columns.filter(([, isWanted]) => isWanted);
+  // Editors give cells almost no padding.
+  const line = (cells: readonly string[]): string => `| ${cells.join(style.rich ? '&emsp; | ' : ' | ')} |`;
+  const table = [
+    line(wanted.map(([title]) => title)),
+    `|${' :-- |'.repeat(wanted.length)}`,
+    ...shown.map((group) => line(wanted.map(([, , cell]) => cell(group[0]!, group)))),
+  ];
+
+  const { kernel, target } = rows[0]!;
+  const subject = `${rows.length} configurations${kernelsDiffer ? '' : ` of ${kernelText(kernel)}`}`;
+  const where = targetsDiffer
+    ? ''
+    : ` on ${targetText(
+        target,
+        rows.some(({ occupancy }) => occupancy),
+      )}`;
+  const notes = [
+    ...(rows.length > MAX_ROWS ? [`and ${rows.length - MAX_ROWS} more`] : []),
+    ...unknownLines(groups.flat()).slice(0, 1),
+  ];
+  return [`${verdictOf(rows, style)} · ${subject}${where}`, table.join('\n'), notes.join(BREAK)];
+}
+
+function verdictOf(rows: readonly Variant[], style: HoverStyle): string {
+  const failing = rows.filter(({ fails }) => fails).length;
+  if (failing > 0)
+    return verdict('error', failing === rows.length ? 'Cannot launch' : `${failing} cannot launch`, style);
+  const range = occupancyRange(rows);
+  if (range === undefined) return verdict('question', 'Occupancy unknown', style);
+  const isSure = rows.every(({ occupancy }) => occupancy && occupancy.result.activeBlocks > 0);
+  return verdict(isSure ? 'pass' : 'question', `Occupancy ${rows.some(isUpperBound) ? 'at most ' : ''}${range}`, style);
+}
+
+function gridCell(group: readonly Variant[]): string {
+  const { grid } = group[0]!.config;
+  if (group.some(({ config }) => shapeText(config.grid) !== shapeText(grid))) return 'varies';
+  return (countOf(grid) === null ? code : text)(shapeText(grid));
+}
+
+function occupancyCell(variant: Variant): string {
+  if (variant.fails) return '**cannot launch**';
+  if (!variant.occupancy) return 'unknown';
+  const figure = formatPercent(variant.occupancy.result.occupancy);
+  return `${isUpperBound(variant) ? '≤ ' : ''}${figure}${isStale(variant) ? ' (stale)' : ''}`;
+}
+
+function limitCell({ occupancy, fails }: Variant): string {
+  if (!occupancy || fails) return '';
+  const { result, query, measurement } = occupancy;
+  const spills = measurement && measurement.spillStores + measurement.spillLoads > 0 ? ', spills' : '';
+  return formatLimits(result.limitedBy).replace('registers', `registers (${query.registers})`) + spills;
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import type { Location } from '../../analysis/report';
+import { formatBytes } from '../../gpu/format';
+import type { Target } from '../../gpu/gpu';
+import { sizeText, type Variant } from '../variants';
+import { clause, code, shorten, text } from './markdown';
+
+// The phrases that a hover on one configuration and a hover on several share.
+
+const MAX_KERNEL_LENGTH = 48;
+const MAX_REASON_LENGTH = 120;
+
+export interface HoverStyle {
+  readonly rich: boolean;
+  /** The file under the cursor. */
+  readonly file: string;
+}
+
+export function verdict(kind: 'pass' | 'error' | 'question' | 'info', words: string, { rich }: HoverStyle): string {
+  if (!rich) return `**${words}**`;
+  const icon = kind === 'error' ? '<span style="color:var(--vscode-errorForeground);">$(error)</span>' : `$(${kind})`;
+  return `${icon} **${words}**`;
+}
+
+export function kernelText(name: string, length = MAX_KERNEL_LENGTH): string {
+  return code(shorten(name, length));
+}
+
+/** `showsOccupancy`: the figures hold only for the GPU that stands in for the target. */
+export function targetText({ name, candidates, assumed }: Target, showsOccupancy: boolean): string {
+  const label = name === 'any' ? 'any GPU' : text(name);
+  return showsOccupancy && candidates.length > 1 ? `${label}, assuming ${text(assumed.name)}` : label;
+}
+
+export function placeText({ path: file, line }: Location, style: HoverStyle): string {
+  return file === style.file ? `line ${line}` : code(`${path.basename(file)}:${line}`);
+}
+
+/** Static and dynamic bytes together. Undefined when there are none. */
+export function sharedText({ config: { shared, kernel }, occupancy }: Variant): string | undefined {
+  const fixed = occupancy?.query.staticShared ?? kernel?.staticShared ?? 0;
+  if (shared.value === null) return `${fixed > 0 ? `${formatBytes(fixed)} + ` : ''}${code(sizeText(shared))}`;
+  return fixed + shared.value > 0 ? formatBytes(fixed + shared.value) : undefined;
+}
+
+/** One line for each reason, with the block's first. */
+export function unknownLines(variants: readonly Variant[]): string[] {
+  const parts = [
+    ['block', variants.flatMap(({ config }) => config.block)],
+    ['shared size', variants.map(({ config }) => config.shared)],
+    ['grid', variants.flatMap(({ config }) => config.grid)],
+  ] as const;
+  const partsByReason = new Map<string, Set<string>>();
+  for (const [part, sizes] of parts) {
+    for (const { value, whyUnknown } of sizes) {
+      if (value !== null || whyUnknown === undefined) continue;
+      partsByReason.set(whyUnknown, (partsByReason.get(whyUnknown) ?? new Set<string>()).add(part));
+    }
+  }
+  const reasonsByParts = new Map<string, string[]>();
+  for (const [reason, unknown] of partsByReason) {
+    const subject = [...unknown].join(' and ');
+    reasonsByParts.set(subject, [...(reasonsByParts.get(subject) ?? []), reason]);
+  }
+  return [...reasonsByParts].map(
+    ([subject, reasons]) => `Unknown ${subject}: ${reasonText(reasons.slice(0, 2).join('; '))}`,
+  );
+}
+
+export function reasonText(reason: string): string {
+  return clause(shorten(reason, MAX_REASON_LENGTH));
+}

@@ -1,0 +1,112 @@
+import path from 'node:path';
+import { MessageType, ShowMessageNotification, type WorkDoneProgressServerReporter } from 'vscode-languageserver';
+import { type Context, ignoreFailure, logFailure } from './context';
+import { Method, type NvccConsentParams, type NvccStatus } from './protocol';
+import type { FileWatcher } from './watcher';
+
+/** Runs nvcc on open files when they are opened, and when they or what they read are saved. */
+export class BackgroundCompiler {
+  private readonly runs = new Map<string, { readonly controller: AbortController; readonly done: Promise<void> }>();
+  private readonly compiling = new Map<AbortSignal, string>();
+  private readonly consents = new Map<string, Promise<boolean>>();
+  private progress: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
+
+  constructor(
+    private readonly context: Context,
+    watcher: FileWatcher,
+  ) {
+    const { documents, settings, checker } = context;
+    documents.onDidOpen((file) => this.start(file));
+    documents.onDidClose((file) => this.runs.get(file)?.controller.abort());
+    settings.onDidChange(() => {
+      // Turning nvcc off and on again is how a user takes back a refusal.
+      if (documents.paths.every((file) => settings.nvccFor(file) === undefined)) this.consents.clear();
+      for (const file of documents.paths) this.start(file);
+    });
+    watcher.onDidChange((entries) => {
+      const affected = new Set(entries.flatMap((entry) => [entry, ...checker.dependentsOf(entry)]));
+      const flagsChanged = entries.some((entry) => /\.(?:json|rsp)$/.test(entry));
+      for (const file of documents.paths) if (flagsChanged || affected.has(file)) this.start(file);
+    });
+  }
+
+  /** Leaves no compiler running. */
+  async stop(): Promise<void> {
+    const runs = [...this.runs.values()];
+    for (const { controller } of runs) controller.abort();
+    await Promise.all(runs.filter(({ controller }) => this.compiling.has(controller.signal)).map(({ done }) => done));
+  }
+
+  private start(file: string): void {
+    const { connection, settings, documents } = this.context;
+    this.runs.get(file)?.controller.abort();
+    const nvcc = settings.nvccFor(file);
+    if (nvcc === undefined || !settings.ready || !documents.hasFile(file)) return;
+
+    const controller = new AbortController();
+    const done = this.compile(file, nvcc, controller.signal)
+      .catch((error) => logFailure(connection, `Compiling ${file}`, error))
+      .finally(() => {
+        if (this.runs.get(file)?.controller === controller) this.runs.delete(file);
+      });
+    this.runs.set(file, { controller, done });
+  }
+
+  private async compile(file: string, nvcc: string, signal: AbortSignal): Promise<void> {
+    const { connection, worker, checker } = this.context;
+    const report = (await checker.current(file))?.checked?.report;
+    if (!report || report.launches.length + report.linkedLaunches.length === 0) return;
+    if (signal.aborted || !(await this.consent(nvcc)) || signal.aborted) return;
+
+    this.compiling.set(signal, file);
+    this.showStatus();
+    try {
+      const { changed, failures } = await worker.request('measure', { path: file }, signal);
+      for (const failure of failures) {
+        const message = `CUDA Launch Lint: ${failure}`;
+        ignoreFailure(
+          connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
+        );
+      }
+      if (changed) checker.recheckAll();
+    } finally {
+      this.compiling.delete(signal);
+      this.showStatus();
+    }
+  }
+
+  /** Other clients cannot remember an answer, so for them the setting is the consent. */
+  private consent(nvcc: string): Promise<boolean> {
+    const { connection, client } = this.context;
+    if (!client.extendedProtocol) return Promise.resolve(true);
+    const answer =
+      this.consents.get(nvcc) ??
+      connection.sendRequest<unknown>(Method.nvccConsent, { nvcc } satisfies NvccConsentParams).then(
+        (agreed) => agreed === true,
+        () => false,
+      );
+    this.consents.set(nvcc, answer);
+    return answer;
+  }
+
+  private showStatus(): void {
+    const { connection, client } = this.context;
+    const compiling = [...new Set(this.compiling.values())];
+    if (client.extendedProtocol) {
+      ignoreFailure(connection.sendNotification(Method.nvccStatus, { compiling } satisfies NvccStatus));
+    } else if (compiling.length === 0) {
+      void this.progress?.then((reporter) => reporter?.done());
+      this.progress = undefined;
+    } else {
+      this.progress ??= this.beginProgress();
+      const names = compiling.map((file) => path.basename(file)).join(', ');
+      void this.progress.then((reporter) => reporter?.report(names));
+    }
+  }
+
+  private async beginProgress(): Promise<WorkDoneProgressServerReporter | undefined> {
+    const reporter = await this.context.connection.window.createWorkDoneProgress().catch(() => undefined);
+    reporter?.begin('nvcc');
+    return reporter;
+  }
+}

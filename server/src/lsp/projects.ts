@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Analyzer, type Configuration, createAnalyzer } from '../analysis/analyzer';
+import { findTarget } from '../gpu/names';
+import { isInside } from '../workspace/paths';
+import { findRoot } from '../workspace/root';
+import { readEditorSettings, SETTINGS_FILE } from '../workspace/settings';
+import { folderOf, NO_FOLDER } from './folders';
+import type { GpuSuggestion, TargetInfo } from './protocol';
+import type { Changes, Environment, Project } from './worker-messages';
+
+/** The worker's analyzers: one for each workspace folder, and one for the project of each open file outside them. */
+export class Projects {
+  private readonly analyzers = new Map<string, Analyzer>();
+  private readonly buffers = new Map<string, string>();
+  private environment: Environment = { folders: [], section: {}, detectedGpus: [] };
+
+  /** Analyzers share one parser, so making any of them loads it while the client is still starting. */
+  async loadParser(): Promise<void> {
+    await createAnalyzer({ root: NO_FOLDER, settings: {} });
+  }
+
+  apply({ environment, buffers, files }: Changes): void {
+    this.environment = environment ?? this.environment;
+    for (const [file, text] of buffers) {
+      if (text === undefined) this.buffers.delete(file);
+      else this.buffers.set(file, text);
+    }
+    for (const [root, analyzer] of this.analyzers) {
+      if (!this.isInUse(root)) {
+        this.analyzers.delete(root);
+        continue;
+      }
+      if (environment) this.configure(root, analyzer);
+      for (const [file, text] of buffers) analyzer.setBuffer(file, text);
+      for (const file of files) analyzer.fileChanged(file);
+    }
+  }
+
+  analyzerOf(file: string): Promise<Analyzer> {
+    return this.analyzerAt(this.rootOf(file));
+  }
+
+  async describe(paths: readonly string[]): Promise<Project[]> {
+    const projects: Project[] = [];
+    for (const root of new Set(paths.map((entry) => this.rootOf(entry)))) {
+      const configuration = (await this.analyzerAt(root)).configuration();
+      const { compileCommands = 'build/compile_commands.json' } = configuration.settings;
+      projects.push({
+        target: targetInfoOf(configuration, this.environment.detectedGpus),
+        problems: [...this.settingsAt(root).problems, ...configuration.problems],
+        files: [SETTINGS_FILE, compileCommands].map((file) => path.resolve(root, file)),
+      });
+    }
+    return projects;
+  }
+
+  async discover(folders: readonly string[]): Promise<string[]> {
+    const found: string[][] = [];
+    for (const folder of folders) {
+      const analyzer = await this.analyzerAt(folder);
+      if (existsSync(folder)) found.push(analyzer.discover([folder]));
+    }
+    return [...new Set(found.flat())];
+  }
+
+  private rootOf(file: string): string {
+    if (isInside(NO_FOLDER, file)) return NO_FOLDER;
+    return folderOf(this.environment.folders, file)?.path ?? findRoot(path.dirname(file), [file]);
+  }
+
+  private isInUse(root: string): boolean {
+    if (this.environment.folders.some((folder) => folder.path === root)) return true;
+    return [...this.buffers.keys()].some((file) => isInside(root, file));
+  }
+
+  private async analyzerAt(root: string): Promise<Analyzer> {
+    const existing = this.analyzers.get(root);
+    if (existing) return existing;
+    const analyzer = await createAnalyzer({ root, settings: {} });
+    this.configure(root, analyzer);
+    for (const [file, text] of this.buffers) analyzer.setBuffer(file, text);
+    this.analyzers.set(root, analyzer);
+    return analyzer;
+  }
+
+  private configure(root: string, analyzer: Analyzer): void {
+    analyzer.configure(this.settingsAt(root).settings, this.environment.detectedGpus[0]);
+  }
+
+  private settingsAt(root: string): ReturnType<typeof readEditorSettings> {
+    const { folders, section } = this.environment;
+    return readEditorSettings(folders.find((folder) => folder.path === root)?.section ?? section);
+  }
+}
+
+function targetInfoOf(configuration: Configuration, detectedGpus: readonly string[]): TargetInfo {
+  const { targets, targetSource, buildArchitectures, settings } = configuration;
+  const { customGpus = [] } = settings;
+  const suggest = (origin: GpuSuggestion['origin'], names: readonly string[]): GpuSuggestion[] =>
+    [...new Set(names)].flatMap((name) => {
+      const target = findTarget(name, customGpus);
+      return target ? [{ name, origin, gpu: target.assumed }] : [];
+    });
+  const customNames = customGpus.map(({ name }) => name);
+  return {
+    targets,
+    source: targetSource === 'nvidia-smi' ? 'detected' : targetSource,
+    suggestions: [
+      ...suggest('detected', detectedGpus),
+      ...suggest('build', buildArchitectures),
+      ...suggest('custom', customNames),
+    ],
+  };
+}

@@ -1,0 +1,67 @@
+import {
+  CodeActionKind,
+  type Connection,
+  createConnection,
+  type InitializeParams,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
+import type { AnalysisWorker } from './analysis-worker';
+import { Checker } from './checker';
+import { provideCodeActions } from './code-actions';
+import type { Client, Context } from './context';
+import { Diagnostics } from './diagnostics';
+import { Documents } from './documents';
+import { provideHovers } from './hover/hover';
+import { provideInlayHints } from './inlay-hints';
+import { provideLaunchDetails } from './launch-details';
+import { BackgroundCompiler } from './nvcc';
+import { provideOverview } from './overview';
+import type { ClientOptions } from './protocol';
+import { EditorSettings } from './settings';
+import { provideTargets } from './targets';
+import { FileWatcher } from './watcher';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  hoverProvider: true,
+  inlayHintProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+export function serve(worker: AnalysisWorker): void {
+  const connection = process.argv.includes('--node-ipc')
+    ? createConnection()
+    : createConnection(process.stdin, process.stdout);
+  connection.onInitialize((params) => {
+    startFeatures(connection, worker, params);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'cuda-launch-lint' } };
+  });
+  connection.listen();
+}
+
+function startFeatures(connection: Connection, worker: AnalysisWorker, params: InitializeParams): void {
+  const options = params.initializationOptions as { client?: ClientOptions } | null | undefined;
+  const client: Client = { ...options?.client, capabilities: params.capabilities };
+  const settings = new EditorSettings(connection, client, params);
+  const documents = new Documents(connection, settings);
+  const checker = new Checker(connection, worker, documents, settings);
+  const context: Context = { connection, client, worker, documents, settings, checker };
+
+  const diagnostics = new Diagnostics(context);
+  const watcher = new FileWatcher(context);
+  const compiler = new BackgroundCompiler(context, watcher);
+  provideTargets(context, watcher, diagnostics);
+  provideHovers(context);
+  provideInlayHints(context);
+  provideCodeActions(context, diagnostics);
+  provideLaunchDetails(context);
+  provideOverview(context, watcher);
+
+  connection.onInitialized(() => {
+    settings.start();
+    watcher.start();
+  });
+  connection.onShutdown(() => compiler.stop());
+}

@@ -1,0 +1,67 @@
+import type { Position } from 'vscode-languageserver';
+import type { ConfigReport, FileReport, InactiveLaunchReport, LaunchReport, Location } from '../analysis/report';
+import { keyOf, rangeOf, touches } from './ranges';
+
+/** A place in a file that stands for launches. */
+export interface Site {
+  readonly kind: 'launch' | 'wrapper-call' | 'kernel' | 'constant';
+  readonly location: Location;
+  /** The ways in which launches run through this place. None for a launch that never runs. */
+  readonly uses: { readonly launch: LaunchReport; readonly config: ConfigReport }[];
+  /** The callee of the launch, as written; of the first, where there are several. */
+  readonly kernel: string;
+}
+
+export function sitesOf({ path, launches, linkedLaunches }: FileReport): Site[] {
+  const sites = new Map<string, Site>();
+  const add = (kind: Site['kind'], location: Location | undefined, launch: LaunchReport, config?: ConfigReport) => {
+    if (location?.path !== path) return;
+    const key = `${kind} ${keyOf(location)}`;
+    const site = sites.get(key) ?? { kind, location, uses: [], kernel: launch.kernel };
+    sites.set(key, site);
+    if (config && site.uses.at(-1)?.config !== config) site.uses.push({ launch, config });
+  };
+
+  for (const launch of [...launches, ...linkedLaunches]) {
+    add('launch', launch.extent, launch);
+    for (const config of launch.configs) {
+      add('launch', launch.extent, launch, config);
+      add('kernel', config.kernel?.definition, launch, config);
+      for (const { location, wraps } of config.callers) {
+        if (wraps || isMarked(location, launch)) add('wrapper-call', location, launch, config);
+      }
+      for (const { location, valueLocation } of config.constants) {
+        add('constant', location, launch, config);
+        add('constant', valueLocation, launch, config);
+      }
+    }
+  }
+  return [...sites.values()];
+}
+
+/** Where a launch, or a call that stands for one, is written. */
+export function launchSitesOf(report: FileReport): Site[] {
+  return sitesOf(report)
+    .filter(({ kind }) => kind === 'launch' || kind === 'wrapper-call')
+    .sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
+}
+
+/** The innermost. */
+export function siteAt(report: FileReport, position: Position): Site | undefined {
+  return sitesOf(report)
+    .filter(({ location }) => touches(rangeOf(location), { start: position, end: position }))
+    .sort(({ location: a }, { location: b }) => b.line - a.line || b.column - a.column || byEnd(a, b))[0];
+}
+
+/** Inactive code is not parsed, so the whole line stands for its launch. */
+export function inactiveLaunchesOn(report: FileReport, firstLine: number, lastLine: number): InactiveLaunchReport[] {
+  return report.inactiveLaunches.filter(({ at }) => firstLine <= at.endLine - 1 && at.line - 1 <= lastLine);
+}
+
+function byEnd(a: Location, b: Location): number {
+  return a.endLine - b.endLine || a.endColumn - b.endColumn;
+}
+
+function isMarked(call: Location, { diagnostics }: LaunchReport): boolean {
+  return diagnostics.some(({ location }) => location.path === call.path && touches(rangeOf(call), rangeOf(location)));
+}

@@ -1,0 +1,91 @@
+import type { ConfigReport, LaunchReport, OccupancyReport, SizeReport } from '../analysis/report';
+import { formatCount, formatPercent } from '../gpu/format';
+import type { Target, Triple } from '../gpu/gpu';
+import type { Site } from './sites';
+
+const MAX_FORMULA_LENGTH = 32;
+
+/** One way in which a launch runs on one target. */
+export interface Variant {
+  readonly launch: LaunchReport;
+  readonly config: ConfigReport;
+  readonly target: Target;
+  /** The instantiation, or the callee as written. */
+  readonly kernel: string;
+  readonly fails: boolean;
+  /** Undefined when the block is unknown. */
+  readonly occupancy: OccupancyReport | undefined;
+}
+
+/** Those that fail come first. */
+export function variantsOf({ uses }: Site, targets: readonly Target[]): Variant[] {
+  const variants = uses.flatMap(({ launch, config }) =>
+    targets
+      .filter(({ name }) => config.targets.includes(name))
+      .map((target) => ({
+        launch,
+        config,
+        target,
+        kernel: config.kernel?.name ?? launch.kernel,
+        fails: config.failsOn.includes(target.name),
+        occupancy: config.occupancy.find((report) => report.target === target.name),
+      })),
+  );
+  return variants.sort((a, b) => Number(b.fails) - Number(a.fails));
+}
+
+/** Registers or dynamic shared memory are unknown, and may lower the figure. */
+export function isUpperBound({ config, occupancy }: Variant): boolean {
+  return occupancy?.query.registers === undefined || config.shared.value === null;
+}
+
+export function isStale({ occupancy }: Variant): boolean {
+  return occupancy?.measurement?.stale ?? false;
+}
+
+export function countOf(axes: Triple<SizeReport>): number | null {
+  const [x, y, z] = axes;
+  return x.value === null || y.value === null || z.value === null ? null : x.value * y.value * z.value;
+}
+
+/** The axes up to the last that is not 1. */
+export function usedAxes(axes: Triple<SizeReport>): SizeReport[] {
+  return axes.slice(0, Math.max(axes.findLastIndex(({ value }) => value !== 1) + 1, 1));
+}
+
+/** `32 × 8`, `⌈n/128⌉`, `?`. It may hold source text. */
+export function shapeText(axes: Triple<SizeReport>): string {
+  return usedAxes(axes).map(sizeText).join(' × ');
+}
+
+export function sizeText({ value, formula }: SizeReport): string {
+  if (value !== null) return formatCount(value);
+  return formula !== undefined && formula.length <= MAX_FORMULA_LENGTH ? formula : '?';
+}
+
+/** `67%`, or `33–67%`. Undefined when no variant has a figure. */
+export function occupancyRange(variants: readonly Variant[]): string | undefined {
+  const fractions = variants.flatMap(({ occupancy }) => occupancy?.result.occupancy ?? []);
+  return fractions.length > 0 ? rangeText(fractions, formatPercent).replace('%–', '–') : undefined;
+}
+
+/** `256 threads · ≤ 67%`. */
+export function summaryOf(variants: readonly Variant[]): string {
+  if (variants.length === 0) return 'never runs';
+  const counts = variants.flatMap(({ config }) => countOf(config.block) ?? []);
+  const threads = rangeText(counts, formatCount);
+  const others = counts.length < variants.length ? ' or ?' : '';
+  const size =
+    counts.length === 0 ? '? threads' : `${threads}${others} ${threads + others === '1' ? 'thread' : 'threads'}`;
+
+  const failing = variants.filter(({ fails }) => fails).length;
+  if (failing > 0) return `${size} · ${failing === variants.length ? 'cannot launch' : 'some cannot launch'}`;
+  const occupancy = occupancyRange(variants);
+  if (occupancy === undefined) return size;
+  return `${size} · ${variants.some(isUpperBound) ? '≤ ' : ''}${occupancy}${variants.some(isStale) ? ' (stale)' : ''}`;
+}
+
+function rangeText(values: readonly number[], format: (value: number) => string): string {
+  const sorted = values.toSorted((a, b) => a - b);
+  return [...new Set([...sorted.slice(0, 1), ...sorted.slice(-1)].map(format))].join('–');
+}

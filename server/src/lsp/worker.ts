@@ -1,0 +1,66 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import type { MeasureResult } from '../analysis/analyzer';
+import { Projects } from './projects';
+import type { Call, FromWorker, ParamsOf, ResultOf, ToWorker, WorkerData } from './worker-messages';
+
+// The analysis thread. An unexpected exception ends it, since its caches can no longer be trusted, and the main thread
+// starts another.
+
+const CANCELLED = new Error('The check was cancelled.');
+
+const port = parentPort!;
+const { cancelledCheck } = workerData as WorkerData;
+const projects = new Projects();
+const measurements = new Map<number, AbortController>();
+
+let queue = projects.loadParser();
+port.on('message', (message: ToWorker) => {
+  queue = queue.then(() => handle(message));
+});
+
+async function handle(message: ToWorker): Promise<void> {
+  if ('abort' in message) return measurements.get(message.abort)?.abort();
+  projects.apply(message.changes);
+  await answer(message.id, message.call);
+}
+
+async function answer(id: number, { operation, params }: Call): Promise<void> {
+  const reply = (result: FromWorker['result']): void => port.postMessage({ id, result } satisfies FromWorker);
+  switch (operation) {
+    case 'check':
+      return reply(await check(id, params));
+    case 'projects':
+      return reply(await projects.describe(params.paths));
+    case 'discover':
+      return reply(await projects.discover(params.folders));
+    case 'measure': {
+      const analyzer = await projects.analyzerOf(params.path);
+      // Not awaited: checks go on while nvcc runs.
+      void abortable(id, (signal) => analyzer.measure([params.path], { signal })).then(reply);
+    }
+  }
+}
+
+async function check(id: number, { path, maxIncluders }: ParamsOf<'check'>): Promise<ResultOf<'check'>> {
+  const analyzer = await projects.analyzerOf(path);
+  if (analyzer.isExcluded(path)) return 'excluded';
+  const throwIfCancelled = (): void => {
+    if (Atomics.load(cancelledCheck, 0) === id) throw CANCELLED;
+  };
+  try {
+    throwIfCancelled();
+    const { files, targets } = analyzer.check([path], { throwIfCancelled, maxIncluders });
+    return { report: files[0]!, targets };
+  } catch (error) {
+    if (error === CANCELLED) return 'cancelled';
+    throw error;
+  }
+}
+
+async function abortable(id: number, run: (signal: AbortSignal) => Promise<MeasureResult>): Promise<MeasureResult> {
+  const controller = new AbortController();
+  measurements.set(id, controller);
+  const result = await run(controller.signal);
+  measurements.delete(id);
+  return result;
+}
