@@ -168,6 +168,7 @@ function readSmiCsv(lines: readonly string[]): ListedDevice[] {
   const column = (row: readonly string[], title: RegExp): string | undefined =>
     row[header.findIndex((cell) => title.test(cell))];
   const amount = (cell: string | undefined): string | undefined => /^\d+(?= ?[a-z]*$)/i.exec(cell ?? '')?.[0];
+  const isFromSmi = header.some((cell) => /^(compute_cap|driver_version|(memory|pci|clocks)\.)/.test(cell));
   return rows
     .slice(headerIndex + 1)
     .filter((row) => row.length >= header.length && !row.some(isNameColumn))
@@ -178,7 +179,7 @@ function readSmiCsv(lines: readonly string[]): ListedDevice[] {
         clockMHz: positive(amount(column(row, /^clocks\.max\.(sm|gr)/i))),
       }),
     )
-    .filter(({ name, cc }) => cc !== null || looksLikeGpuName(name));
+    .filter(({ name, cc }) => isFromSmi || cc !== null || looksLikeGpuName(name));
 }
 
 /** With `--format=csv,noheader`, only the look of a cell tells its column. */

@@ -6,6 +6,8 @@ import { ANY_TARGET, ARCHITECTURES, bareGpu, capabilityNumber, type Product, PRO
 export { CUSTOM_LIMITS, type CustomGpu, GpuError, gpuFromCustom } from './custom';
 
 const NEAREST_NAMES = 3;
+/** Only some drivers print these: "NVIDIA Tesla T4", "Orin (nvgpu)". */
+const DRIVER_WORDS = new Set(['nvidia', 'nvgpu']);
 const SERIES = new Set(['geforce', 'tesla', 'quadro', 'gtx', 'rtx', 'pro', 'jetson', 'agx']);
 /** `sm_90a`, `compute_89`, `8.9`, and the `86-real` and `8.6+PTX` of build scripts. */
 const ARCHITECTURE_NAME = /^(?:sm|compute|cc)?[\s_-]*(\d{1,2})\.?(\d)[af]?(?:-real|-virtual|\+ptx)?$/i;
@@ -51,7 +53,7 @@ function namesOf({ name, alias }: Product): string[] {
 }
 
 function wordsOf(name: string): string[] {
-  return (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word !== 'nvidia');
+  return (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !DRIVER_WORDS.has(word));
 }
 
 function keyOf(name: string): string {
