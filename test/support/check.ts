@@ -1,21 +1,21 @@
-import path from 'node:path';
 import { createAnalyzer } from '../../server/src/analysis/analyzer';
 import type { Report } from '../../server/src/analysis/report';
 import type { Settings } from '../../server/src/workspace/settings';
+import { inRoot, memoryDisk, ROOT } from './memory-disk';
 
-/** The folder that in-memory files lie in. A lone snippet is its `main.cu`. */
-export const ROOT = path.resolve('/project');
+export { ROOT };
 
-/** Checks a snippet, or files by relative path: those in `paths`, else the whole folder. */
+/** Checks a snippet as `main.cu`, or files by relative path: those in `paths`, else the whole folder. */
 export async function check(
-  source: string | Record<string, string>,
+  source: string | Record<string, string | Uint8Array>,
   settings: Settings = {},
   paths = ['.'],
 ): Promise<Report> {
-  const analyzer = await createAnalyzer({ root: ROOT, settings });
-  const files = typeof source === 'string' ? { 'main.cu': source } : source;
-  for (const [name, text] of Object.entries(files)) analyzer.setBuffer(path.join(ROOT, name), text);
-  return analyzer.check(analyzer.discover(paths.map((name) => path.join(ROOT, name))));
+  const fileSystem = memoryDisk(typeof source === 'string' ? { 'main.cu': source } : source);
+  const analyzer = await createAnalyzer({ root: ROOT, settings, fileSystem });
+  const [problem] = analyzer.configuration().problems;
+  if (problem) throw new Error(problem.message);
+  return analyzer.check(analyzer.discover(paths.map(inRoot)));
 }
 
 export const launchesOf = (report: Report) => report.files.flatMap((file) => file.launches);

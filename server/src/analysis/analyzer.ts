@@ -1,52 +1,27 @@
-import type { Target } from '../gpu/gpu';
-import type { Problem } from '../workspace/errors';
+import { createUnitParser } from '../syntax/parser';
+import type { UnitParser } from '../syntax/unit';
+import type { Compiler } from '../compiler/compiler';
+import type { Configuration } from '../workspace/configuration';
+import { diskFileSystem, type FileSystem } from '../workspace/file-system';
+import { loadGrammars } from '../workspace/grammars';
 import type { Settings } from '../workspace/settings';
+import { Workspace } from '../workspace/workspace';
+import { measureUnits } from './measure';
+import type { CheckOptions, MeasureOptions, MeasureResult, Progress } from './options';
+import { runUnits } from './plan';
 import type { Report } from './report';
+import { buildReport } from './report-builder';
+import { UnitCache } from './unit-cache';
+
+export type { CheckOptions, Configuration, MeasureOptions, MeasureResult, Progress };
 
 export interface AnalyzerOptions {
   /** The workspace folder, absolute. The command line gets it from `findRoot` of `workspace/root.ts`. */
   readonly root: string;
   /** From the editor or the flags; they win over the settings file. Relative paths start at `root`. */
   readonly settings: Settings;
-}
-
-/** Plain data. */
-export interface Configuration {
-  /** The settings file and the editor's or the flags' settings, merged. */
-  readonly settings: Settings;
-  readonly targets: readonly Target[];
-  readonly targetSource: 'setting' | 'settings-file' | 'nvidia-smi' | 'default';
-  /** What compile_commands.json builds for, such as `sm_86`. */
-  readonly buildArchitectures: readonly string[];
-  /** The command line stops at these. The editor shows them and goes on without the faulty values. */
-  readonly problems: readonly Problem[];
-}
-
-export interface Progress {
-  readonly done: number;
-  readonly total: number;
-  /** The file that is being worked on. */
-  readonly path: string;
-}
-
-export interface CheckOptions {
-  /** Polled often. What it throws leaves `check`, and the units finished so far stay cached. */
-  readonly throwIfCancelled?: () => void;
-  readonly onProgress?: (progress: Progress) => void;
-  /** For typing in a header: check it through at most this many includers, those with an open buffer first. */
-  readonly maxIncluders?: number;
-}
-
-export interface MeasureOptions {
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
-}
-
-export interface MeasureResult {
-  /** New figures arrived, so `check` has more to say. */
-  readonly changed: boolean;
-  /** Each with its cause, and each given only once. A file's failure is also in its notes. */
-  readonly failures: readonly string[];
+  /** The disk, unless given. */
+  readonly fileSystem?: FileSystem;
 }
 
 /** The one entry point of the analysis. All paths are absolute. */
@@ -63,7 +38,7 @@ export interface Analyzer {
   /** Whether `exclude` leaves the file out. */
   isExcluded(path: string): boolean;
   /**
-   * One `FileReport` for each path, then one for each other header whose launches they hold (see `FileReport`).
+   * One `FileReport` for each path, then one for each other header whose launches they hold or cause a fault in.
    * Cheap for whatever has not changed, so after any change simply check every open file again.
    */
   check(paths: readonly string[], options?: CheckOptions): Report;
@@ -71,4 +46,52 @@ export interface Analyzer {
   measure(paths: readonly string[], options?: MeasureOptions): Promise<MeasureResult>;
 }
 
-export declare function createAnalyzer(options: AnalyzerOptions): Promise<Analyzer>;
+/** A header is worth this many compiles at most: nvcc takes seconds for each. */
+const MAX_MEASURED_INCLUDERS = 8;
+
+let sharedParser: Promise<UnitParser> | undefined;
+
+export async function createAnalyzer({
+  root,
+  settings,
+  fileSystem = diskFileSystem,
+}: AnalyzerOptions): Promise<Analyzer> {
+  const parser = await (sharedParser ??= createUnitParser(loadGrammars()));
+  const workspace = new Workspace(root, fileSystem, settings);
+  const units = new UnitCache(workspace, parser);
+  let compiler: Compiler | undefined;
+  const usesNvcc = (): boolean => workspace.configuration.settings.nvcc?.enable === true;
+
+  return {
+    configure: (settings, detectedGpu) => workspace.configure(settings, detectedGpu),
+    setBuffer: (path, text) => workspace.setBuffer(path, text),
+    fileChanged: (path) => workspace.fileChanged(path),
+    isExcluded: (path) => workspace.indexes.layout.isExcluded(path),
+
+    configuration() {
+      workspace.refresh();
+      return workspace.configuration;
+    },
+
+    discover(paths) {
+      workspace.refresh();
+      return workspace.indexes.layout.discover(paths);
+    },
+
+    check(paths, options = {}) {
+      workspace.refresh();
+      const run = runUnits(workspace, units, paths, options);
+      return buildReport(workspace, run, usesNvcc() ? compiler : undefined, options.throwIfCancelled);
+    },
+
+    async measure(paths, options = {}) {
+      workspace.refresh();
+      if (!usesNvcc()) return { changed: false, failures: [] };
+      const { Compiler } = await import('../compiler/compiler');
+      compiler ??= new Compiler(workspace);
+      if (options.signal?.aborted) return { changed: false, failures: [] };
+      const run = runUnits(workspace, units, paths, { maxIncluders: MAX_MEASURED_INCLUDERS });
+      return measureUnits(workspace, run, compiler, options);
+    },
+  };
+}

@@ -1,17 +1,12 @@
+import type { Measurement } from '../compiler/measurement';
 import type { Target, Triple } from '../gpu/gpu';
 import type { Occupancy, OccupancyQuery } from '../gpu/occupancy';
 import type { Severity } from '../rules/rule';
+import type { Location } from '../workspace/location';
 
 // What every adapter shows. Plain data that survives `structuredClone`, with no source text.
 
-/** The path is absolute. Lines and columns start at 1, columns count UTF-16 units, and the end is exclusive. */
-export interface Location {
-  readonly path: string;
-  readonly line: number;
-  readonly column: number;
-  readonly endLine: number;
-  readonly endColumn: number;
-}
+export type { Location, Measurement };
 
 export interface FixReport {
   readonly title: string;
@@ -30,6 +25,8 @@ export interface Diagnostic {
   readonly location: Location;
   readonly related: readonly { readonly location: Location; readonly message: string }[];
   readonly fixes: readonly FixReport[];
+  /** Adds a comment that silences it. Not among `fixes`, so that `--fix` never applies it. */
+  readonly suppression: FixReport;
   /** Another diagnostic of this launch says the same: JSON lists both, people see one. */
   readonly folded: boolean;
 }
@@ -39,19 +36,6 @@ export interface SizeReport {
   /** `kThreads`, `⌈n/128⌉`; undefined for a bare number. */
   readonly formula: string | undefined;
   readonly whyUnknown: string | undefined;
-}
-
-/** What nvcc measured for one instantiation on one target. */
-export interface Measurement {
-  readonly registers: number;
-  readonly staticShared: number;
-  readonly spillStores: number;
-  readonly spillLoads: number;
-  readonly barriers: number;
-  /** The source has changed since, in a way that may change the figures. */
-  readonly stale: boolean;
-  /** The build passes `-G`, which was dropped: the figures are for a release build. */
-  readonly debugDropped: boolean;
 }
 
 export interface KernelReport {
@@ -130,5 +114,6 @@ export interface FileReport {
 
 export interface Report {
   readonly targets: readonly Target[];
+  /** The files asked for, in that order; then the headers that they launch through. A launch is in `launches` once. */
   readonly files: readonly FileReport[];
 }

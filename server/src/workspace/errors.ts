@@ -1,3 +1,5 @@
+import type { Location } from './location';
+
 /** The user asked for something that cannot be done: a missing path, broken settings. The message is all they need. */
 export class CannotRunError extends Error {
   override readonly name = 'CannotRunError';
@@ -7,12 +9,5 @@ export class CannotRunError extends Error {
 export interface Problem {
   /** Complete on its own: it names the file, the line and the key where there are any. */
   readonly message: string;
-  /** Lines and columns start at 1, and the end is exclusive. */
-  readonly location?: {
-    readonly path: string;
-    readonly line: number;
-    readonly column: number;
-    readonly endLine: number;
-    readonly endColumn: number;
-  };
+  readonly location?: Location;
 }

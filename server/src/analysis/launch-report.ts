@@ -1,0 +1,188 @@
+import type { Measurement } from '../compiler/measurement';
+import type { Config, Kernel, Size } from '../evaluate/launch';
+import type { Target, Triple } from '../gpu/gpu';
+import { calculateOccupancy } from '../gpu/occupancy';
+import { checkLaunch, type CheckOptions } from '../rules/check';
+import { constantsOf, sizesOf } from '../rules/constants';
+import { formulaText } from '../rules/formula-text';
+import { occupancyQueryOf } from '../rules/occupancy-query';
+import type { Finding, Fix, Measured } from '../rules/rule';
+import { isInUserFile, spanKey } from '../rules/spans';
+import { suppressionFix } from '../rules/suppressions';
+import { locationOf } from '../workspace/location';
+import type { MergedLaunch, Sighting } from './merge';
+import type {
+  ConfigReport,
+  Diagnostic,
+  FixReport,
+  KernelReport,
+  LaunchReport,
+  OccupancyReport,
+  SizeReport,
+} from './report';
+import type { Silencer } from './silencer';
+import type { UnitResult } from './unit-result';
+
+export interface LaunchContext {
+  readonly targets: readonly Target[];
+  readonly levels: CheckOptions['levels'];
+  readonly silencer: Silencer;
+  measurementOf(unit: UnitResult, kernel: Kernel, target: Target): Measurement | undefined;
+}
+
+/** What a config is on any target. */
+type Sizes = Omit<ConfigReport, 'targets' | 'failsOn' | 'occupancy'>;
+
+interface Alternative {
+  readonly sizes: Sizes;
+  readonly targets: Set<string>;
+  readonly failsOn: Set<string>;
+  readonly occupancy: OccupancyReport[];
+}
+
+/** Runs the rules on each target, and joins what the targets have in common. */
+export function reportLaunch({ launch, sightings }: MergedLaunch, context: LaunchContext): LaunchReport {
+  const { targets, levels, silencer } = context;
+  const alternatives = new Map<string, Alternative>();
+  const findings = new Map<string, { finding: Finding; gpus: string[]; folded: boolean }>();
+  const isAlone = targets.length === 1 && sightings[0]?.length === 1;
+
+  targets.forEach((target, index) => {
+    const configs = sightings[index]!.map(({ config }) => config);
+    const measurements = measurementsOf(sightings[index]!, target, context);
+    // A count for the assumed GPU proves nothing about the other candidates.
+    const measured: Measured = (kernel) => {
+      const measurement = measurements.get(kernel);
+      return target.candidates.length === 1 && measurement?.stale === false ? measurement : undefined;
+    };
+    const verdict = checkLaunch({ ...launch, configs }, { target, levels, measured });
+
+    for (const finding of verdict.findings.filter((candidate) => !silencer.isSilenced(candidate, launch))) {
+      const key = `${finding.code} ${spanKey(finding.span)}`;
+      const entry = findings.get(key) ?? { finding, gpus: [], folded: true };
+      findings.set(key, {
+        finding: entry.finding,
+        gpus: [...entry.gpus, target.name],
+        folded: entry.folded && finding.folded,
+      });
+    }
+
+    for (const config of configs) {
+      const sizes = sizesReport(config);
+      const key = isAlone ? '' : JSON.stringify(sizes);
+      const alternative: Alternative = alternatives.get(key) ?? {
+        sizes,
+        targets: new Set(),
+        failsOn: new Set(),
+        occupancy: [],
+      };
+      alternatives.set(key, alternative);
+      if (verdict.failing.has(config)) alternative.failsOn.add(target.name);
+      if (alternative.targets.has(target.name)) continue;
+      alternative.targets.add(target.name);
+      const measurement = config.kernel && measurements.get(config.kernel);
+      const query = occupancyQueryOf(config, measurement);
+      if (!query) continue;
+      const result = calculateOccupancy(target.assumed.architecture, query);
+      alternative.occupancy.push({ target: target.name, query, result, measurement });
+    }
+  });
+
+  return {
+    at: locationOf(launch.at),
+    extent: locationOf(launch.span),
+    kernel: launch.kernelText,
+    configs: [...alternatives.values()]
+      .map(({ sizes, targets, failsOn, occupancy }) => ({
+        ...sizes,
+        targets: [...targets],
+        failsOn: [...failsOn],
+        occupancy,
+      }))
+      .sort(compareConfigs),
+    diagnostics: [...findings.values()].map(({ finding, gpus, folded }) => diagnosticOf(finding, gpus, folded)),
+  };
+}
+
+function measurementsOf(
+  sightings: readonly Sighting[],
+  target: Target,
+  context: LaunchContext,
+): Map<Kernel, Measurement> {
+  const measurements = new Map<Kernel, Measurement>();
+  for (const { config, units } of sightings) {
+    const { kernel } = config;
+    if (!kernel) continue;
+    const all = units.flatMap((unit) => context.measurementOf(unit, kernel, target) ?? []);
+    const [best] = all.sort((a, b) => Number(a.stale) - Number(b.stale) || b.registers - a.registers);
+    if (best) measurements.set(kernel, best);
+  }
+  return measurements;
+}
+
+function sizesReport(config: Config): Sizes {
+  const axes = ([x, y, z]: Triple<Size>): Triple<SizeReport> => [sizeReport(x), sizeReport(y), sizeReport(z)];
+  const sizes = sizesOf(config);
+  return {
+    grid: axes(config.grid.axes),
+    block: axes(config.block.axes),
+    shared: sizeReport(config.shared),
+    kernel: config.kernel && kernelReport(config.kernel),
+    callers: config.callers
+      .filter(({ span }) => isInUserFile(span))
+      .map(({ callee, span, wraps }) => ({ callee, location: locationOf(span), wraps })),
+    constants: constantsOf(sizes).map(({ name, span, spelling }) => ({
+      name,
+      location: locationOf(span),
+      valueLocation: spelling && isInUserFile(spelling) ? locationOf(spelling) : undefined,
+    })),
+    doubt: config.doubt ?? config.block.doubt ?? config.grid.doubt ?? sizes.find(({ doubt }) => doubt)?.doubt,
+  };
+}
+
+function sizeReport({ value, formula, whyUnknown }: Size): SizeReport {
+  return { value, formula: formulaText(formula), whyUnknown };
+}
+
+function kernelReport({
+  name,
+  definition,
+  staticShared,
+  staticSharedDoubt,
+  launchBounds,
+  blockIsFixed,
+}: Kernel): KernelReport {
+  const maxThreads = launchBounds?.maxThreads;
+  return { name, definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed };
+}
+
+function compareConfigs(a: ConfigReport, b: ConfigReport): number {
+  const [left, right] = [a, b].map(({ grid, block, shared }) =>
+    [...grid, ...block, shared].map(({ value }) => value ?? Infinity),
+  );
+  const index = left!.findIndex((value, at) => value !== right![at]);
+  return index < 0 ? 0 : Math.sign(left![index]! - right![index]!);
+}
+
+function diagnosticOf(finding: Finding, gpus: readonly string[], folded: boolean): Diagnostic {
+  const { code, severity, message, span, related, fixes } = finding;
+  // A message that names no GPU already speaks for all of them.
+  const needsOthers = gpus.length > 1 && message.includes(gpus[0]!);
+  return {
+    code,
+    severity,
+    message: needsOthers ? `${message} Also on ${gpus.slice(1).join(', ')}.` : message,
+    gpus,
+    location: locationOf(span),
+    related: related
+      .filter((item) => isInUserFile(item.span))
+      .map((item) => ({ location: locationOf(item.span), message: item.message })),
+    fixes: fixes.filter(({ edits }) => edits.every((edit) => isInUserFile(edit.span))).map(fixReport),
+    suppression: fixReport(suppressionFix(finding)),
+    folded,
+  };
+}
+
+function fixReport({ title, safe, edits }: Fix): FixReport {
+  return { title, safe, edits: edits.map(({ span, text }) => ({ location: locationOf(span), text })) };
+}

@@ -1,0 +1,96 @@
+import { formatPlural } from '../gpu/format';
+import { isInUserFile } from '../rules/spans';
+import { positionOf } from '../syntax/lines';
+import type { SourceFile, Span } from '../syntax/source';
+import type { InactiveLaunch } from '../syntax/unit';
+import { isReadable } from '../workspace/files';
+import type { Include } from '../workspace/include-search';
+import { outlineOf } from '../workspace/outline';
+import { displayPath } from '../workspace/paths';
+import { isSystemHeader } from '../workspace/system-headers';
+import type { Workspace } from '../workspace/workspace';
+import type { UnitResult } from './unit-result';
+
+const MAX_NOTES = 100;
+const MAX_LISTED_LINES = 8;
+
+/** The notes of each file, in order and each once. */
+export class Notes {
+  private readonly byFile = new Map<string, Set<string>>();
+
+  add(file: string, note: string): void {
+    this.byFile.set(file, (this.byFile.get(file) ?? new Set<string>()).add(note));
+  }
+
+  of(file: string): string[] {
+    const notes = [...(this.byFile.get(file) ?? [])];
+    if (notes.length <= MAX_NOTES) return notes;
+    return [...notes.slice(0, MAX_NOTES), `${formatPlural(notes.length - MAX_NOTES, 'more note')} left out.`];
+  }
+}
+
+/** A note goes to the file that it is about if that is listed, and else to the unit. */
+export function addUnitNotes(
+  workspace: Workspace,
+  result: UnitResult,
+  isListed: (file: string) => boolean,
+  notes: Notes,
+): void {
+  const { main, flags } = result;
+  const add = (span: Span, message: string): void => {
+    const { line } = positionOf(span.file, span.start);
+    if (!isInUserFile(span)) notes.add(main.path, message);
+    else if (isListed(span.file.path)) notes.add(span.file.path, `Line ${line}: ${message}`);
+    else notes.add(main.path, `${displayPath(workspace.root, span.file.path)}:${line}: ${message}`);
+  };
+  for (const note of flags.notes) notes.add(main.path, note);
+  for (const path of flags.forcedIncludes.filter((forced) => !result.files.has(forced))) {
+    notes.add(main.path, `The build's forced include ${displayPath(workspace.root, path)} could not be read.`);
+  }
+  for (const { span, message } of result.notes) add(span, message);
+  for (const header of result.missingHeaders) {
+    const note = missingHeaderNote(workspace, header, header.from.path, flags.includePaths);
+    // What a header lacks matters to its includer's launches too.
+    if (note) for (const file of [main.path, header.from.path]) notes.add(file, note);
+  }
+}
+
+/** A header that is not there may hold the macro that launches. */
+export function notesOfSkippedUnit(workspace: Workspace, main: SourceFile): string[] {
+  const { includePaths, notes } = workspace.flagsOf(main.path);
+  const missing = outlineOf(main).includes.flatMap(
+    (include) => missingHeaderNote(workspace, include, main.path, includePaths) ?? [],
+  );
+  return [...notes, ...missing];
+}
+
+export function inactiveNotes(launches: readonly InactiveLaunch[]): string[] {
+  const linesByCondition = new Map<string, number[]>();
+  for (const { span, condition } of launches) {
+    if (!linesByCondition.has(condition)) linesByCondition.set(condition, []);
+    linesByCondition.get(condition)!.push(positionOf(span.file, span.start).line);
+  }
+  return [...linesByCondition].map(([condition, lines]) => {
+    const listed = lines.slice(0, MAX_LISTED_LINES).join(', ') + (lines.length > MAX_LISTED_LINES ? ', …' : '');
+    const [place, verb] = lines.length === 1 ? ['line', 'was'] : ['lines', 'were'];
+    const count = formatPlural(lines.length, 'inactive launch', 'inactive launches');
+    return `${count} (${place} ${listed}) ${verb} not checked: the branch needs \`${condition}\`.`;
+  });
+}
+
+function missingHeaderNote(
+  workspace: Workspace,
+  include: Include,
+  from: string,
+  includePaths: readonly string[],
+): string | undefined {
+  const header = workspace.indexes.search.find(include, from, includePaths);
+  if (header.path !== undefined) {
+    const content = workspace.files.read(header.path);
+    return isReadable(content) ? undefined : `\`${include.name}\` was not read: ${content.why}.`;
+  }
+  if (isSystemHeader(include.name)) return undefined;
+  if (header.tied.length === 0) return `\`${include.name}\` was not found.`;
+  const [first, second] = header.tied.map((file) => displayPath(workspace.root, file));
+  return `\`${include.name}\` was not read: ${first} and ${second} fit equally well. Name its folder in includePaths or with -I.`;
+}

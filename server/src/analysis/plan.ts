@@ -1,0 +1,163 @@
+import path from 'node:path';
+import { formatCount } from '../gpu/format';
+import { isReadable } from '../workspace/files';
+import { displayPath, isSourceFile, sharedDepth } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
+import { Notes, notesOfSkippedUnit } from './notes';
+import type { CheckOptions } from './options';
+import type { UnitCache } from './unit-cache';
+import type { HeaderView, UnitResult } from './unit-result';
+
+/**
+ * Launches that a unit does not call may still depend on its macros, so a header is evaluated whole in each includer
+ * until this much of its text has been: a small one nearly always, a heavy one once.
+ */
+const COVERAGE_LENGTH = 128 * 1024;
+
+/** The units behind some files, evaluated. */
+export interface Run {
+  readonly named: readonly string[];
+  readonly results: readonly UnitResult[];
+  /** The units whose analysis failed. */
+  readonly failed: ReadonlySet<string>;
+  readonly notes: Notes;
+}
+
+/** Evaluates each named source file, the units that include each named header, and a header alone if none does. */
+export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly string[], options: CheckOptions): Run {
+  const named = [...new Set(paths)];
+  const notes = new Notes();
+  const results: UnitResult[] = [];
+  const coveredLength = new Map<string, number>();
+  const included = new Set<string>();
+  const cancellation = cancellationOf(options);
+
+  const readable = named.filter((file) => {
+    const content = workspace.files.read(file);
+    if (!isReadable(content)) notes.add(file, `Not checked: ${whyUnchecked(workspace, file, content.why)}.`);
+    return isReadable(content);
+  });
+  const headers = readable.filter((file) => !isSourceFile(file));
+  const includers = new Map(
+    headers.map((header) => [header, includersOf(workspace, header, options.maxIncluders, notes)]),
+  );
+  const units = new Set([...readable.filter(isSourceFile), ...[...includers.values()].flat()]);
+  const wanted = new Set(named);
+  const failed = new Set<string>();
+
+  function covers({ file, key }: HeaderView): boolean {
+    const isListed = wanted.has(file.path) || !workspace.indexes.layout.isLeftOut(file.path);
+    return isListed && (coveredLength.get(key) ?? 0) < COVERAGE_LENGTH;
+  }
+
+  function run(unit: string): void {
+    const main = workspace.files.read(unit);
+    if (!isReadable(main)) return;
+    if (!workspace.indexes.graph.mayLaunch(unit)) {
+      if (wanted.has(unit)) for (const note of notesOfSkippedUnit(workspace, main)) notes.add(unit, note);
+      return;
+    }
+    const result = cache.resultOf({
+      main,
+      flags: workspace.flagsOf(unit),
+      covers,
+      throwIfCancelled: cancellation.poll,
+    });
+    results.push(result);
+    for (const file of result.files.keys()) if (file !== unit) included.add(file);
+    for (const [{ file, key }, covered] of result.coverage) {
+      if (covered) coveredLength.set(key, (coveredLength.get(key) ?? 0) + file.text.length);
+    }
+  }
+
+  // A header that includes others comes before them, so that they are seen through it.
+  const queue = [...units, ...outermostFirst(workspace, headers)];
+  queue.forEach((unit, done) => {
+    cancellation.poll();
+    options.onProgress?.({ done, total: queue.length, path: unit });
+    try {
+      if (units.has(unit) || !included.has(unit)) run(unit);
+    } catch (error) {
+      if (cancellation.threw) throw error;
+      failed.add(unit);
+      notes.add(unit, `Not checked: ${describeFailure(error)}.`);
+    }
+  });
+
+  for (const [header, through] of includers) {
+    for (const unit of through.filter((candidate) => failed.has(candidate))) {
+      notes.add(header, `Not checked through ${displayPath(workspace.root, unit)}, whose analysis failed.`);
+    }
+  }
+  return { named, results, failed, notes };
+}
+
+export function describeFailure(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return /call stack/i.test(message)
+    ? 'the code is nested beyond the limit of the stack'
+    : `the analysis failed (${message})`;
+}
+
+/** Tells a cancellation, which must get out, from a failure, which must not. */
+function cancellationOf({ throwIfCancelled }: CheckOptions): { threw: boolean; poll(): void } {
+  const cancellation = {
+    threw: false,
+    poll() {
+      try {
+        throwIfCancelled?.();
+      } catch (error) {
+        cancellation.threw = true;
+        throw error;
+      }
+    },
+  };
+  return cancellation;
+}
+
+function whyUnchecked(workspace: Workspace, file: string, why: string): string {
+  const { system } = workspace.files;
+  return system.status(file)?.kind === 'folder' && !system.list(file) ? 'this folder cannot be listed' : why;
+}
+
+function includersOf(workspace: Workspace, header: string, limit: number | undefined, notes: Notes): string[] {
+  const { graph } = workspace.indexes;
+  const all = graph.unitsIncluding(header).sort();
+  if (limit === undefined || all.length <= limit) return all;
+
+  const stem = path.parse(header).name;
+  const rank = (unit: string): number =>
+    (workspace.files.isOpen(unit) ? 2000 : 0) + (path.parse(unit).name === stem ? 1000 : 0) + sharedDepth(unit, header);
+  const ranked = all.map((unit) => ({ unit, rank: rank(unit) })).sort((a, b) => b.rank - a.rank);
+  const chosen: string[] = [];
+  for (const { unit } of ranked) {
+    if (!graph.mayLaunch(unit)) continue;
+    if (chosen.length === limit) {
+      notes.add(header, `Checked through ${limit} of the ${formatCount(all.length)} files that include it.`);
+      break;
+    }
+    chosen.push(unit);
+  }
+  return chosen;
+}
+
+function outermostFirst(workspace: Workspace, headers: readonly string[]): string[] {
+  const unvisited = new Set(headers);
+  const visited = new Set<string>();
+  const innermostFirst: string[] = [];
+  for (const header of headers) {
+    const { includePaths } = workspace.flagsOf(header);
+    const stack = [{ file: header, expanded: false }];
+    for (let top = stack.pop(); top; top = stack.pop()) {
+      if (top.expanded) {
+        if (unvisited.delete(top.file)) innermostFirst.push(top.file);
+      } else if (!visited.has(top.file)) {
+        visited.add(top.file);
+        stack.push({ file: top.file, expanded: true });
+        for (const file of workspace.indexes.graph.headersOf(top.file, includePaths))
+          stack.push({ file, expanded: false });
+      }
+    }
+  }
+  return innermostFirst.reverse();
+}

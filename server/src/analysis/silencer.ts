@@ -1,0 +1,60 @@
+import type { Launch } from '../evaluate/launch';
+import type { Finding } from '../rules/rule';
+import { silences, type Suppression, suppressionsOf } from '../rules/suppressions';
+import { positionOf } from '../syntax/lines';
+import type { SourceFile, Span } from '../syntax/source';
+import { appendTo } from './merge';
+
+interface FileSuppressions {
+  readonly all: readonly Suppression[];
+  readonly byLine: ReadonlyMap<number, readonly Suppression[]>;
+  readonly manyLines: readonly Suppression[];
+}
+
+const indexes = new WeakMap<SourceFile, FileSuppressions>();
+
+/** Applies suppression comments during one check, and remembers which of them did something. */
+export class Silencer {
+  private readonly used = new Set<string>();
+
+  isSilenced(finding: Finding, launch: Launch): boolean {
+    const matching = [finding.span, launch.span].flatMap(near).filter((comment) => silences(comment, finding, launch));
+    for (const suppression of matching) this.used.add(keyOf(suppression));
+    return matching.length > 0;
+  }
+
+  unusedIn(file: SourceFile): Suppression[] {
+    return indexOf(file).all.filter((suppression) => !this.used.has(keyOf(suppression)));
+  }
+}
+
+function near(span: Span): Suppression[] {
+  const { all, byLine, manyLines } = indexOf(span.file);
+  if (all.length === 0) return [];
+  const [first, last] = linesOf(span);
+  const lines = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return [...manyLines, ...lines.flatMap((line) => byLine.get(line) ?? [])];
+}
+
+function indexOf(file: SourceFile): FileSuppressions {
+  if (!indexes.has(file)) {
+    const all = suppressionsOf(file);
+    const byLine = new Map<number, Suppression[]>();
+    const manyLines: Suppression[] = [];
+    for (const suppression of all) {
+      const [first, last] = linesOf(suppression.covers);
+      if (first === last) appendTo(byLine, first, suppression);
+      else manyLines.push(suppression);
+    }
+    indexes.set(file, { all, byLine, manyLines });
+  }
+  return indexes.get(file)!;
+}
+
+function linesOf({ file, start, end }: Span): [number, number] {
+  return [positionOf(file, start).line, positionOf(file, end).line];
+}
+
+function keyOf({ span }: Suppression): string {
+  return `${span.start} ${span.file.path}`;
+}

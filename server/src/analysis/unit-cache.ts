@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache';
+import type { Target } from '../gpu/gpu';
+import type { UnitParser } from '../syntax/unit';
+import { isReadable } from '../workspace/files';
+import type { IncludeSearch } from '../workspace/include-search';
+import type { Workspace } from '../workspace/workspace';
+import { analyseUnit, type UnitRequest, type UnitResult } from './unit-result';
+
+const CACHE_BYTES = 192 * 1024 * 1024;
+/** Rough sizes on the heap. */
+const CONFIG_BYTES = 3000;
+const INCLUSION_BYTES = 200;
+
+interface Entry {
+  readonly result: UnitResult;
+  readonly targets: readonly Target[];
+  /** The search that last confirmed `result.inclusions`. */
+  search: IncludeSearch;
+}
+
+/** The last result for each unit. One is used again only if everything that it rests on is still true. */
+export class UnitCache {
+  private readonly entries = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf });
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly parser: UnitParser,
+  ) {}
+
+  resultOf(request: UnitRequest): UnitResult {
+    const cached = this.entries.get(request.main.path);
+    if (cached && this.isCurrent(cached, request)) return cached.result;
+    const { search } = this.workspace.indexes;
+    const result = analyseUnit(this.workspace, this.parser, request);
+    this.entries.set(request.main.path, { result, targets: this.workspace.configuration.targets, search });
+    return result;
+  }
+
+  private isCurrent(entry: Entry, { flags, covers }: UnitRequest): boolean {
+    const { workspace } = this;
+    const { files, unreadable, questions, coverage } = entry.result;
+    return (
+      [...files.values()].every((file) => workspace.files.isCurrent(file)) &&
+      [...unreadable].every((path) => !isReadable(workspace.files.read(path))) &&
+      isSameData(entry.targets, workspace.configuration.targets) &&
+      isSameData(entry.result.flags, flags) &&
+      this.findsSameHeaders(entry) &&
+      questions.every(
+        ({ index, word, answer }) => workspace.indexes[index].hasElsewhere(word, (path) => files.has(path)) === answer,
+      ) &&
+      [...coverage].every(([header, covered]) => covered === covers(header))
+    );
+  }
+
+  private findsSameHeaders(entry: Entry): boolean {
+    const { search } = this.workspace.indexes;
+    const { inclusions, flags } = entry.result;
+    if (entry.search === search) return true;
+    if (inclusions.some((include) => search.find(include, include.from, flags.includePaths).path !== include.found))
+      return false;
+    entry.search = search;
+    return true;
+  }
+}
+
+function isSameData(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+function sizeOf({ result }: Entry): number {
+  const configs = result.launches.flat().reduce((sum, launch) => sum + 1 + launch.configs.length, 1);
+  return 2 * result.main.text.length + configs * CONFIG_BYTES + result.inclusions.length * INCLUSION_BYTES;
+}

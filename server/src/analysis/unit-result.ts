@@ -1,0 +1,163 @@
+import { evaluateUnit } from '../evaluate/evaluate';
+import type { Launch } from '../evaluate/launch';
+import type { OtherFiles } from '../evaluate/request';
+import { PRELUDE } from '../models/prelude';
+import type { SourceFile } from '../syntax/source';
+import type { InactiveLaunch, IncludeRequest, SyntaxNote, Unit, UnitParser } from '../syntax/unit';
+import { isReadable } from '../workspace/files';
+import type { BuildFlags } from '../workspace/flags';
+import type { Include } from '../workspace/include-search';
+import type { Workspace } from '../workspace/workspace';
+
+/** One `#include`, and the header that it led to. */
+export interface Inclusion extends Include {
+  readonly from: string;
+  readonly found: string | undefined;
+}
+
+export interface Question {
+  readonly index: 'externs' | 'attributeSetters';
+  readonly word: string;
+  readonly answer: boolean;
+}
+
+/** A header as one unit sees it. */
+export interface HeaderView {
+  readonly file: SourceFile;
+  /** Equal for units in which the same launches of the header are active. */
+  readonly key: string;
+}
+
+/** What was learnt from a unit, and all that it rests on. It holds no AST. */
+export interface UnitResult {
+  readonly main: SourceFile;
+  readonly flags: BuildFlags;
+  /** One list for each target. */
+  readonly launches: readonly (readonly Launch[])[];
+  readonly inactiveLaunches: readonly InactiveLaunch[];
+  readonly notes: readonly SyntaxNote[];
+  readonly missingHeaders: Unit['missingHeaders'];
+  /** By path; the main file too. */
+  readonly files: ReadonlyMap<string, SourceFile>;
+  /** Headers that exist and could not be read. */
+  readonly unreadable: ReadonlySet<string>;
+  readonly inclusions: readonly Inclusion[];
+  /** What a compiler needs besides the flags, to find the headers that the search of the workspace found. */
+  readonly impliedFolders: readonly string[];
+  readonly questions: readonly Question[];
+  /** Whether the launches that this unit does not call were evaluated, for each header that has any. */
+  readonly coverage: ReadonlyMap<HeaderView, boolean>;
+}
+
+export interface UnitRequest {
+  readonly main: SourceFile;
+  readonly flags: BuildFlags;
+  covers(header: HeaderView): boolean;
+  throwIfCancelled(): void;
+}
+
+const CPLUSPLUS: Readonly<Record<string, string>> = {
+  11: '201103L',
+  14: '201402L',
+  17: '201703L',
+  20: '202002L',
+  23: '202302L',
+};
+
+export function analyseUnit(workspace: Workspace, parser: UnitParser, request: UnitRequest): UnitResult {
+  const { main, flags, throwIfCancelled } = request;
+  const files = new Map([[main.path, main]]);
+  const unreadable = new Set<string>();
+  const inclusions = new Map<string, Inclusion>();
+  const impliedFolders = new Set<string>();
+  const questions = new Map<string, Question>();
+
+  function read(path: string): SourceFile | undefined {
+    const content = files.get(path) ?? workspace.files.read(path);
+    if (isReadable(content)) files.set(path, content);
+    else unreadable.add(path);
+    return files.get(path);
+  }
+
+  function resolveInclude({ name, angled, from }: IncludeRequest): SourceFile | undefined {
+    throwIfCancelled();
+    const header = workspace.indexes.search.find({ name, angled }, from.path, flags.includePaths);
+    inclusions.set(`${from.path}\0${angled}\0${name}`, { name, angled, from: from.path, found: header.path });
+    if (header.path === undefined) return undefined;
+    if (header.impliedFolder !== undefined) impliedFolders.add(header.impliedFolder);
+    return read(header.path);
+  }
+
+  function ask(index: Question['index'], word: string): boolean {
+    const key = `${index} ${word}`;
+    if (!questions.has(key)) {
+      questions.set(key, {
+        index,
+        word,
+        answer: workspace.indexes[index].hasElsewhere(word, (path) => files.has(path)),
+      });
+    }
+    return questions.get(key)!.answer;
+  }
+
+  const preludes = [PRELUDE, ...flags.forcedIncludes.flatMap((path) => read(path) ?? [])];
+  const parse = (...defines: string[]): Unit =>
+    parser.parseUnit(main, {
+      preludes,
+      defines: [...languageDefines(flags), ...flags.defines, ...defines],
+      resolveInclude,
+    });
+  const unit = parse();
+
+  const devicePasses = new Map<number, Unit>();
+  function devicePass(cudaArch: number): Unit {
+    if (!devicePasses.has(cudaArch)) devicePasses.set(cudaArch, parse(`__CUDA_ARCH__=${cudaArch}`));
+    return devicePasses.get(cudaArch)!;
+  }
+
+  const views = new Map<SourceFile, HeaderView>();
+  const coverage = new Map<HeaderView, boolean>();
+  function coversHeader(file: SourceFile): boolean {
+    if (!views.has(file)) {
+      const inactive = unit.inactiveLaunches.filter(({ span }) => span.file === file).map(({ span }) => span.start);
+      const view = { file, key: `${file.path}\0${inactive.join()}` };
+      views.set(file, view);
+      coverage.set(view, request.covers(view));
+    }
+    return coverage.get(views.get(file)!)!;
+  }
+
+  const otherFiles: OtherFiles = {
+    declareExtern: (name) => ask('externs', lastWord(name)),
+    maySetAttributeOf: (kernel) => ask('attributeSetters', lastWord(kernel)),
+  };
+  const evaluations = workspace.configuration.targets.map((target) =>
+    evaluateUnit({ unit, target, otherFiles, devicePass, coversHeader, throwIfCancelled }),
+  );
+
+  return {
+    main,
+    flags,
+    launches: evaluations.map(({ launches }) => launches),
+    inactiveLaunches: unit.inactiveLaunches,
+    notes: [...unit.notes, ...evaluations.flatMap(({ notes }) => notes)],
+    missingHeaders: unit.missingHeaders,
+    files,
+    unreadable,
+    inclusions: [...inclusions.values()],
+    impliedFolders: [...impliedFolders],
+    questions: [...questions.values()],
+    coverage,
+  };
+}
+
+function languageDefines({ options }: BuildFlags): string[] {
+  const standard = options.findLast((option) => option.startsWith('--std='));
+  const value = CPLUSPLUS[standard?.slice(-2) ?? ''];
+  return value === undefined ? [] : [`__cplusplus=${value}`];
+}
+
+/** `ns::gemm<128>` is looked up as `gemm`. */
+function lastWord(name: string): string {
+  return name.split('<', 1)[0]!.split('::').at(-1)!.trim();
+}

@@ -1,0 +1,28 @@
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { promisify } from 'node:util';
+import { readListing, tableTargetOf } from '../gpu/listings';
+import { findArchitecture } from '../gpu/table';
+
+const TIMEOUT_MS = 5000;
+/** Drivers before 510 do not know `compute_cap`. */
+const QUERIES = ['name,compute_cap,memory.total', 'name,memory.total'];
+
+/** The GPUs that `nvidia-smi` reports, by names that the `gpu` setting takes. Empty where there is none. */
+export async function detectGpus(program = 'nvidia-smi'): Promise<string[]> {
+  for (const query of QUERIES) {
+    try {
+      // Windows looks for a program in the working folder first, so that must not be the workspace.
+      const options = { cwd: homedir(), timeout: TIMEOUT_MS, killSignal: 'SIGKILL', windowsHide: true } as const;
+      const { stdout } = await promisify(execFile)(program, [`--query-gpu=${query}`, '--format=csv'], options);
+      const names = readListing(stdout).flatMap(
+        (device) => tableTargetOf(device)?.name ?? findArchitecture(device.cc ?? '')?.sm ?? [],
+      );
+      return [...new Set(names)];
+    } catch (error) {
+      const refusedTheQuery = typeof (error as { code?: unknown }).code === 'number';
+      if (!refusedTheQuery) break;
+    }
+  }
+  return [];
+}

@@ -1,0 +1,126 @@
+import path from 'node:path';
+import type { Files } from './files';
+import type { Layout } from './layout';
+import { isInside, sharedDepth } from './paths';
+import { isSystemHeader } from './system-headers';
+
+export interface Include {
+  readonly name: string;
+  readonly angled: boolean;
+}
+
+export interface FoundHeader {
+  readonly path: string;
+  /** For a header that only the search of the workspace found: the `-I` that would lead a compiler to it. */
+  readonly impliedFolder: string | undefined;
+}
+
+export interface NoHeader {
+  readonly path: undefined;
+  /** The files that fit equally well, if that is why. */
+  readonly tied: readonly string[];
+}
+
+/** Finds headers, and remembers where. It lasts as long as its `Layout`. */
+export class IncludeSearch {
+  private readonly probes = new Map<string, string | undefined>();
+  private readonly guesses = new Map<string, FoundHeader | NoHeader>();
+  private readonly listings = new Map<string, ReadonlyMap<string, string>>();
+  private realRoot: string | undefined;
+
+  constructor(
+    private readonly files: Files,
+    private readonly layout: Layout,
+  ) {}
+
+  find({ name: written, angled }: Include, includer: string, includePaths: readonly string[]): FoundHeader | NoHeader {
+    const name = written.replace(/[\\/]+/g, '/');
+    const folder = path.dirname(includer);
+    const isSystem = isSystemHeader(name);
+    const folders = angled ? includePaths : [folder, ...includePaths];
+    // The exact spelling anywhere wins over another letter case, which must never turn <math.h> into a local Math.h.
+    for (const exact of isSystem && angled ? [true] : [true, false]) {
+      for (const base of folders) {
+        const found = this.probe(base, name, exact);
+        if (found !== undefined && (exact || found !== includer)) return { path: found, impliedFolder: undefined };
+      }
+    }
+    if (isSystem) return { path: undefined, tied: [] };
+    const beside = angled ? this.probe(folder, name, true) : undefined;
+    return beside && beside !== includer ? { path: beside, impliedFolder: folder } : this.guess(name, includer);
+  }
+
+  private probe(folder: string, name: string, exact: boolean): string | undefined {
+    const key = `${exact}\0${folder}\0${name}`;
+    if (!this.probes.has(key)) {
+      const candidate = exact ? path.resolve(folder, name) : this.inAnyCase(folder, name);
+      this.probes.set(key, candidate !== undefined && this.isFile(candidate) ? this.canonical(candidate) : undefined);
+    }
+    return this.probes.get(key);
+  }
+
+  private isFile(candidate: string): boolean {
+    return this.files.isOpen(candidate) || (this.files.system.status(candidate)?.kind ?? 'folder') !== 'folder';
+  }
+
+  private inAnyCase(start: string, name: string): string | undefined {
+    let current = start;
+    for (const part of name.split('/')) {
+      const actual = part === '.' || part === '..' ? part : this.listing(current).get(part.toLowerCase());
+      if (actual === undefined) return undefined;
+      current = path.join(current, actual);
+    }
+    return current;
+  }
+
+  private listing(folder: string): ReadonlyMap<string, string> {
+    let listing = this.listings.get(folder);
+    if (!listing) {
+      const saved = this.files.system.list(folder)?.map(({ name }) => name) ?? [];
+      const open = this.files.openPathsIn(folder).map((file) => path.relative(folder, file).split(path.sep)[0]!);
+      listing = new Map([...saved, ...open].map((name) => [name.toLowerCase(), name]));
+      this.listings.set(folder, listing);
+    }
+    return listing;
+  }
+
+  /** One name for a header of the workspace, however many links lead to it. */
+  private canonical(file: string): string {
+    if (this.files.isOpen(file)) return file;
+    this.realRoot ??= this.files.system.realPath(this.layout.root);
+    const real = this.files.system.realPath(file);
+    return isInside(this.realRoot, real) ? path.join(this.layout.root, path.relative(this.realRoot, real)) : file;
+  }
+
+  /** The nearest file of the workspace whose path ends the same way. */
+  private guess(name: string, includer: string): FoundHeader | NoHeader {
+    const suffix = path.sep + path.normalize(name).replace(/^(\.\.[\\/])+/, '');
+    const named = this.layout.filesNamed(path.basename(suffix));
+    const key = `${named.includes(includer) ? includer : path.dirname(includer)}\0${name}`;
+    let guess = this.guesses.get(key);
+    if (!guess) {
+      const fitting = named.filter((file) => file !== includer && file.toLowerCase().endsWith(suffix.toLowerCase()));
+      const exact = fitting.filter((file) => file.endsWith(suffix));
+      const best = nearest(exact.length > 0 ? exact : fitting, includer);
+      const distinct = [...new Set(best.map((file) => this.canonical(file)))];
+      guess =
+        distinct.length === 1
+          ? { path: distinct[0]!, impliedFolder: best[0]!.slice(0, -suffix.length) }
+          : { path: undefined, tied: distinct };
+      this.guesses.set(key, guess);
+    }
+    return guess;
+  }
+}
+
+/** Those under the innermost folder that they share with the includer, and of these the fewest steps down. */
+function nearest(candidates: readonly string[], includer: string): string[] {
+  let best: string[] = [];
+  let bestRank = -Infinity;
+  for (const file of candidates) {
+    const rank = sharedDepth(file, includer) - file.split(path.sep).length / 1000;
+    if (rank > bestRank) [best, bestRank] = [[], rank];
+    if (rank === bestRank) best.push(file);
+  }
+  return best;
+}

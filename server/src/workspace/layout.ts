@@ -1,0 +1,107 @@
+import path from 'node:path';
+import type { Ignore } from 'ignore';
+import { CannotRunError } from './errors';
+import type { Files } from './files';
+import { compilePatterns, GitIgnore } from './ignore-rules';
+import { isCodeFile, isCudaFile, isInside, relativePath } from './paths';
+import { walk } from './walk';
+
+const MAX_INDEXED_ENTRIES = 200_000;
+/** Installed packages are not the workspace's own code, and PyTorch's headers would be found in them. */
+const PACKAGE_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
+
+/** Which files the workspace has. It reads the disk on first need; make a new one when a file comes or goes. */
+export class Layout {
+  private readonly gitIgnore: GitIgnore;
+  private readonly exclude: Ignore | undefined;
+  private indexed: Set<string> | undefined;
+  private byName: Map<string, string[]> | undefined;
+  private code: readonly string[] | undefined;
+  private readonly leftOut = new Map<string, boolean>();
+
+  constructor(
+    readonly root: string,
+    private readonly files: Files,
+    exclude: readonly string[],
+  ) {
+    this.gitIgnore = new GitIgnore(root, files);
+    const patterns = exclude.map((pattern) => pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1/'));
+    this.exclude = patterns.length > 0 ? compilePatterns(patterns) : undefined;
+  }
+
+  /** A folder that cannot be listed is returned itself, so that its report can say so. */
+  discover(entries: readonly string[]): string[] {
+    const found = entries.flatMap((entry) => {
+      const kind = this.files.isOpen(entry) ? 'file' : this.files.system.status(entry)?.kind;
+      if (kind === 'folder' || (!kind && this.files.openPathsIn(entry).length > 0))
+        return this.cudaFilesIn(entry, !kind);
+      if (!kind) throw new CannotRunError(`No such file or folder: ${entry}`);
+      return entry;
+    });
+    return [...new Set(found)].sort();
+  }
+
+  isExcluded(entry: string, isFolder = false): boolean {
+    if (!this.exclude || entry === this.root || !isInside(this.root, entry)) return false;
+    return this.exclude.ignores(relativePath(this.root, entry) + (isFolder ? '/' : ''));
+  }
+
+  /** By `exclude` or by a .gitignore. */
+  isLeftOut(file: string): boolean {
+    let leftOut = this.leftOut.get(file);
+    if (leftOut === undefined)
+      this.leftOut.set(file, (leftOut = this.isExcluded(file) || this.gitIgnore.ignoresFile(file)));
+    return leftOut;
+  }
+
+  /** Whether the file is listed; undefined before the disk has been read. */
+  lists(file: string): boolean | undefined {
+    return this.indexed?.has(file);
+  }
+
+  /** In any letter case. */
+  filesNamed(name: string): readonly string[] {
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const file of this.allFiles()) {
+        const key = path.basename(file).toLowerCase();
+        const named = this.byName.get(key);
+        if (named) named.push(file);
+        else this.byName.set(key, [file]);
+      }
+    }
+    return this.byName.get(name.toLowerCase()) ?? [];
+  }
+
+  /** C, C++ and CUDA files, excluded ones too: they are still part of the program. */
+  codeFiles(): readonly string[] {
+    return (this.code ??= [...this.allFiles()].filter(isCodeFile));
+  }
+
+  private allFiles(): ReadonlySet<string> {
+    if (!this.indexed) {
+      const { files } = walk(this.files.system, this.root, {
+        entersFolder: (folder) =>
+          !PACKAGE_FOLDERS.has(path.basename(folder)) && !this.gitIgnore.ignoresEntry(folder, true),
+        maxEntries: MAX_INDEXED_ENTRIES,
+      });
+      this.indexed = new Set([...files, ...this.files.openPathsIn(this.root)]);
+    }
+    return this.indexed;
+  }
+
+  private cudaFilesIn(start: string, onlyInBuffers: boolean): string[] {
+    // The user named this folder, so a pattern that covers all of it does not apply.
+    const excludeApplies = !this.isExcluded(start, true);
+    const keeps = (entry: string, isFolder: boolean): boolean =>
+      !(excludeApplies && this.isExcluded(entry, isFolder)) && !this.gitIgnore.ignoresEntry(entry, isFolder);
+    const { files, unlistedFolders } = walk(this.files.system, start, {
+      entersFolder: (folder) => keeps(folder, true),
+    });
+    const unsaved = this.files.openPathsIn(start).filter((file) => !this.isLeftOut(file));
+    return [
+      ...[...files, ...unsaved].filter((file) => isCudaFile(file) && keeps(file, false)),
+      ...(onlyInBuffers ? [] : unlistedFolders),
+    ];
+  }
+}

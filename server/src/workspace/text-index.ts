@@ -1,0 +1,57 @@
+import { type Files, isReadable } from './files';
+
+/** The words that `wordsIn` picks from each of many files. It reads them on the first question, then only those edited. */
+export class TextIndex {
+  private readonly filesByWord = new Map<string, Set<string>>();
+  private readonly wordsByFile = new Map<string, readonly string[]>();
+  private unread: Set<string> | undefined;
+
+  constructor(
+    private readonly files: Files,
+    private readonly listFiles: () => readonly string[],
+    private readonly wordsIn: (text: string) => Iterable<string>,
+  ) {}
+
+  fileEdited(file: string): void {
+    if (this.wordsByFile.has(file)) this.unread?.add(file);
+  }
+
+  /** Whether a file that `isOwn` does not claim has the word. */
+  hasElsewhere(word: string, isOwn: (file: string) => boolean): boolean {
+    this.unread ??= new Set(this.listFiles());
+    for (const file of this.unread) this.index(file);
+    this.unread.clear();
+    for (const file of this.filesByWord.get(word) ?? []) if (!isOwn(file)) return true;
+    return false;
+  }
+
+  private index(file: string): void {
+    for (const word of this.wordsByFile.get(file) ?? []) {
+      const holders = this.filesByWord.get(word);
+      holders?.delete(file);
+      if (holders?.size === 0) this.filesByWord.delete(word);
+    }
+    const content = this.files.read(file);
+    // A slice would keep the whole text alive; a copy does not.
+    const words = isReadable(content) ? structuredClone([...new Set(this.wordsIn(content.text))]) : [];
+    this.wordsByFile.set(file, words);
+    for (const word of words) this.filesByWord.set(word, (this.filesByWord.get(word) ?? new Set<string>()).add(file));
+  }
+}
+
+const IDENTIFIER = /[A-Za-z_]\w*/g;
+/** Up to the end of the declaration; `extern "C" {` holds nothing itself. */
+const EXTERN_DECLARATION = /\bextern\b[^;{}]{0,2000}/g;
+const PARAMETER_LIST = /\w+\s*\((?!\s*[*&])[^()]*\)/g;
+const SETS_ATTRIBUTE = /FuncSetAttribute|KernelSetAttribute|MaxDynamicSharedMemorySize|MAX_DYNAMIC_SHARED_SIZE_BYTES/;
+
+/** The names that the text may declare as `extern` variables. */
+export function externNames(text: string): string[] {
+  const declarations = text.match(EXTERN_DECLARATION) ?? [];
+  return declarations.flatMap((declaration) => declaration.replace(PARAMETER_LIST, '').match(IDENTIFIER) ?? []);
+}
+
+/** Every name in a text that sets function attributes: the kernel may reach the call through a table or a helper. */
+export function namesBesideAttributes(text: string): string[] {
+  return SETS_ATTRIBUTE.test(text) ? (text.match(IDENTIFIER) ?? []) : [];
+}

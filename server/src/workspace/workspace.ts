@@ -1,0 +1,121 @@
+import path from 'node:path';
+import { type Configuration, loadConfiguration, type LoadedConfiguration } from './configuration';
+import type { FileSystem } from './file-system';
+import { Files, isReadable } from './files';
+import { type BuildFlags, mergeDefines, NO_FLAGS } from './flags';
+import { IncludeGraph } from './include-graph';
+import { IncludeSearch } from './include-search';
+import { Layout } from './layout';
+import { isCudaFile, isSourceFile } from './paths';
+import type { Settings } from './settings';
+import { externNames, namesBesideAttributes, TextIndex } from './text-index';
+
+/** Everything that rests on which files exist. All of it is lazy, so it is simply made anew when they change. */
+export interface Indexes {
+  readonly layout: Layout;
+  readonly search: IncludeSearch;
+  readonly graph: IncludeGraph;
+  readonly externs: TextIndex;
+  readonly attributeSetters: TextIndex;
+}
+
+/** One folder's files and settings, kept up to date. */
+export class Workspace {
+  readonly files: Files;
+  private detectedGpu: string | undefined;
+  private loaded: LoadedConfiguration | undefined;
+  private currentIndexes: Indexes | undefined;
+
+  constructor(
+    readonly root: string,
+    system: FileSystem,
+    private settings: Settings,
+  ) {
+    this.files = new Files(system, (file) => this.noteChange(file));
+  }
+
+  get configuration(): Configuration {
+    return this.load().configuration;
+  }
+
+  get indexes(): Indexes {
+    return (this.currentIndexes ??= this.createIndexes());
+  }
+
+  configure(settings: Settings, detectedGpu: string | undefined): void {
+    if (detectedGpu === this.detectedGpu && JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    this.settings = settings;
+    this.detectedGpu = detectedGpu;
+    this.unload();
+  }
+
+  /** Catches up with the disk, which not every editor watches. Call it before each piece of work. */
+  refresh(): void {
+    this.files.startRound();
+    const inputs = [...(this.loaded?.inputs ?? [])];
+    if (inputs.some(([file, stamp]) => this.files.system.status(file)?.stamp !== stamp)) this.unload();
+  }
+
+  setBuffer(file: string, text: string | undefined): void {
+    const opensOrCloses = this.files.isOpen(file) !== (text !== undefined);
+    this.files.setBuffer(file, text);
+    const isNew = !this.files.system.status(file) || this.currentIndexes?.layout.lists(file) === false;
+    if (opensOrCloses && isNew) this.currentIndexes = undefined;
+    else this.noteEdit(file);
+  }
+
+  fileChanged(file: string): void {
+    this.files.distrust(file);
+    if (this.loaded?.inputs.has(file)) this.unload();
+    else this.noteChange(file);
+  }
+
+  /** The build's flags for a unit, with the settings on top. */
+  flagsOf(unit: string): BuildFlags {
+    const { includePaths = [], defines = [] } = this.configuration.settings;
+    const build = this.load().commands?.flagsOf(unit) ?? NO_FLAGS;
+    return {
+      ...build,
+      includePaths: [...includePaths, ...build.includePaths],
+      defines: mergeDefines(build.defines, defines),
+    };
+  }
+
+  private load(): LoadedConfiguration {
+    return (this.loaded ??= loadConfiguration(this.root, this.files.system, this.settings, this.detectedGpu));
+  }
+
+  private unload(): void {
+    this.loaded = undefined;
+    this.currentIndexes = undefined;
+  }
+
+  private noteChange(file: string): void {
+    const wasThere = this.currentIndexes?.layout.lists(file) && path.basename(file) !== '.gitignore';
+    if (wasThere && this.files.system.status(file)?.kind === 'file') this.noteEdit(file);
+    else this.currentIndexes = undefined;
+  }
+
+  private noteEdit(file: string): void {
+    const { graph, externs, attributeSetters } = this.currentIndexes ?? {};
+    for (const index of [graph, externs, attributeSetters]) index?.fileEdited(file);
+  }
+
+  private createIndexes(): Indexes {
+    const { files } = this;
+    const layout = new Layout(this.root, files, this.configuration.settings.exclude ?? []);
+    const search = new IncludeSearch(files, layout);
+    const units = (): string[] => {
+      const built = this.load().commands?.units() ?? [];
+      const found = layout.codeFiles().filter((file) => isCudaFile(file) && isSourceFile(file));
+      return [...found, ...built].filter((file) => !layout.isLeftOut(file) && isReadable(files.read(file)));
+    };
+    return {
+      layout,
+      search,
+      graph: new IncludeGraph(files, search, (unit) => this.flagsOf(unit), units),
+      externs: new TextIndex(files, () => layout.codeFiles(), externNames),
+      attributeSetters: new TextIndex(files, () => layout.codeFiles(), namesBesideAttributes),
+    };
+  }
+}
