@@ -66,6 +66,7 @@ index, memory.total [MiB], compute_cap, name, driver_version
     ['NVIDIA A30', '8.0', null, null],
     ['NVIDIA L4', '8.9', null, null],
   ],
+  'nvidia-smi with tabs': ['name\tcompute_cap\nNVIDIA L4\t8.9\n', ['NVIDIA L4', '8.9', null, null]],
   'nvidia-smi -L': [
     `GPU 0: NVIDIA A100-SXM4-40GB (UUID: GPU-00000000-0000)
   MIG 1g.5gb      Device  0: (UUID: MIG-00000000-0000)

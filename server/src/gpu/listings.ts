@@ -25,12 +25,12 @@ const NO_DEVICE = '9999.9999';
  * in order. Empty for any other text.
  */
 export function readListing(text: string): ListedDevice[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.slice(0, MAX_LINE_LENGTH).replace(/\s+/g, ' ').trim());
-  for (const read of [readDeviceQuery, readNumba, readSmiQuery, readSmiList, readSmiTable, readSmiCsv]) {
-    const devices = read(lines).filter(({ name }) => name !== '');
-    if (devices.length > 0) return devices;
-  }
-  return [];
+  const lines = text.split(/\r\n?|\n/).map((line) => line.slice(0, MAX_LINE_LENGTH));
+  const squeezed = lines.map((line) => line.replace(/\s+/g, ' ').trim());
+  const devices = [readDeviceQuery, readNumba, readSmiQuery, readSmiList, readSmiTable]
+    .map((read) => read(squeezed))
+    .find((found) => found.length > 0);
+  return (devices ?? readSmiCsv(lines)).filter(({ name }) => name !== '');
 }
 
 /**
@@ -77,7 +77,15 @@ export function targetOfDevice(device: ListedDevice): Target {
 }
 
 function listed(name: string, facts: Partial<ListedDevice> = {}): ListedDevice {
-  return { name: name.trim(), cc: null, sms: null, memoryGB: null, clockMHz: null, limits: {}, ...facts };
+  return {
+    name: name.replace(/\s+/g, ' ').trim(),
+    cc: null,
+    sms: null,
+    memoryGB: null,
+    clockMHz: null,
+    limits: {},
+    ...facts,
+  };
 }
 
 /** Cuts the lines at each heading. The heading's first group is the device's name. */
@@ -202,7 +210,7 @@ function looksLikeGpuName(text: string): boolean {
 
 /** Line by line, so that a shell prompt or a warning among the rows spoils only itself. */
 function csvCells(line: string): string[] {
-  const delimiter = line.includes(';') ? ';' : ',';
-  const options = { delimiter, trim: true, relax_quotes: true, skip_records_with_error: true };
-  return parse(line, options)[0] ?? [];
+  const delimiter = /[,;\t]/.exec(line.trim())?.[0] ?? ',';
+  const options = { delimiter, trim: true, skip_records_with_error: true };
+  return parse(line.trim(), options)[0] ?? [];
 }
