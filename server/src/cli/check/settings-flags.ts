@@ -1,0 +1,74 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+
+import type { RuleLevel } from '../../rules/rule';
+import { CannotRunError } from '../../workspace/errors';
+import type { Settings } from '../../workspace/settings';
+import { requireRule } from '../require-rule';
+import { printDiagnosis } from '../terminal';
+
+export interface SettingFlags {
+  readonly gpu?: string[];
+  readonly rule?: string[];
+  readonly include?: string[];
+  readonly define?: string[];
+  readonly compileCommands?: string;
+  readonly nvcc?: boolean;
+  readonly nvccPath?: string;
+}
+
+const LEVELS: readonly RuleLevel[] = ['off', 'hint', 'info', 'warning', 'error'];
+const DEFINE = /^[\p{ID_Start}_$][\p{ID_Continue}$]*(\([^()]*\))?(=.*)?$/u;
+
+/** Paths in flags start at the working folder, unlike those in settings. */
+export function settingsFromFlags(flags: SettingFlags): Settings {
+  const { gpu, rule, include, define, compileCommands, nvcc, nvccPath } = flags;
+  if (nvccPath !== undefined && !nvcc) printDiagnosis('warning: --nvcc-path has no effect without --nvcc.');
+  // A bare name is looked up on PATH.
+  const program = nvccPath && (path.basename(nvccPath) === nvccPath ? nvccPath : existingPath('--nvcc-path', nvccPath));
+  return {
+    ...(gpu && { gpu }),
+    ...(rule && { rules: Object.fromEntries(rule.map(readRuleLevel)) }),
+    ...(include && { includePaths: include.map(includeFolder) }),
+    ...(define && { defines: define.map(checkedDefine) }),
+    ...(compileCommands !== undefined && { compileCommands: existingPath('-p', compileCommands) }),
+    ...(nvcc && { nvcc: { enable: true, ...(program && { path: program }) } }),
+  };
+}
+
+export function absolutePaths(given: readonly string[]): string[] {
+  return given.map((entry) => existingPath('check', entry));
+}
+
+function existingPath(flag: string, given: string): string {
+  try {
+    statSync(given);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const reason = code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist' : `cannot be read (${message})`;
+    throw new CannotRunError(`The path "${given}" given to ${flag} ${reason}.`);
+  }
+  return path.resolve(given);
+}
+
+/** Compilers accept a folder that is not there, and so build scripts name such folders. */
+function includeFolder(given: string): string {
+  try {
+    existingPath('-I', given);
+  } catch (error) {
+    printDiagnosis(`warning: ${(error as CannotRunError).message}`);
+  }
+  return path.resolve(given);
+}
+
+function checkedDefine(define: string): string {
+  if (!DEFINE.test(define)) throw new CannotRunError(`-D takes NAME or NAME=VALUE, not "${define}".`);
+  return define;
+}
+
+function readRuleLevel(setting: string): [string, RuleLevel] {
+  const [, code = '', given] = /^([^=]*)=(.*)$/.exec(setting) ?? [];
+  const level = LEVELS.find((candidate) => candidate === given);
+  if (!level) throw new CannotRunError(`--rule takes CODE=${LEVELS.join('|')}, not "${setting}".`);
+  return [requireRule(code).code, level];
+}

@@ -1,0 +1,60 @@
+import type { LaunchReport } from '../../analysis/report';
+import { formatCount, formatPlural } from '../../gpu/format';
+import { printable } from '../terminal';
+import { type Results, SEVERITIES, shownDiagnostics, shownPath } from './results';
+
+const REASONS_SHOWN = 3;
+
+export function notesOf({ report, workingFolder }: Results): string[] {
+  return report.files.flatMap((file) =>
+    file.notes.map((note) => printable(`note: ${shownPath(workingFolder, file.path)}: ${note}`)),
+  );
+}
+
+/** The last lines of a report. The very last has the target and the counts of launches. */
+export function totals(results: Results): string[] {
+  const { files, targets } = results.report;
+  const launches = files.flatMap((file) => file.launches);
+  const reasons = launches.flatMap((launch) => whyUnknown(launch) ?? []);
+  const faulty = launches.filter(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error'));
+  const inactive = files.flatMap((file) => file.inactiveLaunches);
+  const counts = [
+    `${formatPlural(launches.length, 'launch', 'launches')} checked in ${formatPlural(files.length, 'file')}`,
+    `${formatCount(reasons.length)} left unknown`,
+    `${formatCount(faulty.length)} faulty`,
+    ...(inactive.length > 0 ? [`${formatCount(inactive.length)} more in inactive code`] : []),
+  ];
+  const names = targets.map(({ name }) => name).join(', ');
+  return [
+    ...findingCounts(results),
+    ...commonReasons(reasons),
+    `${targets.length > 1 ? 'Targets' : 'Target'} ${names}: ${counts.join(', ')}.`,
+  ].map(printable);
+}
+
+/** Most grids depend on the input, so only the block and the shared size make a launch count as unknown. */
+function whyUnknown({ configs }: LaunchReport): string | undefined {
+  const size = configs.flatMap(({ block, shared }) => [...block, shared]).find(({ value }) => value === null);
+  return size && (size.whyUnknown ?? 'it depends on run-time values');
+}
+
+function commonReasons(reasons: readonly string[]): string[] {
+  if (reasons.length === 0) return [];
+  const counts = new Map<string, number>();
+  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const commonest = [...counts].sort(([, a], [, b]) => b - a).slice(0, REASONS_SHOWN);
+  const others = reasons.length - commonest.reduce((sum, [, count]) => sum + count, 0);
+  const clauses = commonest.map(([reason, count]) => `${reason} (${formatCount(count)})`);
+  if (others > 0) clauses.push(`other reasons (${formatCount(others)})`);
+  return [`Block or shared size unknown: ${clauses.join('; ')}.`];
+}
+
+function findingCounts(results: Results): string[] {
+  const diagnostics = shownDiagnostics(results);
+  if (diagnostics.length === 0) return [];
+  const bySeverity = SEVERITIES.flatMap((severity) => {
+    const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
+    return length > 0 ? formatPlural(length, severity, severity === 'info' ? severity : undefined) : [];
+  });
+  return [`Found ${bySeverity.join(', ')}. "cuda-launch-lint explain CODE" describes a rule.`];
+}

@@ -1,0 +1,89 @@
+import { Command, Option } from 'commander';
+import { description, name, version } from '../../../package.json';
+import type { CheckFlags } from './check/command';
+import type { GpusFlags } from './gpus';
+import type { OccupancyFlags } from './occupancy';
+import { flagOf, OCCUPANCY_INPUTS } from './occupancy-inputs';
+
+// Each command's module is imported by its action, so that none pays for the start-up of another.
+
+const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+const formatOption = (...others: string[]): Option =>
+  new Option('--format <format>', 'the form of the output').choices(['text', ...others]).default('text');
+
+export function createProgram(): Command {
+  const program = new Command(name)
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help for the usage.')
+    .addHelpText('after', '\nExit status: 0 no error found, 1 errors found, 2 could not run.');
+  addCheck(program);
+  addOccupancy(program);
+
+  program
+    .command('gpus')
+    .description('list the known GPUs, show the card of one, or compare several')
+    .argument('[names...]', 'GPUs such as rtx4090, A100 or sm_86')
+    .option('--from <listing>', 'read saved output of deviceQuery, nvidia-smi or numba.cuda.detect(); - is stdin')
+    .addOption(formatOption('json'))
+    .action(async (names: string[], flags: GpusFlags) => (await import('./gpus')).runGpus(names, flags));
+
+  program
+    .command('explain')
+    .description("print a rule's page, or list the rules")
+    .argument('[code]', 'a rule such as block-threads')
+    .action(async (code: string | undefined) => (await import('./explain')).runExplain(code));
+
+  program
+    .command('lsp')
+    .description('run the language server on stdin and stdout')
+    .option('--stdio', 'accepted for clients that always pass it')
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../lsp/server')).startServer());
+
+  return program;
+}
+
+function addCheck(program: Command): void {
+  program
+    .command('check')
+    .description('check the kernel launches in files and folders')
+    .argument('[paths...]', 'a folder means its .cu and .cuh files (default: the working folder)')
+    .option('--gpu <name>', 'the target, such as rtx4090, A100, sm_86 or any; repeat for several', collect)
+    .addOption(formatOption('json', 'sarif', 'github'))
+    .option('--rule <code=level>', 'set a rule to off, hint, info, warning or error', collect)
+    .option('-I, --include <folder>', 'search this folder for headers', collect)
+    .option('-D, --define <name[=value]>', 'define a macro', collect)
+    .option('-p, --compile-commands <path>', 'take flags from this compile_commands.json, or the one in this folder')
+    .option('--nvcc', 'compile with nvcc to learn register counts')
+    .option('--nvcc-path <file>', 'the nvcc that --nvcc runs (default: the one on PATH)')
+    .option('--fix', 'apply the fixes that cannot change a working program')
+    .option('--unsafe-fixes', 'with --fix, apply the other fixes too')
+    .option('--report-unused-suppressions', 'warn of suppression comments that silence nothing')
+    .addOption(
+      new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
+        .choices(['error', 'warning', 'info', 'hint'])
+        .default('error'),
+    )
+    .option('--exit-zero', 'exit with status 0 whatever is found')
+    .action(async (paths: string[], flags: CheckFlags) => (await import('./check/command')).runCheck(paths, flags));
+}
+
+function addOccupancy(program: Command): void {
+  const command = program
+    .command('occupancy')
+    .description('calculate occupancy, or the best block size')
+    .option('--gpu <name>', 'a GPU such as rtx4090, A100 or sm_86');
+  for (const [key, input] of Object.entries(OCCUPANCY_INPUTS)) command.option(`${flagOf(key)} <n>`, input.description);
+  command
+    .addOption(formatOption('json'))
+    .addOption(
+      new Option('--batch', 'answer each JSON line of stdin with one JSON line').conflicts([
+        'gpu',
+        ...Object.keys(OCCUPANCY_INPUTS),
+      ]),
+    )
+    .action(async (flags: OccupancyFlags) => (await import('./occupancy')).runOccupancy(flags));
+}
