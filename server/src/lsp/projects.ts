@@ -48,7 +48,7 @@ export class Projects {
       const { compileCommands = 'build/compile_commands.json' } = configuration.settings;
       projects.push({
         target: targetInfoOf(configuration, this.environment.detectedGpus),
-        problems: [...this.settingsAt(root).problems, ...configuration.problems],
+        problems: [...this.settingsAt(root).problems, ...configuration.problems, ...configuration.warnings],
         files: [SETTINGS_FILE, compileCommands].map((file) => path.resolve(root, file)),
       });
     }

@@ -1,0 +1,91 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { createMessageConnection, type PublishDiagnosticsParams } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { memoryIn } from './processes';
+import { CLI, GPU } from './setup';
+
+export interface ServerCommand {
+  readonly command: readonly string[];
+  readonly initializationOptions: unknown;
+}
+
+export const OUR_SERVER: ServerCommand = {
+  command: [process.execPath, CLI, 'lsp'],
+  initializationOptions: { gpu: GPU },
+};
+
+/** A language server with one file open, driven as an editor drives it. */
+export class LanguageServer {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly connection;
+  private document: TextDocument;
+  private onDiagnostics: ((params: PublishDiagnosticsParams) => void) | undefined;
+
+  constructor(
+    private readonly server: ServerCommand,
+    private readonly root: string,
+    file: string,
+  ) {
+    this.document = TextDocument.create(pathToFileURL(file).href, 'cuda-cpp', 1, readFileSync(file, 'utf8'));
+    this.child = spawn(server.command[0]!, server.command.slice(1), { cwd: root });
+    this.child.stderr.resume();
+    this.connection = createMessageConnection(this.child.stdout, this.child.stdin);
+    this.connection.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
+      // Servers differ in what they percent-encode.
+      if (URI.parse(params.uri).fsPath === file) this.onDiagnostics?.(params);
+    });
+    this.connection.listen();
+  }
+
+  async open(): Promise<PublishDiagnosticsParams> {
+    await this.connection.sendRequest('initialize', {
+      processId: process.pid,
+      rootUri: pathToFileURL(this.root).href,
+      capabilities: { textDocument: { publishDiagnostics: { versionSupport: true } } },
+      initializationOptions: this.server.initializationOptions,
+    });
+    await this.connection.sendNotification('initialized', {});
+    const { uri, languageId, version } = this.document;
+    return this.diagnosticsAfter('textDocument/didOpen', {
+      textDocument: { uri, languageId, version, text: this.document.getText() },
+    });
+  }
+
+  /** Gives the first launch a grid that it never had, so that no server can replay a result. */
+  edit(): Promise<PublishDiagnosticsParams> {
+    const { uri, version } = this.document;
+    const grid = /(?<=<<<)[^,]+/.exec(this.document.getText())!;
+    const [start, end] = [grid.index, grid.index + grid[0].length].map((offset) => this.document.positionAt(offset));
+    const contentChanges = [{ range: { start: start!, end: end! }, text: String(version + 1) }];
+    this.document = TextDocument.update(this.document, contentChanges, version + 1);
+    // `wantDiagnostics` turns clangd's debounce off.
+    const params = { textDocument: { uri, version: version + 1 }, contentChanges, wantDiagnostics: true };
+    return this.diagnosticsAfter('textDocument/didChange', params);
+  }
+
+  memory(field: 'VmHWM' | 'VmRSS'): number {
+    return memoryIn(readFileSync(`/proc/${this.child.pid}/status`, 'utf8'), field);
+  }
+
+  async stop(): Promise<void> {
+    this.connection.dispose();
+    this.child.kill('SIGKILL');
+    await once(this.child, 'exit');
+  }
+
+  private diagnosticsAfter(method: string, params: object): Promise<PublishDiagnosticsParams> {
+    return new Promise((resolve, reject) => {
+      const closing = this.connection.onClose(() => reject(new Error(`${this.server.command[0]} ended.`)));
+      this.onDiagnostics = (published) => {
+        if (published.version !== this.document.version) return;
+        closing.dispose();
+        resolve(published);
+      };
+      this.connection.sendNotification(method, params).catch(reject);
+    });
+  }
+}
