@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { check, launchesOf } from '../support/check';
+import { diagnosticsIn, program, textAt } from './snippet';
+
+const summary = async (source: string, settings = {}) =>
+  (await diagnosticsIn(source, settings))
+    .map(({ code, severity, folded }) => `${severity} ${code}${folded ? ' folded' : ''}`)
+    .sort();
+
+describe('checking a launch', () => {
+  it('folds block-dim into block-threads, unless that is off', async () => {
+    const source = program('k<<<1, 2048>>>(p);');
+    assert.deepEqual(await summary(source), ['error block-dim folded', 'error block-threads']);
+    assert.deepEqual(await summary(source, { rules: { 'block-threads': 'off' } }), ['error block-dim']);
+  });
+
+  it('takes the severity from the settings', async () => {
+    assert.deepEqual(await summary(program('k<<<1, 100>>>(p);'), { rules: { 'partial-warp': 'error' } }), [
+      'error partial-warp',
+    ]);
+  });
+
+  it('gives no advice on a launch that cannot start, even with its error turned off', async () => {
+    assert.deepEqual(await summary(program('k<<<0, 100>>>(p);'), { rules: { 'zero-dim': 'off' } }), []);
+  });
+
+  it('gives one diagnostic for several callers, and leads to each and to the constant', async () => {
+    const declarations = '#define ROWS 32\nstatic void go(float *p, int x) { k<<<1, dim3(x, ROWS)>>>(p); }';
+    const source = program('go(p, 33); go(p, 32); go(p, 64);', declarations);
+    const [diagnostic, ...others] = await diagnosticsIn(source);
+    assert.deepEqual(others, []);
+    assert.deepEqual(
+      diagnostic!.related.map(({ location, message }) => `${textAt(source, location)}: ${message}`).sort(),
+      ['ROWS: `ROWS` is 32', 'go(p, 33): `go` is called here', 'go(p, 64): `go` is called here'],
+    );
+  });
+
+  it('marks the call that passes the bad size to a wrapper', async () => {
+    const wrapper =
+      'template <class K, class... A> void start(K kernel, dim3 g, dim3 b, A... a) { kernel<<<g, b>>>(a...); }';
+    const source = program('start(k, 1, dim3(64, 64), p); start(k, 1, dim3(8, 8), p);', wrapper);
+    const marked = (await diagnosticsIn(source)).map(({ location }) => textAt(source, location));
+    assert.deepEqual(marked.sort(), ['b', 'dim3(64, 64)']);
+  });
+
+  it('says which configurations cannot start', async () => {
+    const [launch] = launchesOf(await check(program('k<<<1, n ? 2048 : 64>>>(p);'), { gpu: 'sm_86' }));
+    assert.deepEqual(
+      launch!.configs.map(({ block, failsOn }) => [block[0].value, failsOn]),
+      [
+        [64, []],
+        [2048, ['sm_86']],
+      ],
+    );
+  });
+
+  describe('behind a capability test that cannot be followed', () => {
+    const guarded = (launch: string) =>
+      program(`if (info().cc >= 800) { ${launch} }`, 'struct Info { int cc; }; Info info();');
+
+    it('reports a fault of only some GPUs as may-exceed', async () => {
+      const launch =
+        'cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 80000); pooled<<<1, 32, 80000>>>(p);';
+      assert.deepEqual(await summary(guarded(launch), { gpu: 'Tesla T4' }), ['info may-exceed']);
+    });
+
+    it('keeps a fault of every GPU an error', async () => {
+      assert.deepEqual(await summary(guarded('k<<<1, dim3(64, 64)>>>(p);'), { gpu: 'Tesla T4' }), [
+        'error block-threads',
+      ]);
+    });
+  });
+});
+
+describe('the text of a formula', () => {
+  const TEXTS = [
+    ['128', undefined],
+    ['4 * 32', '4 × 32'],
+    ['kThreads', 'kThreads'],
+    ['kTotal', 'kTotal'],
+    ['2 * kThreads', '2 × kThreads'],
+    ['blocks', '⌈n/kThreads⌉'],
+    ['(n * m + 127) / 128', '⌈n × m/128⌉'],
+    ['(int)ceilf(n / 64.0f)', '⌈n/64⌉'],
+    ['(n + 1) / (m * 2)', '(n + 1)/(m × 2)'],
+    ['std::min(n, 1024)', 'min(n, 1024)'],
+  ] as const;
+  for (const [expression, expected] of TEXTS) {
+    it(`of ${expression} is ${expected}`, async () => {
+      const body = `int blocks = (n + kThreads - 1) / kThreads; k<<<${expression}, 32>>>(p);`;
+      const [launch] = launchesOf(await check(program(body, 'constexpr int kThreads = 256, kTotal = 1 << 20;')));
+      const text = launch!.configs[0]!.grid[0].formula;
+
+      assert.equal(text, expected);
+    });
+  }
+});

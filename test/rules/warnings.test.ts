@@ -1,0 +1,99 @@
+import { ruleTests } from './snippet';
+
+describe('missing-shared-size', () => {
+  const { fires, silent } = ruleTests('missing-shared-size');
+  fires(
+    'with no third argument',
+    'pooled<<<1, 32>>>(p);',
+    '[<<<] `pooled` uses the `extern __shared__` array `pool`, but the launch gives it no size.',
+  );
+  fires('with a 0 before the stream', 'pooled<<<1, 32, 0, nullptr>>>(p);', /^\[0\].*gives it 0 bytes/);
+  silent('for a run-time size', 'pooled<<<1, 32, n>>>(p);');
+  silent('when the array is never used', 'idle<<<1, 32>>>(p);', {
+    declarations: '__global__ void idle(float *p) { extern __shared__ float pool[]; p[0] = 1; }',
+  });
+});
+
+describe('shared-index', () => {
+  const declarations = `__global__ void staged(float *p) { __shared__ float s[128]; s[threadIdx.x] = p[0]; p[1] = s[0]; }
+__global__ void wary(float *p) { __shared__ float s[128]; if (threadIdx.x >= 128) return; s[threadIdx.x] = p[0]; }
+__global__ void both(float *p) { __shared__ float s[4]; extern __shared__ float d[]; s[threadIdx.x] = d[0]; }`;
+  const { fires, silent } = ruleTests('shared-index', { declarations });
+  fires(
+    'for a block larger than the array',
+    'staged<<<1, 256>>>(p);',
+    '[256] With a block of 256, `staged` reaches index 255 of the shared array `s`, which holds 128.',
+  );
+  silent('when the block fits', 'staged<<<1, dim3(128, 2)>>>(p);');
+  silent('when the kernel guards the access', 'wary<<<1, 256>>>(p);');
+  silent('when the launch cannot start', 'staged<<<1, 2048>>>(p);');
+  silent('when missing-shared-size fires', 'both<<<1, 32>>>(p);');
+});
+
+describe('swapped-config', () => {
+  const { fires, silent } = ruleTests('swapped-config');
+  fires(
+    'for a literal block size',
+    'k<<<256, (n + 255) / 256>>>(p);',
+    '[(n + 255) / 256] The block is a count rounded up by the grid (⌈n/256⌉), so the two seem exchanged: the grid comes first.',
+  );
+  for (const blocks of [
+    '(n + threads - 1) / threads',
+    '(n - 1) / threads + 1',
+    '1 + (n - 1) / threads',
+    'ceil(n / (float)threads)',
+    '(threads - 1 + n) / threads',
+  ])
+    fires(`for ${blocks}`, `int threads = 100, blocks = ${blocks}; k<<<threads, blocks>>>(p);`, /^\[blocks\]/);
+  fires(
+    'for a run-time block size',
+    'int block_size = m; k<<<block_size, (n + block_size - 1) / block_size>>>(p);',
+    /exchanged/,
+  );
+  fires('in two dimensions', 'dim3 b(16, 16), g((n + 15) / 16, (m + 15) / 16); k<<<b, g>>>(p);', /^\[g\]/);
+  silent('in the right order', 'k<<<(n + 255) / 256, 256>>>(p);');
+  silent(
+    'when work is shared among a named number of blocks',
+    'int blocks = 64; k<<<blocks, (n + blocks - 1) / blocks>>>(p);',
+  );
+  silent('when work is shared among a few blocks', 'k<<<4, (n + 3) / 4>>>(p);');
+  silent('when the block is rounded by something else', 'k<<<256, (n + 3) / 4>>>(p);');
+  silent('when the block is rounded up to whole warps', 'k<<<32, (n + 31) / 32 * 32>>>(p);');
+});
+
+describe('dim3-comma', () => {
+  const { fires, silent } = ruleTests('dim3-comma');
+  fires(
+    'for a variable',
+    'dim3 b = (32, 8); k<<<1, b>>>(p);',
+    '[b] Without `dim3` before them, the 2 numbers in parentheses are a comma expression, so the block is only the last: 8 × 1 × 1.',
+  );
+  fires('in the launch itself', 'k<<<(4, 4, 2), 32>>>(p);', /^\[\(4, 4, 2\)\].* 3 numbers/);
+  silent('for one value in parentheses', 'dim3 b = (128); k<<<(n + 1), b>>>(p);');
+  silent('for constructors', 'dim3 b(32, 8), g = {4, 4}; k<<<g, b>>>(p);');
+});
+
+describe('grid-truncates', () => {
+  const { fires, silent } = ruleTests('grid-truncates');
+  const strided =
+    '__global__ void strided(float *p, int n) { for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) p[i] = 0; }';
+  fires(
+    'for a known count',
+    'each<<<1000 / 256, 256>>>(p, 1000);',
+    '[1000 / 256] 3 blocks × 256 threads reach 768 of the 1,000 elements along x; the last 232 get no thread.',
+  );
+  fires(
+    'for a run-time count',
+    'each<<<n / 256, 256>>>(p, n);',
+    '[n / 256] Grid x rounds down, so the last elements get no thread unless n is a multiple of 256.',
+  );
+  fires('for ceil of an integer division', 'each<<<ceil(n * m / 256), 256>>>(p, m * n);', /rounds down/);
+  silent('when the count divides', 'each<<<1024 / 256, 256>>>(p, 1024);');
+  silent('when the grid is rounded up', 'each<<<(n + 255) / 256, 256>>>(p, n); each<<<n / 256 + 1, 256>>>(p, n);');
+  silent('when the remainder is tested', 'assert(n % 256 == 0); each<<<n / 256, 256>>>(p, n);');
+  silent('when the count is a multiple by construction', 'each<<<n * 512 / 256, 256>>>(p, n * 512);');
+  silent('when the kernel is given another bound', 'each<<<n / 256, 256>>>(p, m);');
+  silent('for a grid-stride loop', 'strided<<<2, 256>>>(p, 1000);', { declarations: strided });
+  silent('for a warm-up with one thread', 'each<<<1, 1>>>(p, 1000);');
+  silent('when the launch cannot start', 'each<<<100 / 256, 256>>>(p, 100);');
+});

@@ -1,0 +1,36 @@
+// A long run of the soundness judge: npx tsx test/soundness/run.ts [FIRST_SEED] [COUNT]
+import { generateProgram } from './generate';
+import { judge } from './judge';
+import { minimise } from './minimise';
+import { render } from './program';
+
+/** Minimising takes many builds, and later mismatches mostly repeat the first. */
+const MOST_MINIMISED = 3;
+
+async function run(firstSeed: number, count: number): Promise<number> {
+  const totals = { failed: 0, unbuilt: 0, sizes: 0, known: 0 };
+  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
+    const program = generateProgram(seed);
+    const { mismatches, sizes, known, compileError } = await judge(program);
+    totals.sizes += sizes;
+    totals.known += known;
+    if (compileError !== undefined) totals.unbuilt++;
+    if (mismatches.length === 0) continue;
+
+    console.log(`Seed ${seed}: ${mismatches[0]}`);
+    if (++totals.failed > MOST_MINIMISED) continue;
+    const smallest = await minimise(program, async (nodes) => (await judge(nodes)).mismatches.length > 0);
+    console.log(`${render(smallest)}Minimised: ${(await judge(smallest)).mismatches.join('\n')}\n`);
+  }
+  const share = ((100 * totals.known) / totals.sizes).toFixed(1);
+  console.log(`${count} programs: ${totals.failed} contradict us, ${totals.unbuilt} did not build.`);
+  console.log(`Known: ${totals.known} of the ${totals.sizes} grid and block sizes that ran (${share}%).`);
+  return totals.failed > 0 || totals.sizes === 0 ? 1 : 0;
+}
+
+const [firstSeed = 1, count = 500] = process.argv.slice(2).map(Number);
+if (!Number.isInteger(firstSeed) || !Number.isInteger(count)) {
+  console.error('Usage: run.ts [FIRST_SEED] [COUNT]');
+  process.exit(2);
+}
+void run(firstSeed, count).then((status) => (process.exitCode = status));
