@@ -67,7 +67,7 @@ export class AnalysisWorker {
     const cancel = (): void => {
       if (operation !== 'check') return thread.postMessage({ abort: id } satisfies ToWorker);
       Atomics.store(this.cancelledCheck, 0, id);
-      watchdog = setTimeout(() => this.abandon(thread, new Error('The analysis stopped responding.')), STUCK_MS);
+      watchdog = setTimeout(() => this.abandon(thread, new Error('the worker stopped responding')), STUCK_MS);
     };
     signal?.addEventListener('abort', cancel);
     try {
@@ -91,7 +91,7 @@ export class AnalysisWorker {
       this.pending.delete(id);
     });
     thread.on('error', (error: unknown) => this.abandon(thread, error instanceof Error ? error : Error(String(error))));
-    thread.on('exit', (code) => this.abandon(thread, new Error(`The analysis ended with status ${code}.`)));
+    thread.on('exit', (code) => this.abandon(thread, new Error(`the worker ended with status ${code}`)));
     return thread;
   }
 

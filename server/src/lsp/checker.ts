@@ -151,7 +151,8 @@ export class Checker {
       if (signal.aborted) return;
       const crashes = (this.crashes.get(file) ?? 0) + 1;
       this.crashes.set(file, crashes);
-      if (crashes >= MAX_CRASHES) this.finish(file, { version, checked: undefined, failure: (error as Error).message });
+      const failure = `Not checked: the analysis failed (${(error as Error).message}).`;
+      if (crashes >= MAX_CRASHES) this.finish(file, { version, checked: undefined, failure });
     }
   }
 

@@ -1,4 +1,4 @@
-import type { ClientCapabilities, Connection } from 'vscode-languageserver';
+import { type ClientCapabilities, type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
 import type { AnalysisWorker } from './analysis-worker';
 import type { Checker } from './checker';
 import type { Documents } from './documents';
@@ -28,4 +28,10 @@ export function logFailure(connection: Connection, doing: string, error: unknown
   connection.console.error(
     `${doing} failed: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`,
   );
+}
+
+export function showWarning(connection: Connection, text: string): void {
+  // VS Code turns `[title](command:…)` in a notification into a link, and the text may quote the workspace's files.
+  const message = `CUDA Launch Lint: ${text.replaceAll('](', '] (')}`;
+  ignoreFailure(connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }));
 }

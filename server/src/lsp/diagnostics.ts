@@ -9,6 +9,8 @@ import { RULE_PAGES_FOLDER } from './protocol';
 import { keyOf, rangeOf } from './ranges';
 
 const SOURCE = 'cuda-launch-lint';
+/** How the analysis begins the note on a file that it skipped as a whole. */
+const NOT_CHECKED = 'Not checked:';
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
@@ -91,8 +93,8 @@ export class Diagnostics {
 
   private diagnosticsIn(file: string): LspDiagnostic[] {
     const result = this.context.checker.results.get(file);
-    if (result?.failure !== undefined) {
-      const message = `This file could not be checked. ${result.failure}`;
+    const message = result?.failure ?? result?.checked?.report.notes.find((note) => note.startsWith(NOT_CHECKED));
+    if (message !== undefined) {
       return [{ range: Range.create(0, 0, 0, 0), severity: DiagnosticSeverity.Information, source: SOURCE, message }];
     }
     // A file with no result of its own still shows the faults that open files cause in it.
@@ -102,7 +104,7 @@ export class Diagnostics {
       ...findings.filter(({ location }) => location.path === file).map((finding) => this.convert(finding)),
       ...this.problems.flatMap(({ message, location }) =>
         location?.path === file
-          ? [{ range: rangeOf(location), severity: DiagnosticSeverity.Error, source: SOURCE, message }]
+          ? [{ range: rangeOf(location), severity: DiagnosticSeverity.Warning, source: SOURCE, message }]
           : [],
       ),
     ];

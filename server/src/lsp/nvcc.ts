@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { MessageType, ShowMessageNotification, type WorkDoneProgressServerReporter } from 'vscode-languageserver';
-import { type Context, ignoreFailure, logFailure } from './context';
+import type { WorkDoneProgressServerReporter } from 'vscode-languageserver';
+import { type Context, ignoreFailure, logFailure, showWarning } from './context';
 import { Method, type NvccConsentParams, type NvccStatus } from './protocol';
 import type { FileWatcher } from './watcher';
 
 /** Runs nvcc on open files when they are opened, and when they or what they read are saved. */
 export class BackgroundCompiler {
-  private readonly runs = new Map<string, { readonly controller: AbortController; readonly done: Promise<void> }>();
-  private readonly compiling = new Map<AbortSignal, string>();
+  private readonly controllers = new Map<string, AbortController>();
+  private readonly compiling = new Map<Promise<unknown>, string>();
   private readonly consents = new Map<string, Promise<boolean>>();
   private progress: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
 
@@ -17,11 +17,14 @@ export class BackgroundCompiler {
   ) {
     const { documents, settings, checker } = context;
     documents.onDidOpen((file) => this.start(file));
-    documents.onDidClose((file) => this.runs.get(file)?.controller.abort());
+    documents.onDidClose((file) => this.cancel(file));
     settings.onDidChange(() => {
       // Turning nvcc off and on again is how a user takes back a refusal.
       if (documents.paths.every((file) => settings.nvccFor(file) === undefined)) this.consents.clear();
-      for (const file of documents.paths) this.start(file);
+      for (const file of documents.paths) {
+        this.cancel(file);
+        this.start(file);
+      }
     });
     watcher.onDidChange((entries) => {
       const affected = new Set(entries.flatMap((entry) => [entry, ...checker.dependentsOf(entry)]));
@@ -32,24 +35,23 @@ export class BackgroundCompiler {
 
   /** Leaves no compiler running. */
   async stop(): Promise<void> {
-    const runs = [...this.runs.values()];
-    for (const { controller } of runs) controller.abort();
-    await Promise.all(runs.filter(({ controller }) => this.compiling.has(controller.signal)).map(({ done }) => done));
+    for (const file of [...this.controllers.keys()]) this.cancel(file);
+    await Promise.allSettled(this.compiling.keys());
   }
 
+  private cancel(file: string): void {
+    this.controllers.get(file)?.abort();
+    this.controllers.delete(file);
+  }
+
+  /** An earlier run is left to the compiler layer, which joins it if the files are the same and else stops it. */
   private start(file: string): void {
     const { connection, settings, documents } = this.context;
-    this.runs.get(file)?.controller.abort();
     const nvcc = settings.nvccFor(file);
     if (nvcc === undefined || !settings.ready || !documents.hasFile(file)) return;
-
-    const controller = new AbortController();
-    const done = this.compile(file, nvcc, controller.signal)
-      .catch((error) => logFailure(connection, `Compiling ${file}`, error))
-      .finally(() => {
-        if (this.runs.get(file)?.controller === controller) this.runs.delete(file);
-      });
-    this.runs.set(file, { controller, done });
+    const controller = this.controllers.get(file) ?? new AbortController();
+    this.controllers.set(file, controller);
+    this.compile(file, nvcc, controller.signal).catch((error) => logFailure(connection, `Compiling ${file}`, error));
   }
 
   private async compile(file: string, nvcc: string, signal: AbortSignal): Promise<void> {
@@ -58,19 +60,15 @@ export class BackgroundCompiler {
     if (!report || report.launches.length + report.linkedLaunches.length === 0) return;
     if (signal.aborted || !(await this.consent(nvcc)) || signal.aborted) return;
 
-    this.compiling.set(signal, file);
+    const measuring = worker.request('measure', { path: file }, signal);
+    this.compiling.set(measuring, file);
     this.showStatus();
     try {
-      const { changed, failures } = await worker.request('measure', { path: file }, signal);
-      for (const failure of failures) {
-        const message = `CUDA Launch Lint: ${failure}`;
-        ignoreFailure(
-          connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
-        );
-      }
+      const { changed, failures } = await measuring;
+      for (const failure of failures) showWarning(connection, failure);
       if (changed) checker.recheckAll();
     } finally {
-      this.compiling.delete(signal);
+      this.compiling.delete(measuring);
       this.showStatus();
     }
   }

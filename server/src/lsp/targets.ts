@@ -1,5 +1,4 @@
-import { MessageType, ShowMessageNotification } from 'vscode-languageserver';
-import { type Context, ignoreFailure, logFailure } from './context';
+import { type Context, ignoreFailure, logFailure, showWarning } from './context';
 import type { Diagnostics } from './diagnostics';
 import { NO_FOLDER } from './folders';
 import { Method, type TargetInfo, type TargetParams } from './protocol';
@@ -33,8 +32,7 @@ export function provideTargets(context: Context, watcher: FileWatcher, diagnosti
     shown = new Set(problems.keys());
     for (const message of fresh) connection.console.warn(message);
     if (fresh.length === 0) return;
-    const message = `CUDA Launch Lint: ${fresh[0]}${fresh.length > 1 ? ` (and ${fresh.length - 1} more in the log)` : ''}`;
-    ignoreFailure(connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }));
+    showWarning(connection, fresh[0]! + (fresh.length > 1 ? ` (${fresh.length - 1} more in the log)` : ''));
   }
 
   const onChange = (): void => void refresh().catch((error) => logFailure(connection, 'Reading the settings', error));

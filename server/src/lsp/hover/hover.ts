@@ -82,7 +82,7 @@ function describeInactive(
   uri: string,
   style: HoverStyle,
 ): string[] {
-  const reason = `this launch is inactive under ${code(shorten(condition, MAX_CONDITION_LENGTH))}`;
+  const reason = `this launch is inactive unless ${code(shorten(condition, MAX_CONDITION_LENGTH))}`;
   const headline = `${verdict('info', 'Not checked', style)} · ${reason}`;
   if (enablingDefine === undefined) return [headline];
   const offer = style.rich
