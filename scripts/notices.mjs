@@ -14,12 +14,15 @@ function bundledPackageFolders(metafiles) {
 }
 
 function notice(folder) {
-  const read = (name) => readFileSync(path.join(ROOT, folder, name), 'utf8');
+  const read = (name) =>
+    readFileSync(path.join(ROOT, folder, name), 'utf8')
+      .replaceAll('\r\n', '\n')
+      .trim();
   const { name, version, license } = JSON.parse(read('package.json'));
-  const texts = readdirSync(path.join(ROOT, folder))
-    .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
-    .map((file) => read(file).replaceAll('\r\n', '\n').trim());
-  if (texts.length === 0) throw new Error(`${name} is bundled, but has no licence file to ship with it.`);
+  const files = readdirSync(path.join(ROOT, folder)).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  // A few packages keep their licence at the end of the README.
+  const texts = files.length > 0 ? files.map(read) : read('README.md').match(/^Copyright \(c\).*/ms);
+  if (!texts) throw new Error(`${name} is bundled, but has no licence text to ship with it.`);
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
