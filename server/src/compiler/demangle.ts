@@ -103,8 +103,9 @@ class Reader {
         pending = false;
       } else if (next === 'T') {
         // A member of a template parameter may be an alias, so its spelling proves nothing.
-        this.parameter();
+        this.remember(this.parameter());
         spelling = null;
+        pending = false;
       } else if (next === 'U') {
         if (this.need(/U[lt]/y)[0] === 'Ul') this.typesUntil('E');
         this.need(/\d*_/y);

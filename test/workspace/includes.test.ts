@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { relativePath } from '../../server/src/workspace/paths';
+import { makeFolder, needPosix } from '../support/folders';
+import { inRoot, ROOT } from '../support/memory-disk';
+import { empty, inMemory, onDisk } from './support';
+
+function find(files, written, { from = 'src/main.cu', includePaths = [] } = {}) {
+  const { search } = inMemory({ ...empty(...files), '.gitignore': 'ignored/' }).workspace.indexes;
+  const include = { name: written.slice(1, -1), angled: written.startsWith('<') };
+  const header = search.find(include, inRoot(from), includePaths.map(inRoot));
+  return header.path && relativePath(ROOT, header.path);
+}
+
+describe('include search', () => {
+  it('tries the folder of the file, then the include paths in order', () => {
+    assert.equal(find(['src/a.h', 'inc/a.h'], '"a.h"', { includePaths: ['inc'] }), 'src/a.h');
+    assert.equal(find(['src/a.h', 'inc/a.h'], '<a.h>', { includePaths: ['inc'] }), 'inc/a.h');
+    assert.equal(find(['one/a.h', 'two/a.h'], '"a.h"', { includePaths: ['two', 'one'] }), 'two/a.h');
+  });
+
+  it('takes backslashes and another letter case, but prefers the exact name', () => {
+    assert.equal(find(['config/sizes.h'], '"..\\Config\\\\Sizes.H"'), 'config/sizes.h');
+    assert.equal(find(['lib/config/sizes.h'], '"CONFIG\\sizes.h"'), 'lib/config/sizes.h');
+    assert.equal(find(['src/A.h', 'inc/a.h'], '"a.h"', { includePaths: ['inc'] }), 'inc/a.h');
+  });
+
+  it('falls back on the nearest path that ends the same way', () => {
+    assert.equal(find(['src/include/a.h', 'include/a.h'], '"a.h"'), 'src/include/a.h');
+    assert.equal(find(['include/a.h', 'tests/old/a.h'], '<a.h>'), 'include/a.h');
+    assert.equal(find(['include/lib/a.h', 'other/a.h'], '"lib/a.h"'), 'include/lib/a.h');
+    assert.equal(find(['include/mylib/a.h'], '"lib/a.h"'), undefined);
+  });
+
+  it('takes none of two that tie', () => {
+    assert.equal(find(['one/a.h', 'two/a.h'], '"a.h"'), undefined);
+  });
+
+  it('never guesses a standard or toolkit header', () => {
+    for (const name of [
+      'math.h',
+      'vector',
+      'cuda_runtime.h',
+      'cublas_v2.h',
+      'thrust/sort.h',
+      'cuda/std/limits',
+      'sys/time.h',
+    ]) {
+      assert.equal(find([`stubs/${name}`], `"${name}"`), undefined, name);
+    }
+    assert.equal(find(['inc/Math.h'], '<math.h>', { includePaths: ['inc'] }), undefined);
+    assert.equal(find(['src/cuda.h'], '"cuda.h"'), 'src/cuda.h');
+    assert.equal(find(['lib/cuda/sizes.cuh'], '"cuda/sizes.cuh"'), 'lib/cuda/sizes.cuh');
+  });
+
+  it('does not guess in ignored folders or installed packages', () => {
+    assert.equal(find(['ignored/a.h', 'env/lib/site-packages/a.h'], '"a.h"'), undefined);
+  });
+
+  it('passes over a folder of the name of the header', () => {
+    assert.equal(find(['src/a.h/x', 'inc/a.h'], '"a.h"'), 'inc/a.h');
+  });
+
+  it('gives a header one name, whichever link leads to it', function () {
+    needPosix(this);
+    const root = makeFolder(empty('real/a.h'));
+    symlinkSync('real', path.join(root, 'alias'));
+    const header = onDisk(root).indexes.search.find(
+      { name: 'alias/a.h', angled: false },
+      path.join(root, 'main.cu'),
+      [],
+    );
+    assert.equal(header.path, path.join(root, 'real/a.h'));
+  });
+});
+
+describe('the include graph', () => {
+  const files = {
+    'a.cu': '#include "outer.h"',
+    'b.cu': '#  include \\\n <inner.h>',
+    'c.cu': '#include "plain.h"',
+    'outer.h': '#include "inner.h"',
+    'inner.h': '#include "outer.h"\nk<< <1, 1>> >();',
+    'plain.h': 'int x = 1 << 2;',
+  };
+  const includers = (workspace, header) => workspace.indexes.graph.unitsIncluding(inRoot(header)).sort();
+
+  it('finds the units behind a header, through cycles', () => {
+    assert.deepEqual(includers(inMemory(files).workspace, 'inner.h'), ['a.cu', 'b.cu'].map(inRoot));
+  });
+
+  it('follows an edit that adds an include', () => {
+    const { workspace } = inMemory(files);
+    includers(workspace, 'inner.h');
+    workspace.setBuffer(inRoot('plain.h'), '#include "inner.h"');
+    assert.deepEqual(includers(workspace, 'inner.h'), ['a.cu', 'b.cu', 'c.cu'].map(inRoot));
+  });
+
+  it('knows which units cannot launch', () => {
+    const { graph } = inMemory({ ...files, 'd.cu': '#include HEADER', 'e.cu': 'cudaLaunchKernelEx(' }).workspace
+      .indexes;
+    const verdicts = ['a.cu', 'c.cu', 'd.cu', 'e.cu'].map((unit) => graph.mayLaunch(inRoot(unit)));
+    assert.deepEqual(verdicts, [true, false, true, true]);
+  });
+});
+
+describe('the text indexes', () => {
+  const none = () => false;
+
+  it('find extern variables, and not parameters', () => {
+    const { externs } = inMemory({ 'a.cpp': 'extern int wide,\n tall[3];\nextern "C" void f(int threads);' }).workspace
+      .indexes;
+    assert.deepEqual(
+      ['wide', 'tall', 'threads'].map((name) => externs.hasElsewhere(name, none)),
+      [true, true, false],
+    );
+    assert.equal(
+      externs.hasElsewhere('wide', (file) => file === inRoot('a.cpp')),
+      false,
+    );
+  });
+
+  it('read each file once, and again after an edit', () => {
+    const { disk, workspace } = inMemory({ 'a.cu': 'cudaFuncSetAttribute(gemm, x, 1);', 'b.cu': 'blur' });
+    const sets = (name) => workspace.indexes.attributeSetters.hasElsewhere(name, none);
+    assert.deepEqual([sets('gemm'), sets('blur')], [true, false]);
+    workspace.setBuffer(inRoot('a.cu'), 'cudaFuncSetAttribute(blur, x, 1);');
+    assert.deepEqual([sets('gemm'), sets('blur')], [false, true]);
+    assert.equal(disk.reads.length, 2);
+  });
+});
