@@ -109,8 +109,7 @@ describe('the text indexes', () => {
   const none = () => false;
 
   it('find extern variables, and not parameters', () => {
-    const { externs } = inMemory({ 'a.cpp': 'extern int wide,\n tall[3];\nextern "C" void f(int threads);' }).workspace
-      .indexes;
+    const { externs } = inMemory({ 'a.cpp': 'extern int wide,\n tall[3];\nextern "C" void f(int threads);' }).workspace;
     assert.deepEqual(
       ['wide', 'tall', 'threads'].map((name) => externs.hasElsewhere(name, none)),
       [true, true, false],
@@ -123,10 +122,16 @@ describe('the text indexes', () => {
 
   it('read each file once, and again after an edit', () => {
     const { disk, workspace } = inMemory({ 'a.cu': 'cudaFuncSetAttribute(gemm, x, 1);', 'b.cu': 'blur' });
-    const sets = (name) => workspace.indexes.attributeSetters.hasElsewhere(name, none);
+    const sets = (name) => workspace.attributeSetters.hasElsewhere(name, none);
     assert.deepEqual([sets('gemm'), sets('blur')], [true, false]);
     workspace.setBuffer(inRoot('a.cu'), 'cudaFuncSetAttribute(blur, x, 1);');
     assert.deepEqual([sets('gemm'), sets('blur')], [false, true]);
-    assert.equal(disk.reads.length, 2);
+    disk.write('c.cu', 'cudaFuncSetAttribute(scan, x, 1);');
+    workspace.fileChanged(inRoot('c.cu'));
+    assert.equal(sets('scan'), true);
+    disk.remove('c.cu');
+    workspace.fileChanged(inRoot('c.cu'));
+    assert.equal(sets('scan'), false);
+    assert.deepEqual(disk.reads, ['a.cu', 'b.cu', 'c.cu'].map(inRoot));
   });
 });

@@ -46,7 +46,7 @@ export class UnitCache {
       isSameData(entry.result.flags, flags) &&
       this.findsSameHeaders(entry) &&
       questions.every(
-        ({ index, word, answer }) => workspace.indexes[index].hasElsewhere(word, (path) => files.has(path)) === answer,
+        ({ index, word, answer }) => workspace[index].hasElsewhere(word, (path) => files.has(path)) === answer,
       ) &&
       [...coverage].every(([header, covered]) => covered === covers(header))
     );

@@ -94,7 +94,7 @@ export function analyseUnit(workspace: Workspace, parser: UnitParser, request: U
       questions.set(key, {
         index,
         word,
-        answer: workspace.indexes[index].hasElsewhere(word, (path) => files.has(path)),
+        answer: workspace[index].hasElsewhere(word, (path) => files.has(path)),
       });
     }
     return questions.get(key)!.answer;

@@ -170,9 +170,9 @@ function sizeOf(figures: Figures | undefined): number {
   return KERNEL_BYTES * (1 + (figures?.count ?? 0));
 }
 
-function digestOf({ flags }: CompileUnit, files: readonly SourceFile[]): string {
+function digestOf({ main, flags, impliedFolders }: CompileUnit, files: readonly SourceFile[]): string {
   const macros = flags.defines.map((define) => define.split(/\W/, 1)[0]!);
-  return JSON.stringify([flags.defines, flags.options, flags.includePaths]) + digestDeviceCode(files, macros);
+  return JSON.stringify(invocationOf(main.path, flags, impliedFolders)) + digestDeviceCode(files, macros);
 }
 
 function contentKey(compiler: readonly string[], invocation: Invocation, files: readonly SourceFile[]): string {

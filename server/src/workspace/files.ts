@@ -82,6 +82,12 @@ export class Files {
     return buffer.text.length > MAX_FILE_BYTES ? tooLarge(MAX_FILE_BYTES) : (binaryProblem(buffer.text) ?? buffer);
   }
 
+  /** For a scan of the whole workspace, which must not fill the cache. */
+  readOnce(file: string): SourceFile | Unreadable {
+    if (this.isOpen(file) || this.saved.has(file)) return this.read(file);
+    return loadFile(this.system, file, this.system.status(file), MAX_FILE_BYTES);
+  }
+
   readSaved(file: string): SourceFile | Unreadable {
     const cached = this.saved.get(file);
     if (cached?.round === this.round) return cached.content;

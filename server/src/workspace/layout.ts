@@ -1,3 +1,4 @@
+import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Ignore } from 'ignore';
 import { CannotRunError } from './errors';
@@ -80,11 +81,13 @@ export class Layout {
 
   private allFiles(): ReadonlySet<string> {
     if (!this.indexed) {
-      const { files } = walk(this.files.system, this.root, {
-        entersFolder: (folder) =>
-          !PACKAGE_FOLDERS.has(path.basename(folder)) && !this.gitIgnore.ignoresEntry(folder, true),
-        maxEntries: MAX_INDEXED_ENTRIES,
-      });
+      // These hold many unrelated projects, so only what lies close to a loose file there can belong to it.
+      const isShallow = [homedir(), tmpdir(), path.parse(this.root).root].includes(this.root);
+      const entersFolder = (folder: string): boolean =>
+        !PACKAGE_FOLDERS.has(path.basename(folder)) &&
+        (!isShallow || path.dirname(folder) === this.root) &&
+        !this.gitIgnore.ignoresEntry(folder, true);
+      const { files } = walk(this.files.system, this.root, { entersFolder, maxEntries: MAX_INDEXED_ENTRIES });
       this.indexed = new Set([...files, ...this.files.openPathsIn(this.root)]);
     }
     return this.indexed;

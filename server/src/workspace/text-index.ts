@@ -4,7 +4,8 @@ import { type Files, isReadable } from './files';
 export class TextIndex {
   private readonly filesByWord = new Map<string, Set<string>>();
   private readonly wordsByFile = new Map<string, readonly string[]>();
-  private unread: Set<string> | undefined;
+  private readonly unread = new Set<string>();
+  private listed: readonly string[] | undefined;
 
   constructor(
     private readonly files: Files,
@@ -13,25 +14,40 @@ export class TextIndex {
   ) {}
 
   fileEdited(file: string): void {
-    if (this.wordsByFile.has(file)) this.unread?.add(file);
+    if (this.wordsByFile.has(file)) this.unread.add(file);
   }
 
   /** Whether a file that `isOwn` does not claim has the word. */
   hasElsewhere(word: string, isOwn: (file: string) => boolean): boolean {
-    this.unread ??= new Set(this.listFiles());
-    for (const file of this.unread) this.index(file);
-    this.unread.clear();
+    this.catchUp();
     for (const file of this.filesByWord.get(word) ?? []) if (!isOwn(file)) return true;
     return false;
   }
 
-  private index(file: string): void {
+  private catchUp(): void {
+    const listed = this.listFiles();
+    if (listed !== this.listed) {
+      this.listed = listed;
+      const present = new Set(listed);
+      for (const file of this.wordsByFile.keys()) if (!present.has(file)) this.forget(file);
+      for (const file of listed) if (!this.wordsByFile.has(file)) this.unread.add(file);
+    }
+    for (const file of this.unread) this.index(file);
+  }
+
+  private forget(file: string): void {
     for (const word of this.wordsByFile.get(file) ?? []) {
       const holders = this.filesByWord.get(word);
       holders?.delete(file);
       if (holders?.size === 0) this.filesByWord.delete(word);
     }
-    const content = this.files.read(file);
+    this.wordsByFile.delete(file);
+    this.unread.delete(file);
+  }
+
+  private index(file: string): void {
+    this.forget(file);
+    const content = this.files.readOnce(file);
     // A slice would keep the whole text alive; a copy does not.
     const words = isReadable(content) ? structuredClone([...new Set(this.wordsIn(content.text))]) : [];
     this.wordsByFile.set(file, words);

@@ -15,13 +15,13 @@ export interface Indexes {
   readonly layout: Layout;
   readonly search: IncludeSearch;
   readonly graph: IncludeGraph;
-  readonly externs: TextIndex;
-  readonly attributeSetters: TextIndex;
 }
 
 /** One folder's files and settings, kept up to date. */
 export class Workspace {
   readonly files: Files;
+  readonly externs: TextIndex;
+  readonly attributeSetters: TextIndex;
   private detectedGpu: string | undefined;
   private loaded: LoadedConfiguration | undefined;
   private currentIndexes: Indexes | undefined;
@@ -32,6 +32,9 @@ export class Workspace {
     private settings: Settings,
   ) {
     this.files = new Files(system, (file) => this.noteChange(file));
+    const codeFiles = (): readonly string[] => this.indexes.layout.codeFiles();
+    this.externs = new TextIndex(this.files, codeFiles, externNames);
+    this.attributeSetters = new TextIndex(this.files, codeFiles, namesBesideAttributes);
   }
 
   get configuration(): Configuration {
@@ -61,7 +64,7 @@ export class Workspace {
     this.files.setBuffer(file, text);
     const isNew = !this.files.system.status(file) || this.currentIndexes?.layout.lists(file) === false;
     if (opensOrCloses && isNew) this.currentIndexes = undefined;
-    else this.noteEdit(file);
+    this.noteEdit(file);
   }
 
   fileChanged(file: string): void {
@@ -92,13 +95,12 @@ export class Workspace {
 
   private noteChange(file: string): void {
     const wasThere = this.currentIndexes?.layout.lists(file) && path.basename(file) !== '.gitignore';
-    if (wasThere && this.files.system.status(file)?.kind === 'file') this.noteEdit(file);
-    else this.currentIndexes = undefined;
+    if (!wasThere || this.files.system.status(file)?.kind !== 'file') this.currentIndexes = undefined;
+    this.noteEdit(file);
   }
 
   private noteEdit(file: string): void {
-    const { graph, externs, attributeSetters } = this.currentIndexes ?? {};
-    for (const index of [graph, externs, attributeSetters]) index?.fileEdited(file);
+    for (const index of [this.currentIndexes?.graph, this.externs, this.attributeSetters]) index?.fileEdited(file);
   }
 
   private createIndexes(): Indexes {
@@ -110,12 +112,6 @@ export class Workspace {
       const found = layout.codeFiles().filter((file) => isCudaFile(file) && isSourceFile(file));
       return [...found, ...built].filter((file) => !layout.isLeftOut(file) && isReadable(files.read(file)));
     };
-    return {
-      layout,
-      search,
-      graph: new IncludeGraph(files, search, (unit) => this.flagsOf(unit), units),
-      externs: new TextIndex(files, () => layout.codeFiles(), externNames),
-      attributeSetters: new TextIndex(files, () => layout.codeFiles(), namesBesideAttributes),
-    };
+    return { layout, search, graph: new IncludeGraph(files, search, (unit) => this.flagsOf(unit), units) };
   }
 }
