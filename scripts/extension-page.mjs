@@ -1,15 +1,15 @@
-// Writes the README as the editor's Extensions view shows it. That view follows no relative address, so pictures are
-// embedded and links to other files become plain text.
+// Writes the README for the editor's Extensions view, which takes links and pictures only from https addresses. Links
+// to our own files become text, and the first picture gives way to a pointer to the walkthrough, which has them all.
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './bundles.mjs';
 
-const RELATIVE_LINK = /(!?)\[([^\]]*)\]\((?!#|\w+:)([^)]+)\)/g;
+const LOCAL_PICTURE = /!\[[^\]]*\]\((?!\w+:)[^)]+\)/;
+const LOCAL_LINK = /\[([^\]]*)\]\((?!#|\w+:)[^)]+\)/g;
+const POINTER = 'For a tour in pictures, run **Welcome: Open Walkthrough** and choose CUDA Launch Lint.';
 
-function selfContained(_link, isPicture, text, file) {
-  if (!isPicture) return text;
-  return `![${text}](data:image/png;base64,${readFileSync(path.join(ROOT, file), 'base64')})`;
-}
-
-const readme = readFileSync(path.join(ROOT, 'README.md'), 'utf8');
-writeFileSync(path.join(ROOT, 'dist/extension-page.md'), readme.replace(RELATIVE_LINK, selfContained));
+const page = readFileSync(path.join(ROOT, 'README.md'), 'utf8')
+  .replace(LOCAL_PICTURE, POINTER)
+  .replace(new RegExp(LOCAL_PICTURE, 'g'), '')
+  .replace(LOCAL_LINK, '$1');
+writeFileSync(path.join(ROOT, 'dist/extension-page.md'), page);

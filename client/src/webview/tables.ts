@@ -56,5 +56,5 @@ export function gpuTable(trials: readonly Trial[]): HTMLElement[] {
         ];
     return element('tr', { className: index === 0 ? 'marked' : '' }, headerCell('row', trial.gpu.name), ...cells);
   });
-  return [headerRow('GPU', 'Occupancy', 'Warps per SM', '', 'Limited by'), element('tbody', {}, ...rows)];
+  return [headerRow('GPU', 'Occupancy', 'Warps', '', 'Limited by'), element('tbody', {}, ...rows)];
 }

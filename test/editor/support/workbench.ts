@@ -1,0 +1,182 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { name, version } from '../../../package.json';
+import { type CodeServerOptions, startCodeServer, writeFiles } from './code-server';
+import { eventually } from './eventually';
+
+export const VSIX = path.resolve(__dirname, `../../../${name}-${version}.vsix`);
+
+export interface WorkbenchOptions extends CodeServerOptions {
+  /** The folder's files. With none, no folder is open. */
+  files?: Record<string, string | Buffer>;
+}
+
+/** The editor draws spaces as U+00A0. */
+const plain = (text: string) => text.replaceAll('\u00a0', ' ');
+
+/** Waits until the visible elements' text matches, and gives it. */
+export function shows(locator: Locator, pattern: RegExp | string): Promise<string> {
+  return eventually(async () => {
+    const text = plain((await locator.filter({ visible: true }).allInnerTexts()).join('\n'));
+    if (typeof pattern === 'string')
+      assert.ok(text.includes(pattern), `${JSON.stringify(pattern)} is not in:\n${text}`);
+    else assert.match(text, pattern);
+    return text;
+  });
+}
+
+/** A real VS Code with the packaged extension, driven by mouse and keyboard. */
+export class Workbench {
+  static async start({ files, ...options }: WorkbenchOptions): Promise<Workbench> {
+    const folder = path.join(mkdtempSync(path.join(tmpdir(), 'cuda-launch-lint-')), 'project');
+    mkdirSync(folder);
+    writeFiles(folder, files ?? {});
+    const editor = await startCodeServer({ vsix: VSIX, ...options });
+    await editor.open(files && folder);
+    await editor.page.locator('.monaco-workbench .statusbar').waitFor();
+    return new Workbench(editor.page, folder, editor);
+  }
+
+  private constructor(
+    readonly page: Page,
+    readonly folder: string,
+    private readonly editor,
+  ) {}
+
+  async close() {
+    await this.editor.close();
+    rmSync(path.dirname(this.folder), { recursive: true, force: true });
+  }
+
+  get code() {
+    return this.page.locator('.editor-instance .view-lines').first();
+  }
+  get errorSquiggles() {
+    return this.page.locator('.editor-instance .squiggly-error');
+  }
+  get statusBar() {
+    return this.page.locator('.statusbar');
+  }
+  get target() {
+    return this.page.locator('.statusbar-item[id$="cuda-launch-lint.target"]');
+  }
+  get notifications() {
+    return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+  get choices() {
+    return this.page.locator('.quick-input-list .monaco-list-row');
+  }
+  get launchRows() {
+    return this.page.getByRole('tree', { name: 'CUDA Launches' }).getByRole('treeitem');
+  }
+  get hoverBox() {
+    return this.page.locator('.monaco-editor .monaco-hover:not(.hidden)').filter({ visible: true });
+  }
+  get webview() {
+    return this.page
+      .locator('iframe.webview.ready')
+      .filter({ visible: true })
+      .contentFrame()
+      .frameLocator('#active-frame');
+  }
+
+  workspaceSettings() {
+    return JSON.parse(readFileSync(path.join(this.folder, '.vscode/settings.json'), 'utf8'));
+  }
+
+  /** Types into the open list, and takes the first row that holds `row`. */
+  async choose(typed: string, row = typed) {
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.choices.filter({ hasText: row }).first().click({ timeout: 5000 });
+  }
+
+  async listIsOpen(placeholder: string) {
+    await this.page.locator(`.quick-input-box input[placeholder="${placeholder}"]`).waitFor();
+  }
+
+  /** Again and again, since a list that opens during start-up may lose the focus or lack the row. */
+  private quickOpen(typed: string, row: string) {
+    return eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').waitFor({ timeout: 5000 });
+      await this.choose(typed, row);
+    });
+  }
+
+  command(title: string) {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  async open(file: string) {
+    await this.quickOpen(file, path.basename(file));
+    await shows(this.page.locator('.editor-group-container.active .tab.active'), path.basename(file));
+    await this.code.locator('.view-line').first().waitFor();
+  }
+
+  async closeEditors() {
+    await this.command('View: Close All Editors');
+    await this.page.locator('.editor-instance').first().waitFor({ state: 'detached' });
+  }
+
+  /** The middle of the first character of `text` in the editor. */
+  private async pointAt(text: string) {
+    const point = await this.code.evaluate((lines, wanted) => {
+      for (const line of lines.children) {
+        let offset = line.textContent.replaceAll('\u00a0', ' ').indexOf(wanted);
+        const walker = line.ownerDocument.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+        for (let node; offset >= 0 && (node = walker.nextNode()); offset -= node.length) {
+          if (offset >= node.length) continue;
+          const range = line.ownerDocument.createRange();
+          range.setStart(node, offset);
+          range.setEnd(node, offset + 1);
+          const { x, y, width, height } = range.getBoundingClientRect();
+          return { x: x + width / 3, y: y + height / 2 };
+        }
+      }
+    }, text);
+    assert.ok(point, `${text} is not on the screen`);
+    return point;
+  }
+
+  async dismissHover() {
+    await this.page.mouse.move(0, 0);
+    await this.page.keyboard.press('Escape');
+    await this.hoverBox.waitFor({ state: 'hidden' });
+  }
+
+  /** Puts the cursor before `text`. */
+  async clickAt(text: string) {
+    await this.dismissHover();
+    const { x, y } = await eventually(() => this.pointAt(text));
+    await this.page.mouse.click(x, y);
+  }
+
+  /** Types `replacement` over the start of `text`, as far as `length`. */
+  async retype(text: string, length: number, replacement: string) {
+    await this.clickAt(text);
+    for (let i = 0; i < length; i++) await this.page.keyboard.press('Shift+ArrowRight');
+    await this.page.keyboard.type(replacement);
+  }
+
+  /** Hovers over `text` until the hover matches, and gives its text. */
+  hover(text: string, pattern: RegExp) {
+    return eventually(async () => {
+      await this.dismissHover();
+      const { x, y } = await this.pointAt(text);
+      await this.page.mouse.move(x, y, { steps: 3 });
+      await this.hoverBox.filter({ hasNotText: 'Loading' }).waitFor({ timeout: 5000 });
+      const shown = plain(await this.hoverBox.innerText());
+      assert.match(shown, pattern);
+      return shown;
+    });
+  }
+
+  async setTheme(theme: string) {
+    await this.command('Preferences: Color Theme');
+    await this.page.locator('.quick-input-box input[placeholder^="Select Color Theme"]').waitFor();
+    await this.choose(theme);
+  }
+}
