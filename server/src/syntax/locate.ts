@@ -54,7 +54,7 @@ function holds(outer: MacroArgument, token: Token): boolean {
 }
 
 /** The innermost macro argument that holds the whole range. */
-function sharedArgument({ tokens, from, to }: TokenRange): MacroArgument | undefined {
+export function sharedArgument({ tokens, from, to }: TokenRange): MacroArgument | undefined {
   let shared = tokens[from]?.argument;
   for (let at = from + 1; shared && at < to; at++) {
     while (shared && !holds(shared, tokens[at]!)) shared = shared.outer;

@@ -42,3 +42,17 @@ export interface TokenRange {
   readonly from: number;
   readonly to: number;
 }
+
+/** A token spelled where `model` is. Every token is built with the same fields in the same order, which keeps V8 fast. */
+export function tokenLike(model: Token, kind: TokenKind, text: string, spaceBefore = model.spaceBefore): Token {
+  const { file, start, end, expansion, argument } = model;
+  return { file, start, end, kind, text, spaceBefore, expansion, argument };
+}
+
+export function tokenFrom(
+  { file, start, end, kind, text, spaceBefore }: Token,
+  expansion: Expansion | undefined,
+  argument: MacroArgument | undefined,
+): Token {
+  return { file, start, end, kind, text, spaceBefore, expansion, argument };
+}

@@ -1,0 +1,47 @@
+import type { Expression, LaunchExpression, Unparsed } from '../ast';
+import { deeper, isTooDeep, note, type Context } from './context';
+import { lowerArguments, lowerExpression, lowerItem } from './expressions';
+import { launchAround } from './launch-tokens';
+import { splitList } from './lists';
+
+const CLOSING_CHEVRONS = 3;
+
+export function lowerLaunch(cx: Context, kernel: Expression, chevrons: number, args: number): LaunchExpression {
+  const config = splitList(cx, chevrons + 1, args - CLOSING_CHEVRONS, 'expression');
+  return {
+    kind: 'launch',
+    tokens: cx.tokens,
+    from: kernel.from,
+    to: cx.brackets.after(args),
+    kernel,
+    chevrons: cx.tokens[chevrons]!,
+    config: config.map(([from, to]) => lowerItem(cx, from, to)),
+    args: lowerArguments(cx, args),
+  };
+}
+
+/** Gives up on a range, but for the launches in it. */
+export function unparsed(cx: Context, from: number, to: number): Unparsed {
+  const { tokens } = cx;
+  const launches: LaunchExpression[] = [];
+  const inner = deeper(cx);
+  for (let at = from, earliest = from; at < to; at++) {
+    const launch = tokens[at]!.text === '<<<' ? launchAround(cx, at, earliest, to) : undefined;
+    if (!launch) continue;
+    if (isTooDeep(inner, at)) break;
+    launches.push(lowerLaunch(inner, lowerExpression(inner, launch.from, at), at, launch.args));
+    earliest = cx.brackets.after(launch.args);
+    at = earliest - 1;
+  }
+  return { kind: 'unparsed', tokens, from, to, launches };
+}
+
+/** Bodies are parsed late or never, so this asks of the tokens alone whether each launch could be read. */
+export function noteMalformedLaunches(cx: Context): void {
+  const { tokens } = cx;
+  for (let at = 0; at < tokens.length; at++) {
+    if (tokens[at]!.text === '<<<' && !launchAround(cx, at, 0, tokens.length)) {
+      note(cx, at, 'This launch is incomplete and was not checked: expected `kernel<<<grid, block>>>(arguments)`.');
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { startsLine } from '../layout';
+import { isWord, textAt, type Context, type Read } from './context';
+
+/** Where a statement or declaration could start after one that lacks its end: at a word that starts a line. */
+export function restartPoints(cx: Context, from: number, to: number): number[] {
+  const points: number[] = [];
+  for (let at = cx.brackets.after(from); at < to; at = cx.brackets.after(at)) {
+    if (isWord(cx, at) && startsLine(cx.tokens, at)) points.push(at);
+  }
+  return points;
+}
+
+/** Tries to read the start of a faulty range as something whole that only lacks its semicolon. */
+export function readUnterminated<Value>(
+  cx: Context,
+  from: number,
+  points: readonly number[],
+  lower: (to: number) => Value | undefined,
+): Read<Value> | undefined {
+  for (const next of points) {
+    const canEnd =
+      cx.tokens[next - 1]!.kind !== 'punctuator' || [')', ']', '}', '++', '--'].includes(textAt(cx, next - 1));
+    const value = canEnd && mayRetry(cx, next - from) ? lower(next) : undefined;
+    if (value !== undefined) return { value, next };
+  }
+  return undefined;
+}
+
+/** Recovery reads text again, so it has a budget that keeps the whole linear. */
+export function mayRetry({ chunk }: Context, tokens: number): boolean {
+  return (chunk.retryBudget -= tokens) >= 0;
+}

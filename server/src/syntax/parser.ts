@@ -1,0 +1,68 @@
+import type { Declaration } from './ast';
+import { Grammar, type Wasm } from './grammar';
+import { parseChunk, type ParsedChunk } from './lower/chunk';
+import { addMeaning, type Meanings } from './lower/scope';
+import { Preprocessor } from './preprocess/preprocessor';
+import { withHeaders, type Reading } from './preprocess/reading';
+import type { SourceFile } from './source';
+import type { Token } from './token';
+import type { InactiveLaunch, SyntaxNote, Unit, UnitOptions, UnitParser } from './unit';
+
+export async function createUnitParser(wasm: Wasm): Promise<UnitParser> {
+  return new CachingParser(await Grammar.load(wasm));
+}
+
+const NO_DECLARATIONS: readonly Declaration[] = [];
+
+class CachingParser implements UnitParser {
+  private readonly preprocessor = new Preprocessor();
+  /** A parse lives as long as the preprocessor keeps its tokens. */
+  private readonly parsed = new WeakMap<readonly Token[], ParsedChunk>();
+
+  constructor(private readonly grammar: Grammar) {}
+
+  parseUnit(main: SourceFile, options: UnitOptions): Unit {
+    const { prelude, readings } = this.preprocessor.run(main, options);
+    const names: Meanings = new Map();
+    const [preludeChunk] = prelude?.chunks.map((tokens) => this.parse(tokens, names)) ?? [];
+    const chunks = readings.flatMap((reading) => reading.chunks).map((tokens) => this.parse(tokens, names));
+    const all = [...withHeaders(readings)];
+    const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
+    return {
+      main,
+      prelude: preludeChunk?.declarations ?? NO_DECLARATIONS,
+      declarations: chunks.flatMap((chunk) => chunk.declarations),
+      files: [...new Set([main, ...all.map(({ file }) => file), ...includes.flatMap(({ found }) => found ?? [])])],
+      missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
+      inactiveLaunches: neverActive(all),
+      get notes() {
+        return distinct([...all, ...chunks].flatMap(({ notes }) => notes));
+      },
+      readsCudaArch: all.some(({ readsCudaArch }) => readsCudaArch),
+    };
+  }
+
+  private parse(tokens: readonly Token[], names: Meanings): ParsedChunk {
+    const known = this.parsed.get(tokens);
+    known?.exported.forEach((meaning, name) => addMeaning(names, name, meaning));
+    const chunk = known ?? parseChunk(tokens, this.grammar, names);
+    this.parsed.set(tokens, chunk);
+    return chunk;
+  }
+}
+
+/** A header that is read twice may skip a launch only once. */
+function neverActive(readings: readonly Reading[]): InactiveLaunch[] {
+  const byFile = new Map<SourceFile, readonly InactiveLaunch[]>();
+  for (const { file, inactiveLaunches } of readings) {
+    const skipped = new Set(inactiveLaunches.map(({ span }) => span.start));
+    byFile.set(file, byFile.get(file)?.filter(({ span }) => skipped.has(span.start)) ?? inactiveLaunches);
+  }
+  return [...byFile.values()].flat();
+}
+
+function distinct(notes: readonly SyntaxNote[]): SyntaxNote[] {
+  return [
+    ...new Map(notes.map((note) => [`${note.span.file.path} ${note.span.start} ${note.message}`, note])).values(),
+  ];
+}

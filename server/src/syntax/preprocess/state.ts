@@ -1,0 +1,98 @@
+import { BUILTIN_MACROS, type Macro } from './macro';
+
+/** What `#pragma push_macro` keeps. */
+interface SavedMacro {
+  readonly macro: Macro | undefined;
+  readonly below: SavedMacro | undefined;
+}
+
+type Entry = Macro | SavedMacro | string | undefined;
+
+/** How reading a file depended on the state, and how it changed it. */
+export class Effects {
+  /** What it found in each entry that it read before writing. */
+  readonly reads = new Map<string, Entry>();
+  readonly writes = new Map<string, Entry>();
+
+  noteRead(key: string, entry: Entry): void {
+    if (!this.reads.has(key) && !this.writes.has(key)) this.reads.set(key, entry);
+  }
+}
+
+/**
+ * All that one file can leave behind for the next: macros, under their names, and the state of pragmas, under keys that
+ * hold a space. Every access is recorded, so a header's effects can be replayed wherever it would read the same.
+ */
+export class PreprocessorState {
+  /** Grows with every change. */
+  version = 0;
+  /** Whether `__CUDA_ARCH__` was looked up since this was last cleared. */
+  readsCudaArch = false;
+
+  private readonly entries = new Map<string, Entry>(BUILTIN_MACROS.map((macro) => [macro.name, macro]));
+  private effects: Effects | undefined;
+
+  macro(name: string): Macro | undefined {
+    if (name === '__CUDA_ARCH__') this.readsCudaArch = true;
+    return this.read(name) as Macro | undefined;
+  }
+
+  setMacro(name: string, macro: Macro | undefined): void {
+    this.write(name, macro);
+  }
+
+  pushMacro(name: string): void {
+    const key = `pushed ${name}`;
+    this.write(key, { macro: this.macro(name), below: this.read(key) as SavedMacro | undefined });
+  }
+
+  popMacro(name: string): void {
+    const key = `pushed ${name}`;
+    const saved = this.read(key) as SavedMacro | undefined;
+    if (!saved) return;
+    this.write(name, saved.macro);
+    this.write(key, saved.below);
+  }
+
+  /** Empty until it is set. */
+  setting(name: string): string {
+    return (this.read(`setting ${name}`) as string | undefined) ?? '';
+  }
+
+  setSetting(name: string, value: string): void {
+    this.write(`setting ${name}`, value || undefined);
+  }
+
+  record<Result>(read: () => Result): { result: Result; effects: Effects } {
+    const outer = this.effects;
+    const effects = (this.effects = new Effects());
+    const result = read();
+    this.effects = outer;
+    this.replay(effects);
+    return { result, effects };
+  }
+
+  matches({ reads }: Effects): boolean {
+    for (const [key, entry] of reads) if (this.entries.get(key) !== entry) return false;
+    return true;
+  }
+
+  replay({ reads, writes }: Effects): void {
+    const { effects } = this;
+    if (effects) reads.forEach((entry, key) => effects.noteRead(key, entry));
+    writes.forEach((entry, key) => this.write(key, entry));
+  }
+
+  private read(key: string): Entry {
+    const entry = this.entries.get(key);
+    this.effects?.noteRead(key, entry);
+    return entry;
+  }
+
+  private write(key: string, entry: Entry): void {
+    this.effects?.writes.set(key, entry);
+    if (this.entries.get(key) === entry) return;
+    this.entries.set(key, entry);
+    this.version++;
+  }
+}
