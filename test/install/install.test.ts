@@ -38,7 +38,7 @@ describe('installed outside the checkout', () => {
     }
   });
 
-  it('finds a fault from a git URL', () => {
+  it('finds a fault from a git URL, in a project and globally', () => {
     // A repository of the working tree, so that changes count before they are committed.
     const repository = path.join(folder, 'repository');
     const files = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
@@ -52,6 +52,16 @@ describe('installed outside the checkout', () => {
     writeFileSync(path.join(folder, 'package.json'), '{}');
     run(folder, 'npm', 'install', `git+${pathToFileURL(repository)}`);
     assertFindsTheFault(path.join(folder, 'node_modules/.bin/cuda-launch-lint'));
+    run(
+      folder,
+      'npm',
+      'install',
+      '--global',
+      '--prefix',
+      path.join(folder, 'global'),
+      `git+${pathToFileURL(repository)}`,
+    );
+    assertFindsTheFault(path.join(folder, 'global/bin/cuda-launch-lint'));
   });
 
   it('has a lockfile that names no registry', () => {
