@@ -42,10 +42,29 @@ function suppressionIn(span: Span): Suppression | undefined {
   return { span, covers: nextLine ? lineAfter(span) : lineOf(span), codes, shared: true };
 }
 
-export function suppressionsOf(file: SourceFile): Suppression[] {
-  if (!/NOLINT|cuda-launch-lint-disable/.test(file.text)) return [];
-  return commentsOf(file).flatMap((comment) => suppressionIn(comment) ?? []);
+interface FileSuppressions {
+  readonly all: readonly Suppression[];
+  /** For each line with a comment above it that lists codes, by the line's offset: where the list starts. */
+  readonly listAbove: ReadonlyMap<number, number>;
 }
+
+const byFile = new WeakMap<SourceFile, FileSuppressions>();
+
+function read(file: SourceFile): FileSuppressions {
+  const cached = byFile.get(file);
+  if (cached) return cached;
+  const comments = /NOLINT|cuda-launch-lint-disable/.test(file.text) ? commentsOf(file) : [];
+  const all = comments.flatMap((comment) => suppressionIn(comment) ?? []);
+  const listAbove = new Map<number, number>();
+  for (const { span, covers, codes, shared } of all) {
+    const at = textOf(span).indexOf(NEXT_LINE);
+    if (!shared && codes.length > 0 && at >= 0) listAbove.set(covers.start, span.start + at + NEXT_LINE.length);
+  }
+  byFile.set(file, { all, listAbove });
+  return { all, listAbove };
+}
+
+export const suppressionsOf = (file: SourceFile): readonly Suppression[] => read(file).all;
 
 /** A comment may stand by the finding, or by any line of its launch. */
 export function silences({ covers, codes }: Suppression, finding: Finding, launch: Launch): boolean {
@@ -64,13 +83,10 @@ export function isReportedWhenUnused({ codes, shared }: Suppression, levels: Rul
 /** Adds a comment above the finding's line, or adds its code to the comment that is there. */
 export function suppressionFix({ code, span }: Finding): Fix {
   const line = lineOf(span);
-  const above = suppressionsOf(span.file).find(
-    ({ covers, codes, shared }) => !shared && codes.length > 0 && covers.start === line.start,
-  );
-  const listAt = above ? textOf(above.span).indexOf(NEXT_LINE) : -1;
+  const list = read(span.file).listAbove.get(line.start);
   const edit =
-    above && listAt >= 0
-      ? { span: emptySpanAt(span, above.span.start + listAt + NEXT_LINE.length), text: ` ${code},` }
-      : { span: emptySpanAt(span, line.start), text: `${indentOf(span)}// ${NEXT_LINE} ${code}${lineEndAt(span)}` };
+    list === undefined
+      ? { span: emptySpanAt(span, line.start), text: `${indentOf(span)}// ${NEXT_LINE} ${code}${lineEndAt(span)}` }
+      : { span: emptySpanAt(span, list), text: ` ${code},` };
   return { title: `Suppress ${code} on this line`, safe: true, edits: [edit] };
 }

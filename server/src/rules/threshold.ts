@@ -29,7 +29,8 @@ export function restingValue(input: Input): number {
 
 function nameOf(input: Input, formulas: readonly Formula[]): string {
   const holder = nodesOf(formulas).find(
-    (node) => node.kind === 'named' && node.role === 'variable' && node.inner === input,
+    (node) =>
+      node.kind === 'named' && node.role === 'variable' && node.inner.kind === 'input' && node.inner.id === input.id,
   );
   // `batch` says more than `x.size(0)`, and `job.batch` more than `grid`.
   return holder?.kind === 'named' && input.name.includes('(') ? holder.name : input.name;
