@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type {
   Call,
@@ -32,8 +31,6 @@ export class AnalysisWorker {
   private thread: Worker | undefined;
 
   constructor() {
-    // Optimising the parser's WebAssembly costs more memory and start-up time than it wins back on single files.
-    setFlagsFromString('--liftoff-only');
     this.thread = this.start();
   }
 
