@@ -75,14 +75,14 @@ export class Brackets {
     let stray = 0;
     for (let at = 0; at < tokens.length; at++) {
       const { text } = tokens[at]!;
-      const ownIndent = repair && at >= repair.from ? this.statementIndent(at) : -1;
+      const ownIndent = repair && at >= repair.from ? this.tellingIndent(at) : -1;
       if (repair && ownIndent >= 0) {
-        indent = ownIndent;
-        const enclosing = text === '}' ? indent + 1 : indent;
+        if (this.followsStatement(at)) indent = ownIndent;
+        const enclosing = text === '}' ? ownIndent + 1 : ownIndent;
         for (; repair.unclosed > 0 && (braces.at(-1)?.indent ?? -1) >= enclosing; repair.unclosed--)
           closeBrace(at, false);
         const opened = braces.at(-1)?.indent ?? -1;
-        if (text === '}' && repair.stray > 0 && opened >= 0 && opened < indent) {
+        if (text === '}' && repair.stray > 0 && opened >= 0 && opened < ownIndent) {
           repair.stray--;
           continue;
         }
@@ -120,12 +120,12 @@ export class Brackets {
     return at;
   }
 
-  /** -1 unless the token starts a line and a statement. Labels are often outdented, so they do not count. */
-  private statementIndent(at: number): number {
+  /** -1 unless the token starts a line and may start a statement. Labels are often outdented, so they do not count. */
+  private tellingIndent(at: number): number {
     const { tokens } = this;
-    const { text } = tokens[at]!;
+    const { kind, text } = tokens[at]!;
     if (LABEL_WORDS.has(text) || tokens[at + 1]?.text === ':') return -1;
-    return text === '}' || this.followsStatement(at) ? indentOf(tokens, at) : -1;
+    return text === '}' || kind === 'identifier' || this.followsStatement(at) ? indentOf(tokens, at) : -1;
   }
 
   private opensNamespace(brace: number): boolean {

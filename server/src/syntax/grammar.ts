@@ -15,7 +15,7 @@ export interface Wasm {
 }
 
 /** What stands before a fragment, so that the grammar can read it in one way only. */
-const LEAD_INS = { expression: 'return', declarator: 'int' };
+const LEAD_INS = { expression: 'return', declarator: 'extern int' };
 
 const MAX_CACHED_CHARACTERS = 100_000;
 

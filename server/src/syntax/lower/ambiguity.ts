@@ -7,6 +7,7 @@ import { meaningOf, namesType, namesValue, scanName, type ScannedName } from './
 import { skipQualifiers } from './qualifiers';
 import { Meaning } from './scope';
 
+const MAX_CASTS = 4;
 const POINTER_WORDS = wordSet('* & && const');
 const DECLARATION_WORDS = wordSet('typedef using template namespace static_assert');
 const AFTER_DECLARED_NAME = wordSet('= , [ ( { :');
@@ -71,7 +72,7 @@ export function isCertainlyType(cx: Context, from: number, to: number): boolean 
 }
 
 /** `(T)x`, as against `(N) - 32` and `(f)(x)`. */
-export function isCast(cx: Context, open: number, to: number): boolean {
+export function isCast(cx: Context, open: number, to: number, castsBefore = 0): boolean {
   const close = cx.brackets.innerEnd(open);
   if (close + 1 >= to) return false;
   if (isCertainlyType(cx, open + 1, close)) return true;
@@ -79,6 +80,11 @@ export function isCast(cx: Context, open: number, to: number): boolean {
   if (name?.to !== close) return false;
   const { kind, text } = cx.tokens[close + 1]!;
   if (kind !== 'punctuator' || text === '!' || text === '~' || text === '{') return true;
+  if (castsBefore < MAX_CASTS && opensGroup(cx, close + 1, '(') && !namesValue(cx, name)) {
+    // In `(A)(B)x` the second pair is no argument list.
+    const after = cx.tokens[cx.brackets.after(close + 1)];
+    if (after?.text !== '{' && isCast(cx, close + 1, to, castsBefore + 1)) return true;
+  }
   // To read `(Unknown)&x` as a bitwise and would hide that x escapes.
   return PREFIX_OPERATORS.has(text) && (namesType(cx, name) || (text === '&' && meaningOf(cx, name) === Meaning.none));
 }
@@ -136,5 +142,6 @@ function readingAfter(cx: Context, name: ScannedName, to: number): 'parameter' |
   const rest = textAt(cx, at > name.to && isIdentifier(cx, at, to) ? at + 1 : at, to);
   if (rest === '=' || (isWord(cx, at + 1, to) && isIdentifier(cx, at, to))) return 'parameter';
   if (rest !== '' && rest !== '[') return 'argument';
-  return namesType(cx, name) ? 'parameter' : 'either';
+  // In a body, a field of the same name that we cannot see is likelier than a prototype.
+  return namesType(cx, name) && cx.scope.home.kind !== 'block' ? 'parameter' : 'either';
 }

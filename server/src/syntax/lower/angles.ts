@@ -1,6 +1,6 @@
 import { NAMED_CASTS, wordSet } from '../keywords';
-import { MAX_NESTING } from '../limits';
-import { isIdentifier, isShift, isWord, textAt, type Context } from './context';
+import { MAX_NESTING, NESTING_NOTE } from '../limits';
+import { isIdentifier, isShift, isWord, noteOnce, textAt, type Context } from './context';
 import { Meaning } from './scope';
 
 /** Where the tokens stand, which tells what may follow a list of template arguments. */
@@ -55,7 +55,11 @@ function certaintyOf(cx: Context, at: number): Certainty {
 }
 
 function scan(cx: Context, open: number, level: number, certainty: Certainty): number {
-  if (level > MAX_NESTING) return NEVER_CLOSED;
+  if (level > MAX_NESTING) {
+    // A long list of comparisons gets here too, and is no nesting.
+    if (textAt(cx, open - 2) === '<') noteOnce(cx, open, NESTING_NOTE);
+    return NEVER_CLOSED;
+  }
   let hasComma = false;
   let hasLogic = false;
   let at = open + 1;

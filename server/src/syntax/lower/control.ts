@@ -160,7 +160,7 @@ function readRangeLoop(cx: Context, from: number, limit: number): Read<Statement
   return { value: { kind: 'range-loop', tokens: cx.tokens, from, to, variable, range, body }, next: to };
 }
 
-function readTry(cx: Context, from: number, limit: number): Read<Statement> {
+export function readTry(cx: Context, from: number, limit: number): Read<Statement> {
   const body = lowerBlock(deeper(cx), from + 1);
   const handlers: { parameter: Parameter | undefined; body: Block }[] = [];
   let { to } = body;

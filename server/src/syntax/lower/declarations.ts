@@ -53,12 +53,14 @@ function readNamespace(cx: Context, from: number, to: number): Read<Declaration[
   const keyword = textAt(cx, from) === 'inline' ? from + 1 : from;
   if (textAt(cx, keyword, to) !== 'namespace') return undefined;
   const levels = [{ name: undefined as string | undefined, inline: keyword > from }];
-  let open = keyword + 1;
-  for (; isWord(cx, open, to) || ['::', '(', '['].includes(textAt(cx, open, to)); open = cx.brackets.after(open)) {
-    if (textAt(cx, open) === '::') levels.push({ name: undefined, inline: textAt(cx, open + 1) === 'inline' });
-    else if (isIdentifier(cx, open)) levels.at(-1)!.name ??= textAt(cx, open);
-    else if (textAt(cx, open) === 'namespace') return undefined;
+  let open = skipQualifiers(cx, keyword + 1, to);
+  if (isIdentifier(cx, open, to)) levels[0]!.name = textAt(cx, open++);
+  while (textAt(cx, open, to) === '::') {
+    const inline = textAt(cx, open + 1, to) === 'inline';
+    open += inline ? 3 : 2;
+    levels.push({ name: textAt(cx, open - 1, to), inline });
   }
+  open = skipQualifiers(cx, isUnseenMacro(cx, open, to) ? macroUseEnd(cx, open, to) : open, to);
   if (!opensGroup(cx, open, '{', to)) return undefined;
   const next = cx.brackets.after(open);
   const inside = deeper(cx, levels.length);

@@ -72,19 +72,19 @@ function lowerShape(cx: Context, shape: Shape, pieces: readonly Piece[]): Expres
       return { kind: 'conditional', tokens, from, to, condition: child(0), then: child(1), otherwise: child(2) };
     case 'unary_expression':
     case 'pointer_expression':
+    case 'update_expression':
       return lowerPrefixed(cx, from, child(0));
-    case 'update_expression': {
-      const prefix = shape.children[0]!.from > shape.from;
-      const operator = (prefix ? first : last).text as '++' | '--';
-      return { kind: 'update', tokens, from, to, operator, prefix, operand: child(0) };
-    }
+
     case 'cast_expression':
       return { kind: 'cast', tokens, from, to, type: lowerType(inner, from + 1, first.to - 1), operand: child(-1) };
     case 'call_expression':
       if (textAt(cx, last.from) === '<<<')
         return lowerLaunch(inner, child(0), last.from, cx.brackets.openerOf(to - 1)!);
       return { kind: 'call', tokens, from, to, callee: child(0), args: lowerArguments(inner, last.from) };
-    case 'subscript_expression':
+    case 'subscript_expression': {
+      const operator = textAt(cx, last.from);
+      if (operator === '++' || operator === '--')
+        return { kind: 'update', tokens, from, to, operator, prefix: false, operand: child(0) };
       return {
         kind: 'index',
         tokens,
@@ -93,6 +93,7 @@ function lowerShape(cx: Context, shape: Shape, pieces: readonly Piece[]): Expres
         object: child(0),
         index: lowerExpression(inner, last.from + 1, to - 1),
       };
+    }
     case 'field_expression': {
       const member = lowerPart(inner, last.member!.parts.at(-1)!);
       return { kind: 'member', tokens, from, to, object: child(0), arrow: textAt(cx, last.from) === '->', member };
@@ -106,6 +107,8 @@ function lowerPrefixed(cx: Context, from: number, operand: Expression): Expressi
   const { tokens } = cx;
   const { to } = operand;
   const { kind, text } = tokens[from]!;
+  if (text === '++' || text === '--')
+    return { kind: 'update', tokens, from, to, operator: text, prefix: true, operand };
   if (text === 'delete') return { kind: 'delete', tokens, from, to, operand };
   if (kind === 'identifier') {
     return { kind: 'sizeof', tokens, from, to, operator: text === 'sizeof' ? text : 'alignof', operand };

@@ -24,7 +24,7 @@ export function declarationEnd(cx: Context, from: number, to: number): number {
     const before = textAt(cx, at - 1);
     if (text === ';' || (at > from && (text === '}' || startsAnother(cx, at, to)))) return at;
     if (text === '{' && isFunction && !(inMemberInits && (isWord(cx, at - 1) || before === '>'))) {
-      return Math.min(cx.brackets.after(at), to);
+      return bodyEnd(cx, at, to);
     }
     if (text === '=') inInitializer = true;
     else if (text === ',' && !inMemberInits && isFunction && before === ')') isFunction = false;
@@ -33,6 +33,17 @@ export function declarationEnd(cx: Context, from: number, to: number): number {
     at = Math.max(skip(cx, at, to, 'type'), skipQualifiers(cx, at, to));
   }
   return to;
+}
+
+/** The index after a function's body and, if a `try` stands before it, its handlers. */
+export function bodyEnd(cx: Context, open: number, to: number): number {
+  let end = cx.brackets.after(open);
+  while (textAt(cx, open - 1) === 'try' && textAt(cx, end, to) === 'catch' && opensGroup(cx, end + 1, '(', to)) {
+    const handler = cx.brackets.after(end + 1);
+    if (!opensGroup(cx, handler, '{', to)) break;
+    end = cx.brackets.after(handler);
+  }
+  return Math.min(end, to);
 }
 
 function startsAnother(cx: Context, at: number, to: number): boolean {

@@ -1,7 +1,9 @@
 import type { Block, Body, FunctionDeclaration, Initializer, Parameter } from '../ast';
 import { SPECIFIERS } from '../keywords';
 import { isIdentifier, textAt, withScope, type Context, type Read } from './context';
+import { readTry } from './control';
 import { readBracketedInitializer } from './expressions';
+import { bodyEnd } from './extents';
 import { lowerName, scanName, simpleName } from './names';
 import { Meaning } from './scope';
 import { lowerBlock } from './statements';
@@ -11,7 +13,13 @@ type MemberInit = FunctionDeclaration['memberInits'][number];
 
 export function lazyBody(cx: Context, open: number): Body {
   let block: Block | undefined;
-  return { tokens: cx.tokens, from: open, to: cx.brackets.after(open), block: () => (block ??= lowerBlock(cx, open)) };
+  const { tokens } = cx;
+  const to = bodyEnd(cx, open, tokens.length);
+  const lower = (): Block =>
+    textAt(cx, open - 1) === 'try'
+      ? { kind: 'block', tokens, from: open, to, statements: [readTry(cx, open - 1, to).value] }
+      : lowerBlock(cx, open);
+  return { tokens, from: open, to, block: () => (block ??= lower()) };
 }
 
 /** `: a(1), b{2}`, where one stands at `from`. */
@@ -36,12 +44,7 @@ export function salvageFunction(cx: Context, from: number, to: number): Function
   const open = textAt(cx, to - 1) === '}' ? cx.brackets.openerOf(to - 1) : undefined;
   if (open === undefined || open < from) return undefined;
   let nameAt = from;
-  while (
-    nameAt < open &&
-    !((isIdentifier(cx, nameAt) || textAt(cx, nameAt) === 'catch') && textAt(cx, nameAt + 1) === '(')
-  ) {
-    nameAt++;
-  }
+  while (nameAt < open && !(isIdentifier(cx, nameAt) && textAt(cx, nameAt + 1) === '(')) nameAt++;
   if (nameAt === open) return undefined;
 
   const inside = withScope(cx, 'block');

@@ -58,7 +58,9 @@ function takesParentheses(cx: Context, keyword: number, to: number): boolean {
 
 function pieceAfterOperand(cx: Context, from: number, to: number): Piece | undefined {
   const text = textAt(cx, from);
-  if (INFIX_OPERATORS.has(text) || text === '++' || text === '--') return { text, from, to: from + 1 };
+  if (INFIX_OPERATORS.has(text)) return { text, from, to: from + 1 };
+  // The grammar reads `-a++` as `(-a)++`. A subscript binds as `++` should.
+  if (text === '++' || text === '--') return { text: '[0]', from, to: from + 1 };
   if (isShift(cx, from, to)) return { text: '>>', from, to: from + 2 };
   if (text === '<' || text === '>') return { text: '<=', from, to: from + 1 };
   if (opensGroup(cx, from, '(')) return { text: '()', from, to: cx.brackets.after(from) };

@@ -9,7 +9,7 @@ import { lowerExpression, lowerItem, readBracketedInitializer } from './expressi
 import { lambdaEnd, lowerLambda } from './lambdas';
 import { unparsed } from './launches';
 import { find, splitGroup } from './lists';
-import { lowerName, scanName } from './names';
+import { lowerName, lowerPart, scanName, simpleName } from './names';
 import { lowerBlock } from './statements';
 import { lowerType, lowerTypeOrExpression } from './types';
 
@@ -120,17 +120,44 @@ function keywordAt(cx: Context, from: number, limit: number): Operand | undefine
   if (NAMED_CASTS.has(text)) return namedCastAt(cx, from, limit);
   if (SIZE_OPERATORS.has(text)) return sizeAt(cx, from, limit);
 
+  if (DECLTYPE_WORDS.has(text) && opensGroup(cx, to, '(', limit)) return decltypeAt(cx, from, limit);
+  if ((text === 'typeid' || text === 'noexcept') && opensGroup(cx, to, '(', limit)) {
+    return opaque(from, cx.brackets.after(to));
+  }
   let end = from;
   while (BUILTIN_TYPE_WORDS.has(textAt(cx, end, limit))) end++;
-  if (end === from && opensGroup(cx, to, '(', limit)) {
-    end = cx.brackets.after(to);
-    const member = textAt(cx, end, limit) === '::' ? scanName(cx, end, limit, 'expression') : undefined;
-    const isOpaque = DECLTYPE_WORDS.has(text) ? member !== undefined : text === 'typeid' || text === 'noexcept';
-    if (isOpaque) return { to: member?.to ?? end, lower: (inner) => unparsed(inner, from, member?.to ?? end) };
-    if (!DECLTYPE_WORDS.has(text)) return undefined;
-  }
-  const constructs = end > from && (opensGroup(cx, end, '(', limit) || opensGroup(cx, end, '{', limit));
-  return constructs ? constructionAt(cx, from, from, end, end) : undefined;
+  return end > from && opensInitializer(cx, end, limit) ? constructionAt(cx, from, from, end, end) : undefined;
+}
+
+function opaque(from: number, to: number): Operand {
+  return { to, lower: (cx) => unparsed(cx, from, to) };
+}
+
+function opensInitializer(cx: Context, at: number, limit: number): boolean {
+  return opensGroup(cx, at, '(', limit) || opensGroup(cx, at, '{', limit);
+}
+
+/** `decltype(tag)::value` names the same static member as `tag.value`. */
+function decltypeAt(cx: Context, from: number, limit: number): Operand | undefined {
+  const end = cx.brackets.after(from + 1);
+  if (opensInitializer(cx, end, limit)) return constructionAt(cx, from, from, end, end);
+  const name = textAt(cx, end, limit) === '::' ? scanName(cx, end, limit, 'expression') : undefined;
+  if (!name) return undefined;
+  const { to, parts } = name;
+  if (end !== from + 4 || !isIdentifier(cx, from + 2) || parts.length > 1) return opaque(from, to);
+  const object = simpleName(cx, from + 2);
+  return {
+    to,
+    lower: (inner) => ({
+      kind: 'member',
+      tokens: cx.tokens,
+      from,
+      to,
+      object,
+      arrow: false,
+      member: lowerPart(inner, parts[0]!),
+    }),
+  };
 }
 
 function throwAt(cx: Context, from: number, limit: number): Operand {
@@ -178,10 +205,9 @@ function newAt(cx: Context, from: number, limit: number): Operand | undefined {
   while (BUILTIN_TYPE_WORDS.has(textAt(cx, typeTo, limit)) || TYPE_PREFIXES.has(textAt(cx, typeTo, limit))) typeTo++;
   typeTo = skipPointers(cx, scanName(cx, typeTo, limit, 'type')?.to ?? typeTo, limit);
   while (opensGroup(cx, typeTo, '[', limit)) typeTo = cx.brackets.after(typeTo);
-  const isInitialized = opensGroup(cx, typeTo, '(', limit) || opensGroup(cx, typeTo, '{', limit);
-  const to = isInitialized ? cx.brackets.after(typeTo) : typeTo;
+  const to = opensInitializer(cx, typeTo, limit) ? cx.brackets.after(typeTo) : typeTo;
   // A placement `new` writes to what it names.
-  if (isPlaced) return { to, lower: (inner) => unparsed(inner, from, to) };
+  if (isPlaced) return opaque(from, to);
   if (typeTo === typeFrom) return undefined;
   return {
     to,

@@ -161,9 +161,7 @@ export class Expander {
     const list = macro.parameters ? this.takeArgumentList() : [];
     if (!list) return false;
     const close = list.at(-1) ?? name;
-    const ends = { tokens: [name, close], from: 0, to: 2 };
-    const use = spanOf(ends);
-    const argument = sharedArgument(ends);
+    const { use, argument } = useOf(name, close);
     const inPlace = !close.expansion && close.argument === argument;
     const args = splitArguments(macro, list, inPlace ? () => ({ use, outer: argument }) : undefined);
 
@@ -216,6 +214,14 @@ export class Expander {
     this.depth--;
     return result;
   }
+}
+
+/** Where the user sees a macro's use, and the argument that holds it. */
+function useOf(name: Token, close: Token): { use: Span; argument: MacroArgument | undefined } {
+  const { expansion, argument } = name;
+  if (expansion && expansion.use === close.expansion?.use) return { use: expansion.use, argument };
+  const ends = { tokens: [name, close], from: 0, to: 2 };
+  return { use: spanOf(ends), argument: sharedArgument(ends) };
 }
 
 function splitArguments(macro: Macro, list: readonly Token[], mark: (() => MacroArgument) | undefined): Token[][] {

@@ -9,6 +9,7 @@ import { continuesGroup, opensGroup } from './branches';
 import { conditionHolds } from './condition';
 import type { ExpansionHost } from './expander';
 import { macroOf, type Macro } from './macro';
+import { chevronsStart } from './output';
 
 /** A directive's condition, and the answer that it must give for a branch to be taken. */
 interface Requirement {
@@ -63,8 +64,8 @@ export class InactiveLaunchFinder {
   private launchAt(tokens: readonly Token[], at: number, depth: number): Span | undefined {
     const { file, start, end, kind, text } = tokens[at]!;
     const next = tokens[at + 1];
-    if (text === '<<' && next?.text === '<' && tokens[at - 1]?.text !== 'operator')
-      return { file, start, end: next.end };
+    const chevrons = chevronsStart(tokens, at);
+    if (chevrons !== undefined) return { file, start: tokens[chevrons]!.start, end };
     if (kind !== 'identifier') return undefined;
     if (LAUNCH_FUNCTIONS.has(text)) return next?.text === '(' || next?.text === '<' ? { file, start, end } : undefined;
     const launches = (macro: Macro | undefined): boolean =>

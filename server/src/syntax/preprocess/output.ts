@@ -1,6 +1,19 @@
 import { ALTERNATIVE_OPERATORS, PACKED_MARK, RECORD_KEYS } from '../keywords';
 import { tokenLike, type Token } from '../token';
 
+/**
+ * Where the `<<<` that ends with the token `last` starts. nvcc takes no space but that of `<< <`; formatters also leave
+ * `< < <`, which can mean nothing else.
+ */
+export function chevronsStart(tokens: readonly Token[], last: number): number | undefined {
+  let from = last + 1;
+  let length = 0;
+  while (length < 3 && from > 0 && (tokens[from - 1]!.text === '<' || tokens[from - 1]!.text === '<<')) {
+    length += tokens[--from]!.text.length;
+  }
+  return length === 3 && tokens[from - 1]?.text !== 'operator' ? from : undefined;
+}
+
 /** Collects a file's expanded tokens in the form that the parser reads, cut into chunks at its includes. */
 export class Output {
   ownTokens = 0;
@@ -62,12 +75,13 @@ export class Output {
         tokenLike({ ...token, end: token.start + 1 }, 'punctuator', '>'),
         tokenLike({ ...token, start: token.end - 1 }, 'punctuator', '>', false),
       );
-    } else if (token.text === '<' && tokens.at(-1)?.text === '<<' && tokens.at(-2)?.text !== 'operator') {
-      const first = tokens.pop()!;
-      const end = first.file === token.file && first.expansion === token.expansion ? token.end : first.end;
-      tokens.push(tokenLike({ ...first, end: Math.max(end, first.end) }, 'punctuator', '<<<'));
-    } else {
-      this.append(token);
+      return;
     }
+    this.append(token);
+    const from = chevronsStart(tokens, tokens.length - 1);
+    if (from === undefined) return;
+    const first = tokens.splice(from)[0]!;
+    const end = first.file === token.file && first.expansion === token.expansion ? token.end : first.end;
+    tokens.push(tokenLike({ ...first, end: Math.max(end, first.end) }, 'punctuator', '<<<'));
   }
 }
