@@ -6,7 +6,7 @@ import type { Token } from '../token';
 import type { SyntaxNote } from '../unit';
 import { note, type Context } from './context';
 import { lowerDeclarations } from './declarations';
-import { noteMalformedLaunches } from './launches';
+import { noteLostLaunches, noteMalformedLaunches } from './launches';
 import { Scope, type Meanings } from './scope';
 
 export interface ParsedChunk {
@@ -24,13 +24,15 @@ const SPARE_RETRIES = 100_000;
 export function parseChunk(tokens: readonly Token[], grammar: Grammar, unitNames: Meanings): ParsedChunk {
   const retryBudget = SPARE_RETRIES + tokens.length * RETRIES_PER_TOKEN;
   const cx: Context = {
-    chunk: { grammar, notes: [], angles: new Map(), retryBudget },
+    chunk: { grammar, notes: [], angles: new Map(), accounted: new Map(), retryBudget },
     tokens,
     brackets: new Brackets(tokens),
     scope: Scope.ofChunk(unitNames),
     depth: 0,
   };
   if (cx.brackets.tooDeep !== undefined) note(cx, cx.brackets.tooDeep, NESTING_NOTE);
+  const declarations = lowerDeclarations(cx, 0, tokens.length);
   noteMalformedLaunches(cx);
-  return { declarations: lowerDeclarations(cx, 0, tokens.length), exported: cx.scope.exported, notes: cx.chunk.notes };
+  noteLostLaunches(cx, 0, tokens.length);
+  return { declarations, exported: cx.scope.exported, notes: cx.chunk.notes };
 }

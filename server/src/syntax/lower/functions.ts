@@ -4,6 +4,7 @@ import { isIdentifier, textAt, withScope, type Context, type Read } from './cont
 import { readTry } from './control';
 import { readBracketedInitializer } from './expressions';
 import { bodyEnd } from './extents';
+import { noteLostLaunches } from './launches';
 import { lowerName, scanName, simpleName } from './names';
 import { Meaning } from './scope';
 import { lowerBlock } from './statements';
@@ -15,11 +16,17 @@ export function lazyBody(cx: Context, open: number): Body {
   let block: Block | undefined;
   const { tokens } = cx;
   const to = bodyEnd(cx, open, tokens.length);
-  const lower = (): Block =>
+  cx.chunk.accounted.set(open, to);
+  return { tokens, from: open, to, block: () => (block ??= lowerBody(cx, open, to)) };
+}
+
+function lowerBody(cx: Context, open: number, to: number): Block {
+  const block: Block =
     textAt(cx, open - 1) === 'try'
-      ? { kind: 'block', tokens, from: open, to, statements: [readTry(cx, open - 1, to).value] }
+      ? { kind: 'block', tokens: cx.tokens, from: open, to, statements: [readTry(cx, open - 1, to).value] }
       : lowerBlock(cx, open);
-  return { tokens, from: open, to, block: () => (block ??= lower()) };
+  noteLostLaunches(cx, open + 1, to);
+  return block;
 }
 
 /** `: a(1), b{2}`, where one stands at `from`. */

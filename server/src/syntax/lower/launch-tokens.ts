@@ -1,3 +1,4 @@
+import { STATEMENT_STARTERS } from '../keywords';
 import { isIdentifier, opensGroup, textAt, type Context } from './context';
 
 /** Token indexes in `kernel<<<config>>>(args)`. */
@@ -16,7 +17,7 @@ export function configEnd(cx: Context, chevrons: number, to: number): number | u
   for (let at = chevrons + 1; at < to; at = cx.brackets.after(at)) {
     const text = textAt(cx, at);
     if (closers >= 3 && opensGroup(cx, at, '(')) return at;
-    if (text === ';' || text === '<<<' || cx.brackets.openerOf(at) !== undefined) break;
+    if (text === ';' || text === '<<<' || STATEMENT_STARTERS.has(text) || cx.brackets.openerOf(at) !== undefined) break;
     closers = text === '>' ? closers + 1 : 0;
   }
   return undefined;

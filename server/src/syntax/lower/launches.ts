@@ -7,6 +7,7 @@ import { splitList } from './lists';
 const CLOSING_CHEVRONS = 3;
 
 export function lowerLaunch(cx: Context, kernel: Expression, chevrons: number, args: number): LaunchExpression {
+  cx.chunk.accounted.set(chevrons, chevrons + 1);
   const config = splitList(cx, chevrons + 1, args - CLOSING_CHEVRONS, 'expression');
   return {
     kind: 'launch',
@@ -34,6 +35,18 @@ export function unparsed(cx: Context, from: number, to: number): Unparsed {
     at = earliest - 1;
   }
   return { kind: 'unparsed', tokens, from, to, launches };
+}
+
+/** For a range that was just lowered: notes each whole launch in it that got no node. */
+export function noteLostLaunches(cx: Context, from: number, to: number): void {
+  for (let at = from; at < to; at++) {
+    const { text } = cx.tokens[at]!;
+    const next = text === '<<<' || text === '{' ? cx.chunk.accounted.get(at) : undefined;
+    if (next !== undefined) at = next - 1;
+    else if (text === '<<<' && launchAround(cx, at, 0, cx.tokens.length)) {
+      note(cx, at, 'This launch was not checked, because the code around it could not be read.');
+    }
+  }
 }
 
 /** Bodies are parsed late or never, so this asks of the tokens alone whether each launch could be read. */

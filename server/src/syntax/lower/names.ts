@@ -58,7 +58,7 @@ export function operatorEnd(cx: Context, keyword: number, to: number): number {
   if (text === '(' || text === '[' || isShift(cx, first, to)) return Math.min(first + 2, to);
   if (!isWord(cx, first, to) && text !== '::' && text !== '""') return Math.min(first + 1, to);
   let at = first;
-  while (at < to && !['(', ')', ';', '{', '}', 'operator'].includes(textAt(cx, at))) at++;
+  while (at < to && !['(', ')', ';', '{', '}', '<<<', 'operator'].includes(textAt(cx, at))) at++;
   return at;
 }
 

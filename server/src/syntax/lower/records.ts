@@ -4,7 +4,7 @@ import { deeper, isIdentifier, isUnseenMacro, opensGroup, textAt, withScope, typ
 import { lowerDeclarations } from './declarations';
 import type { Role } from './declarators';
 import { lowerExpression } from './expressions';
-import { unparsed } from './launches';
+
 import { find, splitList } from './lists';
 import { lowerName, scanName, simpleName, type ScannedName } from './names';
 import { newQualifiers, skipQualifiers, type Qualifiers } from './qualifiers';
@@ -126,7 +126,7 @@ function lowerEnum(cx: Context, { from, to, name, basesFrom, open }: Head, scope
       gap = undefined;
     } else {
       // An unseen macro may list any number of enumerators, so counting cannot go on after it.
-      if (!isNamed || after < end) gap = unparsed(cx, start, end);
+      if (!isNamed || after < end) gap = { kind: 'unparsed', tokens: cx.tokens, from: start, to: end, launches: [] };
       if (isNamed) enumerators.push({ name: cx.tokens[start]!, value: gap });
     }
     if (isNamed) inside.scope.declare(textAt(cx, start), Meaning.value);

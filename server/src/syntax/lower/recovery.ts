@@ -1,10 +1,13 @@
 import { startsLine } from '../layout';
 import { isWord, textAt, type Context, type Read } from './context';
+import { configEnd } from './launch-tokens';
 
 /** Where a statement or declaration could start after one that lacks its end: at a word that starts a line. */
 export function restartPoints(cx: Context, from: number, to: number): number[] {
   const points: number[] = [];
-  for (let at = cx.brackets.after(from); at < to; at = cx.brackets.after(at)) {
+  const after = (at: number): number =>
+    (textAt(cx, at) === '<<<' ? configEnd(cx, at, to) : undefined) ?? cx.brackets.after(at);
+  for (let at = after(from); at < to; at = after(at)) {
     if (isWord(cx, at) && startsLine(cx.tokens, at)) points.push(at);
   }
   return points;
