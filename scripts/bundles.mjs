@@ -5,20 +5,36 @@ const require = createRequire(import.meta.url);
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
+/** Leaves an `import()` of another bundle's entry point as a load of that bundle. */
+const linkBundles = {
+  name: 'link-bundles',
+  setup(build) {
+    build.onResolve({ filter: /\/main$/ }, ({ path: specifier, resolveDir }) => {
+      const source = path.resolve(resolveDir, `${specifier}.ts`);
+      const bundle = BUNDLES.find(({ entryPoints }) => path.join(ROOT, entryPoints[0]) === source);
+      return bundle && { path: `./${path.basename(bundle.outfile)}`, external: true };
+    });
+  },
+};
+
 const forNode = {
   platform: 'node',
   target: 'node20',
   external: ['vscode'],
   mainFields: ['module', 'main'],
+  plugins: [linkBundles],
+  // `require` is quicker than starting Node's loader of ES modules.
+  supported: { 'dynamic-import': false },
   // Its ES module needs import.meta.url, which a CommonJS bundle lacks.
   alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
 };
 
 const forWebview = { platform: 'browser', target: 'chrome122' };
 
-/** esbuild's options for each bundle. A module behind `import()` stays in its bundle, and runs on first use. */
+/** esbuild's options for each bundle. A module behind `import()` runs on first use. */
 export const BUNDLES = [
-  ['cli', 'server/src/cli/main.ts', forNode],
+  ['cli', 'server/src/cli/bin.ts', forNode],
+  ['commands', 'server/src/cli/main.ts', forNode],
   ['server', 'server/src/lsp/main.ts', forNode],
   ['worker', 'server/src/lsp/worker.ts', forNode],
   ['extension', 'client/src/extension.ts', forNode],
