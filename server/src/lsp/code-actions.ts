@@ -1,5 +1,5 @@
 import { type CodeAction, CodeActionKind, type Range, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver';
-import type { Diagnostic, FileReport, FixReport } from '../analysis/report';
+import type { Diagnostic, FileReport, FixReport, Location } from '../analysis/report';
 import type { Context } from './context';
 import { type Diagnostics, findingsOf } from './diagnostics';
 import { Command } from './protocol';
@@ -17,11 +17,7 @@ export function provideCodeActions(
     const report = (await checker.current(file))?.checked?.report;
     if (!report) return [];
 
-    // Terminal editors ask at the cursor, so anywhere on the line will do if no mark is under it.
-    const inFile = findingsOf(report).filter(({ location }) => location.path === file);
-    const touched = inFile.filter(({ location }) => touches(range, rangeOf(location)));
-    const findings =
-      touched.length > 0 ? touched : inFile.filter(({ location }) => location.line - 1 === range.start.line);
+    const findings = findingsNear(report, range);
     const actions = [
       ...findings.flatMap((finding) => finding.fixes.map((fix) => actionOf(finding, fix))),
       ...findings.map((finding) => ({ ...actionOf(finding, finding.suppression), isPreferred: false })),
@@ -56,6 +52,16 @@ export function provideCodeActions(
       })),
     };
   }
+}
+
+/** Those under the cursor; else those on its line, as terminal editors expect, or with a fix that changes its line. */
+function findingsNear(report: FileReport, range: Range): Diagnostic[] {
+  const findings = findingsOf(report);
+  const touched = findings.filter(({ location }) => location.path === report.path && touches(range, rangeOf(location)));
+  if (touched.length > 0) return touched;
+  const isOnLine = ({ location }: { location: Location }): boolean =>
+    location.path === report.path && location.line - 1 === range.start.line;
+  return findings.filter((finding) => isOnLine(finding) || finding.fixes.some(({ edits }) => edits.some(isOnLine)));
 }
 
 function defineActions(report: FileReport, { start, end }: Range, uri: string): CodeAction[] {

@@ -9,7 +9,6 @@ import {
   type WorkDoneProgressEnd,
   type WorkDoneProgressReport,
 } from 'vscode-languageserver';
-import type { Diagnostic } from '../analysis/report';
 import { type Context, ignoreFailure, logFailure } from './context';
 import type { Documents } from './documents';
 import { folderOf } from './folders';
@@ -20,8 +19,8 @@ import {
   Method,
   type WorkspaceSummary,
 } from './protocol';
-import { rangeOf, touches } from './ranges';
-import { launchSitesOf, type Site } from './sites';
+import { rangeOf } from './ranges';
+import { findingsAt, launchSitesOf } from './sites';
 import { summaryOf, variantsOf } from './variants';
 import type { FileWatcher } from './watcher';
 import type { CheckedFile } from './worker-messages';
@@ -119,14 +118,4 @@ function overviewOf({ report, targets }: CheckedFile, documents: Documents): Lau
       })),
     };
   });
-}
-
-/** A wrapper's launch has the findings of all its callers, and each call has only those marked on it. */
-function findingsAt({ kind, location: site, uses }: Site): Diagnostic[] {
-  return [...new Set(uses.map(({ launch }) => launch))]
-    .flatMap(({ diagnostics }) => diagnostics)
-    .filter(({ folded }) => !folded)
-    .filter(
-      ({ location }) => kind === 'launch' || (location.path === site.path && touches(rangeOf(site), rangeOf(location))),
-    );
 }

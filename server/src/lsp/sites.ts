@@ -1,5 +1,12 @@
 import type { Position } from 'vscode-languageserver';
-import type { ConfigReport, FileReport, InactiveLaunchReport, LaunchReport, Location } from '../analysis/report';
+import type {
+  ConfigReport,
+  Diagnostic,
+  FileReport,
+  InactiveLaunchReport,
+  LaunchReport,
+  Location,
+} from '../analysis/report';
 import { keyOf, rangeOf, touches } from './ranges';
 
 /** A place in a file that stands for launches. */
@@ -28,7 +35,8 @@ export function sitesOf({ path, launches, linkedLaunches }: FileReport): Site[] 
       add('launch', launch.extent, launch, config);
       add('kernel', config.kernel?.definition, launch, config);
       for (const { location, wraps } of config.callers) {
-        if (wraps || isMarked(location, launch)) add('wrapper-call', location, launch, config);
+        const isMarked = launch.diagnostics.some((finding) => isMarkedOn(location, finding));
+        if (wraps || isMarked) add('wrapper-call', location, launch, config);
       }
       for (const { location, valueLocation } of config.constants) {
         add('constant', location, launch, config);
@@ -53,6 +61,13 @@ export function siteAt(report: FileReport, position: Position): Site | undefined
     .sort(({ location: a }, { location: b }) => b.line - a.line || b.column - a.column || byEnd(a, b))[0];
 }
 
+/** A wrapper's launch has the findings of all its callers, and each call has only those marked on it. */
+export function findingsAt({ kind, location, uses }: Site): Diagnostic[] {
+  return [...new Set(uses.map(({ launch }) => launch))]
+    .flatMap(({ diagnostics }) => diagnostics)
+    .filter((finding) => !finding.folded && (kind !== 'wrapper-call' || isMarkedOn(location, finding)));
+}
+
 /** Inactive code is not parsed, so the whole line stands for its launch. */
 export function inactiveLaunchesOn(report: FileReport, firstLine: number, lastLine: number): InactiveLaunchReport[] {
   return report.inactiveLaunches.filter(({ at }) => firstLine <= at.endLine - 1 && at.line - 1 <= lastLine);
@@ -62,6 +77,6 @@ function byEnd(a: Location, b: Location): number {
   return a.endLine - b.endLine || a.endColumn - b.endColumn;
 }
 
-function isMarked(call: Location, { diagnostics }: LaunchReport): boolean {
-  return diagnostics.some(({ location }) => location.path === call.path && touches(rangeOf(call), rangeOf(location)));
+function isMarkedOn(call: Location, { location }: Diagnostic): boolean {
+  return location.path === call.path && touches(rangeOf(call), rangeOf(location));
 }

@@ -1,4 +1,4 @@
-import type { ConfigReport, LaunchReport, OccupancyReport, SizeReport } from '../analysis/report';
+import type { ConfigReport, LaunchReport, Location, OccupancyReport, SizeReport } from '../analysis/report';
 import { formatCount, formatPercent } from '../gpu/format';
 import type { Target, Triple } from '../gpu/gpu';
 import type { Site } from './sites';
@@ -8,6 +8,8 @@ const MAX_FORMULA_LENGTH = 32;
 /** One way in which a launch runs on one target. */
 export interface Variant {
   readonly launch: LaunchReport;
+  /** Where the launch or its wrapper is called, when that is not the site itself. */
+  readonly place: Location | undefined;
   readonly config: ConfigReport;
   readonly target: Target;
   /** The instantiation, or the callee as written. */
@@ -18,12 +20,14 @@ export interface Variant {
 }
 
 /** Those that fail come first. */
-export function variantsOf({ uses }: Site, targets: readonly Target[]): Variant[] {
+export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Variant[] {
+  const isRemote = kind === 'kernel' || kind === 'constant';
   const variants = uses.flatMap(({ launch, config }) =>
     targets
       .filter(({ name }) => config.targets.includes(name))
       .map((target) => ({
         launch,
+        place: isRemote ? (config.callers.find(({ wraps }) => wraps)?.location ?? launch.at) : undefined,
         config,
         target,
         kernel: config.kernel?.name ?? launch.kernel,

@@ -1,4 +1,4 @@
-import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, type Stats, statSync, watch } from 'node:fs';
 import path from 'node:path';
 import { DidChangeWatchedFilesNotification, Emitter } from 'vscode-languageserver';
 import { type Context, ignoreFailure } from './context';
@@ -22,6 +22,7 @@ export class FileWatcher {
   private readonly clientWatches: boolean;
   private readonly watchers = new Map<string, FSWatcher>();
   private readonly gathered = new Set<string>();
+  private readonly startedAt = Date.now();
   private projectFiles: readonly string[] = [];
   private update: NodeJS.Timeout | undefined;
 
@@ -57,32 +58,38 @@ export class FileWatcher {
     if (IN_REPOSITORY_DATA.test(entry)) return false;
     if (SOURCE_FILE.test(entry) || PROJECT_FILE.test(path.basename(entry))) return true;
     if (this.projectFiles.some((file) => file === entry || path.dirname(file) === entry)) return true;
-    return isFolder(entry) || this.context.checker.dependentsOf(entry).length > 0;
+    return statusOf(entry)?.isDirectory() || this.context.checker.dependentsOf(entry).length > 0;
   }
 
   private updateSoon(): void {
     this.update ??= setTimeout(() => {
       this.update = undefined;
-      this.watchOnly(this.uncoveredFolders());
+      this.updateWatchers();
     }, GATHER_MS);
   }
 
-  private uncoveredFolders(): Set<string> {
-    const { checker, settings } = this.context;
-    const read = [...checker.results].flatMap(([file, { checked }]) => [file, ...(checked?.report.dependencies ?? [])]);
-    const folders = [...new Set([...this.projectFiles, ...read].map((file) => path.dirname(file)))];
-    const uncovered = folders.filter((folder) => !this.clientWatches || !folderOf(settings.folders, folder));
-    return new Set(uncovered.slice(0, MAX_WATCHED_FOLDERS));
-  }
-
-  private watchOnly(folders: ReadonlySet<string>): void {
+  private updateWatchers(): void {
+    const files = this.uncoveredFiles();
+    const folders = new Set([...new Set(files.map((file) => path.dirname(file)))].slice(0, MAX_WATCHED_FOLDERS));
     // A folder stays watched while there is room: a deleted header is no dependency, but it may come back.
     const surplus = [...this.watchers.keys()].filter((folder) => !folders.has(folder));
     for (const folder of surplus.slice(MAX_WATCHED_FOLDERS - folders.size)) this.unwatch(folder);
-    for (const folder of folders) if (!this.watchers.has(folder)) this.watch(folder);
+
+    const added = new Set([...folders].filter((folder) => !this.watchers.has(folder) && this.watch(folder)));
+    // What changed after a check read it, but before its folder was watched, raised no event.
+    for (const entry of [...added, ...files.filter((file) => added.has(path.dirname(file)))]) {
+      if ((statusOf(entry)?.ctimeMs ?? 0) >= this.startedAt) this.gather(entry);
+    }
   }
 
-  private watch(folder: string): void {
+  private uncoveredFiles(): string[] {
+    const { checker, settings } = this.context;
+    const read = [...checker.results].flatMap(([file, { checked }]) => [file, ...(checked?.report.dependencies ?? [])]);
+    const files = [...new Set([...this.projectFiles, ...read])];
+    return this.clientWatches ? files.filter((file) => !folderOf(settings.folders, file)) : files;
+  }
+
+  private watch(folder: string): boolean {
     try {
       const watcher = watch(folder, { persistent: false }, (_event, name) => {
         const entry = name !== null && existsSync(folder) ? path.join(folder, name) : folder;
@@ -92,8 +99,10 @@ export class FileWatcher {
       });
       watcher.on('error', () => this.unwatch(folder));
       this.watchers.set(folder, watcher);
+      return true;
     } catch {
       // The folder is missing, or the system is out of watches. The next result tries again.
+      return false;
     }
   }
 
@@ -114,10 +123,10 @@ export class FileWatcher {
   }
 }
 
-function isFolder(entry: string): boolean {
+function statusOf(entry: string): Stats | undefined {
   try {
-    return statSync(entry).isDirectory();
+    return statSync(entry);
   } catch {
-    return false;
+    return undefined;
   }
 }

@@ -13,7 +13,7 @@ export function wavesText({ config, target }: Variant, { result }: OccupancyRepo
   if (fill.waves >= 1) return `${formatPlural(Math.ceil(fill.waves * 10) / 10, 'wave')} of ${perWave}`;
   return fill.idleSms > 0
     ? `Too small to fill the GPU: ${fill.idleSms} of ${target.assumed.sms} multiprocessors get no block`
-    : `Too small to fill the GPU: ${formatCount(blocks)} of the ${perWave} that it holds`;
+    : `Too small to fill the GPU: it holds ${perWave} at once`;
 }
 
 /** The changes that would each raise the occupancy. */

@@ -4,11 +4,11 @@ import type { InactiveLaunchReport } from '../../analysis/report';
 import type { Target } from '../../gpu/gpu';
 import type { Context } from '../context';
 import { Command, type LaunchParams } from '../protocol';
-import { keyOf, rangeOf } from '../ranges';
-import { inactiveLaunchesOn, type Site, siteAt } from '../sites';
+import { keyOf, rangeOf, touches } from '../ranges';
+import { findingsAt, inactiveLaunchesOn, type Site, siteAt } from '../sites';
 import { shapeText, type Variant, variantsOf } from '../variants';
 import type { CheckedFile } from '../worker-messages';
-import { BREAK, code, commandLink, shorten, text } from './markdown';
+import { BREAK, clause, code, commandLink, shorten, text } from './markdown';
 import { describeOne } from './single';
 import { describeSeveral } from './table';
 import { type HoverStyle, kernelText, sharedText, targetText, verdict } from './wording';
@@ -53,17 +53,30 @@ function describeSite(site: Site, targets: readonly Target[], here: LaunchParams
   }
 
   links.push(commandLink('Compare GPUs', Command.compareGpus), commandLink('Explore', Command.exploreLaunch, here));
-  const showsPlace = site.kind === 'kernel' || site.kind === 'constant';
-  return withLinks(groups.length === 1 ? describeOne(groups[0]!, showsPlace, style) : describeSeveral(groups, style));
+  if (groups.length > 1) return withLinks(describeSeveral(groups, style));
+  const fault = groups[0]![0]!.fails ? faultLine(site, here.position) : undefined;
+  return withLinks([[...describeOne(groups[0]!, style), ...(fault ? [fault] : [])].join(BREAK)]);
+}
+
+/** Why the launch fails, unless the editor is showing that already, or it may be another configuration's reason. */
+function faultLine(site: Site, position: Position): string | undefined {
+  const errors = findingsAt(site).filter(({ severity }) => severity === 'error');
+  const isShown = errors.some(
+    ({ location }) =>
+      location.path === site.location.path && touches(rangeOf(location), { start: position, end: position }),
+  );
+  const failing = site.uses[0]!.launch.configs.filter(({ failsOn }) => failsOn.length > 0);
+  const isOwn = site.kind === 'wrapper-call' || failing.length === site.uses.length;
+  return errors[0] && isOwn && !isShown ? clause(errors[0].message) : undefined;
 }
 
 /** Variants that differ only in their grid or their caller have the same occupancy, and are shown together. */
 function groupsOf(variants: readonly Variant[]): Variant[][] {
   const groups = new Map<string, Variant[]>();
   for (const variant of variants) {
-    const { launch, kernel, target, config, fails } = variant;
+    const { place, kernel, target, config, fails } = variant;
     const key = JSON.stringify([
-      keyOf(launch.at),
+      place && keyOf(place),
       kernel,
       target.name,
       shapeText(config.block),

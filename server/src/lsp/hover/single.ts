@@ -5,7 +5,7 @@ import type { Triple } from '../../gpu/gpu';
 import { countOf, isStale, isUpperBound, shapeText, usedAxes, type Variant } from '../variants';
 import { adviceFor, isTooSmallToTune, wavesText } from './advice';
 import { chartOf } from './chart';
-import { BREAK, code } from './markdown';
+import { code } from './markdown';
 import {
   type HoverStyle,
   kernelText,
@@ -21,13 +21,13 @@ const MAX_NAMES_LENGTH = 24;
 /** A hover is 250 px tall. Beyond this many lines of text the chart would push the links out of sight. */
 const MAX_LINES_WITH_CHART = 7;
 
-/** The paragraphs for a launch that runs one way, though perhaps with several grids. */
-export function describeOne(variants: readonly Variant[], showsPlace: boolean, style: HoverStyle): string[] {
+/** The lines for a launch that runs one way, though perhaps with several grids. */
+export function describeOne(variants: readonly Variant[], style: HoverStyle): string[] {
   const variant = variants[0]!;
-  const { config, target, launch } = variant;
+  const { config, target } = variant;
   const report = variant.fails ? undefined : variant.occupancy;
   const grids = [...new Set(variants.map((other) => shapeOf(other.config.grid)))];
-  const place = showsPlace ? ` · ${placeText(launch.at, style)}` : '';
+  const place = variant.place ? ` · ${placeText(variant.place, style)}` : '';
 
   const facts = [
     `${verdictOf(variant, style)} · ${kernelText(variant.kernel)} on ${targetText(target, report !== undefined)}${place}`,
@@ -37,7 +37,7 @@ export function describeOne(variants: readonly Variant[], showsPlace: boolean, s
     ...unknownLines(variants).slice(0, 2),
     report && doubtLine(variant, report),
   ].filter((line) => line !== undefined);
-  if (!report || report.result.activeBlocks === 0) return [facts.join(BREAK)];
+  if (!report || report.result.activeBlocks === 0) return facts;
 
   const isSmall = variants.every((other) => isTooSmallToTune(other, report));
   const advice = isSmall ? [] : adviceFor(variant, report);
@@ -47,7 +47,7 @@ export function describeOne(variants: readonly Variant[], showsPlace: boolean, s
   ].filter((line) => line !== undefined);
   const curve = blockSizeCurve(target.assumed.architecture, { ...report.query, maxThreads: config.kernel?.maxThreads });
   const hasChart = style.rich && curve.length > 1 && facts.length + guidance.length <= MAX_LINES_WITH_CHART;
-  return [[...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance].join(BREAK)];
+  return [...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance];
 }
 
 function verdictOf(variant: Variant, style: HoverStyle): string {

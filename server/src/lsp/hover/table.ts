@@ -16,7 +16,7 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
   const [kernelsDiffer, targetsDiffer] = [differ(({ kernel }) => kernel), differ(({ target }) => target.name)];
 
   const columns: [title: string, wanted: boolean, cell: (variant: Variant, group: readonly Variant[]) => string][] = [
-    ['Launch', differ(({ launch }) => keyOf(launch.at)), ({ launch }) => placeText(launch.at, style)],
+    ['Launch', differ(({ place }) => (place ? keyOf(place) : '')), ({ place }) => placeText(place!, style)],
     ['Kernel', kernelsDiffer, ({ kernel }) => kernelText(kernel, MAX_CELL_LENGTH)],
     ['GPU', targetsDiffer, ({ target }) => targetText(target, true)],
     ['Block', true, ({ config: { block } }) => (countOf(block) === null ? code : text)(shapeText(block))],

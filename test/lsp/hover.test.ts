@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import MarkdownIt from 'markdown-it';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { hoverAt } from '../../server/src/lsp/hover/hover';
+import { clause, code, commandLink, text } from '../../server/src/lsp/hover/markdown';
+import { check } from '../support/check';
+import { assertSnapshot } from './support/snapshot';
+
+const SCALE =
+  '__global__ void scale(float *x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) x[i] *= 2; }\n';
+const run = (body) => `${SCALE}void run(float *x, int n) {\n${body}\n}\n`;
+const TILED = `
+constexpr int TILE = 16;
+template <int N> __global__ void tiled(float *x) {
+  __shared__ float tile[N][N * 32];
+  tile[threadIdx.y][threadIdx.x] = x[threadIdx.x];
+  x[threadIdx.y] = tile[threadIdx.x][threadIdx.y];
+}
+void run(float *x) { tiled<TILE><<<dim3(64, 64), dim3(TILE, TILE)>>>(x); }
+`;
+const WRAPPER = `${SCALE}inline void launch(dim3 grid, dim3 block, float *x) { scale<<<grid, block>>>(x, 0); }\n`;
+const CALLERS = '#include "launch.cuh"\nvoid run(float *x) {\n  launch(9000, 256, x);\n  launch(9000, 2048, x);\n}\n';
+const SIZES = [32, 64, 96, 128, 256, 512, 1024].map((size) => `case ${size}: scale<<<9000, ${size}>>>(x, n); break;`);
+
+/** The title, the source, the text under the cursor, and what differs from the usual. */
+const CASES = [
+  ['a launch', run('const int kThreads = 256;\nscale<<<(n + kThreads - 1) / kThreads, kThreads>>>(x, n);'), '<<<'],
+  ['a better block size, and waves', run('scale<<<1000, dim3(32, 32)>>>(x, n);'), '<<<'],
+  ['a grid too small to fill the GPU', run('scale<<<4, 32>>>(x, n);'), '<<<'],
+  ['a launch that fails', run('scale<<<1, dim3(33, 32)>>>(x, n);'), '<<<'],
+  ['its squiggle, where the editor gives the reason', run('scale<<<1, dim3(33, 32)>>>(x, n);'), '33'],
+  ['an unknown block', run('scale<<<1, n>>>(x, n);'), '<<<'],
+  ['an unknown shared size', run('scale<<<9000, 128, n * sizeof(float)>>>(x, n);'), '<<<'],
+  ['an unknown kernel', run('elsewhere<<<9000, 32>>>(x);'), '<<<'],
+  ['any GPU', run('scale<<<9000, 256>>>(x, n);'), '<<<', { gpu: 'any' }],
+  ['several GPUs', run('scale<<<9000, 1024>>>(x, n);'), '<<<', { gpu: ['8800 GTX', 'T4', 'RTX 4090'] }],
+  ['a block fixed by its tiles', TILED, '<<<'],
+  ['a constant', TILED, 'TILE = 16'],
+  ["a constant's value", TILED, '16;'],
+  ["a kernel's definition", run(`switch (n) {\n${SIZES.join('\n')}\n}`), 'scale('],
+  ["a wrapper's caller", { 'main.cu': CALLERS, 'launch.cuh': WRAPPER }, 'launch(9000, 256'],
+  ['a wrapper', { 'main.cu': CALLERS, 'launch.cuh': WRAPPER }, '<<<', { file: 'launch.cuh' }],
+  ["a wrapped kernel's definition", { 'main.cu': CALLERS, 'launch.cuh': WRAPPER }, 'scale(', { file: 'launch.cuh' }],
+  ['an inactive launch', run('#ifdef USE_WIDE\nscale<<<1, 2048>>>(x, n);\n#endif'), 'scale<<<'],
+  ['a launch that never runs', run('if (sizeof(float) == 8) scale<<<1, 2048>>>(x, n);'), '<<<'],
+];
+
+async function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = false, ...settings } = {}) {
+  const { files, targets } = await check(source, { gpu, ...settings }, [file]);
+  const content = typeof source === 'string' ? source : source[file];
+  const position = TextDocument.create('', '', 0, content).positionAt(content.indexOf(needle));
+  return hoverAt({ report: files[0], targets }, `file:///${file}`, position, rich)?.contents.value;
+}
+
+const render = (markdown) => new MarkdownIt({ html: true, linkify: true }).render(markdown);
+const tagsOf = (html) => [...new Set(html.match(/(?<=<)\w+/g))];
+const visibleText = (html) =>
+  new MarkdownIt().utils.unescapeAll(html.replace(/<[^>]*>/g, '').replaceAll('\\', '\\\\')).replaceAll('\u2060', '');
+
+describe('hover', () => {
+  it('reads as in the snapshot, and is plain Markdown unless the client asks', async () => {
+    const sections = [];
+    for (const [title, ...args] of CASES) sections.push(`## On ${title}\n\n${await hover(...args)}\n`);
+    assertSnapshot('hovers.md', sections.join('\n'));
+    assert.doesNotMatch(sections.join(), /base64|command:|\$\(|<span|&emsp/);
+  });
+
+  it('has a chart with this launch marked, and links, for a client that asks', async () => {
+    const markdown = await hover(run('scale<<<1000, 96>>>(x, n);'), '<<<', { rich: true });
+    const [image] = /(?<=base64,)[^)]+/.exec(markdown);
+    const svg = Buffer.from(image, 'base64').toString();
+    const bars = svg.match(/<rect [^>]*>/g);
+    assert.equal(bars.length, 32);
+    assert.deepEqual(
+      bars.flatMap((bar, index) => (bar.includes('fill') ? [index] : [])),
+      [2],
+    );
+    assertSnapshot('rich-hover.md', `${markdown.replace(image, '…')}\n`);
+  });
+
+  it('is absent away from launches', async () => {
+    assert.equal(await hover(run('scale<<<1, 32>>>(x, n);'), 'void run'), undefined);
+  });
+
+  it('advises no block beyond the launch bounds, nor one that growing shared memory would undo', async () => {
+    const bounded = run('scale<<<9000, 32>>>(x, n);').replace('void scale', 'void __launch_bounds__(64) scale');
+    assert.match(await hover(bounded, '<<<'), /Blocks of 64 would give up to 67%/);
+    assert.doesNotMatch(await hover(run('scale<<<9000, 64, 64 * 256>>>(x, n);'), '<<<'), /Blocks of/);
+  });
+
+  it('shows odd file and GPU names as text', async () => {
+    const [header, gpu] = ['a`b|[c](d)<i>*e*.cuh', '<b>$(chip)</b> | *x*'];
+    const files = {
+      'main.cu': `#define THREADS 64\n#include "${header}"\n`,
+      [header]: run('scale<<<1, THREADS>>>(x, n);\nscale<<<1, 2 * THREADS>>>(x, n);'),
+    };
+    const markdown = await hover(files, 'THREADS', { gpu, customGpus: [{ name: gpu, cc: '8.6' }], rich: true });
+    const shown = visibleText(render(markdown));
+    assert.ok(shown.includes(gpu) && shown.includes(`${header}:3`), shown);
+    assert.ok(!markdown.includes('$(chip'));
+  });
+});
+
+describe('source text in Markdown', () => {
+  const SAMPLES = [
+    'gemm<vector<float>, 2>',
+    '`a` ``b``',
+    'a | b \\| c',
+    '**a** _b_ __c__ ~~d~~ sm_86',
+    '[a](command:b) ![c](d)',
+    '<img src=x> &amp; \\',
+    '$(zap) \\$(zap)',
+    'https://example.com a@example.com',
+  ];
+
+  for (const sample of SAMPLES) {
+    it(`keeps ${sample}, in a sentence and in a table`, () => {
+      for (const markdown of [text(sample), code(sample)]) {
+        const sentence = render(`on ${markdown} here`);
+        assert.equal(visibleText(sentence), `on ${sample} here\n`);
+        assert.deepEqual(
+          tagsOf(sentence).filter((tag) => tag !== 'code'),
+          ['p'],
+        );
+        const cells = render(`| A | B |\n| - | - |\n| ${markdown} | end |`).match(/<td>.*<\/td>/g);
+        assert.deepEqual(cells.map(visibleText), [sample, 'end']);
+        assert.ok(!markdown.includes('$('));
+      }
+      const reason = render(`since ${clause(`\`${sample}\` is ${sample}`)}`);
+      assert.deepEqual(
+        tagsOf(reason).filter((tag) => tag !== 'code'),
+        ['p'],
+      );
+    });
+  }
+
+  it("keeps a link's arguments whole", () => {
+    const [, query] = /^\[A\]\(command:b\?([^()\s]+)\)$/.exec(commandLink('A', 'b', 'F(x)=1 )'));
+    assert.deepEqual(JSON.parse(decodeURIComponent(query)), ['F(x)=1 )']);
+  });
+});

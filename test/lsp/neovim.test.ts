@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { requireTool } from '../support/tools';
+import { closeEditors, DIST, launching, makeFolder } from './support/editor';
+
+const SETUP = /```lua\n([^]*?)```/.exec(readFileSync(path.join(DIST, '../docs/other-editors.md'), 'utf8'))[1];
+
+describe('Neovim', () => {
+  afterEach(closeEditors);
+
+  it('gets diagnostics, a fix, a plain hover and hints with the set-up of the docs', function () {
+    requireTool(this, 'nvim');
+    const root = makeFolder({ 'init.lua': SETUP, 'a.cu': launching('1, 2048'), '.cuda-launch-lint.json': '{}' });
+    symlinkSync(path.join(DIST, 'cli.js'), path.join(root, 'cuda-launch-lint'));
+    const homes = Object.fromEntries(['CONFIG', 'DATA', 'STATE', 'CACHE'].map((name) => [`XDG_${name}_HOME`, root]));
+    const script = path.join(__dirname, 'support/neovim.lua');
+    const output = execFileSync(
+      'nvim',
+      ['--headless', '-n', '--noplugin', '-i', 'NONE', '-u', 'init.lua', '-l', script, 'a.cu'],
+      {
+        cwd: root,
+        env: { ...process.env, ...homes, PATH: root + path.delimiter + process.env.PATH },
+        encoding: 'utf8',
+      },
+    );
+
+    const { diagnostic, fixed, hover, hint } = JSON.parse(output);
+    assert.deepEqual([diagnostic.lnum, diagnostic.code], [1, 'block-threads']);
+    assert.match(diagnostic.message, /GeForce RTX 3090 allows 1,024/);
+    assert.match(fixed, /<<<1, 1024>>>/);
+    assert.match(hover, /^\*\*Occupancy at most 67%\*\*/);
+    assert.doesNotMatch(hover, /base64|command:|\$\(|<span|&emsp/);
+    assert.equal(hint, '1,024 threads · ≤ 67%');
+  });
+});
