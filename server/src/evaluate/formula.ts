@@ -46,6 +46,10 @@ export interface Input {
   readonly source: 'data' | 'device' | 'lost';
   /** A condition on the path tests it in a way that `min` and `max` do not capture. */
   readonly guarded: boolean;
+  /** The path has tested that it is not 0. */
+  readonly excludesZero: boolean;
+  /** The program takes a remainder of it somewhere, so it may deal with a partial last block. */
+  readonly remainderTested: boolean;
 }
 
 export interface Operation {
@@ -53,6 +57,8 @@ export interface Operation {
   readonly value: number | null;
   readonly operator: FormulaOperator;
   readonly operands: readonly Formula[];
+  /** For a division that is written in one piece, the text of each operand. */
+  readonly operandSpans: readonly Span[] | undefined;
 }
 
 /** A name that the number passed through. */

@@ -1,0 +1,144 @@
+import { resolveType } from '../semantics/lookup';
+import type { Scope } from '../semantics/scope';
+import { INT, promoted } from '../semantics/types';
+import type { Statement } from '../syntax/ast';
+import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
+import { assume, branch, withDoubt } from './conditions';
+import { introduce } from './declarations';
+import { evaluateNumber } from './expressions';
+import { forgetNames } from './give-up';
+import { interestAt } from './interest';
+import { lost, type Machine, newLocal } from './machine';
+import { mergeStates } from './merge';
+import { type State, truncated } from './state';
+import { runNested, runSequence, runStatement, type States, unwound } from './statements';
+import type { Trace } from './trace';
+import { type Int, truthValue } from './values';
+import { mayWrite } from './writes';
+
+type Of<Kind> = Extract<Statement, { kind: Kind }>;
+
+function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested: readonly Trace[]): State[] {
+  const launches = m.session.index.launches(arm);
+  // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart.
+  const entering =
+    launches && states.length <= 2 * tested.length ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
+  const before = m.unfollowedCalls;
+  const after = runNested(m, arm, scope, entering);
+  if (m.unfollowedCalls === before || launches || m.kernel) return after;
+  // In `if (threads > 1024) fail();` an unseen `fail` probably does not return.
+  const comparisons = tested.filter((trace) => trace.kind === 'operation' && trace.value !== null);
+  return after.map((state) => withDoubt(state, comparisons));
+}
+
+/** Walks an `else if` chain in a loop, since it may be thousands of arms long. */
+export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States): States {
+  const { length } = start[0]?.cells ?? [];
+  let ends: States = [];
+  let [scope, states] = [outer, start];
+  for (let statement = first; states.length > 0;) {
+    if (statement.init) {
+      scope = scope.child();
+      states = runStatement(m, statement.init, scope, states);
+    }
+    const { yes, no, tested } = branch(m, statement.condition, scope, states);
+    ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
+    const { otherwise } = statement;
+    if (otherwise?.kind !== 'if')
+      return [...ends, ...unwound(otherwise ? runArm(m, otherwise, scope, no, tested) : no, length)];
+    m.step();
+    ends = mergeStates(m, ends, interestAt(m, first, first.to));
+    states = mergeStates(m, no, interestAt(m, otherwise, otherwise.from));
+    statement = otherwise;
+  }
+  return ends;
+}
+
+function matches(m: Machine, subject: Int, label: Of<'case'>, scope: Scope, state: State): Int {
+  const { value } = label;
+  const [outcome] = m.explore(state, () => {
+    const number = value && asNumber(evaluateNumber(m, value, scope));
+    return number && toCondition(m, applyOperator(m, '==', subject, number));
+  });
+  return outcome?.value ?? truthValue(false);
+}
+
+export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, start: States): States {
+  const { frame } = m;
+  const { length } = start[0]?.cells ?? [];
+  const scope = outer.child();
+  const states = statement.init ? runStatement(m, statement.init, scope, start) : start;
+  const labels = statement.statements.filter((inner) => inner.kind === 'case');
+  // A label inside a nested statement, as in Duff's device, is not followed.
+  const flatCases = (inner: Statement): boolean =>
+    inner.kind !== 'block' || inner.statements.every((one) => one.kind !== 'case' && flatCases(one));
+  if (!frame || !statement.statements.every(flatCases)) return m.abandon();
+  const arrivals = new Map<Statement, State[]>(labels.map((label) => [label, []]));
+  const unmatched: State[] = [];
+  for (const entry of states) {
+    const outcomes = m.explore(entry, () => {
+      const value = evaluateNumber(m, statement.condition, scope);
+      const number = asNumber(value);
+      return number?.kind === 'int' ? toInt(m, number, promoted(number.type)) : toInt(m, value, INT);
+    });
+    for (const { state, value: subject } of outcomes) {
+      const chosen = truncated(state, entry.cells.length);
+      let rest: State | undefined = chosen;
+      for (const label of labels) {
+        if (!rest || !label.value) continue;
+        const condition = matches(m, subject, label, scope, chosen);
+        const taken = assume(rest, condition, true) && assume(chosen, condition, true);
+        if (taken) arrivals.get(label)?.push(taken);
+        rest = assume(rest, condition, false);
+      }
+      const fallback = labels.find(({ value }) => !value);
+      if (rest) (fallback ? arrivals.get(fallback) : unmatched)?.push(rest);
+    }
+  }
+  const outerBreaks = frame.breaks;
+  const breaks: State[] = (frame.breaks = []);
+  try {
+    const ends = runSequence(m, statement.statements, scope, [], arrivals, states[0]?.cells);
+    return unwound([...ends, ...breaks, ...unmatched], length);
+  } finally {
+    frame.breaks = outerBreaks;
+  }
+}
+
+export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, start: States): States {
+  const { length } = start[0]?.cells ?? [];
+  const { thrown: outerThrown, unseenCalls } = m;
+  const thrown: State[] = (m.thrown = []);
+  let ends: States;
+  try {
+    ends = runNested(m, body, outer, start);
+  } finally {
+    m.thrown = outerThrown;
+  }
+  const forget = (states: States, code: Statement, why: string): State[] =>
+    states.flatMap((one) =>
+      m.explore(one, () => forgetNames(m, mayWrite(code, m.session.index), outer, code, why)).map(({ state }) => state),
+    );
+  const mayThrow = m.unseenCalls > unseenCalls;
+  const caught = mergeStates(m, unwound(thrown, length), interestAt(m, body, body.to));
+  const results: State[] = [];
+  for (const handler of handlers) {
+    const runHandler = (states: States): State[] => {
+      const scope = outer.child();
+      const token = handler.parameter?.name;
+      if (!token || !handler.parameter || states.length === 0) return runNested(m, handler.body, scope, states);
+      const { type } = handler.parameter;
+      const local = newLocal(token.text, token, length);
+      scope.names.set(local.name, local);
+      const entered = introduce(m, local, states, () =>
+        m.unknown(lost(local.name, `\`${local.name}\` is an exception`), resolveType(type, scope)),
+      );
+      return unwound(runNested(m, handler.body, scope, entered), length);
+    };
+    const why = 'depends on which exception is thrown';
+    const handled = runHandler(caught);
+    results.push(...(handlers.length > 1 ? forget(handled, handler.body, why) : handled));
+    if (mayThrow && runHandler(forget(start, body, why)).length > 0) ends = forget(ends, handler.body, why);
+  }
+  return [...ends, ...results];
+}

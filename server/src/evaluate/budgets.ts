@@ -1,0 +1,30 @@
+// All budgets count steps or states, never time, so that results repeat.
+
+/** An entry point; it also gets a few steps for each of its own tokens. */
+export const ENTRY_STEPS = 400_000;
+export const STEPS_PER_TOKEN = 6;
+/** Once a unit has used this many, each entry point gets only `SPARE_ENTRY_STEPS`. */
+export const UNIT_STEPS = 4_000_000;
+export const SPARE_ENTRY_STEPS = 2000;
+/** A call or a loop that reaches a launch. */
+export const LAUNCHING_STEPS = 150_000;
+/** A call or a loop that does not. */
+export const HELPER_STEPS = 12_000;
+/** One run of a kernel's body. */
+export const KERNEL_STEPS = 6000;
+
+export const MAX_CALL_DEPTH = 40;
+export const MAX_NESTED_EVALUATIONS = 700;
+export const LAUNCHING_ITERATIONS = 40;
+export const HELPER_ITERATIONS = 300;
+export const WIDENING_PASSES = 8;
+
+/** Paths that are kept apart although they differ only in run-time values. */
+export const PRECISE_STATES = 4;
+/** Beyond this many paths, variables that feed no launch are forgotten. */
+export const PLENTY_OF_STATES = 6;
+export const MAX_STATES = 48;
+/** The ways in which one expression may turn out. */
+export const MAX_OUTCOMES = 256;
+export const MAX_TERM_SIZE = 48;
+export const MAX_CONFIGS = 600;

@@ -1,0 +1,214 @@
+import { API_LAUNCHES } from '../models/launch-api';
+import { findModel } from '../models/models';
+import {
+  applyArguments,
+  lookUpMember,
+  resolveArguments,
+  resolveName,
+  resolveType,
+  typeOfEntity,
+} from '../semantics/lookup';
+import { type FunctionInstance, hasSpecifier, resolveOverload } from '../semantics/overloads';
+import { basesOf } from '../semantics/records';
+import type { Functions, Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
+import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
+import type { Call, Expression, Name, NamePart } from '../syntax/ast';
+import { textOf } from '../syntax/locate';
+import { callClosure } from './closures';
+import { passAll } from './expressions';
+import { fromArguments } from './initialise';
+import { invoke } from './invoke';
+import { evaluateApiLaunch } from './launches';
+import type { Machine } from './machine';
+import { addressOf, peek, pointee } from './memory';
+import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
+import { callUnseen } from './unseen-calls';
+import type { Passed, Place, Value } from './values';
+
+export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
+  const { callee } = call;
+  if (callee.kind === 'name') return callName(m, callee, call, scope);
+  const place = callee.kind === 'member' ? objectOf(m, callee, scope) : locate(m, callee, scope);
+  const args = passAll(m, call.args, scope);
+  return callee.kind === 'member'
+    ? callMethod(m, place, callee.member, args, call, scope)
+    : callStored(m, place, args, call, scope);
+}
+
+/** Functions in the namespaces of the arguments' classes. */
+function associatedFunctions(name: Name, args: readonly Passed[], scope: Scope): Functions | undefined {
+  const [part] = name.parts;
+  if (!part || name.parts.length > 1) return undefined;
+  for (const { value } of args) {
+    let home = value.type.kind === 'record' ? value.type.members : undefined;
+    while (home && home.kind !== 'namespace') home = home.parent;
+    const found = home && lookUpMember(part.name, home);
+    const entity = found && applyArguments(found, part, scope);
+    if (entity?.kind === 'functions') return entity;
+  }
+  return undefined;
+}
+
+function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
+  const name = lastName(callee);
+  const qualifier = callee.parts.at(-2)?.name;
+  const declared = resolveName(callee, scope);
+  const args = passAll(m, call.args, scope);
+  const entity = declared ?? associatedFunctions(callee, args, scope);
+  const type = entity && typeOfEntity(entity);
+  if (type) return fromArguments(m, type.kind === 'unknown' ? { ...type, name: textOf(callee) } : type, args, call);
+  if (entity && entity.kind !== 'functions') return callStored(m, placeOfEntity(m, entity, callee), args, call, scope);
+
+  const api = API_LAUNCHES.get(name);
+  if (api) return evaluateApiLaunch(m, api, call, args);
+  const model = findModel(name, qualifier);
+  if (entity) {
+    // A global overload joins the library's own, which win unless it fits exactly.
+    const rivalled = model !== undefined && entity.overloads.every(({ scope: home }) => home === scope.global);
+    const resolution = rivalled
+      ? resolveOverload(
+          entity,
+          args.map(({ value }) => value.type),
+        )
+      : undefined;
+    const wins =
+      !resolution || (resolution.kind === 'chosen' && resolution.exact && resolution.instance.declaration.body);
+    const result = wins ? callFunctions(m, entity, args, call, m.self) : undefined;
+    if (result) return result;
+  }
+  const explicit = callee.parts.at(-1)?.args;
+  const modelled = model?.({
+    m,
+    name,
+    args,
+    node: call,
+    templateArguments: explicit ? resolveArguments(explicit, scope) : [],
+  });
+  if (modelled) return modelled;
+  const why = entity ? `no \`${name}\` in sight takes these arguments` : m.session.notDeclared(textOf(callee));
+  return callUnseen(m, { name, qualifier, args, node: call, result: UNKNOWN, why });
+}
+
+function resultOf({ declaration, scope }: FunctionInstance): Type {
+  const type = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
+  return type === AUTO ? UNKNOWN : type;
+}
+
+/** Undefined if no overload takes the arguments. */
+export function callFunctions(
+  m: Machine,
+  functions: Functions,
+  args: readonly Passed[],
+  node: Expression,
+  object: Value | undefined,
+): Value | undefined {
+  const { name } = functions;
+  m.session.coverage.reached.add(name);
+  const resolution = resolveOverload(
+    functions,
+    args.map(({ value }) => value.type),
+  );
+  if (resolution.kind === 'none') return undefined;
+  const instance = resolution.kind === 'chosen' ? resolution.instance : undefined;
+  const entities = instance ? [instance.entity] : functions.overloads;
+  const self = entities.some((entity) => entity.scope.enclosingRecord && !hasSpecifier(entity, 'static'))
+    ? object
+    : undefined;
+  const dispatched = self && instance && dispatch(m, instance, self, args);
+  const target = dispatched === undefined ? instance : dispatched;
+  if (target && target.declaration.body) return invoke(m, target, args, self, node);
+  const why = !instance
+    ? `which \`${name}\` is called depends on a type that is not known`
+    : target
+      ? `\`${name}\` has no body in sight`
+      : `\`${name}\` is virtual`;
+  const candidates = entities.map(({ declaration }) => declaration);
+  const result = callUnseen(m, {
+    name,
+    qualifier: entities[0]?.scope.path.at(-1),
+    args,
+    node,
+    self,
+    candidates,
+    why,
+    result: instance ? resultOf(instance) : UNKNOWN,
+  });
+  return entities.every((entity) => hasSpecifier(entity, 'noreturn')) ? m.endPath() : result;
+}
+
+function isVirtual(name: string, type: RecordType): boolean {
+  const member = type.members.names.get(name);
+  if (member?.kind === 'functions' && member.overloads.some((entity) => hasSpecifier(entity, 'virtual'))) return true;
+  return basesOf(type).some((base) => base.kind === 'record' && isVirtual(name, base));
+}
+
+/** The override that a virtual call runs: false if the object's class is unknown, undefined if it is not virtual. */
+function dispatch(
+  m: Machine,
+  instance: FunctionInstance,
+  self: Value,
+  args: readonly Passed[],
+): FunctionInstance | false | undefined {
+  const name = lastName(instance.declaration.name);
+  const owner = instance.entity.scope.enclosingRecord;
+  if (!owner || !isVirtual(name, owner)) return undefined;
+  // `Base::f()` inside an override must not come back to it.
+  if (m.frame && lastName(m.frame.instance.declaration.name) === name && self === m.self) return undefined;
+  const place = pointee(m, self);
+  const { type } = peek(m, place);
+  const override = place.root.kind !== 'heap' && type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+  const resolution =
+    override?.kind === 'functions'
+      ? resolveOverload(
+          override,
+          args.map(({ value }) => value.type),
+        )
+      : undefined;
+  return resolution?.kind === 'chosen' && resolution.instance;
+}
+
+export function callMethod(
+  m: Machine,
+  object: Place,
+  part: NamePart,
+  args: readonly Passed[],
+  node: Expression,
+  scope: Scope,
+): Value {
+  const { name } = part;
+  const { type } = peek(m, object);
+  const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+  const member = found && applyArguments(found, part, scope);
+  if (member?.kind === 'field') return callStored(m, fieldPlace(m, object, member), args, node, scope);
+  const self = addressOf(object, type);
+  const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
+  if (result) return result;
+  const qualifier = 'name' in type ? type.name.split('::')[0] : undefined;
+  const why =
+    type.kind === 'unknown' && type !== UNKNOWN
+      ? m.session.notDeclared(type.name)
+      : `\`${name}\` is a method that is not in sight`;
+  return callUnseen(m, { name, qualifier, args, node, self, why, result: UNKNOWN });
+}
+
+/** Calls what a variable holds: a closure, a function or a functor. */
+function callStored(m: Machine, place: Place, args: readonly Passed[], node: Expression, scope: Scope): Value {
+  const callee = peek(m, place);
+  if (callee.kind === 'closure') return callClosure(m, callee, args, node);
+  if (callee.type.kind === 'record')
+    return callMethod(m, place, { name: 'operator()', args: undefined }, args, node, scope);
+  const result = callee.kind === 'function' ? callFunctions(m, callee.functions, args, node, undefined) : undefined;
+  const name = node.kind === 'call' ? textOf(node.callee) : '?';
+  return (
+    result ??
+    callUnseen(m, {
+      name,
+      qualifier: undefined,
+      args,
+      node,
+      why: `what \`${name}\` holds is not known`,
+      result: UNKNOWN,
+    })
+  );
+}

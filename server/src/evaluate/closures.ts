@@ -1,0 +1,70 @@
+import { lookUp } from '../semantics/lookup';
+import { type FunctionInstance, genericInstance, resolveOverload } from '../semantics/overloads';
+import type { FunctionEntity, Functions, Scope } from '../semantics/scope';
+import { mentionsOf } from '../semantics/syntax-queries';
+import { AUTO, UNKNOWN } from '../semantics/types';
+import type { Lambda } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
+import { pass } from './expressions';
+import { convert } from './initialise';
+import { type Binding, invoke } from './invoke';
+import { lost, type Machine } from './machine';
+import { forgotten, read } from './memory';
+import { placeOfEntity } from './places';
+import type { Closure, Passed, Value } from './values';
+import { mayWrite } from './writes';
+
+export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
+  const captures = new Map<string, Value>();
+  const scope = outer.child();
+  const capture = (source: Passed, byReference: boolean): Value =>
+    byReference ? convert(m, source, { kind: 'reference', inner: AUTO, constant: false }) : source.value;
+  for (const name of mentionsOf(lambda.function.body ?? lambda)) {
+    const explicit = lambda.captures.find((one) => one.name === name);
+    const entity = lookUp(name, outer);
+    if (explicit?.init) captures.set(name, capture(pass(m, explicit.init, outer), explicit.byReference));
+    else if (entity?.kind === 'local') {
+      const place = placeOfEntity(m, entity, lambda);
+      captures.set(
+        name,
+        capture(
+          { value: read(m, place), place, node: undefined },
+          explicit?.byReference ?? lambda.defaultCapture === '&',
+        ),
+      );
+    }
+    // What the block declares later must not hide what the name means here.
+    else if (entity) scope.names.set(name, entity);
+  }
+  return { kind: 'closure', type: UNKNOWN, lambda, scope, captures, self: m.self };
+}
+
+function instanceOfClosure({ lambda, scope }: Closure, args: readonly Passed[]): FunctionInstance {
+  const entity: FunctionEntity = { declaration: lambda.function, prototypes: [], scope, specialisations: [] };
+  const functions: Functions = { kind: 'functions', name: 'operator()', overloads: [entity], explicit: undefined };
+  const resolution = lambda.function.template
+    ? resolveOverload(
+        functions,
+        args.map(({ value }) => value.type),
+      )
+    : undefined;
+  return resolution?.kind === 'chosen' ? resolution.instance : genericInstance(entity);
+}
+
+export function callClosure(
+  m: Machine,
+  closure: Closure,
+  args: readonly Passed[],
+  call: TokenRange | undefined,
+): Value {
+  const { lambda } = closure;
+  // A mutable lambda keeps its copies from call to call, which is not followed.
+  const changing = lambda.function.specifiers.has('mutable') ? mayWrite(lambda.function, m.session.index) : undefined;
+  const captures = [...closure.captures].map(([name, value]): Binding => {
+    const current = changing?.has(name)
+      ? forgotten(m, value, lost(name, `\`${name}\` is changed by a mutable lambda`))
+      : value;
+    return { name, token: undefined, value: current, constant: !changing && value.kind !== 'reference' };
+  });
+  return invoke(m, instanceOfClosure(closure, args), args, closure.self, call, captures);
+}

@@ -1,0 +1,88 @@
+import type { Scope } from '../semantics/scope';
+import type { Expression } from '../syntax/ast';
+import { toCondition } from './arithmetic';
+import { evaluateNumber } from './expressions';
+import type { Machine, Outcome } from './machine';
+import { assuming, onlyValue, rangeOf } from './ranges';
+import { type State, truncated } from './state';
+import { type Term, unknownsIn } from './terms';
+import type { Trace } from './trace';
+import type { Int } from './values';
+
+/** The state once a condition has this outcome; undefined if it cannot. */
+export function assume(state: State, condition: Int, outcome: boolean): State | undefined {
+  const facts = assuming(state.facts, condition.operand, outcome);
+  if (!facts || typeof condition.operand === 'bigint') return facts && state;
+  // That an API call succeeded says nothing about sizes.
+  if (unknownsIn(condition.operand).every(({ origin }) => origin.source === 'status')) return { ...state, facts };
+  const assumptions = [...state.assumptions];
+  const note = (term: Term | bigint, truth: boolean): void => {
+    if (typeof term === 'bigint') return;
+    if (term.operator === 'not') note(term.left, !truth);
+    else if (term.operator === (truth ? '&&' : '||')) for (const side of [term.left, term.right]) note(side, truth);
+    else assumptions.push({ term, truth, trace: condition.trace });
+  };
+  note(condition.operand, outcome);
+  return { ...state, facts, assumptions };
+}
+
+export function knownTruth(m: Machine, condition: Int): boolean | undefined {
+  const value = onlyValue(rangeOf(condition.operand, m.state.facts));
+  return value === undefined ? undefined : value !== 0n;
+}
+
+/** Goes on with each outcome that the condition can have. */
+export function decide(m: Machine, condition: Int): boolean {
+  return (
+    knownTruth(m, condition) ??
+    m.fork(() =>
+      [true, false].flatMap((value): Outcome<boolean>[] => {
+        const state = assume(m.state, condition, value);
+        return state ? [{ state, value }] : [];
+      }),
+    )
+  );
+}
+
+/** Decides an expression, short-circuiting as C does. `tested` collects the conditions that it met. */
+export function test(m: Machine, expression: Expression, scope: Scope, tested?: Trace[]): boolean {
+  if (expression.kind === 'logical') {
+    m.nesting++;
+    m.step();
+    const left = test(m, expression.left, scope, tested);
+    m.nesting--;
+    return left === (expression.operator === '||') ? left : test(m, expression.right, scope, tested);
+  }
+  if (expression.kind === 'unary' && expression.operator === '!') return !test(m, expression.operand, scope, tested);
+  const condition = toCondition(m, evaluateNumber(m, expression, scope));
+  tested?.push(condition.trace);
+  return decide(m, condition);
+}
+
+export interface Branches {
+  readonly yes: State[];
+  readonly no: State[];
+  /** Some state could go either way. */
+  readonly undecided: boolean;
+  readonly tested: readonly Trace[];
+}
+
+export function branch(m: Machine, condition: Expression, scope: Scope, states: readonly State[]): Branches {
+  const [yes, no, tested]: [State[], State[], Trace[]] = [[], [], []];
+  let undecided = false;
+  for (const start of states) {
+    const outcomes = m.explore(start, () => test(m, condition, scope, tested));
+    for (const { state, value } of outcomes) (value ? yes : no).push(truncated(state, start.cells.length));
+    undecided ||= outcomes.some(({ value }) => value) && outcomes.some(({ value }) => !value);
+  }
+  return { yes, no, undecided, tested };
+}
+
+/** Notes that unseen code may have stopped the program over these values. */
+export const withDoubt = (state: State, traces: readonly Trace[]): State =>
+  traces.length === 0
+    ? state
+    : {
+        ...state,
+        assumptions: [...state.assumptions, ...traces.map((trace) => ({ term: undefined, truth: true, trace }))],
+      };

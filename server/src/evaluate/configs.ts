@@ -1,0 +1,221 @@
+import type { Triple } from '../gpu/gpu';
+import { lastName } from '../semantics/syntax-queries';
+import { spanOf } from '../syntax/locate';
+import { MAX_CONFIGS } from './budgets';
+import { assume } from './conditions';
+import { keyOfKernel } from './kernels';
+import type { Caller, Cluster, Config, Shape } from './launch';
+import type { Dimensions, Observation } from './launches';
+import { lost } from './machine';
+import { onlyValue, rangeOf } from './ranges';
+import type { Session } from './session';
+import { argumentOf, argumentOrLaunch, sizeOf } from './sizes';
+import { INITIAL_STATE } from './state';
+import { operandKey } from './terms';
+import { ancestry, chainOf, firstInput } from './trace';
+import type { Int } from './values';
+import { capabilityIn, isPlaceholder, Witnesses } from './witness';
+
+const MAX_COMPARED_PATHS = 64;
+
+const sizesOf = ({ grid, block, shared }: Observation): Int[] => [...grid.axes, ...block.axes, shared];
+const kernelKey = ({ instance, kernelName }: Observation): string =>
+  instance ? keyOfKernel(instance) : (kernelName ?? '');
+const sharedKey = (observation: Observation): string =>
+  `${kernelKey(observation)} ${operandKey(observation.shared.operand)}`;
+
+/**
+ * Settles the opt-ins that the GPU may refuse. Where the program goes another way after a refusal, the launch is
+ * reached only with a size that fits. Where it ends, or launches all the same, the size stands as it is.
+ */
+function settleAttempts(observations: readonly Observation[]): Observation[] {
+  const settledAs = (verdict: string) =>
+    observations.flatMap((observation) =>
+      [...observation.state.attempts]
+        .filter(([, own]) => own === verdict)
+        .map(([attempt]) => ({ attempt, key: sharedKey(observation) })),
+    );
+  const [accepted, refused] = [settledAs('accepted'), settledAs('refused')];
+  return observations.flatMap((observation) => {
+    let state = { ...INITIAL_STATE, ...observation.state };
+    const key = sharedKey(observation);
+    for (const [attempt, verdict] of observation.state.attempts) {
+      const bothWays = (verdict === 'accepted' ? refused : accepted).some(
+        (other) => other.attempt === attempt && other.key === key,
+      );
+      if (verdict === 'refused' && bothWays) return [];
+      if (verdict === 'refused' || bothWays || !attempt.survived) continue;
+      const fitting = assume(state, attempt.fits, true);
+      if (!fitting) return [];
+      state = fitting;
+    }
+    return [observation.state.attempts.size > 0 ? { ...observation, state } : observation];
+  });
+}
+
+/** Where only placeholders arrive, the launch still runs, with sizes that are not known. */
+function withoutPlaceholders(session: Session, observations: readonly Observation[]): Observation[] {
+  const real = observations.filter(({ grid, block }) => ![...grid.axes, ...block.axes].some(isPlaceholder));
+  if (real.length > 0) return real;
+  const replace = (size: Int): Int =>
+    isPlaceholder(size)
+      ? session.machine.unknownInt(lost('?', 'it still holds an initial value that other paths overwrite'), size.type)
+      : size;
+  const replaced = ({ axes: [x, y, z], nodes }: Dimensions): Dimensions => ({
+    axes: [replace(x), replace(y), replace(z)],
+    nodes,
+  });
+  return observations.map((observation) => ({
+    ...observation,
+    grid: replaced(observation.grid),
+    block: replaced(observation.block),
+  }));
+}
+
+function callersOf({ frame, grid, block }: Observation): Caller[] {
+  const passing = new Set(
+    [...grid.axes, ...block.axes].flatMap(({ trace }) =>
+      chainOf(trace).flatMap((part) => (part.kind === 'named' && part.label.call ? [part.label.call] : [])),
+    ),
+  );
+  const callers: Caller[] = [];
+  for (let current = frame; current; current = current.caller) {
+    const { call, instance } = current;
+    const span = call && spanOf(call);
+    if (call && span && !span.file.path.startsWith('<'))
+      callers.push({ callee: lastName(instance.declaration.name), span, wraps: passing.has(call) });
+  }
+  return callers;
+}
+
+function shapeOf(session: Session, observation: Observation, witnesses: Witnesses, side: 'grid' | 'block'): Shape {
+  const { axes, nodes } = observation[side];
+  const axis = (i: 0 | 1 | 2) =>
+    sizeOf(
+      session,
+      axes[i],
+      observation.state,
+      witnesses.doubtAbout(observation, (one) => [one[side].axes[i]]),
+    );
+  const comma = chainOf(axes[0].trace).find((part) => part.kind === 'comma' && part.shaped);
+  return {
+    ...argumentOrLaunch(nodes, observation.node),
+    axes: [axis(0), axis(1), axis(2)],
+    doubt: witnesses.doubtAbout(observation, (one) => one[side].axes),
+    comma: comma?.kind === 'comma' ? { ...argumentOf([comma.node]), count: comma.count } : undefined,
+  };
+}
+
+function clusterOf(session: Session, observation: Observation): Cluster | undefined {
+  const { cluster, instance } = observation;
+  const known = ({ operand }: Int): number | null => (typeof operand === 'bigint' ? Number(operand) : null);
+  const given = cluster && {
+    axes: [known(cluster.axes[0]), known(cluster.axes[1]), known(cluster.axes[2])] as Triple<number | null>,
+    span: spanOf(cluster.node),
+  };
+  const shape = given ?? (instance && session.kernels.summaryOf(instance).cluster);
+  return shape && { ...shape, nonPortableAllowed: session.optIns.at(session, observation, 'cluster').kind !== 'none' };
+}
+
+function configOf(
+  session: Session,
+  observation: Observation,
+  witnesses: Witnesses,
+  callers: readonly Caller[],
+): Config {
+  const { shared, sharedNode, instance, state, entry } = observation;
+  const guard = witnesses.assumedFor(observation, sizesOf).map(capabilityIn).find(Boolean);
+  const reinterpreted = instance && session.kernels.summaryOf(instance).fixesBlock;
+  const sharedDoubt =
+    [...ancestry(shared.trace)].some(({ kind }) => kind === 'placeholder') && shared.operand === 0n
+      ? 'it is an initial value that other paths overwrite'
+      : undefined;
+  return {
+    grid: shapeOf(session, observation, witnesses, 'grid'),
+    block: shapeOf(session, observation, witnesses, 'block'),
+    shared: sizeOf(session, shared, state, sharedDoubt ?? witnesses.doubtAbout(observation, (one) => [one.shared])),
+    sharedArgument: sharedNode && argumentOf([sharedNode]),
+    cluster: clusterOf(session, observation),
+    cooperative: observation.cooperative,
+    kernel: instance && session.kernels.describe(instance, observation),
+    optIn: session.optIns.at(session, observation),
+    callers,
+    doubt: reinterpreted ? '`__block_size__` gives the arguments another meaning' : entry.doubt,
+    capabilityGuard: guard && `\`${guard}\` is tested on the way`,
+    uncalled: entry.uncalled,
+  };
+}
+
+/** Unknown sizes count as equal if they have one range and one cause. */
+function keyOfSizes(observation: Observation): string {
+  const { cluster, state, instance, args } = observation;
+  const describe = ({ operand, trace }: Int): string => {
+    const range = rangeOf(operand, state.facts);
+    return `${onlyValue(range) ?? `${range.min}..${range.max} ${firstInput(trace)?.origin.name}`}`;
+  };
+  const optIn = instance && state.optIns.get(keyOfKernel(instance))?.bytes;
+  const bounds = args.map((value) =>
+    value.kind === 'int' && typeof value.operand === 'bigint' && value.operand > 1024n ? value.operand : '',
+  );
+  return [
+    kernelKey(observation),
+    optIn,
+    ...[...sizesOf(observation), ...(cluster?.axes ?? [])].map(describe),
+    ...bounds,
+  ].join('|');
+}
+
+function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+const doubtsIn = ({ grid, block, shared, doubt, capabilityGuard }: Config): number =>
+  [grid, block, ...grid.axes, ...block.axes, shared].filter((part) => part.doubt).length +
+  (doubt ? 100 : 0) +
+  (capabilityGuard ? 1 : 0);
+
+/** The distinct ways in which the observations run one launch. `complete` is false past the limit on their number. */
+export function configsOf(session: Session, all: readonly Observation[]): { configs: Config[]; complete: boolean } {
+  const called = all.filter(({ entry }) => !entry.onlyNew);
+  const observations = withoutPlaceholders(session, settleAttempts(called.length > 0 ? called : all));
+  const idOf = (part: object | undefined): number => (part ? session.globals.idOf(part) : -1);
+  const chainKey = ({ frame, entry }: Observation): string => {
+    const calls = [idOf(entry)];
+    for (let current = frame; current; current = current.caller) calls.push(idOf(current.call));
+    return calls.join();
+  };
+  const configs = new Map<string, Config>();
+  for (const group of groupedBy(observations, chainKey)) {
+    const alike = groupedBy(group, keyOfSizes);
+    const paths = alike.flatMap((same) => [...new Map(same.map((one) => [one.state.assumptions, one])).values()]);
+    const everyPath = paths.length <= MAX_COMPARED_PATHS ? new Witnesses(paths) : undefined;
+    for (const [observation] of alike) {
+      if (!observation) continue;
+      const callers = callersOf(observation);
+      const shown = callers
+        .filter(({ wraps }, i) => wraps || i === 0)
+        .map(({ span }) => `${span.file.path}:${span.start}`);
+      const key = `${keyOfSizes(observation)} ${shown.join()} ${observation.entry.uncalled}`;
+      const earlier = configs.get(key);
+      if (earlier && doubtsIn(earlier) === 0) continue;
+      if (!earlier && configs.size >= MAX_CONFIGS) return { configs: [...configs.values()], complete: false };
+      // Among very many paths, each is judged beside a few others only.
+      const witnesses =
+        everyPath ??
+        new Witnesses([
+          observation,
+          ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => keyOfSizes(other) !== keyOfSizes(observation)),
+        ]);
+      const config = configOf(session, observation, witnesses, callers);
+      if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
+    }
+  }
+  return { configs: [...configs.values()], complete: true };
+}

@@ -1,0 +1,36 @@
+import { mentionsOf } from '../semantics/syntax-queries';
+import type { FunctionDeclaration, Lambda } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
+
+/** What evaluation came to and what it could not follow, which tells a dead launch from one that was missed. */
+export class Coverage {
+  readonly entered = new Set<FunctionDeclaration>();
+  /** Names that some path evaluated. */
+  readonly reached = new Set<string>();
+  /** Functions that may be called in ways that were not followed. */
+  readonly lostNames = new Set<string>();
+  /** Code that may run in ways that were not followed. */
+  readonly lostCode = new Set<TokenRange>();
+  /** Functions whose address got out. */
+  readonly escapedFunctions = new Set<string>();
+  readonly escapedClosures = new Set<Lambda>();
+
+  lose(code: TokenRange): void {
+    if (this.lostCode.has(code)) return;
+    this.lostCode.add(code);
+    for (const name of mentionsOf(code)) this.lostNames.add(name);
+  }
+
+  unfollowed(name: string): void {
+    this.lostNames.add(name);
+  }
+
+  functionEscaped(name: string): void {
+    this.escapedFunctions.add(name);
+    this.lostNames.add(name);
+  }
+
+  closureEscaped(lambda: Lambda): void {
+    this.escapedClosures.add(lambda);
+  }
+}

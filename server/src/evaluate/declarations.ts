@@ -1,0 +1,158 @@
+import { declare } from '../semantics/declare';
+import { resolveType, typeOfEntity } from '../semantics/lookup';
+import { fieldsOf } from '../semantics/records';
+import type { Local, Scope } from '../semantics/scope';
+import { isConstType, lastName, nameToken } from '../semantics/syntax-queries';
+import { AUTO, type Type, UNKNOWN } from '../semantics/types';
+import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
+import { pass } from './expressions';
+import { afterGivingUp } from './give-up';
+import { isConstant, staticLocal } from './globals';
+import { convert, initialValue, ITEMS, labelOf } from './initialise';
+import { lost, type Machine, newLocal } from './machine';
+import { partOf, partPlace, read } from './memory';
+import { type State, truncated, withCell } from './state';
+import { ancestry } from './trace';
+import { labelled, NOTHING, type Passed, reference, retraced, tracesOf, type Value } from './values';
+
+/** Gives each state one more cell, for a new variable. */
+export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
+  return states.flatMap((start) => {
+    const outcomes = m.explore(withCell(start, local, NOTHING), () => {
+      const value = valueOf();
+      // A reference to a temporary keeps it alive, so it takes the temporary's value.
+      const dangles =
+        value.kind === 'reference' && value.place.root.kind === 'local' && value.place.root.slot >= local.slot;
+      return dangles ? read(m, value.place) : value;
+    });
+    return outcomes.map(({ state, value }) => withCell(truncated(state, local.slot + 1), local, value));
+  });
+}
+
+/** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
+const markedAsInitial = (value: Value): Value =>
+  retraced(value, (trace) =>
+    trace.kind === 'named' && trace.value !== null && (trace.value <= 0 || trace.value >= 2 ** 31)
+      ? { ...trace, initial: { overwritten: false } }
+      : trace,
+  );
+
+export const localFor = (declaration: VariableDeclaration, slot: number): Local => {
+  const { type } = declaration;
+  const constant = isConstant(declaration) || (type.kind === 'reference-type' && isConstType(type.inner));
+  return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
+};
+
+function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
+  const { specifiers } = declaration;
+  const name = lastName(declaration.name);
+  const type = resolveType(declaration.type, scope);
+  if (specifiers.has('__shared__'))
+    return (
+      m.kernel?.sharedArray(m, declaration, type) ?? m.unknown(lost(name, `\`${name}\` is in shared memory`), type)
+    );
+  const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
+  if (specifiers.has('volatile') || specifiers.has('unseen-macro'))
+    return m.unknown(lost(name, `\`${name}\` can change at any time`), value.type);
+  if (!isConstant(declaration)) return markedAsInitial(value);
+  const firstCallOnly =
+    specifiers.has('static') &&
+    tracesOf(value).some((trace) =>
+      [...ancestry(trace)].some((part) => part.kind === 'named' && part.label.role === 'argument'),
+    );
+  return firstCallOnly ? m.unknown(lost(name, `\`${name}\` keeps its value from the first call`), value.type) : value;
+}
+
+function declareVariable(
+  m: Machine,
+  declaration: VariableDeclaration,
+  scope: Scope,
+  states: readonly State[],
+  slot: number,
+): readonly State[] {
+  const { specifiers } = declaration;
+  const name = lastName(declaration.name);
+  if (specifiers.has('extern') && !specifiers.has('__shared__')) return states;
+  if (
+    (specifiers.has('static') || specifiers.has('thread_local')) &&
+    !isConstant(declaration) &&
+    !specifiers.has('__shared__')
+  ) {
+    scope.names.set(
+      name,
+      m.session.staticLocal(declaration, m.frame?.instance, () => staticLocal(declaration, scope)),
+    );
+    if (m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+    return states;
+  }
+  const local = localFor(declaration, slot);
+  const next = introduce(m, local, states, () => valueOfLocal(m, declaration, scope));
+  scope.names.set(name, local);
+  return next;
+}
+
+/** Binds `auto [a, b]` to the parts of what `source` gives. */
+export function declareBindings(
+  m: Machine,
+  declaration: BindingsDeclaration,
+  scope: Scope,
+  states: readonly State[],
+  source: () => Passed,
+): State[] {
+  const slot = states[0]?.cells.length ?? 0;
+  const whole = { ...newLocal('', undefined, slot), aliased: true };
+  const byReference = declaration.type.kind === 'reference-type';
+  const type: Type = byReference ? { kind: 'reference', inner: AUTO, constant: false } : AUTO;
+  let current = introduce(m, whole, states, () => {
+    const item = source();
+    return item.value.kind === 'aggregate' && !byReference ? item.value : convert(m, item, type);
+  });
+  declaration.names.forEach((token, i) => {
+    const local = newLocal(token.text, token, slot + 1 + i);
+    current = introduce(m, local, current, () => {
+      const held = m.state.cells[slot]?.value ?? NOTHING;
+      const object = held.kind === 'reference' ? read(m, held.place) : held;
+      const fields = object.type.kind === 'record' ? fieldsOf(object.type).map(({ name }) => name) : [];
+      const path =
+        object.type.kind === 'array' ? [`${i}`] : fields[0] === ITEMS ? [ITEMS, `${i}`] : fields.slice(i, i + 1);
+      if (path.length === 0)
+        return m.unknown(lost(token.text, `\`${token.text}\` is part of an object whose type is not known`), UNKNOWN);
+      if (held.kind === 'reference') return reference(path.reduce(partPlace, held.place));
+      const part = path.reduce((value, step) => partOf(m, value, step), object);
+      return labelled(part, { name: token.text, role: 'variable', identity: token, at: token, expression: undefined });
+    });
+    scope.names.set(token.text, local);
+  });
+  return current;
+}
+
+export function runDeclaration(
+  m: Machine,
+  declaration: Declaration,
+  scope: Scope,
+  states: readonly State[],
+): readonly State[] {
+  const [first] = states;
+  if (!first) return states;
+  switch (declaration.kind) {
+    case 'variable':
+      return declareVariable(m, declaration, scope, states, first.cells.length);
+    case 'bindings': {
+      const { value } = declaration;
+      return value ? declareBindings(m, declaration, scope, states, () => pass(m, value, scope)) : states;
+    }
+    case 'unparsed':
+      return afterGivingUp(m, states, declaration, scope, 'is named in code that is not understood');
+    case 'function':
+      return states;
+    default:
+      // An alias may name local constants, so it is resolved while they are at hand.
+      m.explore(first, () => {
+        declare(declaration, scope);
+        const entity = declaration.kind === 'alias' ? scope.names.get(declaration.name) : undefined;
+        if (entity) typeOfEntity(entity);
+      });
+      if (declaration.kind === 'record' && m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+      return states;
+  }
+}

@@ -1,0 +1,255 @@
+import { lookUp, resolveArguments, resolveName, resolveType } from '../semantics/lookup';
+import {
+  type FunctionInstance,
+  genericInstance,
+  hasSpecifier,
+  parameterTypes,
+  resolveOverload,
+} from '../semantics/overloads';
+import type { Scope } from '../semantics/scope';
+import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { AUTO, decayed, pointerTo, UNKNOWN, withoutReference } from '../semantics/types';
+import { descendantsOf } from '../semantics/walk';
+import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
+import { siteOf } from '../syntax/locate';
+import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
+import { callClosure } from './closures';
+import { evaluate } from './expressions';
+import { type Binding, runFunction } from './invoke';
+import type { Observation } from './launches';
+import { lost, type Machine } from './machine';
+import type { Session } from './session';
+import type { Site } from './sites';
+import { INITIAL_STATE } from './state';
+import { type Definition, methodsOf } from './unit-index';
+import { reference, type Value } from './values';
+
+type Entry = Observation['entry'];
+
+function unknownParameters(m: Machine, { declaration, scope }: FunctionInstance): Binding[] {
+  return declaration.parameters.flatMap(({ name, type: syntax, pack }) => {
+    if (!name) return [];
+    const origin = { name: name.text, why: `\`${name.text}\` is a parameter`, source: 'data' } as const;
+    const written = pack ? UNKNOWN : decayed(resolveType(syntax, scope));
+    const type = withoutReference(written) === AUTO ? UNKNOWN : withoutReference(written);
+    const constant = syntax.kind === 'const-type' || (syntax.kind === 'reference-type' && isConstType(syntax.inner));
+    // What a mutable reference leads to is shared with the caller, and so with anything else that is called.
+    const value: Value =
+      written.kind === 'reference' && !constant && type.kind !== 'unknown'
+        ? reference({ root: { kind: 'heap', pointer: m.freshTerm(origin, pointerTo(type)), type }, path: [], constant })
+        : m.unknown(origin, type);
+    return [{ name: name.text, token: name, value, constant }];
+  });
+}
+
+/** Runs a function as if it were called from outside, with parameters that are not known. */
+function runEntry(session: Session, instance: FunctionInstance, entry: Entry): void {
+  const { machine: m, coverage } = session;
+  const { body } = instance.declaration;
+  if (!body) return;
+  const budget = (m.steps < UNIT_STEPS ? ENTRY_STEPS : SPARE_ENTRY_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
+  const owner = hasSpecifier(instance.entity, 'static') ? undefined : instance.entity.scope.enclosingRecord;
+  session.entry = { ...entry };
+  coverage.entered.add(instance.declaration);
+  m.state = INITIAL_STATE;
+  const run = (): void => {
+    const self =
+      owner &&
+      m.unknown(
+        { name: 'this', why: 'it is a member of an object that is not in sight', source: 'data' },
+        pointerTo(owner),
+      );
+    for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance), self, undefined))
+      for (const [attempt, verdict] of state.attempts) attempt.survived ||= verdict === 'refused';
+  };
+  m.within(budget, run, () => {
+    session.outOfBudget(body, `\`${lastName(instance.declaration.name)}\``, budget);
+    coverage.lose(body);
+  });
+}
+
+/** The functions that `template void f<1>(int);` or `template struct S<1>;` brings about. */
+function explicitInstances(target: FunctionDeclaration | RecordDeclaration, scope: Scope): FunctionInstance[] {
+  if (!target.name) return [];
+  if (target.kind === 'record') {
+    const methods = methodsOf(resolveType({ kind: 'named-type', name: target.name }, scope));
+    return methods.filter(({ declaration }) => !declaration.template).map((entity) => genericInstance(entity));
+  }
+  const functions = resolveName(target.name, scope);
+  if (functions?.kind !== 'functions') return [];
+  const types = parameterTypes({
+    entity: { declaration: target, prototypes: [], scope, specialisations: [] },
+    declaration: target,
+    scope,
+    args: [],
+  });
+  const explicit = target.name.parts.at(-1)?.args;
+  const resolution = resolveOverload(
+    { ...functions, explicit: explicit && resolveArguments(explicit, scope) },
+    types.map(withoutReference),
+  );
+  return resolution.kind === 'chosen' ? [resolution.instance] : [];
+}
+
+/** Runs every function that leads to a launch: from its callers where it has any, else on its own. */
+export class Entries {
+  private readonly launchers: readonly Definition[];
+  private readonly ranAlone = new Set<Definition>();
+  /** Launchers in headers that this unit is not asked to cover. */
+  readonly skipped = new Set<Declaration>();
+
+  constructor(private readonly session: Session) {
+    const { index } = session;
+    this.launchers = index.definitions.filter(({ body }) => index.launches(body));
+  }
+
+  private isOwn({ declaration: { name } }: Definition): boolean {
+    const token = name.tokens[name.from];
+    return token !== undefined && siteOf(token).file === this.session.request.unit.main;
+  }
+
+  private isCovered(definition: Definition): boolean {
+    const token = definition.body.tokens[definition.body.from];
+    return this.isOwn(definition) || (token !== undefined && this.session.request.coversHeader(siteOf(token).file));
+  }
+
+  private runAlone(definition: Definition, entry: Entry): void {
+    this.ranAlone.add(definition);
+    const entity = definition.entity();
+    if (entity) runEntry(this.session, genericInstance(entity, definition.declaration), entry);
+    else this.session.coverage.lose(definition.body);
+  }
+
+  private mentionedNames(): Set<string> {
+    const names = new Set<string>();
+    const { launching } = this.session.index;
+    for (const { name, body } of this.launchers)
+      for (const mentioned of mentionsOf(body))
+        if (mentioned !== name && launching.has(mentioned)) names.add(mentioned);
+    return names;
+  }
+
+  /** Runs what was called, or named, in a way that could not be followed. */
+  private runMissed(uncalled: boolean): void {
+    const { coverage } = this.session;
+    for (let progress = true; progress;) {
+      progress = false;
+      for (const lambda of coverage.escapedClosures) if (!coverage.entered.has(lambda.function)) coverage.lose(lambda);
+      for (const definition of this.launchers) {
+        const { name, className, declaration } = definition;
+        const entered = coverage.entered.has(declaration);
+        const isLost = coverage.lostNames.has(name) || (className !== undefined && coverage.lostNames.has(className));
+        if (
+          this.ranAlone.has(definition) ||
+          !(isLost || (!entered && (coverage.reached.has(name) || className !== undefined)))
+        )
+          continue;
+        if (!isLost && !this.isCovered(definition)) continue;
+        // An overload that no call chose has, like any function, callers in other files.
+        this.runAlone(definition, {
+          uncalled: uncalled || (!isLost && !this.isOwn(definition)),
+          doubt: undefined,
+          onlyNew: !isLost && entered,
+        });
+        progress = true;
+      }
+    }
+  }
+
+  run(): void {
+    const { session } = this;
+    const { coverage, index } = session;
+    for (const { target, scope } of index.global.program.instantiations) {
+      const relevant = target.kind === 'record' || index.launching.has(lastName(target.name));
+      for (const instance of relevant ? explicitInstances(target, scope) : [])
+        if (instance.declaration.body && index.launches(instance.declaration.body))
+          runEntry(session, instance, { uncalled: false, doubt: undefined, onlyNew: false });
+    }
+    const mentioned = this.mentionedNames();
+    const roots = this.launchers.filter(({ name, className }) => !mentioned.has(name) && className === undefined);
+    for (const uncalled of [false, true]) {
+      for (const definition of roots) {
+        if (this.isOwn(definition) === uncalled || coverage.entered.has(definition.declaration)) continue;
+        if (this.isCovered(definition)) this.runAlone(definition, { uncalled, doubt: undefined, onlyNew: false });
+      }
+      this.runMissed(uncalled);
+    }
+    this.runUnreached();
+  }
+
+  /** A function that only dead code calls here may have live callers in other files, or lie on a cycle of calls. */
+  private runUnreached(): void {
+    const { coverage, index } = this.session;
+    const isProgram = index.functionsNamed('main').some(({ body }) => body);
+    const hasLiveCaller = (definition: Definition): boolean =>
+      index.mentioning(definition.name).some(({ declaration }) => coverage.entered.has(declaration));
+    for (const definition of this.launchers) {
+      const { declaration } = definition;
+      if (coverage.entered.has(declaration)) continue;
+      if (!this.isCovered(definition)) this.skipped.add(declaration);
+      else if (!this.isBehindDeadCode(definition, hasLiveCaller))
+        this.runAlone(definition, { uncalled: !this.isOwn(definition), doubt: undefined, onlyNew: true });
+      else if (!isProgram && !declaration.specifiers.has('static') && !declaration.template)
+        this.runAlone(definition, { uncalled: true, doubt: 'nothing in sight calls it on this GPU', onlyNew: true });
+    }
+  }
+
+  private isBehindDeadCode(definition: Definition, hasLiveCaller: (one: Definition) => boolean): boolean {
+    const callers = new Set([definition]);
+    for (const caller of callers) {
+      if (hasLiveCaller(caller)) return true;
+      for (const next of this.session.index.mentioning(caller.name)) callers.add(next);
+    }
+    return false;
+  }
+
+  /** Evaluates a launch by itself, with every variable of its function unknown. */
+  runOrphan({ node, owner }: Site, doubt: string | undefined): void {
+    const { machine: m, index } = this.session;
+    const entity = this.launchers.find(({ declaration }) => declaration === owner)?.entity();
+    const scope = (entity && owner.kind === 'function' ? genericInstance(entity, owner).scope : index.global).child();
+    const declared = descendantsOf(owner).flatMap((part) => {
+      if (part.kind === 'function') return part.parameters.flatMap(({ name }) => name?.text ?? []);
+      if (part.kind === 'alias') return [part.name];
+      return part.kind === 'variable' && part !== owner
+        ? [lastName(part.name)]
+        : part.kind === 'bindings'
+          ? part.names.map(({ text }) => text)
+          : [];
+    });
+    this.session.entry = { uncalled: false, doubt, onlyNew: true };
+    const run = (): void => {
+      for (const name of new Set(declared))
+        if (mentionsOf(node).has(name))
+          scope.names.set(
+            name,
+            m.push(name, undefined, m.unknown(lost(name, `the code that sets \`${name}\` is not followed`), UNKNOWN)),
+          );
+      evaluate(m, node, scope);
+    };
+    m.within(
+      SPARE_ENTRY_STEPS,
+      () => m.explore(INITIAL_STATE, run),
+      () => [],
+    );
+  }
+
+  /** Calls a lambda that a global holds, with parameters that are not known. */
+  runGlobal(owner: Declaration): void {
+    const { machine: m, index, coverage } = this.session;
+    const init = owner.kind === 'variable' && owner.init?.kind === 'value' ? owner.init.value : undefined;
+    if (owner.kind !== 'variable' || init?.kind !== 'lambda') return coverage.lose(owner);
+    const entity = lookUp(lastName(owner.name), index.global);
+    if (coverage.entered.has(init.function)) return;
+    this.session.entry = { uncalled: false, doubt: undefined, onlyNew: true };
+    const run = (): void => {
+      const closure = evaluate(m, init, entity?.kind === 'variable' ? entity.scope : index.global);
+      if (closure.kind === 'closure') callClosure(m, closure, [], undefined);
+    };
+    m.within(
+      ENTRY_STEPS,
+      () => void m.explore(INITIAL_STATE, run),
+      () => coverage.lose(owner),
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import { mentionsAny } from '../semantics/syntax-queries';
+import type { Declaration } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
+import { MAX_CONFIGS } from './budgets';
+import { configsOf } from './configs';
+import { Entries } from './entries';
+import type { Launch } from './launch';
+import type { Observation } from './launches';
+import type { Evaluation, EvaluationRequest } from './request';
+import { Session } from './session';
+import { lastCheckIn, type LaunchNode, looseOwners, type Site, sitesIn } from './sites';
+import { LAUNCH_NAMES } from './unit-index';
+
+const contains = (outer: TokenRange, inner: TokenRange): boolean =>
+  outer.tokens === inner.tokens && outer.from <= inner.from && inner.to <= outer.to;
+
+/** A macro may repeat its argument, and with it a launch, which is still one launch to the user. */
+function byPlace(sites: readonly Site[]): Site[][] {
+  const groups = new Map<string, Site[]>();
+  for (const site of sites) {
+    const key = `${site.at.file.path}:${site.at.start} ${site.kernelText}`;
+    groups.set(key, [...(groups.get(key) ?? []), site]);
+  }
+  return [...groups.values()];
+}
+
+function observationsByNode({ observations }: Session): Map<LaunchNode, Observation[]> {
+  const byNode = new Map<LaunchNode, Observation[]>();
+  for (const observation of observations) {
+    const earlier = byNode.get(observation.node);
+    if (earlier) earlier.push(observation);
+    else byNode.set(observation.node, [observation]);
+  }
+  return byNode;
+}
+
+/** Finds a unit's launches and the ways in which each runs on the target. */
+export function evaluateUnit(request: EvaluationRequest): Evaluation {
+  const session = new Session(request);
+  const { index, coverage, notes } = session;
+  const entries = new Entries(session);
+  const loose = looseOwners(request.unit.declarations);
+  entries.run();
+  for (const owner of loose) entries.runGlobal(owner);
+
+  const functions = index.definitions.filter(
+    ({ body, declaration }) => !entries.skipped.has(declaration) && mentionsAny(body, LAUNCH_NAMES),
+  );
+  const sites = [...functions.map(({ declaration }) => declaration), ...loose].flatMap(sitesIn);
+  const reached = observationsByNode(session);
+  const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
+  for (const site of sites) {
+    if (reached.has(site.node) || !lostCode.some((code) => contains(code, site.node))) continue;
+    entries.runOrphan(site, site.owner.kind === 'unparsed' ? undefined : 'the way to it is not followed');
+  }
+
+  const observed = observationsByNode(session);
+  const lastChecks = new Map<Declaration, number>();
+  const launches = byPlace(sites).flatMap(([site, ...copies]): Launch[] => {
+    if (!site) return [];
+    const { node, owner, resultUsed, ...written } = site;
+    const { configs, complete } = configsOf(
+      session,
+      [site, ...copies].flatMap((one) => observed.get(one.node) ?? []),
+    );
+    if (!complete)
+      notes.set(node, {
+        span: site.at,
+        message: `A launch runs in more than ${MAX_CONFIGS} ways; only that many are checked.`,
+      });
+    if (!lastChecks.has(owner)) lastChecks.set(owner, lastCheckIn(owner, index));
+    return [{ ...written, checked: resultUsed || (lastChecks.get(owner) ?? -1) >= node.to, configs }];
+  });
+  return { launches, notes: [...notes.values()] };
+}

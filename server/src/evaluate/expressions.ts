@@ -1,0 +1,308 @@
+import { layoutOf } from '../semantics/layout';
+import { expandPacks, lookUp, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import type { Scope } from '../semantics/scope';
+import { isTypeSyntax, mentionsOf, plainName } from '../semantics/syntax-queries';
+import { CHAR, INT, pointerTo, SIZE, type Type, UNKNOWN } from '../semantics/types';
+import { isPlain } from '../semantics/walk';
+import type { Expression } from '../syntax/ast';
+import { textOf } from '../syntax/locate';
+import { applyOperator, applyUnary, asNumber, commonType, connect, not, originFrom, toCondition } from './arithmetic';
+import { evaluateCall } from './calls';
+import { createClosure } from './closures';
+import { decide, knownTruth, test } from './conditions';
+import { giveUp } from './give-up';
+import { allocate, convert, initialise, toArithmetic } from './initialise';
+import { evaluateChevrons } from './launches';
+import { characterLiteral, numberLiteral } from './literals';
+import { lost, type Machine } from './machine';
+import { addressOf, decay, escape, nameOfPlace, peek, read, write } from './memory';
+import { applyBinary, applyToClasses } from './operators';
+import { locate, namesPlace } from './places';
+import { runStatementExpression } from './statements';
+import { staticType } from './static-types';
+import {
+  constant,
+  labelled,
+  list,
+  NOTHING,
+  NULL,
+  type Passed,
+  passed,
+  type Place,
+  reference,
+  retraced,
+  tracesOf,
+  truthValue,
+  type Value,
+} from './values';
+
+type Of<Kind> = Extract<Expression, { kind: Kind }>;
+
+/** Names the value after the object-like macro whose whole body the expression is. */
+function withMacroName(value: Value, expression: Expression): Value {
+  const { tokens, from, to } = expression;
+  const expansion = tokens[from]?.expansion;
+  if (!expansion) return value;
+  const { definition, macro } = expansion;
+  const inBody = (i: number): boolean => tokens[i]?.expansion?.definition === definition;
+  if (!inBody(to - 1) || inBody(from - 1) || inBody(to) || definition.file.text[definition.end] === '(') return value;
+  return labelled(value, { name: macro, role: 'macro', identity: definition, at: definition, expression });
+}
+
+export function pass(m: Machine, node: Expression, scope: Scope): Passed {
+  let place: Place | undefined;
+  let value: Value | undefined;
+  if (namesPlace(node)) place = locate(m, node, scope);
+  else {
+    m.step();
+    m.nesting++;
+    value = compute(m, node, scope);
+    m.nesting--;
+    if (value.kind === 'reference') place = value.place;
+  }
+  value = place ? read(m, place) : (value ?? NOTHING);
+  return { value: withMacroName(value, node), place: place?.root.kind === 'value' ? undefined : place, node };
+}
+
+export const evaluate = (m: Machine, expression: Expression, scope: Scope): Value => decay(pass(m, expression, scope));
+
+/** As `evaluate`, through a class's conversion to a number if it has one. */
+export const evaluateNumber = (m: Machine, expression: Expression, scope: Scope): Value =>
+  toArithmetic(m, evaluate(m, expression, scope), expression);
+
+function expandPack(m: Machine, { pattern }: Of<'pack'>, scope: Scope): Passed[] {
+  const names = [...mentionsOf(pattern)];
+  let scopes = expandPacks(names, scope);
+  for (const name of names) {
+    const local = lookUp(name, scope);
+    const pack = local?.kind === 'local' ? m.state.cells[local.slot]?.value : undefined;
+    if (pack?.kind !== 'list') continue;
+    scopes ??= pack.items.map(() => scope.child());
+    for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, undefined, value));
+  }
+  return scopes?.map((one) => pass(m, pattern, one)) ?? [pass(m, pattern, scope)];
+}
+
+export const passAll = (m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] =>
+  expressions.flatMap((expression) =>
+    expression.kind === 'pack' ? expandPack(m, expression, scope) : pass(m, expression, scope),
+  );
+
+/** Evaluates what names no place. The result may be a reference. */
+export function compute(m: Machine, expression: Expression, scope: Scope): Value {
+  switch (expression.kind) {
+    case 'number':
+    case 'character':
+      return (
+        (expression.kind === 'number' ? numberLiteral(expression) : characterLiteral(expression.text)) ??
+        m.unknown(lost(expression.text, `the literal \`${expression.text}\` is not followed`), UNKNOWN)
+      );
+    case 'boolean':
+      return truthValue(expression.value);
+    case 'null':
+      return NULL;
+    case 'string': {
+      const term = m.namedTerm('string', pointerTo(CHAR), () => lost('"…"', 'strings are not followed'), {
+        min: 1n,
+        max: SIZE.max,
+      });
+      return {
+        kind: 'opaque',
+        type: pointerTo(CHAR, true),
+        term,
+        trace: { kind: 'input', value: null, term, from: [] },
+      };
+    }
+    case 'this':
+      return m.self ?? m.unknown(lost('this', '`this` is not followed'), UNKNOWN);
+    case 'unary':
+      return evaluateUnary(m, expression, scope);
+    case 'binary': {
+      const [left, right] = [pass(m, expression.left, scope), pass(m, expression.right, scope)];
+      return (
+        applyToClasses(m, expression.operator, left, right, expression, scope) ??
+        applyBinary(m, expression.operator, left, right, expression)
+      );
+    }
+    case 'logical':
+      return evaluateLogical(m, expression, scope);
+    case 'conditional':
+      return evaluateConditional(m, expression, scope);
+    case 'comma':
+      return evaluateComma(m, expression, scope);
+    case 'assign':
+    case 'update':
+      return evaluateAssignment(m, expression, scope);
+    case 'cast': {
+      const operand = pass(m, expression.operand, scope);
+      return convert(m, operand, resolveType(expression.type, scope));
+    }
+    case 'construct':
+      return initialise(m, resolveType(expression.type, scope), expression.init, scope, expression);
+    case 'new':
+      return allocate(m, resolveType(expression.type, scope), expression.init, scope, expression);
+    case 'braces':
+      return list(
+        expression.items.flatMap(({ designator, value }) =>
+          passAll(m, [value], scope).map((item) => ({ ...item, designator })),
+        ),
+      );
+    case 'sizeof':
+      return evaluateSizeof(m, expression, scope);
+    case 'call':
+      return evaluateCall(m, expression, scope);
+    case 'launch':
+      return evaluateChevrons(m, expression, scope);
+    case 'lambda':
+      return createClosure(m, expression, scope);
+    case 'statements':
+      return runStatementExpression(m, expression.block, scope);
+    case 'throw':
+      if (expression.operand) escape(m, evaluate(m, expression.operand, scope));
+      m.thrown?.push(m.state);
+      return m.endPath();
+    case 'delete':
+      evaluate(m, expression.operand, scope);
+      return NOTHING;
+    case 'unparsed':
+    case 'pack':
+      giveUp(m, expression, scope, 'is named in code that is not understood');
+      if (expression.kind === 'unparsed') for (const launch of expression.launches) evaluateChevrons(m, launch, scope);
+      return m.unknown(lost('?', 'part of the expression is not understood'), UNKNOWN);
+    case 'name':
+    case 'member':
+    case 'index':
+      return reference(locate(m, expression, scope));
+  }
+}
+
+function evaluateUnary(m: Machine, expression: Of<'unary'>, scope: Scope): Value {
+  const { operator, operand } = expression;
+  if (operator === '*') return reference(locate(m, expression, scope));
+  if (operator === '&') {
+    const place = m.kernel ? m.kernel.unwatched(() => locate(m, operand, scope)) : locate(m, operand, scope);
+    const target = peek(m, place);
+    return target.kind === 'function' ? target : addressOf(place, target.type);
+  }
+  const value = evaluateNumber(m, operand, scope);
+  if (operator === '!') return not(m, toCondition(m, value));
+  const number = value.type.kind === 'pointer' ? undefined : asNumber(value);
+  if (number) return applyUnary(m, operator, number);
+  return operator === '+'
+    ? value
+    : m.unknown(originFrom(tracesOf(value), 'an overloaded operator is not followed'), UNKNOWN);
+}
+
+function evaluateLogical(m: Machine, { operator, left, right }: Of<'logical'>, scope: Scope): Value {
+  const first = toCondition(m, evaluateNumber(m, left, scope));
+  const second = () => toCondition(m, evaluateNumber(m, right, scope));
+  if (knownTruth(m, first) === undefined && isPlain(right) && !m.kernel) return connect(m, operator, first, second());
+  return decide(m, first) === (operator === '||') ? truthValue(operator === '||') : second();
+}
+
+function sameTokens(a: Expression, b: Expression): boolean {
+  const spell = ({ tokens, from, to }: Expression): string => {
+    while (tokens[from]?.text === '(' && tokens[to - 1]?.text === ')') [from, to] = [from + 1, to - 1];
+    return tokens
+      .slice(from, to)
+      .map(({ text }) => text)
+      .join(' ');
+  };
+  return a.kind === b.kind && spell(a) === spell(b);
+}
+
+/** `a < b ? a : b` is one value, the smaller, rather than two paths. */
+function asMinOrMax(m: Machine, { condition, then, otherwise }: Of<'conditional'>, scope: Scope): Value | undefined {
+  if (condition.kind !== 'binary' || !/^[<>]=?$/.test(condition.operator)) return undefined;
+  const { left, right, operator } = condition;
+  const keepsLeft = sameTokens(left, then) && sameTokens(right, otherwise);
+  if (!keepsLeft && !(sameTokens(left, otherwise) && sameTokens(right, then))) return undefined;
+  if (condition.tokens.slice(condition.from, condition.to).some(({ text }) => /^(\+\+|--|[-+*/%&|^]?=)$/.test(text)))
+    return undefined;
+  if ([left, right].some((side) => !['int', 'float', 'unknown'].includes(staticType(m, side, scope).kind)))
+    return undefined;
+  const [a, b] = [asNumber(evaluateNumber(m, left, scope)), asNumber(evaluateNumber(m, right, scope))];
+  return a && b && applyOperator(m, operator.startsWith('<') === keepsLeft ? 'min' : 'max', a, b);
+}
+
+function evaluateConditional(m: Machine, expression: Of<'conditional'>, scope: Scope): Value {
+  const extreme = asMinOrMax(m, expression, scope);
+  if (extreme) return extreme;
+  const { condition, then, otherwise } = expression;
+  const [taken, skipped] = test(m, condition, scope) ? [then, otherwise] : [otherwise, then];
+  const result = pass(m, taken, scope);
+  const { type } = result.value;
+  const other = type.kind === 'int' || type.kind === 'float' ? staticType(m, skipped, scope) : type;
+  const common = other === type ? undefined : commonType(type, other);
+  if (common) return convert(m, result, common);
+  return result.place ? reference(result.place) : result.value;
+}
+
+function evaluateComma(m: Machine, expression: Of<'comma'>, scope: Scope): Value {
+  const { left, right } = expression;
+  const discarded = evaluate(m, left, scope);
+  const { value, place } = pass(m, right, scope);
+  const isNumber =
+    ['int', 'float', 'opaque'].includes(discarded.kind) && left.kind !== 'assign' && left.kind !== 'update';
+  if (!isNumber || value.kind === 'aggregate') return place ? reference(place) : value;
+  const earlier =
+    'trace' in discarded && left.kind === 'comma' && discarded.trace.kind === 'comma' ? discarded.trace.count : 1;
+  return retraced(value, (inner) => ({
+    kind: 'comma',
+    value: inner.value,
+    inner,
+    node: expression,
+    count: earlier + 1,
+    shaped: false,
+  }));
+}
+
+function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, scope: Scope): Value {
+  const isUpdate = expression.kind === 'update';
+  const target = isUpdate ? expression.operand : expression.target;
+  const operator = isUpdate ? (expression.operator === '++' ? '+' : '-') : expression.operator;
+  let source = isUpdate ? passed(constant(1n, INT)) : pass(m, expression.value, scope);
+  const place = locate(m, target, scope);
+  const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
+  if (operator) {
+    const current = { value: old, place, node: target };
+    const overloaded = isUpdate ? undefined : applyToClasses(m, `${operator}=`, current, source, expression, scope);
+    if (overloaded) return overloaded;
+    source = passed(applyBinary(m, operator, current, source, expression));
+  }
+  // A variable that holds a callable may hold any other; what an unknown type makes of a number is unknown.
+  const type: Type = old.kind === 'function' || old.kind === 'closure' ? UNKNOWN : old.type;
+  const identity = place.root.kind === 'local' ? (place.root.token ?? place.root) : place.root;
+  const label = {
+    name: nameOfPlace(place),
+    role: 'variable',
+    identity,
+    at: target,
+    expression: operator ? undefined : source.node,
+  } as const;
+  const value = labelled(convert(m, source, type), label);
+  write(m, place, value);
+  if (isUpdate && !expression.prefix) return old;
+  return place.root.kind === 'local' ? reference(place) : value;
+}
+
+function evaluateSizeof(m: Machine, expression: Of<'sizeof'>, scope: Scope): Value {
+  const { operator, operand } = expression;
+  const entity = operand.kind === 'name' ? resolveName(operand, scope) : undefined;
+  let size: number | undefined;
+  if (operator === 'sizeof...') {
+    const local = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
+    const pack = entity?.kind === 'argument' ? entity.value : local;
+    size = pack?.kind === 'pack' || pack?.kind === 'list' ? pack.items.length : undefined;
+  } else if (operand.kind !== 'string') {
+    const type = isTypeSyntax(operand)
+      ? resolveType(operand, scope)
+      : ((entity && typeOfEntity(entity)) ?? staticType(m, operand, scope));
+    size = layoutOf(type)?.[operator === 'sizeof' ? 'size' : 'alignment'];
+  }
+  if (size !== undefined) return constant(BigInt(size), SIZE);
+  const text = textOf(expression);
+  const undeclared = operand.kind === 'name' && !entity ? plainName(operand) : undefined;
+  const why = undeclared ? m.session.notDeclared(undeclared) : `the type in \`${text}\` is not fully known`;
+  return m.unknownInt(lost(text, why), SIZE, [], { min: 0n, max: BigInt(Number.MAX_SAFE_INTEGER) });
+}

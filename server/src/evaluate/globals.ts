@@ -1,0 +1,156 @@
+import { resolveType } from '../semantics/lookup';
+import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
+import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
+import { INT, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
+import type { SyntaxNode } from '../semantics/walk';
+import type { VariableDeclaration } from '../syntax/ast';
+import { toInt } from './arithmetic';
+import { HELPER_STEPS } from './budgets';
+import { evaluate } from './expressions';
+import { initialValue, labelOf } from './initialise';
+import { lost, type Machine } from './machine';
+import { constant, labelled, type Value, valueOfUnknown } from './values';
+import { decaysIn, mayWrite } from './writes';
+
+const DEVICE_MEMORY = ['__device__', '__constant__', '__managed__', '__shared__', 'volatile'];
+
+export const isConstant = ({ type, specifiers }: VariableDeclaration): boolean =>
+  specifiers.has('constexpr') || (isConstType(type) && !specifiers.has('volatile'));
+
+/** Whether an assignment to it holds until the next unfollowed call. */
+export const isTracked = ({ declaration }: VariableEntity): boolean =>
+  !DEVICE_MEMORY.some((name) => declaration.specifiers.has(name));
+
+/** Evaluates apart from any path. Undefined unless there is just one result. */
+function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
+  const outcomes = m.apart(() =>
+    m.within(
+      HELPER_STEPS,
+      () => m.explore(m.state, run),
+      () => [],
+    ),
+  );
+  return outcomes.length === 1 ? outcomes[0]?.value : undefined;
+}
+
+/** The values that globals and enumerators start with, each worked out once. */
+export class Globals {
+  private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
+  private readonly writes = new Map<SyntaxNode, ReadonlySet<string>>();
+  private readonly ids = new Map<object, number>();
+
+  idOf(entity: object): number {
+    if (!this.ids.has(entity)) this.ids.set(entity, this.ids.size);
+    return this.ids.get(entity) ?? 0;
+  }
+
+  /** A string says why there is no value. */
+  once(entity: VariableEntity | Enumerator, compute: () => Value | string): Value | string {
+    let value = this.values.get(entity);
+    if (value !== undefined) return value;
+    this.values.set(entity, 'is defined in terms of itself');
+    try {
+      return (value = compute());
+    } finally {
+      if (value === undefined) this.values.delete(entity);
+      else this.values.set(entity, value);
+    }
+  }
+
+  isWritten(m: Machine, name: string, isArray: boolean): boolean {
+    const { index, request } = m.session;
+    const users: SyntaxNode[] = [
+      ...index.mentioning(name).map(({ declaration }) => declaration),
+      ...index.global.program.variables
+        .map(({ declaration }) => declaration)
+        .filter((one) => one.init && mentionsOf(one).has(name)),
+      ...request.unit.declarations.filter((one) => one.kind === 'unparsed' && mentionsOf(one).has(name)),
+    ];
+    return users.some((user) => {
+      if (!this.writes.has(user)) this.writes.set(user, mayWrite(user, index));
+      return this.writes.get(user)?.has(name) || (isArray && decaysIn(user, name));
+    });
+  }
+}
+
+const holdsZero = (value: Value): boolean =>
+  value.kind === 'aggregate'
+    ? value.rest === 'zero' || [...value.parts.values()].some(holdsZero)
+    : value.kind !== 'int' || value.operand === 0n;
+
+function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | string {
+  const { declaration, scope } = entity;
+  const name = lastName(declaration.name);
+  const external = scope.kind === 'record' || (scope.kind === 'namespace' && !declaration.specifiers.has('static'));
+  const fixed = isConstant(declaration);
+  if (!declaration.init && (declaration.specifiers.has('extern') || scope.kind === 'record'))
+    return 'is defined in another file';
+  if (!fixed && !isTracked(entity)) return 'can change at any time';
+  if (!fixed && !declaration.init && (type.kind !== 'record' || type.name !== 'dim3'))
+    return 'is a global that is set at run time';
+  if (!fixed && m.session.globals.isWritten(m, name, type.kind === 'array'))
+    return 'is assigned elsewhere in the program';
+  const value = evaluateAlone(m, () => labelled(initialValue(m, declaration, type, scope), labelOf(declaration)));
+  if (!value) return 'is computed at run time';
+  if (fixed || !external) return value;
+  const shared = holdsZero(value) || scope.kind === 'record' || m.session.request.otherFiles.declareExtern(name);
+  return shared ? 'may be set by another file' : value;
+}
+
+const types = new WeakMap<VariableEntity, Type>();
+
+export function globalValue(m: Machine, entity: VariableEntity): Value {
+  const assigned = m.state.globals.get(entity);
+  if (assigned) return assigned;
+  const { globals } = m.session;
+  const type = types.get(entity) ?? resolveType(entity.declaration.type, entity.scope);
+  types.set(entity, type);
+  const value = globals.once(entity, () => lastingValue(m, entity, type));
+  if (typeof value !== 'string') return value;
+  const name = lastName(entity.declaration.name);
+  const origin = () => lost(name, `\`${name}\` ${value}`);
+  if (!isTracked(entity)) return m.unknown(origin(), type);
+  const epoch = isConstant(entity.declaration) ? '' : m.state.globalEpoch;
+  return valueOfUnknown(m.namedTerm(`global ${globals.idOf(entity)} ${epoch}`, type, origin), type);
+}
+
+/** A static local, which is a global that only its function can name. */
+export function staticLocal(declaration: VariableDeclaration, scope: Scope): VariableEntity {
+  return {
+    kind: 'variable',
+    declaration,
+    firstDeclared: nameToken(declaration.name),
+    scope,
+    specialisations: [],
+    instances: new Map(),
+  };
+}
+
+export function enumeratorValue(m: Machine, enumerator: Enumerator): Value {
+  const { declaration, index, type } = enumerator;
+  const token = declaration.enumerators[index]?.name;
+  const name = token?.text ?? '?';
+  const value = m.session.globals.once(enumerator, () => {
+    let written = index;
+    while (written > 0 && !declaration.enumerators[written]?.value) written--;
+    const expression = declaration.enumerators[written]?.value;
+    const base = expression ? evaluateAlone(m, () => evaluate(m, expression, type.enumerators)) : constant(0n, INT);
+    if (base?.kind !== 'int' || typeof base.operand !== 'bigint' || !token) return 'has a value that is not followed';
+    const number = base.operand + BigInt(index - written);
+    // An enumeration with no fixed type is as wide as its values need.
+    const own = [type, UNSIGNED, LONG].find(({ min, max }) => number >= min && number <= max) ?? SIZE;
+    const result = index === written ? toInt(m, base, own) : constant(number, own);
+    return labelled(result, {
+      name,
+      role: 'variable',
+      identity: token,
+      at: token,
+      expression: index === written ? expression : undefined,
+    });
+  });
+  if (typeof value !== 'string') return value;
+  return valueOfUnknown(
+    m.namedTerm(`global ${m.session.globals.idOf(enumerator)}`, type, () => lost(name, `\`${name}\` ${value}`)),
+    type,
+  );
+}

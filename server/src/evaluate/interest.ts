@@ -1,0 +1,55 @@
+import type { Local } from '../semantics/scope';
+import { mentionsOf } from '../semantics/syntax-queries';
+import type { Body } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
+import type { Machine } from './machine';
+import type { Interest } from './merge';
+
+export const EVERYTHING: Interest = { isLive: () => true, feedsLaunch: () => true };
+
+const lastMentions = new WeakMap<Body, ReadonlyMap<string, number>>();
+
+function lastMentionsIn(body: Body): ReadonlyMap<string, number> {
+  const cached = lastMentions.get(body);
+  if (cached) return cached;
+  const positions = new Map<string, number>();
+  for (let i = body.from; i < body.to; i++) {
+    const token = body.tokens[i];
+    if (token?.kind === 'identifier') positions.set(token.text, i);
+  }
+  lastMentions.set(body, positions);
+  return positions;
+}
+
+/** The names in statements that launch or return, and in the earlier statements that share a written name with those. */
+export function feedingNames(body: Body, launching: ReadonlySet<string>): ReadonlySet<string> {
+  const feeding = new Set<string>();
+  let names: string[] = [];
+  let feeds = false;
+  for (let i = body.to - 1; i >= body.from; i--) {
+    const token = body.tokens[i];
+    if (!token) continue;
+    if (token.kind === 'identifier') names.push(token.text);
+    const written = feeding.has(token.text) && /^([-+*/%&|^]?=|<<=|>>=|[({.[])$/.test(body.tokens[i + 1]?.text ?? '');
+    feeds ||= written || token.text === 'return' || launching.has(token.text);
+    if (token.text !== ';' && i > body.from) continue;
+    if (feeds) for (const name of names) feeding.add(name);
+    [names, feeds] = [[], false];
+  }
+  return feeding;
+}
+
+/** Which variables are worth keeping paths apart for, at a token of the running function. */
+export function interestAt(m: Machine, range: TokenRange, position: number): Interest {
+  const { frame } = m;
+  if (!frame || frame.body.tokens !== range.tokens) return EVERYTHING;
+  const { body, result, loopStart } = frame;
+  const isOwn = (local: Local): boolean => local.slot > result.slot && !local.aliased;
+  return {
+    isLive: (local) =>
+      !isOwn(local) ||
+      mentionsOf(body).has('goto') ||
+      (lastMentionsIn(body).get(local.name) ?? -1) >= (loopStart ?? position),
+    feedsLaunch: (local) => local.slot <= result.slot || m.session.feedingNames(body).has(local.name),
+  };
+}

@@ -1,0 +1,215 @@
+import type { Triple } from '../gpu/gpu';
+import { resolveType } from '../semantics/lookup';
+import type { FunctionInstance } from '../semantics/overloads';
+import { lastName, nameToken } from '../semantics/syntax-queries';
+import { INT, type Type, UNSIGNED } from '../semantics/types';
+import type { Body, Expression, VariableDeclaration } from '../syntax/ast';
+import type { NumberValue } from './arithmetic';
+import { KERNEL_STEPS } from './budgets';
+import { convert } from './initialise';
+import { type Binding, runFunction } from './invoke';
+import { lost, type Machine } from './machine';
+import { type Facts, rangeOf } from './ranges';
+import { type Assumption, INITIAL_STATE } from './state';
+import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
+import { constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
+
+export type Access =
+  | { readonly kind: 'dynamic'; readonly array: SharedArray; readonly node: Expression }
+  | {
+      readonly kind: 'overrun';
+      readonly array: SharedArray;
+      readonly node: Expression;
+      readonly length: number;
+      readonly index: number;
+    }
+  /** A comparison that involves the block's index, or that is made inside a loop. `below`: it tests `index < bound`. */
+  | {
+      readonly kind: 'comparison';
+      readonly node: Expression;
+      readonly index: Operand;
+      readonly bound: Int;
+      readonly below: boolean;
+      readonly inLoop: boolean;
+    };
+
+const AXES = ['x', 'y', 'z'] as const;
+
+/** Whether a term grows with each unknown in it, so that the top of its range is really reached. */
+function isRising(operand: Operand): boolean {
+  if (typeof operand === 'bigint' || operand.operator === 'unknown') return true;
+  const { operator, left, right } = operand;
+  const isPositive = (side: Operand): boolean => typeof side === 'bigint' && side > 0n;
+  if (operator === 'cast') return operand.type.bytes >= INT.bytes && isRising(left);
+  if (operator === '+')
+    return [left, right].every((side) => isRising(side) && (typeof side !== 'bigint' || side >= 0n));
+  if (operator === '*') return (isPositive(left) && isRising(right)) || (isPositive(right) && isRising(left));
+  return ['/', '<<', '>>'].includes(operator) && isPositive(right) && isRising(left);
+}
+
+/** Watches one run of a kernel's body, by one thread that stands for all of a block. */
+export class KernelWatcher {
+  readonly accesses: Access[] = [];
+  private readonly threads: (Unknown | 0n)[];
+  private readonly blocks: Unknown[];
+  private watching = true;
+
+  constructor(
+    m: Machine,
+    private readonly block: Triple<Int>,
+  ) {
+    const index = (name: string, max: bigint): Unknown =>
+      m.terms.fresh({ name, why: `\`${name}\` differs between threads`, source: 'thread' }, UNSIGNED, { min: 0n, max });
+    this.threads = block.map(({ operand }, i) =>
+      operand === 1n
+        ? 0n
+        : index(`threadIdx.${AXES[i]}`, typeof operand === 'bigint' && operand > 0n ? operand - 1n : 1023n),
+    );
+    this.blocks = AXES.map((axis) => index(`blockIdx.${axis}`, INT.max));
+  }
+
+  builtin(m: Machine, name: string): Value | undefined {
+    if (name === 'warpSize') return constant(32n, INT);
+    const asValue = (index: Unknown | 0n): Value =>
+      index === 0n ? constant(0n, UNSIGNED) : valueOfUnknown(index, UNSIGNED);
+    const axes =
+      name === 'blockDim'
+        ? this.block
+        : name === 'threadIdx'
+          ? this.threads.map(asValue)
+          : name === 'blockIdx'
+            ? this.blocks.map(asValue)
+            : undefined;
+    return (
+      axes && {
+        kind: 'aggregate',
+        type: m.session.dim3,
+        parts: new Map(axes.map((value, i) => [AXES[i] ?? '', value])),
+        rest: 'zero',
+      }
+    );
+  }
+
+  sharedArray(m: Machine, declaration: VariableDeclaration, type: Type): Value | undefined {
+    const name = nameToken(declaration.name);
+    if (!name || type.kind !== 'array') return undefined;
+    const term = m.freshTerm(lost(name.text, `\`${name.text}\` is in shared memory`), type);
+    const shared = { name, dynamic: declaration.specifiers.has('extern') };
+    return { kind: 'opaque', type, term, trace: { kind: 'input', value: null, term, from: [] }, shared };
+  }
+
+  /** For an operand whose address or type is taken, and which is not itself read. */
+  unwatched<T>(run: () => T): T {
+    const { watching } = this;
+    this.watching = false;
+    try {
+      return run();
+    } finally {
+      this.watching = watching;
+    }
+  }
+
+  accessed(m: Machine, array: Value, index: Int | undefined, node: Expression): void {
+    if (!this.watching || array.kind !== 'opaque' || !array.shared) return;
+    const { assumptions, facts } = m.state;
+    if (array.shared.dynamic) {
+      // A flag that the host passes may well be off whenever it gives no bytes.
+      const picksThreads = ({ term }: Assumption): boolean =>
+        !!term && unknownsIn(term).some(({ origin }) => origin.source === 'thread' || origin.source === 'loop');
+      if (assumptions.every(picksThreads)) this.accesses.push({ kind: 'dynamic', array: array.shared, node });
+      return;
+    }
+    const length = array.type.kind === 'array' ? array.type.length : undefined;
+    if (!index || length === undefined || this.block.some(({ operand }) => typeof operand !== 'bigint')) return;
+    const unknowns = unknownsIn(index.operand);
+    const byThreadAlone =
+      unknowns.length > 0 &&
+      new Set(unknowns).size === unknowns.length &&
+      unknowns.every((unknown) => this.threads.includes(unknown));
+    if (!byThreadAlone || !isRising(index.operand) || !assumptions.every((assumption) => this.isExact(assumption)))
+      return;
+    const largest = Number(rangeOf(index.operand, facts).max);
+    if (largest >= length) this.accesses.push({ kind: 'overrun', array: array.shared, node, length, index: largest });
+  }
+
+  /** A test of one thread index against a constant, which its range expresses in full. */
+  private isExact({ term }: Assumption): boolean {
+    if (term?.operator !== '<') return false;
+    return [term.left, term.right]
+      .map(withoutCasts)
+      .every((side) => typeof side === 'bigint' || this.threads.some((thread) => thread === side));
+  }
+
+  compared(m: Machine, operator: string, left: NumberValue, right: NumberValue, node: Expression): void {
+    if (!this.watching || left.kind !== 'int' || right.kind !== 'int') return;
+    const varies = ({ operand }: Int): boolean =>
+      unknownsIn(operand).some((unknown) => this.blocks.includes(unknown) || unknown.origin.source === 'loop');
+    if (varies(left) === varies(right)) return;
+    const [index, bound] = varies(left) ? [left, right] : [right, left];
+    const below = (varies(left) ? ['<', '>='] : ['>', '<=']).includes(operator);
+    let inLoop = false;
+    for (let frame = m.frame; frame; frame = frame.caller) inLoop ||= frame.loopStart !== undefined;
+    this.accesses.push({ kind: 'comparison', node, index: index.operand, bound, below, inLoop });
+  }
+
+  /** The axis on which a term is `blockIdx * blockDim + threadIdx`. */
+  globalIndexAxis(operand: Operand): 0 | 1 | 2 | undefined {
+    const sides = (term: Operand, operator: Term['operator']): Operand[] => {
+      const plain = withoutCasts(term);
+      return typeof plain !== 'bigint' && plain.operator !== 'unknown' && plain.operator === operator
+        ? [plain.left, plain.right].map(withoutCasts)
+        : [];
+    };
+    const summands = sides(operand, '+');
+    return ([0, 1, 2] as const).find((axis) => {
+      const thread = this.threads[axis] ?? 0n;
+      const factors = sides(summands.find((summand) => summand !== thread) ?? 0n, '*');
+      return (
+        summands.includes(thread) &&
+        factors.includes(this.blocks[axis] ?? 0n) &&
+        factors.includes(withoutCasts(this.block[axis].operand))
+      );
+    });
+  }
+}
+
+function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Value[]): Binding[] {
+  return instance.declaration.parameters.flatMap(({ name, type: syntax, pack }, i) => {
+    if (!name) return [];
+    const type = resolveType(syntax, instance.scope);
+    const given = args[i];
+    const isPassed =
+      !pack &&
+      (given?.kind === 'int' || (given?.kind === 'opaque' && given.type.kind === 'unknown')) &&
+      type.kind === 'int';
+    const value = isPassed
+      ? convert(m, passed(given), type)
+      : m.unknown(
+          lost(name.text, `\`${name.text}\` is a parameter of \`${lastName(instance.declaration.name)}\``),
+          type,
+        );
+    return [{ name: name.text, token: name, value, constant: syntax.kind === 'const-type' }];
+  });
+}
+
+/** Runs the kernel for one launch. `complete` is false if the run was cut short. */
+export function watchKernel(
+  m: Machine,
+  instance: FunctionInstance,
+  body: Body,
+  block: Triple<Int>,
+  args: readonly Value[],
+  facts: Facts,
+): { watcher: KernelWatcher; complete: boolean } {
+  const watcher = new KernelWatcher(m, block);
+  const run = (): boolean => {
+    m.kernel = watcher;
+    m.explore({ ...INITIAL_STATE, facts }, () => {
+      const bindings = bindingsFor(m, instance, args);
+      m.unjournaled(() => runFunction(m, instance, body, bindings, undefined, undefined));
+    });
+    m.kernel = undefined;
+    return true;
+  };
+  return { watcher, complete: m.within(KERNEL_STEPS, run, () => false) };
+}

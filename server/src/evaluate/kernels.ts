@@ -1,0 +1,254 @@
+import type { Triple } from '../gpu/gpu';
+import { declareUnit } from '../semantics/declare';
+import { resolveArgument } from '../semantics/lookup';
+import { declarationsOf, type FunctionInstance, parameterTypes } from '../semantics/overloads';
+import type { FunctionEntity } from '../semantics/scope';
+import { lastName, mentionsAny, mentionsOf, nameToken } from '../semantics/syntax-queries';
+import { bindArguments } from '../semantics/templates';
+import { decayed, flattened, isFullyKnown, type TemplateValue, templateValueName, typeName } from '../semantics/types';
+import type { Attribute, Body, FunctionDeclaration } from '../syntax/ast';
+import { siteOf, spanOf } from '../syntax/locate';
+import type { Span } from '../syntax/source';
+import { HELPER_STEPS } from './budgets';
+import { type Access, type KernelWatcher, watchKernel } from './kernel-accesses';
+import type { ElementGuard, Kernel } from './launch';
+import type { Observation } from './launches';
+import type { Machine } from './machine';
+import { signature } from './merge';
+import { sizeOf } from './sizes';
+import { type StaticShared, staticSharedOf } from './static-shared';
+import { operandKey, withoutCasts } from './terms';
+
+/** What holds for an instantiation, however it is launched. */
+export interface Summary {
+  /** As the device pass for the assumed GPU has it. */
+  readonly instance: FunctionInstance;
+  readonly staticShared: StaticShared;
+  readonly launchBounds: Kernel['launchBounds'];
+  readonly cluster: { readonly axes: Triple<number | null>; readonly span: Span } | undefined;
+  /** `__block_size__` changes what the launch's arguments mean. */
+  readonly fixesBlock: boolean;
+}
+
+type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGuards'>;
+
+const NO_FINDINGS: Findings = { dynamicSharedUse: undefined, sharedOverruns: [], elementGuards: [] };
+const GRID_WIDE: ReadonlySet<string> = new Set(['gridDim', 'this_grid']);
+const MAX_KERNEL_RUNS = 400;
+
+function positionOf({ name }: FunctionDeclaration): string {
+  const token = nameToken(name);
+  const site = token && siteOf(token);
+  return `${lastName(name)} ${site?.file.path}:${site?.start}`;
+}
+
+const argumentsText = ({ args }: FunctionInstance): string => flattened(args).map(templateValueName).join(', ');
+
+/** Holds a `?` unless the instantiation is fully known. */
+export const keyOfKernel = (instance: FunctionInstance): string =>
+  `${positionOf(instance.entity.declaration).replaceAll('?', '')}<${argumentsText(instance)}>`;
+
+const attributeOf = ({ entity, declaration }: FunctionInstance, name: string): Attribute | undefined =>
+  [declaration, ...declarationsOf(entity)]
+    .flatMap(({ attributes }) => attributes)
+    .find((attribute) => attribute.name === name);
+
+function hasDirective({ tokens, from, to }: Body): boolean {
+  const [first, last] = [tokens[from], tokens[to - 1]];
+  return !first || first.file !== last?.file || /#\s*if/.test(first.file.text.slice(first.start, last.end));
+}
+
+const knownOrNull = (name: string): string | null => (isFullyKnown(name) ? name : null);
+
+export class Kernels {
+  private readonly summaries = new Map<string, Summary>();
+  private readonly findings = new Map<string, Findings>();
+  private readonly devicePasses = new Map<number, ReadonlyMap<string, FunctionEntity>>();
+
+  constructor(private readonly m: Machine) {}
+
+  /** The same instantiation as the device compiler sees it; undefined if that pass leaves it out. */
+  private onDevice(instance: FunctionInstance, cudaArch: number): FunctionInstance | undefined {
+    const { request, constants } = this.m.session;
+    let kernels = this.devicePasses.get(cudaArch);
+    if (!kernels) {
+      const { functions } = declareUnit(request.devicePass(cudaArch), constants).program;
+      const launchable = functions.filter(({ declaration }) => declaration.specifiers.has('__global__'));
+      this.devicePasses.set(
+        cudaArch,
+        (kernels = new Map(launchable.map((entity) => [positionOf(entity.declaration), entity]))),
+      );
+    }
+    const entity = kernels.get(positionOf(instance.entity.declaration));
+    if (!entity) return undefined;
+    const declaration = [entity.declaration, ...entity.specialisations].find(
+      (one) => positionOf(one) === positionOf(instance.declaration),
+    );
+    const binding = bindArguments(entity.declaration.template ?? [], flattened(instance.args), entity.scope);
+    return declaration && binding && { entity, declaration, ...binding };
+  }
+
+  private numbersOf(attribute: Attribute, instance: FunctionInstance): (number | null)[] {
+    const resolve = (): TemplateValue[] => attribute.args.map((argument) => resolveArgument(argument, instance.scope));
+    return this.m
+      .within(HELPER_STEPS, resolve, () => [])
+      .map((value) => (value.kind === 'constant' ? Number(value.value) : null));
+  }
+
+  private summariseOne(instance: FunctionInstance): Summary {
+    const bounds = attributeOf(instance, '__launch_bounds__');
+    const maxThreads = bounds && this.numbersOf(bounds, instance)[0];
+    const dimensions = attributeOf(instance, '__cluster_dims__');
+    const [x = null, y = 1, z = 1] = dimensions ? this.numbersOf(dimensions, instance) : [];
+    return {
+      instance,
+      staticShared: staticSharedOf(this.m, instance),
+      launchBounds: bounds && maxThreads && maxThreads > 0 ? { maxThreads, span: spanOf(bounds) } : undefined,
+      cluster: dimensions && { axes: [x, y, z], span: spanOf(dimensions) },
+      fixesBlock: attributeOf(instance, '__block_size__') !== undefined,
+    };
+  }
+
+  private summarise(instance: FunctionInstance): Summary {
+    const { target, session } = this.m;
+    const { body, attributes } = instance.declaration;
+    const mayDiffer = body && (attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body));
+    if (!session.request.unit.readsCudaArch || !mayDiffer) return this.summariseOne(instance);
+    const numbers = [target.assumed, ...target.candidates].map(({ architecture }) =>
+      Math.round(Number(architecture.cc) * 100),
+    );
+    // Of several GPUs, the oldest and the newest stand for all.
+    const passes = [...new Set([numbers[0] ?? 0, Math.min(...numbers), Math.max(...numbers)])].map((cudaArch) =>
+      this.onDevice(instance, cudaArch),
+    );
+    const all = passes.flatMap((one) => (one ? [this.summariseOne(one)] : []));
+    const [first] = all;
+    if (!first || all.length < passes.length)
+      return {
+        instance,
+        staticShared: { bytes: 0, doubt: 'the device pass does not declare it' },
+        launchBounds: undefined,
+        cluster: undefined,
+        fixesBlock: false,
+      };
+    const bytes = Math.min(...all.map(({ staticShared }) => staticShared.bytes));
+    const varies = all.some(({ staticShared }) => staticShared.bytes !== bytes);
+    return {
+      ...first,
+      staticShared: { bytes, doubt: first.staticShared.doubt ?? (varies ? 'it depends on the GPU' : undefined) },
+      launchBounds: all.every(({ launchBounds }) => launchBounds?.maxThreads === first.launchBounds?.maxThreads)
+        ? first.launchBounds
+        : undefined,
+      cluster: all.every(({ cluster }) => cluster?.axes.join() === first.cluster?.axes.join())
+        ? first.cluster
+        : undefined,
+    };
+  }
+
+  summaryOf(instance: FunctionInstance): Summary {
+    const key = keyOfKernel(instance);
+    const summary = this.summaries.get(key) ?? this.m.apart(() => this.summarise(instance));
+    this.summaries.set(key, summary);
+    return summary;
+  }
+
+  private guardsOf(watcher: KernelWatcher, observation: Observation): ElementGuard[] {
+    const comparisons = watcher.accesses.filter(
+      (access): access is Extract<Access, { kind: 'comparison' }> => access.kind === 'comparison',
+    );
+    const guards = new Map<string, ElementGuard>();
+    for (const { index, bound, below, inLoop, node } of comparisons) {
+      const axis = below && !inLoop ? watcher.globalIndexAxis(index) : undefined;
+      // Any other index that is tested against the same bound means that a thread takes several elements.
+      const sameBound = comparisons.filter(
+        (other) => withoutCasts(other.bound.operand) === withoutCasts(bound.operand),
+      );
+      if (axis === undefined || sameBound.some((other) => watcher.globalIndexAxis(other.index) === undefined)) continue;
+      const key = `${axis} ${operandKey(bound.operand)}`;
+      if (!guards.has(key))
+        guards.set(key, { axis, bound: sizeOf(this.m.session, bound, observation.state), guard: spanOf(node) });
+    }
+    return [...guards.values()];
+  }
+
+  /** Runs the body, if a rule could learn something from it. */
+  private findingsOf({ instance }: Summary, observation: Observation): Findings {
+    const { body } = instance.declaration;
+    const { block, shared, args, state } = observation;
+    if (!body) return NO_FINDINGS;
+    const names = mentionsOf(body);
+    const knownBlock = block.axes.every(({ operand }) => typeof operand === 'bigint');
+    const readsShared =
+      names.has('__shared__') && (names.has('extern') ? shared.operand === 0n || knownBlock : knownBlock);
+    const mayGuard =
+      names.has('blockIdx') &&
+      names.has('threadIdx') &&
+      !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));
+    if (!readsShared && !mayGuard) return NO_FINDINGS;
+    const key = [
+      keyOfKernel(instance),
+      shared.operand === 0n,
+      ...[...block.axes, ...args].map((value) => (value.kind === 'int' ? signature(value, true) : '')),
+    ].join(' ');
+    const cached = this.findings.get(key);
+    if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
+    const { watcher, complete } = this.m.apart(() =>
+      watchKernel(this.m, instance, body, block.axes, args, state.facts),
+    );
+    const use = shared.operand === 0n ? watcher.accesses.find((access) => access.kind === 'dynamic') : undefined;
+    const overruns = new Map(
+      watcher.accesses
+        .toReversed()
+        .flatMap((access) => (access.kind === 'overrun' ? [[access.array.name, access] as const] : [])),
+    );
+    const findings: Findings = {
+      dynamicSharedUse: use && { array: use.array.name.text, span: spanOf(use.node) },
+      sharedOverruns: [...overruns.values()]
+        .reverse()
+        .map(({ array, length, index, node }) => ({
+          array: array.name.text,
+          length,
+          index,
+          access: spanOf(node),
+          declaration: siteOf(array.name),
+        })),
+      elementGuards: mayGuard && complete ? this.guardsOf(watcher, observation) : [],
+    };
+    this.findings.set(key, findings);
+    return findings;
+  }
+
+  describe(instance: FunctionInstance, observation: Observation): Kernel {
+    const summary = this.summaryOf(instance);
+    const { declaration, entity } = instance;
+    const name = lastName(declaration.name);
+    const args = flattened(instance.args);
+    const names = declaration.body ? mentionsOf(declaration.body) : new Set();
+    const threads = observation.block.axes.reduce(
+      (product, { operand }) => (typeof operand === 'bigint' ? product * operand : 0n),
+      1n,
+    );
+    const tied =
+      args.some((value) => value.kind === 'constant' && value.value === threads) ||
+      BigInt(summary.launchBounds?.maxThreads ?? -1) === threads;
+    const functions = entity.scope.names.get(name);
+    const token = nameToken(declaration.name);
+    return {
+      name: args.length > 0 ? `${name}<${argumentsText(instance)}>` : name,
+      path: [...entity.scope.path, name],
+      templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
+      parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),
+      overloaded: functions?.kind === 'functions' && functions.overloads.length > 1,
+      definition: token ? siteOf(token) : spanOf(declaration.name),
+      staticShared: summary.staticShared.bytes,
+      staticSharedDoubt: summary.staticShared.doubt,
+      launchBounds: summary.launchBounds,
+      blockIsFixed:
+        tied ||
+        summary.staticShared.bytes > 0 ||
+        summary.fixesBlock ||
+        (names.has('threadIdx') && !names.has('blockDim')),
+      ...this.findingsOf(summary, observation),
+    };
+  }
+}

@@ -1,0 +1,230 @@
+import { lookUp, resolveType } from '../semantics/lookup';
+import type { Scope } from '../semantics/scope';
+import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import { AUTO, LONG } from '../semantics/types';
+import { isPlain } from '../semantics/walk';
+import type { Expression, Statement } from '../syntax/ast';
+import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS } from './budgets';
+import { branch } from './conditions';
+import { declareBindings, introduce, localFor } from './declarations';
+import { evaluate, pass } from './expressions';
+import { afterGivingUp } from './give-up';
+import { convert, ITEMS, labelOf } from './initialise';
+import { EVERYTHING, interestAt } from './interest';
+import { type Frame, type Machine, newLocal } from './machine';
+import { escape, partPlace, peek, read } from './memory';
+import { mergeStates, sameValue } from './merge';
+import { asPlace } from './places';
+import { type State, withCell } from './state';
+import { runExpression, runNested, runStatement, type States, unwound } from './statements';
+import { labelled, NOTHING, type Passed, type Place, reference, type Value } from './values';
+import { checkpoint, Widening } from './widening';
+import { assignedIn } from './writes';
+
+type Loop = Extract<Statement, { kind: 'loop' }>;
+type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
+
+/** Gives the paths that go on to the next iteration; those that `break` are left in the frame. */
+function runBody(m: Machine, frame: Frame, body: Statement, scope: Scope, states: States): States {
+  const { length } = states[0]?.cells ?? [];
+  frame.continues = [];
+  const ends = runNested(m, body, scope, states);
+  return mergeStates(m, [...ends, ...unwound(frame.continues, length)], interestAt(m, body, body.to));
+}
+
+/** Tries to run the loop's iterations, then to widen it, then forgets what it names. */
+function runWithinBudget(
+  m: Machine,
+  loop: Loop | RangeLoop,
+  scope: Scope,
+  start: States,
+  run: (frame: Frame, unroll: boolean) => States,
+): States {
+  const { frame } = m;
+  if (!frame) return m.abandon();
+  const { length } = start[0]?.cells ?? [];
+  const { breaks, continues, loopStart } = frame;
+  const budget = m.session.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
+  const attempt = (unroll: boolean) => (): States => {
+    frame.breaks = [];
+    const ends = run(frame, unroll);
+    return unwound([...ends, ...frame.breaks], length);
+  };
+  const forget = (): States => {
+    m.session.outOfBudget(loop, 'A loop', budget);
+    return afterGivingUp(m, start, loop, scope, 'is named in a loop that takes too many steps to follow');
+  };
+  frame.loopStart ??= loop.from;
+  try {
+    return m.within(budget, attempt(true), () => m.within(budget, attempt(false), forget));
+  } finally {
+    Object.assign(frame, { breaks, continues, loopStart });
+  }
+}
+
+function constantOf(m: Machine, expression: Expression, scope: Scope, state: State): bigint | undefined {
+  const value = isPlain(expression) ? m.explore(state, () => evaluate(m, expression, scope))[0]?.value : undefined;
+  return value?.kind === 'int' && typeof value.operand === 'bigint' ? value.operand : undefined;
+}
+
+/** How often `for (…; i < n; i += k)` runs, roughly; undefined for a loop of another form. */
+function estimateTrips(m: Machine, { condition, step }: Loop, scope: Scope, state: State): number | undefined {
+  if (condition?.kind !== 'binary' || !step || !/^([<>]=?|!=)$/.test(condition.operator)) return undefined;
+  const adds = step.kind === 'assign' && (step.operator === '+' || step.operator === '-');
+  const stride = step.kind === 'update' ? 1n : adds ? constantOf(m, step.value, scope, state) : undefined;
+  const [left, right] = [constantOf(m, condition.left, scope, state), constantOf(m, condition.right, scope, state)];
+  return stride && left !== undefined && right !== undefined ? Math.abs(Number((right - left) / stride)) : undefined;
+}
+
+/** Whether anything but the loop's own variables, from `firstOwn` on, differs after an iteration. */
+const changedOuter = (before: State, after: State, firstOwn: number): boolean =>
+  before.cells.slice(0, firstOwn).some((cell, slot) => !sameValue(cell.value, after.cells[slot]?.value ?? NOTHING)) ||
+  after.globals !== before.globals;
+
+/** Whether running each iteration could tell more than forgetting what the loop writes. */
+function isWorthUnrolling(loop: Loop, scope: Scope, firstOwn: number, state: State): boolean {
+  return [...mentionsOf(loop)].some((name) => {
+    const entity = lookUp(name, scope);
+    if (entity?.kind !== 'local') return name === 'return' || entity?.kind === 'field';
+    const value = entity.constant || entity.slot >= firstOwn ? undefined : state.cells[entity.slot]?.value;
+    if (value?.kind === 'int' || value?.kind === 'float') return assignedIn(loop).has(name);
+    return value !== undefined && value.kind !== 'opaque';
+  });
+}
+
+export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): States {
+  const firstOwn = start[0]?.cells.length ?? 0;
+  const { condition, step, body, bodyFirst } = loop;
+  const launches = m.session.index.launches(loop);
+  return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
+    const scope = outer.child();
+    const exits: State[] = [];
+    const check = (states: States) =>
+      condition ? branch(m, condition, scope, states) : { yes: [...states], no: [], undecided: false };
+    const advance = (states: States): States => {
+      const ends = runBody(m, frame, body, scope, states);
+      return step ? runExpression(m, step, scope, ends) : ends;
+    };
+    const widen = (entry: State): void => {
+      const widening = new Widening(m);
+      let leaving: States = [];
+      let head = entry;
+      for (const name of assignedIn(loop)) {
+        const local = lookUp(name, scope);
+        const value = local?.kind === 'local' ? head.cells[local.slot]?.value : undefined;
+        const isCounter = local?.kind === 'local' && (local.slot >= firstOwn || value?.kind === 'float');
+        if (isCounter && value && value.kind !== 'reference')
+          head = withCell(
+            head,
+            local,
+            m.unjournaled(() => widening.forget(value, name)),
+          );
+      }
+      widening.settle(head, (current) => {
+        const { yes, no } = check([current]);
+        // That a loop runs, or that it ends, is no condition on the sizes around it.
+        const unguarded = (states: States): State[] =>
+          states.map((state) => ({ ...state, assumptions: current.assumptions }));
+        leaving = unguarded(no);
+        return advance(mergeStates(m, m.kernel ? yes : unguarded(yes), EVERYTHING));
+      });
+      exits.push(...leaving);
+    };
+
+    let states = loop.init ? runStatement(m, loop.init, scope, start) : start;
+    if (bodyFirst) states = advance(states);
+    const [first] = states;
+    const trips = first && estimateTrips(m, loop, scope, first);
+    let limit = launches ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
+    if (trips !== undefined && trips > limit) limit = launches ? 1 : 0;
+    if (
+      !unroll ||
+      (first &&
+        !launches &&
+        trips !== undefined &&
+        trips > 2 &&
+        (m.kernel || !isWorthUnrolling(loop, scope, firstOwn, first)))
+    )
+      limit = 0;
+    const countsOnly =
+      trips !== undefined && !first?.cells.slice(firstOwn).some(({ local }) => mentionsOf(body).has(local.name));
+    for (let iteration = 0; states.length > 0; iteration++) {
+      const takeBack = checkpoint(m);
+      const { yes, no, undecided } = check(states);
+      if (undecided || (iteration >= limit && yes.length > 0)) {
+        takeBack();
+        states.forEach(widen);
+        break;
+      }
+      exits.push(...no);
+      const jumps = frame.breaks.length + frame.returns.length;
+      states = advance(yes);
+      const [before, after] = [yes[0], states[0]];
+      const leftEarly = trips === undefined && frame.breaks.length + frame.returns.length > jumps;
+      if (leftEarly || (countsOnly && before && after && states.length === 1 && !changedOuter(before, after, firstOwn)))
+        limit = 0;
+    }
+    return exits;
+  });
+}
+
+/** The place of the elements that a range-for visits. */
+function elementsOf(m: Machine, held: Value): Place {
+  const place = asPlace(held);
+  const { type } = peek(m, place);
+  return type.kind === 'record' && type.members.names.has(ITEMS) ? partPlace(place, ITEMS) : place;
+}
+
+export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: States): States {
+  const { variable, range, body } = loop;
+  const slot = start[0]?.cells.length ?? 0;
+  const limit = m.session.index.launches(loop) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
+  return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
+    const holder = { ...newLocal('', undefined, slot), aliased: true };
+    const entries = introduce(m, holder, start, () => {
+      const source = pass(m, range, outer);
+      if (source.place?.root.kind === 'local') source.place.root.aliased = true;
+      if (source.value.kind === 'list') return convert(m, source, AUTO);
+      return source.place ? reference(source.place) : source.value;
+    });
+    const iterate = (states: States, element: (elements: Place) => Place): States => {
+      const scope = outer.child();
+      const source = (): Passed => {
+        const place = element(elementsOf(m, m.state.cells[slot]?.value ?? NOTHING));
+        return { value: read(m, place), place: place.root.kind === 'value' ? undefined : place, node: undefined };
+      };
+      let entered: States;
+      if (variable.kind === 'bindings') entered = declareBindings(m, variable, scope, states, source);
+      else {
+        const local = localFor(variable, slot + 1);
+        entered = introduce(m, local, states, () =>
+          labelled(convert(m, source(), resolveType(variable.type, outer)), labelOf(variable)),
+        );
+        scope.names.set(local.name, local);
+      }
+      return mergeStates(m, unwound(runBody(m, frame, body, scope, entered), slot + 1), interestAt(m, body, body.to));
+    };
+    return entries.flatMap((entry) => {
+      const type = m.explore(entry, () => peek(m, elementsOf(m, entry.cells[slot]?.value ?? NOTHING)))[0]?.value.type;
+      const length = type?.kind === 'array' ? type.length : undefined;
+      if (!unroll || length === undefined || length > limit) {
+        const name = variable.kind === 'variable' ? lastName(variable.name) : '?';
+        const anyElement = (elements: Place): Place => {
+          escape(m, peek(m, elements));
+          return partPlace(
+            elements,
+            m.freshTerm(
+              { name, why: `\`${name}\` is an element of a range that is not followed`, source: 'loop' },
+              LONG,
+            ),
+          );
+        };
+        return [new Widening(m).settle(entry, (head) => iterate([head], anyElement))];
+      }
+      let states: States = [entry];
+      for (let i = 0; i < length && states.length > 0; i++)
+        states = iterate(states, (elements) => partPlace(elements, `${i}`));
+      return states;
+    });
+  });
+}

@@ -1,0 +1,258 @@
+import type { Target } from '../gpu/gpu';
+import type { FunctionInstance } from '../semantics/overloads';
+import type { Local } from '../semantics/scope';
+import { type IntType, LONG, SIZE, type Type, withoutReference } from '../semantics/types';
+import type { Body } from '../syntax/ast';
+import type { Token, TokenRange } from '../syntax/token';
+import { MAX_NESTED_EVALUATIONS, MAX_OUTCOMES } from './budgets';
+import type { KernelWatcher } from './kernel-accesses';
+import type { Session } from './session';
+import { INITIAL_STATE, type State, withCell } from './state';
+import { type Origin, type Range, Terms, type Unknown } from './terms';
+import type { Trace } from './trace';
+import { type Int, type Value, valueOfUnknown } from './values';
+
+export interface Outcome<T> {
+  readonly state: State;
+  readonly value: T;
+}
+
+/** A running function. Paths that jump wait in its lists until their destination is reached. */
+export interface Frame {
+  readonly instance: FunctionInstance;
+  readonly body: Body;
+  readonly caller: Frame | undefined;
+  readonly call: TokenRange | undefined;
+  readonly depth: number;
+  /** The frame's first slot, which receives what it returns. */
+  readonly result: Local;
+  readonly resultType: Type;
+  /** How many conditions were assumed when it was entered. */
+  readonly assumed: number;
+  readonly returns: State[];
+  readonly gotos: { readonly label: string; readonly state: State }[];
+  /** The labels that a later `goto` jumps back to. */
+  readonly passedLabels: Set<string>;
+  breaks: State[];
+  continues: State[];
+  /** The token at which the outermost running loop begins. */
+  loopStart: number | undefined;
+}
+
+/** Thrown as ready-made objects, since a stack trace for each would cost more than the evaluation. */
+class Signal extends Error {}
+const PATH_ENDED = new Signal('the path has ended');
+const OUT_OF_BUDGET = new Signal('the budget is spent');
+
+interface Fork {
+  readonly outcomes: readonly Outcome<unknown>[];
+  readonly unknownsBefore: number;
+  taken: number;
+}
+
+/** The choices and unknowns of one run of an expression, so that the next run can repeat all but the last choice. */
+class Journal {
+  readonly forks: Fork[] = [];
+  readonly unknowns: Unknown[] = [];
+  nextFork = 0;
+  nextUnknown = 0;
+
+  advance(): boolean {
+    this.nextFork = this.nextUnknown = 0;
+    for (let fork = this.forks.at(-1); fork; fork = this.forks.at(-1)) {
+      this.unknowns.length = fork.unknownsBefore;
+      if (++fork.taken < fork.outcomes.length) return true;
+      this.forks.pop();
+    }
+    return false;
+  }
+}
+
+const CANCEL_POLL_MASK = 0x3ff;
+
+/**
+ * Statements run on sets of states. An expression runs on the one current `state`; where it can go several ways it
+ * calls `fork`, and `explore` runs it again for each way.
+ */
+export class Machine {
+  readonly terms = new Terms();
+  state = INITIAL_STATE;
+  frame: Frame | undefined;
+  /** The pointer `this`. */
+  self: Value | undefined;
+  /** Where a thrown path goes; undefined outside any `try`. */
+  thrown: State[] | undefined;
+  /** Set while a kernel's body is run. */
+  kernel: KernelWatcher | undefined;
+  steps = 0;
+  /** Calls whose body was not run, and among them those that are not to a known library. */
+  unseenCalls = 0;
+  unfollowedCalls = 0;
+  nesting = 0;
+  private deadline = Infinity;
+  private journal: Journal | undefined;
+
+  constructor(
+    readonly session: Session,
+    readonly target: Target,
+  ) {}
+
+  step(count = 1): void {
+    this.steps += count;
+    if ((this.steps & CANCEL_POLL_MASK) < count) this.session.request.throwIfCancelled();
+    if (this.steps > this.deadline || this.nesting > MAX_NESTED_EVALUATIONS) throw OUT_OF_BUDGET;
+  }
+
+  /** Runs `otherwise` from the same state if `run` takes too many steps. An enclosing budget may end both. */
+  within<T>(steps: number, run: () => T, otherwise: () => T): T {
+    const { deadline, state, frame, self, thrown, kernel, nesting } = this;
+    this.deadline = Math.min(deadline, this.steps + steps);
+    try {
+      return run();
+    } catch (error) {
+      if (error !== OUT_OF_BUDGET || this.steps > deadline) throw error;
+    } finally {
+      this.deadline = deadline;
+    }
+    Object.assign(this, { state, frame, self, thrown, kernel, nesting });
+    return otherwise();
+  }
+
+  explore<T>(start: State, run: () => T): Outcome<T>[] {
+    const { state, journal } = this;
+    const own = new Journal();
+    const outcomes: Outcome<T>[] = [];
+    const { nesting } = this;
+    try {
+      do {
+        if (outcomes.length > MAX_OUTCOMES) throw OUT_OF_BUDGET;
+        this.state = start;
+        this.journal = own;
+        try {
+          const value = run();
+          outcomes.push({ state: this.state, value });
+        } catch (error) {
+          if (error !== PATH_ENDED) throw error;
+          this.nesting = nesting;
+        }
+      } while (own.advance());
+    } finally {
+      this.state = state;
+      this.journal = journal;
+    }
+    return outcomes;
+  }
+
+  /** Goes on as one of the outcomes. They are computed once, however often the expression is run. */
+  fork<T>(compute: () => readonly Outcome<T>[]): T {
+    const { journal } = this;
+    if (!journal) throw new Error('fork outside explore');
+    let fork = journal.forks[journal.nextFork++];
+    if (!fork) {
+      fork = { outcomes: this.unjournaled(compute), unknownsBefore: journal.nextUnknown, taken: 0 };
+      journal.forks.push(fork);
+    }
+    const outcome = fork.outcomes[fork.taken];
+    if (!outcome) this.endPath();
+    this.state = outcome.state;
+    return outcome.value as T;
+  }
+
+  /** For work that a repeated run of the expression will not do again. */
+  unjournaled<T>(run: () => T): T {
+    const { journal, state } = this;
+    this.journal = undefined;
+    try {
+      return run();
+    } finally {
+      this.journal = journal;
+      this.state = state;
+    }
+  }
+
+  /** Runs work that belongs to no path, and whose result is kept for later. */
+  apart<T>(run: () => T): T {
+    const { frame, self, kernel, thrown } = this;
+    this.frame = this.self = this.kernel = this.thrown = undefined;
+    try {
+      return this.unjournaled(() => {
+        this.state = INITIAL_STATE;
+        return run();
+      });
+    } finally {
+      Object.assign(this, { frame, self, kernel, thrown });
+    }
+  }
+
+  withSelf<T>(self: Value | undefined, run: () => T): T {
+    const outer = this.self;
+    this.self = self;
+    try {
+      return run();
+    } finally {
+      this.self = outer;
+    }
+  }
+
+  /** Gives up the innermost call, loop or statement, as if its budget had run out. */
+  abandon(): never {
+    throw OUT_OF_BUDGET;
+  }
+
+  endPath(): never {
+    throw PATH_ENDED;
+  }
+
+  /** A new unknown; the same one when the expression is run again. */
+  freshTerm(origin: Origin, type: Type, bounds?: Range): Unknown {
+    const { journal } = this;
+    const index = journal ? journal.nextUnknown++ : 0;
+    const repeated = journal?.unknowns[index];
+    if (repeated?.origin.why === origin.why && repeated.type === termType(type)) return repeated;
+    const term = this.termFor(origin, type, bounds);
+    if (journal) journal.unknowns[index] = term;
+    return term;
+  }
+
+  /** The unknown that this key has stood for before, else a new one. */
+  namedTerm(key: string, type: Type, origin: () => Origin, bounds?: Range): Unknown {
+    return this.terms.named(`${key} ${termType(type).name}`, () => this.termFor(origin(), type, bounds));
+  }
+
+  private termFor(origin: Origin, type: Type, bounds: Range | undefined): Unknown {
+    return this.terms.fresh(origin, termType(type), bounds, withoutReference(type).kind === 'unknown');
+  }
+
+  unknown(origin: Origin, type: Type, from?: readonly Trace[]): Value {
+    return valueOfUnknown(this.freshTerm(origin, type), type, from);
+  }
+
+  unknownInt(origin: Origin, type: IntType, from: readonly Trace[] = [], bounds?: Range): Int {
+    const term = this.freshTerm(origin, type, bounds);
+    return { kind: 'int', type, operand: term, trace: { kind: 'input', value: null, term, from } };
+  }
+
+  /** Puts a value in the current state's next slot. */
+  push(name: string, token: Token | undefined, value: Value, constant = false): Local {
+    const local = newLocal(name, token, this.state.cells.length, constant);
+    this.state = withCell(this.state, local, value);
+    return local;
+  }
+}
+
+export const newLocal = (name: string, token: Token | undefined, slot: number, constant = false): Local => ({
+  kind: 'local',
+  name,
+  token,
+  slot,
+  constant,
+  aliased: false,
+  escaped: false,
+});
+
+function termType(type: Type): IntType {
+  const own = withoutReference(type);
+  return own.kind === 'int' ? own : own.kind === 'pointer' ? SIZE : LONG;
+}
+
+export const lost = (name: string, why: string): Origin => ({ name, why, source: 'lost' });

@@ -1,0 +1,321 @@
+import { deviceProperty } from '../models/device';
+import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
+import { pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { globalValue, isTracked } from './globals';
+import { lost, type Machine } from './machine';
+import { EMPTY, withCell } from './state';
+import { operandKey, type Origin, type Unknown } from './terms';
+import {
+  constant,
+  labelled,
+  NULL,
+  type Passed,
+  type Place,
+  retraced,
+  type Root,
+  type Step,
+  tracesOf,
+  type Value,
+  valueOfUnknown,
+} from './values';
+
+const MAX_TRACKED_PARTS = 512;
+const isIndex = (step: Step): boolean => typeof step !== 'string' || /^-?\d/.test(step);
+
+function typeOfPart(type: Type, step: Step): Type {
+  if (type.kind === 'array') return type.inner;
+  const field = typeof step === 'string' ? fieldNamed(type, step) : undefined;
+  return field ? typeOfField(field) : UNKNOWN;
+}
+
+export function zeroOf(type: Type): Value | undefined {
+  switch (type.kind) {
+    case 'int':
+      return constant(0n, type);
+    case 'float':
+      return { kind: 'float', type, trace: { kind: 'literal', value: 0, node: undefined } };
+    case 'pointer':
+      return { ...NULL, type };
+    case 'array':
+      return { kind: 'aggregate', type, parts: EMPTY, rest: 'zero' };
+    case 'record': {
+      const runsCode = type.declaration.members?.some((member) => member.kind === 'function' && !member.result);
+      if (runsCode !== false || fieldsOf(type).some(({ declaration }) => declaration.init)) return undefined;
+      return { kind: 'aggregate', type, parts: EMPTY, rest: 'zero' };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The unknown that a part of another unknown is: the same one at each reading. */
+export function derivedTerm(m: Machine, whole: Unknown, key: string, type: Type, suffix: string): Unknown {
+  return m.namedTerm(`${whole.id}/${key}`, type, () => {
+    const { name, why, source } = whole.origin;
+    const joined = name === 'this' ? suffix.replace(/^\./, '') || name : name + suffix;
+    return { name: joined, why, source };
+  });
+}
+
+export function partOf(m: Machine, whole: Value, step: Step): Value {
+  const key = typeof step === 'string' ? step : operandKey(step);
+  const type = typeOfPart(whole.type, step);
+  const suffix = !isIndex(step) ? `.${key}` : typeof step === 'string' ? `[${key}]` : '[…]';
+  const untracked = (why: string): Value => m.unknown(lost(suffix.replace('.', ''), why), type, tracesOf(whole));
+  if (whole.kind === 'opaque') return valueOfUnknown(derivedTerm(m, whole.term, key, type, suffix), type);
+  if (whole.kind !== 'aggregate') return untracked('a member is not followed');
+  if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero'))
+    return untracked('a table is read at a run-time index');
+  if (fieldNamed(whole.type, key)?.irregular) return untracked(`\`${key}\` is a bit-field or lies in a union`);
+  const stored = whole.parts.get(key);
+  if (stored) return stored;
+  const property =
+    whole.type.kind === 'record' && whole.type.name === 'cudaDeviceProp' ? deviceProperty(m, key, type) : undefined;
+  if (property) return property;
+  if (whole.rest !== 'zero') return valueOfUnknown(derivedTerm(m, whole.rest, key, type, suffix), type);
+  const outside = whole.type.kind === 'array' && !(Number(key) >= 0 && Number(key) < (whole.type.length ?? 0));
+  return (outside ? undefined : zeroOf(type)) ?? untracked('an element is not followed');
+}
+
+function rootValue(m: Machine, root: Root): Value {
+  switch (root.kind) {
+    case 'value':
+      return root.value;
+    case 'variable':
+      return globalValue(m, root);
+    case 'heap':
+      return (
+        m.state.heap.get(root.pointer) ??
+        valueOfUnknown(derivedTerm(m, root.pointer, `*${m.state.heapEpoch}`, root.type, ''), root.type)
+      );
+    case 'local': {
+      const cell = m.state.cells[root.slot];
+      return cell?.local === root
+        ? cell.value
+        : m.unknown(lost(root.name, `\`${root.name}\` belongs to another call`), UNKNOWN);
+    }
+  }
+}
+
+/** What is stored, with no account of how the place was reached. */
+export function peek(m: Machine, place: Place): Value {
+  let value = rootValue(m, place.root);
+  for (const step of place.path) value = partOf(m, value, step);
+  return value;
+}
+
+export function read(m: Machine, place: Place): Value {
+  if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
+  const stored = peek(m, place);
+  let value =
+    place.constant && place.root.kind === 'value'
+      ? stored
+      : retraced(stored, (trace) =>
+          trace.kind === 'named' && trace.initial?.overwritten
+            ? { kind: 'placeholder', value: trace.value, inner: trace }
+            : trace,
+        );
+  for (const label of place.labels ?? []) value = labelled(value, label);
+  return value;
+}
+
+export const partPlace = (place: Place, step: Step): Place => ({ ...place, path: [...place.path, step] });
+
+export function addressOf(place: Place, type: Type): Value {
+  if (place.root.kind === 'local') place.root.aliased = true;
+  return { kind: 'pointer', type: pointerTo(type, place.constant), place };
+}
+
+/** An array as the pointer to its first element; anything else unchanged. */
+export function decay({ value, place }: Passed): Value {
+  if (value.type.kind !== 'array') return value;
+  if (value.kind === 'opaque') return { ...value, type: pointerTo(value.type.inner) };
+  const whole = place ?? { root: { kind: 'value', value }, path: [], constant: true };
+  return addressOf(partPlace(whole, '0'), value.type.inner);
+}
+
+/** The place that a pointer leads to. */
+export function pointee(m: Machine, pointer: Value): Place {
+  const { type } = pointer;
+  const inner = type.kind === 'pointer' || type.kind === 'array' ? type.inner : UNKNOWN;
+  const isConstant = type.kind === 'pointer' && type.constant;
+  if (pointer.kind !== 'pointer' || !pointer.place) {
+    const term = pointer.kind === 'opaque' ? pointer.term : m.freshTerm(originOfValue(pointer), UNKNOWN);
+    return { root: { kind: 'heap', pointer: term, type: inner }, path: [], constant: isConstant };
+  }
+  const stored = peek(m, pointer.place).type;
+  const related = stored.kind === 'record' && inner.kind === 'record' && derivesFrom(stored, inner);
+  const punned =
+    !related &&
+    stored !== inner &&
+    inner.kind !== 'void' &&
+    (sameType(stored, inner) ?? stored.kind === inner.kind) === false;
+  return { ...pointer.place, constant: isConstant, punnedAs: punned ? inner : pointer.place.punnedAs };
+}
+
+export function originOfValue(value: Value): Origin {
+  if (value.kind === 'opaque') return value.term.origin;
+  return value.kind === 'aggregate' && value.rest !== 'zero'
+    ? value.rest.origin
+    : lost('?', 'a pointer is not followed');
+}
+
+export function nameOfPlace({ root, path }: Place): string {
+  const name =
+    root.kind === 'local'
+      ? root.name
+      : root.kind === 'variable'
+        ? (root.firstDeclared?.text ?? '?')
+        : root.kind === 'heap'
+          ? root.pointer.origin.name
+          : '?';
+  const full = path.reduce<string>(
+    (text, step) => (typeof step !== 'string' ? `${text}[…]` : isIndex(step) ? `${text}[${step}]` : `${text}.${step}`),
+    name,
+  );
+  return full.replace(/^this\./, '');
+}
+
+function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
+  const [step, ...rest] = path;
+  if (step === undefined) {
+    for (const trace of tracesOf(whole)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
+    return value;
+  }
+  if (
+    whole.kind === 'aggregate' &&
+    typeof step === 'string' &&
+    whole.parts.size < MAX_TRACKED_PARTS &&
+    !fieldNamed(whole.type, step)?.irregular
+  )
+    return {
+      ...whole,
+      parts: new Map(whole.parts).set(step, replacePart(m, partOf(m, whole, step), rest, value, name)),
+    };
+  escape(m, value);
+  if (whole.kind === 'aggregate' && typeof step === 'string' && whole.type.kind === 'record') return whole;
+  return forgotten(m, whole, lost(name, `\`${name}\` is written in a way that is not followed`));
+}
+
+export function write(m: Machine, place: Place, value: Value): void {
+  const { root } = place;
+  const name = nameOfPlace({ ...place, path: [] });
+  const updated = (): Value => {
+    const old = rootValue(m, root);
+    if (!place.punnedAs) return replacePart(m, old, place.path, value, name);
+    escape(m, value);
+    return forgotten(m, old, lost(name, `\`${name}\` is written as another type`));
+  };
+  switch (root.kind) {
+    case 'value':
+      return escape(m, value);
+    case 'local': {
+      if (m.state.cells[root.slot]?.local !== root) return;
+      const next = updated();
+      if (root.escaped) escape(m, value);
+      m.state = withCell(m.state, root, next);
+      return;
+    }
+    case 'variable': {
+      escape(m, value);
+      if (!isTracked(root)) return;
+      const next = updated();
+      m.state = { ...m.state, globals: new Map(m.state.globals).set(root, next) };
+      return;
+    }
+    case 'heap': {
+      escape(m, value);
+      // Floats behind pointers are never followed, and a kernel's threads race for the rest.
+      if (m.kernel || (value.kind === 'float' && place.path.length === 0 && !m.state.cells.some(holdsEscapedFloat)))
+        return;
+      const next = updated();
+      forgetHeap(m, 'a write through a pointer');
+      if (value.kind !== 'float' || place.path.length > 0)
+        m.state = { ...m.state, heap: new Map([[root.pointer, next]]) };
+    }
+  }
+}
+
+const holdsEscapedFloat = ({ local, value }: Machine['state']['cells'][number]): boolean =>
+  local.escaped && value.kind === 'float' && value.trace.value !== null;
+
+/** An unknown to stand in for a value. What the value pointed at is no longer followed. */
+export function forgotten(m: Machine, value: Value, origin: Origin): Value {
+  if (value.kind === 'reference') return value;
+  escape(m, value);
+  return m.unknown(origin, value.kind === 'function' || value.kind === 'closure' ? UNKNOWN : value.type);
+}
+
+/** Makes a place unknown. A pointer to an array's element lets the whole array be written. */
+export function clobber(m: Machine, place: Place, why: string, source: Origin['source'] = 'lost'): void {
+  const last = place.path.at(-1);
+  const whole = last !== undefined && isIndex(last) ? { ...place, path: place.path.slice(0, -1) } : place;
+  const name = nameOfPlace(whole);
+  write(m, whole, forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source }));
+}
+
+/** Notes that code out of sight may now hold whatever the value leads to. */
+export function escape(m: Machine, value: Value): void {
+  switch (value.kind) {
+    case 'pointer':
+    case 'reference': {
+      const root = value.place?.root;
+      if (root?.kind === 'variable') m.session.globalEscaped = true;
+      if (root?.kind === 'value') escape(m, root.value);
+      if (
+        root?.kind !== 'local' ||
+        root.escaped ||
+        root.constant ||
+        (value.type.kind === 'pointer' && value.type.constant)
+      )
+        return;
+      root.escaped = root.aliased = true;
+      const cell = m.state.cells[root.slot];
+      if (cell?.local === root) escape(m, cell.value);
+      return;
+    }
+    case 'aggregate':
+      for (const part of value.parts.values()) if (part.kind !== 'int') escape(m, part);
+      return;
+    case 'list':
+      for (const item of value.items) escape(m, item.value);
+      return;
+    case 'closure':
+      m.session.coverage.closureEscaped(value.lambda);
+      for (const captured of value.captures.values()) escape(m, captured);
+      if (value.self) escape(m, value.self);
+      return;
+    case 'function':
+      m.session.coverage.functionEscaped(value.functions.name);
+      return;
+    default:
+  }
+}
+
+const newEpoch = (m: Machine): number => m.freshTerm(lost('', 'epoch'), UNKNOWN).id;
+
+/** Forgets the heap, and every variable whose address got out. */
+export function forgetHeap(m: Machine, cause: string): void {
+  const forget = (cell: Machine['state']['cells'][number]): typeof cell => {
+    const { local, value } = cell;
+    if (!local.escaped || local.constant) return cell;
+    // Not journaled: a variable may come to have escaped between two runs of one expression.
+    const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
+    return { local, value: m.unjournaled(() => forgotten(m, value, origin)) };
+  };
+  const { cells } = m.state;
+  const heapEpoch = newEpoch(m);
+  m.state = {
+    ...m.state,
+    heap: EMPTY,
+    heapEpoch,
+    cells: cells.some(({ local }) => local.escaped) ? cells.map(forget) : cells,
+  };
+  if (m.session.globalEscaped) m.state = { ...m.state, globals: EMPTY, globalEpoch: heapEpoch };
+}
+
+/** Forgets all that unseen code could write. */
+export function forgetShared(m: Machine, cause: string): void {
+  forgetHeap(m, cause);
+  m.state = { ...m.state, globals: EMPTY, globalEpoch: m.state.heapEpoch };
+}

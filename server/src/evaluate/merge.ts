@@ -1,0 +1,253 @@
+import type { Local } from '../semantics/scope';
+import { templateValueName, UNKNOWN } from '../semantics/types';
+import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES } from './budgets';
+import { lost, type Machine } from './machine';
+import { escape, partOf } from './memory';
+import { commonFacts, hull, rangeOf } from './ranges';
+import { type Cell, EMPTY, jointAssumptions, type State } from './state';
+import { operandKey, type Origin } from './terms';
+import { firstInput } from './trace';
+import { type Place, reference, tracesOf, type Value } from './values';
+
+const placeKey = ({ root, path }: Place): string => {
+  const own =
+    root.kind === 'local'
+      ? root.slot
+      : root.kind === 'heap'
+        ? `#${root.pointer.id}`
+        : root.kind === 'variable'
+          ? root.firstDeclared?.text
+          : `(${signature(root.value, true)})`;
+  return `&${own}.${path.map((step) => (typeof step === 'string' ? step : operandKey(step))).join('.')}`;
+};
+
+const partsKey = (parts: Iterable<[string | number, Value]>, precise: boolean): string =>
+  [...parts]
+    .map(([key, part]) => [key, signature(part, precise)])
+    .filter(([, text]) => text !== '')
+    .sort()
+    .join(';');
+
+/** Equal for equal values. Unless `precise`, it is empty for all that is not a constant. */
+export function signature(value: Value, precise: boolean): string {
+  switch (value.kind) {
+    case 'int':
+      return precise || typeof value.operand === 'bigint'
+        ? `${operandKey(value.operand)}${value.type.rank}${value.type.signed}`
+        : '';
+    case 'float':
+      return `${value.trace.value ?? (precise ? '?' : '')}`;
+    case 'opaque':
+      return precise ? `#${value.term.id}` : '';
+    case 'aggregate': {
+      const parts = partsKey(value.parts, precise);
+      const rest = value.rest === 'zero' ? '0' : precise ? `#${value.rest.id}` : '';
+      return parts || rest ? `{${parts}|${rest}}` : '';
+    }
+    case 'pointer':
+    case 'reference':
+      return value.place ? placeKey(value.place) : precise ? 'null' : '';
+    case 'function':
+      return `${value.functions.overloads[0]?.scope.path.join('::')} ${value.functions.name}<${value.functions.explicit?.map(templateValueName).join()}>`;
+    case 'closure':
+      return `[${value.lambda.from} ${partsKey(value.captures, precise)}]`;
+    case 'list':
+      return `(${partsKey(value.items.map((item) => item.value).entries(), precise)})`;
+    case 'void':
+      return '';
+  }
+}
+
+export const sameValue = (a: Value, b: Value): boolean =>
+  a === b || (a.kind === b.kind && signature(a, true) === signature(b, true));
+
+function joinedOrigin(values: readonly Value[], name: string): Origin {
+  const origins = values.map((value) => ('trace' in value ? firstInput(value.trace)?.origin : undefined));
+  const [first] = origins;
+  if (first?.source === 'status' || origins.some((origin) => origin?.source === 'status'))
+    return { name, why: `\`${name}\` is an error code`, source: 'status' };
+  const bare = values.every(
+    (value) =>
+      value.kind === 'opaque' ||
+      (value.kind === 'int' && typeof value.operand !== 'bigint' && value.operand.operator === 'unknown'),
+  );
+  if (first && bare && origins.every((origin) => origin?.why === first.why && origin.name === first.name)) return first;
+  return lost(name, origins.find(Boolean)?.why ?? `\`${name}\` differs between more paths than are kept apart`);
+}
+
+/** One value that covers each state's. */
+function joinValues(m: Machine, values: readonly Value[], states: readonly State[], name: string): Value {
+  const [first] = values;
+  if (!first) throw new Error('nothing to join');
+  if (values.every((value) => sameValue(value, first))) return first;
+  const origin = joinedOrigin(values, name);
+  const oneType = values.every(({ type }) => type === first.type);
+  if (first.kind === 'int' && oneType) {
+    const ranges = values.map((value, i) =>
+      value.kind === 'int' ? rangeOf(value.operand, states[i]?.facts ?? EMPTY) : first.type,
+    );
+    const bounds = ranges.reduce(hull);
+    // A value that each path only learned from a guard must not pass for a constant.
+    return m.unknownInt(origin, first.type, values.flatMap(tracesOf), bounds.min < bounds.max ? bounds : first.type);
+  }
+  if (first.kind === 'aggregate' && oneType && values.every((value) => value.kind === 'aggregate')) {
+    const parts = new Map<string, Value>();
+    for (const key of new Set(values.flatMap((value) => [...value.parts.keys()])))
+      parts.set(
+        key,
+        joinValues(
+          m,
+          values.map((value) => partOf(m, value, key)),
+          states,
+          `${name}.${key}`,
+        ),
+      );
+    return {
+      ...first,
+      parts,
+      rest: values.every(({ rest }) => rest === first.rest) ? first.rest : m.freshTerm(origin, first.type),
+    };
+  }
+  for (const value of values) escape(m, value);
+  if (first.kind === 'reference')
+    return reference({
+      root: { kind: 'heap', pointer: m.freshTerm(origin, UNKNOWN), type: UNKNOWN },
+      path: [],
+      constant: false,
+    });
+  const typed = values.find((value) => value.kind === 'opaque') ?? first;
+  return m.unknown(origin, oneType || typed.type.kind === 'pointer' ? typed.type : UNKNOWN, values.flatMap(tracesOf));
+}
+
+function commonEntries<K, V>(maps: readonly ReadonlyMap<K, V>[], same: (a: V, b: V) => boolean): ReadonlyMap<K, V> {
+  const [first = EMPTY, ...others] = maps;
+  if (others.every((other) => other === first)) return first;
+  const agrees = (key: K, value: V): boolean =>
+    others.every((other) => {
+      const theirs = other.get(key);
+      return theirs !== undefined && same(value, theirs);
+    });
+  return new Map([...first].filter(([key, value]) => agrees(key, value)));
+}
+
+/** `alike`: the states differ in nothing else, so no later branch can depend on a refusal. */
+function joinAttempts(states: readonly State[], alike: () => boolean): State['attempts'] {
+  const [first] = states;
+  if (states.every(({ attempts }) => attempts === first?.attempts)) return first?.attempts ?? EMPTY;
+  const joined = new Map(states.flatMap(({ attempts }) => [...attempts]));
+  for (const attempt of joined.keys()) {
+    const verdicts = states.map(({ attempts }) => attempts.get(attempt));
+    if (!verdicts.includes('refused') || verdicts.every((verdict) => verdict === 'refused')) continue;
+    attempt.survived = true;
+    if (alike()) joined.delete(attempt);
+    else joined.set(attempt, 'accepted');
+  }
+  return joined;
+}
+
+export function joinStates(
+  m: Machine,
+  states: readonly State[],
+  isLive: (local: Local) => boolean = () => true,
+): State {
+  const [first] = states;
+  if (!first) throw new Error('nothing to join');
+  if (states.length === 1) return first;
+  const cells = first.cells.map((cell, slot): Cell => {
+    if (states.every((state) => state.cells[slot] === cell) || !isLive(cell.local)) return cell;
+    const values = states.map((state) => state.cells[slot]?.value ?? cell.value);
+    m.step(values.length);
+    return { local: cell.local, value: joinValues(m, values, states, cell.local.name) };
+  });
+  const heap = commonEntries(
+    states.map((state) => state.heap),
+    sameValue,
+  );
+  const globals = commonEntries(
+    states.map((state) => state.globals),
+    sameValue,
+  );
+  const epoch = (unchanged: (state: State) => boolean, old: number): number =>
+    states.every(unchanged) ? old : m.freshTerm(lost('', 'epoch'), UNKNOWN).id;
+  return {
+    cells,
+    heap,
+    heapEpoch: epoch((state) => state.heapEpoch === first.heapEpoch && state.heap.size === heap.size, first.heapEpoch),
+    globals,
+    globalEpoch: epoch(
+      (state) => state.globalEpoch === first.globalEpoch && state.globals.size === globals.size,
+      first.globalEpoch,
+    ),
+    facts: commonFacts(states.map((state) => state.facts)),
+    assumptions: jointAssumptions(states.map((state) => state.assumptions)),
+    optIns: commonEntries(
+      states.map((state) => state.optIns),
+      (a, b) => a === b,
+    ),
+    attempts: joinAttempts(states, () =>
+      cells.every(
+        (cell, slot) => signature(cell.value, false) === signature(first.cells[slot]?.value ?? cell.value, false),
+      ),
+    ),
+    refusalPending: states.every((state) => state.refusalPending),
+  };
+}
+
+export interface Interest {
+  /** It may still be read. */
+  isLive(local: Local): boolean;
+  /** It may have a part in a launch. */
+  feedsLaunch(local: Local): boolean;
+}
+
+function groupBy(
+  states: readonly State[],
+  slots: readonly number[],
+  precise: (slot: number) => boolean,
+  coarse: boolean,
+): State[][] {
+  const groups = new Map<string, State[]>();
+  for (const state of states) {
+    let key = slots
+      .map((slot) => signature(state.cells[slot]?.value ?? { kind: 'void', type: UNKNOWN }, precise(slot)))
+      .join('\n');
+    if (!coarse) {
+      for (const [global, value] of state.globals)
+        if (signature(value, false)) key += `\n${global.firstDeclared?.text}=${signature(value, false)}`;
+      if (state.refusalPending) key += '\nrefused';
+    }
+    const group = groups.get(key);
+    if (group) group.push(state);
+    else groups.set(key, [state]);
+  }
+  return [...groups.values()];
+}
+
+/** Joins paths that agree on what matters, and gives up distinctions only as far as their number demands. */
+export function mergeStates(m: Machine, states: readonly State[], interest: Interest): readonly State[] {
+  const [first] = states;
+  if (!first || states.length === 1) return states;
+  m.step(states.length);
+  const differing = first.cells.filter(
+    (cell, slot) => states.some((state) => state.cells[slot] !== cell) && interest.isLive(cell.local),
+  );
+  const slotsOf = (cells: readonly Cell[]): number[] => cells.map(({ local }) => local.slot);
+  const feeding = slotsOf(differing.filter(({ local }) => interest.feedsLaunch(local)));
+  let groups = groupBy(
+    states,
+    slotsOf(differing),
+    (slot) => feeding.includes(slot) && first.cells[slot]?.value.kind !== 'opaque',
+    false,
+  );
+  if (groups.length > PRECISE_STATES) groups = groupBy(states, slotsOf(differing), () => false, false);
+  if (groups.length > PLENTY_OF_STATES) groups = groupBy(states, feeding, () => false, false);
+  for (let oldest = 0; groups.length > MAX_STATES; oldest++)
+    groups = groupBy(states, feeding.slice(oldest), () => false, true);
+  if (groups.length === states.length) return states;
+  return m.unjournaled(() =>
+    groups.map((group) => {
+      m.state = group[0] ?? first;
+      return joinStates(m, group, (local) => interest.isLive(local));
+    }),
+  );
+}

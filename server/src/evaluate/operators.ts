@@ -1,0 +1,134 @@
+import { lookUp, lookUpMember } from '../semantics/lookup';
+import type { Scope } from '../semantics/scope';
+import { BOOL, LONG, UNKNOWN } from '../semantics/types';
+import type { BinaryOperator, Expression } from '../syntax/ast';
+import { applyOperator, applyUnary, asNumber, isComparison, originFrom, toInt } from './arithmetic';
+import { callFunctions, callMethod } from './calls';
+import { toArithmetic } from './initialise';
+import type { Machine } from './machine';
+import { clobber, decay, derivedTerm, escape, originOfValue } from './memory';
+import { signature } from './merge';
+import { operandKey } from './terms';
+import {
+  constant,
+  type Int,
+  type Passed,
+  placeOfValue,
+  tracesOf,
+  truthValue,
+  type Value,
+  valueOfUnknown,
+} from './values';
+
+export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
+  if (offset.operand === 0n) return pointer;
+  if (pointer.kind === 'opaque') {
+    const suffix = typeof offset.operand === 'bigint' ? `[${offset.operand}]` : '[…]';
+    return { ...pointer, term: derivedTerm(m, pointer.term, `+${operandKey(offset.operand)}`, pointer.type, suffix) };
+  }
+  const last = pointer.kind === 'pointer' ? pointer.place?.path.at(-1) : undefined;
+  if (
+    pointer.kind !== 'pointer' ||
+    !pointer.place ||
+    last === undefined ||
+    (typeof last === 'string' && !/^-?\d/.test(last))
+  ) {
+    escape(m, pointer);
+    return m.unknown(originOfValue(pointer), pointer.type);
+  }
+  const { operand } = offset;
+  const step =
+    typeof last === 'string' && typeof operand === 'bigint'
+      ? `${BigInt(last) + operand}`
+      : m.freshTerm(originFrom([offset.trace], 'an index'), LONG);
+  return { ...pointer, place: { ...pointer.place, path: [...pointer.place.path.slice(0, -1), step] } };
+}
+
+const isPointer = (value: Value): boolean => value.type.kind === 'pointer' || value.kind === 'function';
+
+function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
+  const offset = asNumber(isPointer(left) ? right : left);
+  if ((operator === '+' || operator === '-') && isPointer(left) !== isPointer(right) && offset) {
+    const signed = operator === '-' ? applyUnary(m, '-', toInt(m, offset, LONG)) : offset;
+    return offsetPointer(m, isPointer(left) ? left : right, toInt(m, signed, LONG));
+  }
+  const isNull = (value: Value): boolean =>
+    (value.kind === 'pointer' && !value.place) || (value.kind === 'int' && value.operand === 0n);
+  const [one, other] = isNull(left) ? [right, left] : [left, right];
+  if ((operator === '==' || operator === '!=') && isNull(other)) {
+    const address = one.kind === 'opaque' ? asNumber(one) : toInt(m, one, BOOL);
+    if (address) return applyOperator(m, operator, address, constant(0n, LONG));
+  }
+  if (
+    left.kind === 'function' &&
+    right.kind === 'function' &&
+    left.instance &&
+    right.instance &&
+    (operator === '==' || operator === '!=')
+  )
+    return truthValue((signature(left, true) === signature(right, true)) === (operator === '=='));
+  const type = isComparison(operator) ? BOOL : LONG;
+  if (left.kind !== 'opaque' || right.kind !== 'opaque') return m.unknown(originOfValue(left), type);
+  return valueOfUnknown(
+    derivedTerm(m, left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
+    type,
+  );
+}
+
+function applyOverloaded(
+  m: Machine,
+  name: string,
+  operands: readonly [Passed, Passed],
+  node: Expression,
+  scope: Scope,
+): Value | undefined {
+  const [left, right] = operands;
+  const { type } = left.value;
+  if (type.kind === 'record' && lookUpMember(name, type.members))
+    return callMethod(m, left.place ?? placeOfValue(left.value), { name, args: undefined }, [right], node, scope);
+  const functions = lookUp(name, scope);
+  return functions?.kind === 'functions' ? callFunctions(m, functions, operands, node, undefined) : undefined;
+}
+
+/** Undefined unless an operand is a class that has this operator. */
+export function applyToClasses(
+  m: Machine,
+  operator: string,
+  left: Passed,
+  right: Passed,
+  node: Expression,
+  scope: Scope,
+): Value | undefined {
+  const isClass = left.value.type.kind === 'record' || right.value.type.kind === 'record';
+  return isClass ? applyOverloaded(m, `operator${operator}`, [left, right], node, scope) : undefined;
+}
+
+export function applyBinary(
+  m: Machine,
+  operator: BinaryOperator,
+  left: Passed,
+  right: Passed,
+  node: Expression,
+): Value {
+  const [a, b] = [toArithmetic(m, decay(left), node), toArithmetic(m, decay(right), node)];
+  if ((operator === '<<' || operator === '>>') && a.kind !== 'int') {
+    if (operator === '>>' && right.place && !right.place.constant)
+      clobber(m, right.place, 'is read from a stream', 'data');
+    return m.unknown(originFrom(tracesOf(a), 'a stream is not followed'), UNKNOWN, [...tracesOf(a), ...tracesOf(b)]);
+  }
+  if (isPointer(a) || isPointer(b)) return applyToPointers(m, operator, a, b);
+  const [x, y] = [asNumber(a), asNumber(b)];
+  const traces = [...tracesOf(a), ...tracesOf(b)];
+  if (!x || !y)
+    return m.unknown(
+      originFrom(traces, 'an overloaded operator is not followed'),
+      isComparison(operator) ? BOOL : UNKNOWN,
+      traces,
+    );
+  if (isComparison(operator)) m.kernel?.compared(m, operator, x, y, node);
+  const result = applyOperator(m, operator, x, y, node.kind === 'binary' ? [node.left, node.right] : undefined);
+  // With an operand of an unknown type, the result's type is unknown too.
+  return result.kind === 'float' && (a.kind === 'opaque' || b.kind === 'opaque')
+    ? m.unknown(originFrom(traces, ''), UNKNOWN, traces)
+    : result;
+}

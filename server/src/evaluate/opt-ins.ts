@@ -1,0 +1,94 @@
+import type { FunctionInstance } from '../semantics/overloads';
+import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import { isFullyKnown } from '../semantics/types';
+import { ATTRIBUTE_SETTERS } from '../models/launch-api';
+import type { Expression } from '../syntax/ast';
+import { keyOfKernel } from './kernels';
+import type { OptIn } from './launch';
+import type { Observation } from './launches';
+import type { Session } from './session';
+import { argumentOf } from './sizes';
+import type { Int } from './values';
+
+/** A call that sets an attribute of a kernel. */
+export interface OptInRequest {
+  readonly attribute: 'shared' | 'cluster';
+  /** Undefined if even the kernel's name is unknown. */
+  readonly name: string | undefined;
+  readonly instance: FunctionInstance | undefined;
+  /** Undefined for a run-time value. */
+  readonly bytes: number | undefined;
+  readonly node: Expression | undefined;
+}
+
+/** An opt-in that the GPU may refuse. Evaluation goes on both ways, and on the accepted way does not yet assume `fits`. */
+export interface OptInAttempt {
+  readonly fits: Int;
+  /** The program does more after a refusal than end. */
+  survived: boolean;
+}
+
+const unknown = (why: string): OptIn => ({ kind: 'unknown', why });
+
+function fromRequest({ bytes, node }: OptInRequest): OptIn {
+  return bytes === undefined || !node
+    ? unknown('it is set to a run-time value')
+    : { kind: 'set', bytes, argument: argumentOf([node]) };
+}
+
+export class OptIns {
+  readonly requests: OptInRequest[] = [];
+  private readonly verdicts = new Map<string, OptIn>();
+
+  /** Why code that was not run may set an attribute of the kernel. */
+  private unseenSetter({ coverage, index, request }: Session, name: string): string | undefined {
+    if (coverage.escapedFunctions.has(name)) return `\`${name}\` is handed to code that is not followed`;
+    const setters = index.namesReaching(ATTRIBUTE_SETTERS);
+    const mayRun = index
+      .mentioning(name)
+      .filter(
+        ({ declaration, body }) =>
+          !coverage.entered.has(declaration) && body.tokens[body.from]?.file !== request.unit.main,
+      );
+    const skipped = [
+      ...mayRun.map(({ body }) => body),
+      ...coverage.lostCode,
+      ...request.unit.declarations.filter(({ kind }) => kind === 'unparsed'),
+    ];
+    if (
+      skipped.some((code) => mentionsOf(code).has(name) && [...setters].some((setter) => mentionsOf(code).has(setter)))
+    )
+      return 'it may be set in code that is not followed';
+    return request.otherFiles.maySetAttributeOf(name) ? 'another file may set it' : undefined;
+  }
+
+  private anywhere(session: Session, instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
+    const name = lastName(instance.declaration.name);
+    const key = keyOfKernel(instance);
+    const mayConcern = (request: OptInRequest): boolean => {
+      if (request.attribute !== attribute || (request.name ?? name) !== name) return false;
+      const theirs = request.instance && keyOfKernel(request.instance);
+      return !theirs || theirs === key || !isFullyKnown(theirs) || !isFullyKnown(key);
+    };
+    const requests = this.requests.filter(mayConcern);
+    if (requests.some((request) => !request.instance || !isFullyKnown(key) || keyOfKernel(request.instance) !== key))
+      return unknown('it is set for a kernel that is not known');
+    const why = this.unseenSetter(session, name);
+    if (why) return unknown(why);
+    const largest =
+      requests.find(({ bytes }) => bytes === undefined) ??
+      requests.toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0))[0];
+    return largest ? fromRequest(largest) : { kind: 'none' };
+  }
+
+  /** Asked once evaluation is over, so that the order of entry points does not matter. */
+  at(session: Session, { instance, state }: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
+    if (!instance) return unknown('the kernel is not known');
+    const key = keyOfKernel(instance);
+    const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
+    if (onPath) return fromRequest(onPath);
+    const verdict = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
+    this.verdicts.set(`${attribute} ${key}`, verdict);
+    return verdict;
+  }
+}

@@ -1,0 +1,153 @@
+import { applyArguments, lookUpMember, resolveName } from '../semantics/lookup';
+import { soleInstance } from '../semantics/overloads';
+import { typeOfField } from '../semantics/records';
+import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
+import { LONG, type TemplateValue, UNKNOWN, withoutReference } from '../semantics/types';
+import type { Expression } from '../syntax/ast';
+import { textOf } from '../syntax/locate';
+import { asNumber, toInt } from './arithmetic';
+import { callMethod } from './calls';
+import { compute, evaluate, pass } from './expressions';
+import { enumeratorValue, isConstant } from './globals';
+import { lost, type Machine } from './machine';
+import { decay, derivedTerm, partPlace, peek, pointee, read } from './memory';
+import { offsetPointer } from './operators';
+import { constant, functionValue, labelled, type Place, placeOfValue, type Value, valueOfUnknown } from './values';
+
+/** The place that an expression names; for a value that has none, a temporary. */
+export function locate(m: Machine, expression: Expression, scope: Scope): Place {
+  m.step();
+  m.nesting++;
+  const place = placeOf(m, expression, scope);
+  m.nesting--;
+  return place;
+}
+
+export const namesPlace = (expression: Expression): boolean =>
+  expression.kind === 'name' ||
+  expression.kind === 'member' ||
+  expression.kind === 'index' ||
+  (expression.kind === 'unary' && expression.operator === '*');
+
+export const asPlace = (value: Value): Place => (value.kind === 'reference' ? value.place : placeOfValue(value));
+
+function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
+  switch (expression.kind) {
+    case 'name':
+      return placeOfEntity(m, resolveName(expression, scope), expression);
+    case 'member': {
+      const object = objectOf(m, expression, scope);
+      const { type } = peek(m, object);
+      const { name } = expression.member;
+      const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+      const member = found && applyArguments(found, expression.member, scope);
+      if (member?.kind === 'field') return fieldPlace(m, object, member);
+      return member ? placeOfEntity(m, member, expression) : partPlace(object, name);
+    }
+    case 'index':
+      return elementPlace(m, expression, scope);
+    case 'unary': {
+      if (expression.operator !== '*') break;
+      const pointer = evaluate(m, expression.operand, scope);
+      if (pointer.kind === 'function' || pointer.kind === 'closure') return placeOfValue(pointer);
+      m.kernel?.accessed(m, pointer, undefined, expression);
+      return pointee(m, pointer);
+    }
+    default:
+  }
+  return asPlace(compute(m, expression, scope));
+}
+
+export function objectOf(m: Machine, { object, arrow }: Extract<Expression, { kind: 'member' }>, scope: Scope): Place {
+  if (!arrow) return locate(m, object, scope);
+  const pointer = evaluate(m, object, scope);
+  m.kernel?.accessed(m, pointer, undefined, object);
+  return pointee(m, pointer);
+}
+
+export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place {
+  const { declaration, name } = field;
+  const place = { ...partPlace(object, name), constant: object.constant && !declaration.specifiers.has('mutable') };
+  if (declaration.type.kind !== 'reference-type') return place;
+  const stored = peek(m, place);
+  if (stored.kind === 'reference') return stored.place;
+  const type = withoutReference(typeOfField(field));
+  return {
+    root: { kind: 'heap', pointer: m.freshTerm(lost(name, `\`${name}\` is a reference`), UNKNOWN), type },
+    path: [],
+    constant: false,
+  };
+}
+
+function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index' }>, scope: Scope): Place {
+  const object = locate(m, expression.object, scope);
+  const subscript = pass(m, expression.index, scope);
+  const whole = peek(m, object);
+  if (whole.type.kind === 'record')
+    return asPlace(callMethod(m, object, { name: 'operator[]', args: undefined }, [subscript], expression, scope));
+  const number = asNumber(subscript.value);
+  const index = number?.kind === 'int' ? number : toInt(m, subscript.value, LONG);
+  const step = typeof index.operand === 'bigint' ? `${index.operand}` : index.operand;
+  if (whole.kind === 'aggregate' || (whole.kind === 'opaque' && whole.type.kind === 'unknown'))
+    return partPlace(object, step);
+  m.kernel?.accessed(m, whole, index, expression);
+  if (whole.kind === 'opaque' && whole.shared && whole.type.kind === 'array' && whole.type.inner.kind === 'array')
+    return placeOfValue({ ...whole, type: whole.type.inner, term: derivedTerm(m, whole.term, 'row', UNKNOWN, '') });
+  return pointee(m, offsetPointer(m, decay({ value: read(m, object), place: object, node: undefined }), index));
+}
+
+export function valueOfFunctions(m: Machine, functions: Functions): Value {
+  m.session.coverage.reached.add(functions.name);
+  return functionValue(functions, soleInstance(functions));
+}
+
+function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Value {
+  const name = textOf(node);
+  if (value.kind === 'constant')
+    return labelled(constant(value.value, value.type), {
+      name,
+      role: 'variable',
+      identity: value,
+      at: node,
+      expression: undefined,
+    });
+  if (value.kind === 'entity' && value.entity.kind === 'functions') return valueOfFunctions(m, value.entity);
+  const origin = () => lost(name, `\`${name}\` is a template parameter whose value is not in sight`);
+  return valueOfUnknown(m.namedTerm(`argument ${m.session.globals.idOf(value)}`, UNKNOWN, origin), UNKNOWN);
+}
+
+export function placeOfEntity(m: Machine, entity: Entity | undefined, node: Expression): Place {
+  switch (entity?.kind) {
+    case 'local': {
+      const cell = m.state.cells[entity.slot];
+      const bound = cell?.local === entity && cell.value.kind === 'reference' ? cell.value.place : undefined;
+      return bound ?? { root: entity, path: [], constant: entity.constant };
+    }
+    case 'variable':
+      m.session.coverage.reached.add(lastName(entity.declaration.name));
+      return { root: entity, path: [], constant: isConstant(entity.declaration) };
+    case 'field':
+      if (m.self) return fieldPlace(m, pointee(m, m.self), entity);
+      return placeOfValue(m.unknown(lost(entity.name, `\`${entity.name}\` is a member`), typeOfField(entity)));
+    case 'enumerator':
+      return placeOfValue(enumeratorValue(m, entity));
+    case 'argument':
+      return placeOfValue(valueOfArgument(m, entity.value, node));
+    case 'functions':
+      return placeOfValue(valueOfFunctions(m, entity));
+    default:
+      return placeOfValue(unresolved(m, node));
+  }
+}
+
+function unresolved(m: Machine, node: Expression): Value {
+  const name = textOf(node);
+  const builtin = m.kernel?.builtin(m, name);
+  if (builtin) return builtin;
+  if (node.kind === 'name') m.session.coverage.reached.add(lastName(node));
+  if (/^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/.test(name))
+    return m.unknown({ name, why: `\`${name}\` is an error code`, source: 'status' }, UNKNOWN);
+  // It may be a variable that is out of sight, so two readings need not agree.
+  return m.unknown(lost(name, m.session.notDeclared(name)), UNKNOWN);
+}

@@ -1,0 +1,236 @@
+import { BOOL, type IntType, wrap } from '../semantics/types';
+import type { ArithmeticOperator, Compound, Operand, Range, Term } from './terms';
+
+/** What the conditions on a path say about terms. */
+export type Facts = ReadonlyMap<Term, Range>;
+
+export const NO_FACTS: Facts = new Map();
+const MAX_FACTS = 128;
+
+const FALSE: Range = { min: 0n, max: 0n };
+const TRUE: Range = { min: 1n, max: 1n };
+
+export const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
+export const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
+const spanning = (values: readonly bigint[]): Range => ({ min: values.reduce(least), max: values.reduce(greatest) });
+export const hull = (a: Range, b: Range): Range => ({ min: least(a.min, b.min), max: greatest(a.max, b.max) });
+export const overlap = (a: Range, b: Range): Range => ({ min: greatest(a.min, b.min), max: least(a.max, b.max) });
+const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
+export const onlyValue = ({ min, max }: Range): bigint | undefined => (min === max ? min : undefined);
+
+/** The mathematical result, before it is fitted to the type; undefined where C leaves it undefined. */
+export function compute(operator: ArithmeticOperator, a: bigint, b: bigint, type: IntType): bigint | undefined {
+  switch (operator) {
+    case '+':
+      return a + b;
+    case '-':
+      return a - b;
+    case '*':
+      return a * b;
+    case '/':
+      return b === 0n ? undefined : a / b;
+    case '%':
+      return b === 0n || a / b > type.max ? undefined : a % b;
+    case '<<': {
+      if (b < 0n || b >= type.bytes * 8 || a < 0n) return undefined;
+      // Shifting into the sign bit is defined; shifting past it is not.
+      return type.signed && a << b <= type.max * 2n + 1n ? wrap(a << b, type) : a << b;
+    }
+    case '>>':
+      return b < 0n || b >= type.bytes * 8 ? undefined : a >> b;
+    case '&':
+      return a & b;
+    case '|':
+      return a | b;
+    case '^':
+      return a ^ b;
+    case 'min':
+      return least(a, b);
+    case 'max':
+      return greatest(a, b);
+  }
+}
+
+function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type: IntType): Range {
+  const corners = (right: Range = b): Range => {
+    const values = [a.min, a.max].flatMap((x) => [
+      compute(operator, x, right.min, type),
+      compute(operator, x, right.max, type),
+    ]);
+    return values.every((value) => value !== undefined) ? spanning(values) : type;
+  };
+  if (a.min === a.max && b.min === b.max) return corners();
+  switch (operator) {
+    case '/':
+      return b.min >= 0n && b.max > 0n ? corners({ min: greatest(b.min, 1n), max: b.max }) : type;
+    case '%': {
+      const most = greatest(greatest(-b.min, b.max) - 1n, 0n);
+      return { min: greatest(least(a.min, 0n), -most), max: least(greatest(a.max, 0n), most) };
+    }
+    case '&':
+      if (a.min < 0n && b.min < 0n) return type;
+      return { min: 0n, max: least(a.min < 0n ? b.max : a.max, b.min < 0n ? a.max : b.max) };
+    case '|':
+    case '^':
+      return type;
+    case '<<':
+      return a.min >= 0n && b.min >= 0n && b.max < 64n && a.max << b.max <= type.max ? corners() : type;
+    default:
+      return corners();
+  }
+}
+
+function truthRange({ min, max }: Range): Range {
+  if (min === 0n && max === 0n) return FALSE;
+  return min > 0n || max < 0n ? TRUE : BOOL;
+}
+
+function compoundRange({ operator, left, right, type, loose }: Compound, facts: Facts): Range {
+  const [a, b] = [rangeOf(left, facts), rangeOf(right, facts)];
+  switch (operator) {
+    case '<':
+      return a.max < b.min ? TRUE : a.min >= b.max ? FALSE : BOOL;
+    case '==':
+      return a.max < b.min || b.max < a.min ? FALSE : a.min === a.max && b.min === b.max ? TRUE : BOOL;
+    case 'not':
+      return { min: 1n - a.max, max: 1n - a.min };
+    case '&&':
+      return { min: a.min & b.min, max: a.max & b.max };
+    case '||':
+      return { min: a.min | b.min, max: a.max | b.max };
+    case 'cast':
+      return type === BOOL ? truthRange(a) : fitted(a, type);
+    default: {
+      if (loose) return type;
+      const exact = arithmeticRange(operator, a, b, type);
+      // Signed arithmetic is assumed not to overflow.
+      const clamped = overlap(exact, type);
+      if (type.signed) return clamped.min < clamped.max || within(exact, type) ? clamped : type;
+      return fitted(exact, type);
+    }
+  }
+}
+
+function fitted(range: Range, type: IntType): Range {
+  if (within(range, type)) return range;
+  const value = wrap(range.min, type);
+  return range.min === range.max ? { min: value, max: value } : type;
+}
+
+export function rangeOf(operand: Operand, facts: Facts): Range {
+  if (typeof operand === 'bigint') return { min: operand, max: operand };
+  const fact = facts.get(operand);
+  if (operand.operator === 'unknown') return fact ?? operand.bounds;
+  const computed = compoundRange(operand, facts);
+  if (!fact) return computed;
+  const both = overlap(fact, computed);
+  return both.min <= both.max ? both : fact;
+}
+
+const floorDivide = (a: bigint, b: bigint): bigint => a / b - (a % b < 0n ? 1n : 0n);
+
+class Narrowing {
+  readonly facts: Map<Term, Range>;
+
+  constructor(facts: Facts) {
+    this.facts = new Map(facts.size > MAX_FACTS ? [...facts].slice(MAX_FACTS / 2) : facts);
+  }
+
+  /** False if the operand cannot lie in the range. */
+  narrow(operand: Operand, to: Range): boolean {
+    const before = rangeOf(operand, this.facts);
+    const range = overlap(before, to);
+    if (range.min > range.max) return false;
+    if (typeof operand === 'bigint' || within(before, range)) return true;
+    this.facts.set(operand, range);
+    return operand.operator === 'unknown' || operand.loose || this.narrowParts(operand, range);
+  }
+
+  private exclude(operand: Operand, other: Range): boolean {
+    const value = onlyValue(other);
+    const { min, max } = rangeOf(operand, this.facts);
+    if (value === undefined || (typeof operand !== 'bigint' && operand.loose)) return true;
+    return this.narrow(operand, { min: min === value ? min + 1n : min, max: max === value ? max - 1n : max });
+  }
+
+  private narrowParts(term: Compound, range: Range): boolean {
+    const { left, right, type } = term;
+    const [a, b] = [rangeOf(left, this.facts), rangeOf(right, this.facts)];
+    const holds = range.min === 1n;
+    switch (term.operator) {
+      case 'not':
+        return this.narrow(left, holds ? FALSE : TRUE);
+      case '&&':
+      case '||':
+        return holds !== (term.operator === '&&') || (this.narrow(left, range) && this.narrow(right, range));
+      case '==':
+        return holds ? this.narrow(left, b) && this.narrow(right, a) : this.exclude(left, b) && this.exclude(right, a);
+      case '<': {
+        const gap = [left, right].some((side) => typeof side !== 'bigint' && side.loose) ? 0n : 1n;
+        if (holds)
+          return this.narrow(left, { ...a, max: b.max - gap }) && this.narrow(right, { ...b, min: a.min + gap });
+        return this.narrow(left, { ...a, min: b.min }) && this.narrow(right, { ...b, max: a.max });
+      }
+      case 'cast': {
+        if (type === BOOL) return holds ? this.exclude(left, FALSE) : this.narrow(left, FALSE);
+        if (typeof left === 'bigint' || left.loose) return true;
+        const keepsValue =
+          within(a, type) || (type.bytes >= left.type.bytes && range.min >= 0n && range.max <= left.type.max);
+        return !keepsValue || this.narrow(left, range);
+      }
+      default: {
+        const mayWrap = !type.signed && !within(arithmeticRange(term.operator, a, b, type), type);
+        return mayWrap || this.narrowArithmetic(term, range, a, b);
+      }
+    }
+  }
+
+  private narrowArithmetic({ operator, left, right }: Compound, { min, max }: Range, a: Range, b: Range): boolean {
+    switch (operator) {
+      case '+':
+        return (
+          this.narrow(left, { min: min - b.max, max: max - b.min }) &&
+          this.narrow(right, { min: min - a.max, max: max - a.min })
+        );
+      case '-':
+        return (
+          this.narrow(left, { min: min + b.min, max: max + b.max }) &&
+          this.narrow(right, { min: a.min - max, max: a.max - min })
+        );
+      case '*': {
+        const [factor, other] = typeof left === 'bigint' ? [left, right] : [right, left];
+        if (typeof factor !== 'bigint' || factor <= 0n) return true;
+        return this.narrow(other, { min: -floorDivide(-min, factor), max: floorDivide(max, factor) });
+      }
+      case '/':
+        if (typeof right !== 'bigint' || right <= 0n) return true;
+        return this.narrow(left, {
+          min: min * right - (min > 0n ? 0n : right - 1n),
+          max: max * right + (max < 0n ? 0n : right - 1n),
+        });
+      default:
+        return true;
+    }
+  }
+}
+
+/** The facts once a condition has this outcome; undefined if it cannot. */
+export function assuming(facts: Facts, condition: Operand, outcome: boolean): Facts | undefined {
+  const narrowing = new Narrowing(facts);
+  return narrowing.narrow(condition, outcome ? TRUE : FALSE) ? narrowing.facts : undefined;
+}
+
+/** What holds on each of several paths. */
+export function commonFacts(all: readonly Facts[]): Facts {
+  const [first = NO_FACTS, ...others] = all;
+  if (others.every((facts) => facts === first)) return first;
+  const common = new Map<Term, Range>();
+  for (const [term, range] of first) {
+    if (others.every((facts) => facts.has(term)))
+      common.set(
+        term,
+        others.reduce((so, facts) => hull(so, facts.get(term) ?? so), range),
+      );
+  }
+  return common;
+}

@@ -1,0 +1,101 @@
+import { declareUnit } from '../semantics/declare';
+import { lookUp, typeOfEntity } from '../semantics/lookup';
+import type { FunctionInstance } from '../semantics/overloads';
+import type { Constants, Scope, VariableEntity } from '../semantics/scope';
+import { templateValueName, type Type, UNKNOWN } from '../semantics/types';
+import type { Body, VariableDeclaration } from '../syntax/ast';
+import { spanOf, textOf } from '../syntax/locate';
+import type { TokenRange } from '../syntax/token';
+import type { SyntaxNote } from '../syntax/unit';
+import { isLibraryHeader } from '../models/signatures';
+import { Coverage } from './coverage';
+import { evaluateNumber } from './expressions';
+import { Globals } from './globals';
+import { feedingNames } from './interest';
+import { Kernels } from './kernels';
+import type { Observation } from './launches';
+import { Machine } from './machine';
+import { OptIns } from './opt-ins';
+import type { EvaluationRequest } from './request';
+import { staticType } from './static-types';
+import type { Unknown } from './terms';
+import { UnitIndex } from './unit-index';
+
+function constantsOf(m: Machine): Constants {
+  return {
+    valueOf(expression, scope) {
+      const [first, ...others] = m
+        .explore(m.state, () => evaluateNumber(m, expression, scope))
+        .map(({ value }) => value);
+      if (
+        first?.kind === 'int' &&
+        typeof first.operand === 'bigint' &&
+        others.every((other) => other.kind === 'int' && other.operand === first.operand)
+      )
+        return { kind: 'constant', value: first.operand, type: first.type };
+      return { kind: 'unknown', name: textOf(expression) };
+    },
+    typeOf: (expression, scope) => staticType(m, expression, scope),
+  };
+}
+
+/** One evaluation of one unit: all that outlasts a path. */
+export class Session {
+  readonly machine: Machine;
+  readonly constants: Constants;
+  readonly index: UnitIndex;
+  readonly dim3: Type;
+  readonly coverage = new Coverage();
+  readonly globals = new Globals();
+  readonly optIns = new OptIns();
+  readonly kernels: Kernels;
+  readonly observations: Observation[] = [];
+  readonly notes = new Map<TokenRange, SyntaxNote>();
+  /** The unknowns of which the program takes a remainder. */
+  readonly remainders = new Set<Unknown>();
+  globalEscaped = false;
+  /** The entry point that is running. */
+  entry: Observation['entry'] = { uncalled: false, doubt: undefined, onlyNew: false };
+  private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
+  private readonly feeding = new Map<Body, ReadonlySet<string>>();
+
+  constructor(readonly request: EvaluationRequest) {
+    this.machine = new Machine(this, request.target);
+    this.constants = constantsOf(this.machine);
+    const global: Scope = declareUnit(request.unit, this.constants);
+    this.index = new UnitIndex(global);
+    const dim3 = lookUp('dim3', global.parent ?? global);
+    this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;
+    this.kernels = new Kernels(this.machine);
+  }
+
+  notDeclared(name: string): string {
+    const missing = this.request.unit.missingHeaders.find((header) => !isLibraryHeader(header.name));
+    return `\`${name}\` is not declared in sight${missing ? `, and \`${missing.name}\` was not found` : ''}`;
+  }
+
+  /** Only code that launches earns a note; elsewhere the unknown values say why. */
+  outOfBudget(code: TokenRange, subject: string, steps: number): void {
+    if (this.machine.kernel || !this.index.launches(code)) return;
+    const message = `${subject} was cut short at the evaluation limit of ${steps} steps, so some of its launch sizes are unknown.`;
+    this.notes.set(code, { span: spanOf(code), message });
+  }
+
+  staticLocal(
+    declaration: VariableDeclaration,
+    owner: FunctionInstance | undefined,
+    create: () => VariableEntity,
+  ): VariableEntity {
+    const instances = this.statics.get(declaration) ?? new Map<string, VariableEntity>();
+    const key = `${owner?.scope.path.join()} ${owner?.args.map(templateValueName).join()}`;
+    const entity = instances.get(key) ?? create();
+    this.statics.set(declaration, instances.set(key, entity));
+    return entity;
+  }
+
+  feedingNames(body: Body): ReadonlySet<string> {
+    const names = this.feeding.get(body) ?? feedingNames(body, this.index.launching);
+    this.feeding.set(body, names);
+    return names;
+  }
+}

@@ -1,0 +1,106 @@
+import { API_LAUNCHES, ERROR_CHECKS } from '../models/launch-api';
+import { isCheckName } from '../models/signatures';
+import { lastName, mentionsAny } from '../semantics/syntax-queries';
+import { descendantsOf, type SyntaxNode } from '../semantics/walk';
+import type { Call, Declaration, LaunchExpression, Statement } from '../syntax/ast';
+import { siteOf, spanOf, spellingOf, textOf } from '../syntax/locate';
+import type { Launch } from './launch';
+import { LAUNCH_NAMES, type UnitIndex } from './unit-index';
+
+export type LaunchNode = LaunchExpression | Call;
+
+/** A launch as it is written, whether or not it runs. */
+export interface Site extends Omit<Launch, 'configs' | 'checked'> {
+  readonly node: LaunchNode;
+  readonly owner: Declaration;
+  /** An API call whose error code is used. */
+  readonly resultUsed: boolean;
+}
+
+function bodiesOf(node: SyntaxNode): (Statement | undefined)[] {
+  if (node.kind === 'if') return [node.then, node.otherwise];
+  return node.kind === 'loop' || node.kind === 'range-loop' ? [node.body] : [];
+}
+
+const inPlace = ({ tokens, from, to }: SyntaxNode): boolean => !tokens[from]?.expansion && !tokens[to - 1]?.expansion;
+
+const siteLists = new WeakMap<Declaration, readonly Site[]>();
+
+export function sitesIn(owner: Declaration): readonly Site[] {
+  const cached = siteLists.get(owner);
+  if (cached) return cached;
+  const nodes = descendantsOf(owner);
+  const bare = new Set<SyntaxNode | undefined>(nodes.flatMap(bodiesOf));
+  const statements = new Map<SyntaxNode, Statement>(
+    nodes.flatMap((node) => (node.kind === 'expression' ? [[node.expression, node]] : [])),
+  );
+  const specifiers = owner.kind === 'function' ? owner.specifiers : new Set();
+  const onDevice = specifiers.has('__global__') || (specifiers.has('__device__') && !specifiers.has('__host__'));
+  const sites = nodes.flatMap((node): Site[] => {
+    if (node.kind !== 'launch' && node.kind !== 'call') return [];
+    const api =
+      node.kind === 'call' && node.callee.kind === 'name' ? API_LAUNCHES.get(lastName(node.callee)) : undefined;
+    const kernel = node.kind === 'launch' ? node.kernel : api && node.args[api.kernel];
+    const token =
+      node.kind === 'launch'
+        ? node.chevrons
+        : node.tokens.slice(node.callee.from, node.callee.to).find(({ text }) => text === api?.form);
+    if (!kernel || !token) return [];
+    let callee = kernel;
+    while (callee.kind === 'cast' || (callee.kind === 'unary' && callee.operator === '&')) callee = callee.operand;
+    const statement = statements.get(node);
+    const span = statement && !token.expansion && inPlace(statement) ? spellingOf(statement) : undefined;
+    return [
+      {
+        node,
+        owner,
+        form: api?.form ?? '<<<',
+        at: siteOf(token),
+        span: spanOf(node),
+        kernelText: textOf(callee),
+        statement: span?.file.text[span.end - 1] === ';' ? { span, bare: bare.has(statement) } : undefined,
+        onDevice,
+        resultUsed: api !== undefined && !statement,
+      },
+    ];
+  });
+  siteLists.set(owner, sites);
+  return sites;
+}
+
+/** Launches outside any function that has a name: in a global's initialiser, or in text that did not parse. */
+export function looseOwners(declarations: readonly Declaration[]): Declaration[] {
+  return declarations.flatMap((declaration) => {
+    if (declaration.kind === 'namespace') return looseOwners(declaration.declarations);
+    if (declaration.kind === 'record') return looseOwners(declaration.members ?? []);
+    if (declaration.kind === 'unparsed') return declaration.launches.length > 0 ? [declaration] : [];
+    return declaration.kind === 'variable' && declaration.init && mentionsAny(declaration, LAUNCH_NAMES)
+      ? [declaration]
+      : [];
+  });
+}
+
+/** The last token of a declaration that asks for the last error, or may; -1 if none does. */
+export function lastCheckIn(owner: Declaration, index: UnitIndex): number {
+  const checks = index.namesReaching(ERROR_CHECKS);
+  const { tokens, from, to } = owner.kind === 'function' ? (owner.body ?? owner) : owner;
+  if (
+    owner.kind === 'function' &&
+    index
+      .mentioning(lastName(owner.name))
+      .some(({ declaration, body }) => declaration !== owner && mentionsAny(body, checks))
+  )
+    return to;
+  for (let i = to - 1; i >= from; i--) {
+    const name = tokens[i]?.text ?? '';
+    if (
+      checks.has(name) ||
+      (tokens[i + 1]?.text === '(' &&
+        isCheckName(name) &&
+        /last|launch|kernel|error/i.test(name) &&
+        index.functionsNamed(name).length === 0)
+    )
+      return i;
+  }
+  return -1;
+}

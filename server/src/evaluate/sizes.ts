@@ -1,0 +1,184 @@
+import type { Expression } from '../syntax/ast';
+import { siteOf, spanOf, spellingOf } from '../syntax/locate';
+import type { Span } from '../syntax/source';
+import type { Token, TokenRange } from '../syntax/token';
+import type { Formula, Input } from './formula';
+import type { Argument, Size } from './launch';
+import { NO_FACTS, onlyValue, overlap, rangeOf } from './ranges';
+import type { Session } from './session';
+import type { Assumption, State } from './state';
+import { type Operand, type Range, type Unknown, unknownsIn, withoutCasts } from './terms';
+import { ancestry, firstInput, type Label, partsOf, type Trace } from './trace';
+import type { Int } from './values';
+
+export type Path = Pick<State, 'facts' | 'assumptions'>;
+
+const MAX_FORMULA_NODES = 150;
+const MAX_FORMULA_DEPTH = 40;
+
+/** Text that the user can see: not that of the prelude or of a `-D` flag. */
+const isVisible = (span: Span | undefined): span is Span => span !== undefined && !span.file.path.startsWith('<');
+
+const visibleSpelling = (range: TokenRange | undefined): Span | undefined => {
+  const span = range && spellingOf(range);
+  return isVisible(span) ? span : undefined;
+};
+
+/** The consecutive expressions that make up one argument of a launch. */
+export function argumentOf(nodes: readonly TokenRange[]): Argument {
+  const [first] = nodes;
+  if (!first) throw new Error('an argument needs an expression');
+  const range =
+    nodes.length === 1 ? first : { tokens: first.tokens, from: first.from, to: nodes.at(-1)?.to ?? first.to };
+  const span = spanOf(range);
+  const spelling = spellingOf(range);
+  return {
+    span,
+    editable:
+      spelling?.file === span.file && spelling.start === span.start && spelling.end === span.end ? spelling : undefined,
+  };
+}
+
+const isToken = (at: Label['at']): at is Token => 'kind' in at && 'spaceBefore' in at;
+
+function spanOfLabel({ at }: Label): Span {
+  if ('tokens' in at) return spanOf(at);
+  return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
+}
+
+/** Whether a condition may cap the unknown in a way that its range does not show. */
+function mayCap({ term, truth, trace }: Assumption, input: Unknown): boolean {
+  const isInput = (unknown: Unknown): boolean => unknown === input || unknown.origin.name === input.origin.name;
+  const mentions = (operand: Operand): boolean => unknownsIn(operand).some(isInput);
+  if (!term || !mentions(term)) {
+    // It may have gone into a value that the condition tests, such as the result of an unseen `fits(n)`.
+    const hidden = !term || unknownsIn(term).some(({ origin }) => origin.source !== 'data');
+    return hidden && [...ancestry(trace)].some((part) => part.kind === 'input' && isInput(part.term));
+  }
+  if (term.operator === 'unknown' || (term.operator !== '<' && term.operator !== '=='))
+    return term.operator !== 'unknown';
+  if (term.operator === '==' && !truth) return false;
+  const sides = [term.left, term.right].map(withoutCasts);
+  const upper = term.operator === '==' ? sides : sides.slice(truth ? 0 : 1, truth ? 1 : 2);
+  return upper.some((side) => {
+    if (typeof side === 'bigint' || !mentions(side) || side.operator === '%' || side.operator === '&') return false;
+    return side !== input || (term.operator === '<' && !sides.some((other) => typeof other === 'bigint'));
+  });
+}
+
+function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
+  return (
+    term?.operator === '==' &&
+    !truth &&
+    term.right === 0n &&
+    unknownsIn(term.left).some(({ origin }) => origin.name === input.origin.name)
+  );
+}
+
+class FormulaBuilder {
+  private nodesLeft = MAX_FORMULA_NODES;
+
+  constructor(
+    private readonly session: Session,
+    private readonly path: Path,
+  ) {}
+
+  /** What is known of a narrowed copy is taken to hold for the number itself. */
+  private rangeOfInput(term: Unknown): Range {
+    let range = rangeOf(term, this.path.facts);
+    for (const [other, known] of this.path.facts) {
+      const narrowed = other.operator === 'cast' && withoutCasts(other) === term ? overlap(range, known) : range;
+      if (narrowed.min <= narrowed.max) range = narrowed;
+    }
+    return range;
+  }
+
+  private input(term: Unknown): Input {
+    const { name, source } = term.origin;
+    const { min, max } = this.rangeOfInput(term);
+    const { assumptions } = this.path;
+    return {
+      kind: 'input',
+      value: null,
+      id: term.id,
+      name,
+      min: Number(min),
+      max: Number(max),
+      source: source === 'data' || source === 'device' ? source : 'lost',
+      guarded: assumptions.some((assumption) => mayCap(assumption, term)),
+      excludesZero: assumptions.some((assumption) => testsNonZero(assumption, term)),
+      remainderTested: this.session.remainders.has(term),
+    };
+  }
+
+  /** Stands for a part that has no formula. */
+  private summary(trace: Trace): Formula {
+    if (trace.value !== null) return { kind: 'literal', value: trace.value, span: undefined };
+    const bounds = { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER };
+    const id = -1 - this.session.globals.idOf(trace);
+    return {
+      kind: 'input',
+      value: null,
+      id,
+      name: '?',
+      ...bounds,
+      source: 'lost',
+      guarded: false,
+      excludesZero: false,
+      remainderTested: false,
+    };
+  }
+
+  build(trace: Trace, depth = 0): Formula {
+    if (trace.kind === 'literal') return { kind: 'literal', value: trace.value, span: visibleSpelling(trace.node) };
+    if (trace.kind === 'input') return this.input(trace.term);
+    if (this.nodesLeft-- <= 0 || depth > MAX_FORMULA_DEPTH) return this.summary(trace);
+    const { value } = trace;
+    if (trace.kind === 'operation') {
+      const { operator, nodes } = trace;
+      if (operator === 'other') return this.summary(trace);
+      const spans = operator === '/' ? nodes?.map(visibleSpelling) : undefined;
+      const operandSpans = spans?.every(isVisible) ? spans : undefined;
+      return {
+        kind: 'operation',
+        value,
+        operator,
+        operands: partsOf(trace).map((part) => this.build(part, depth + 1)),
+        operandSpans,
+      };
+    }
+    const built = this.build(trace.inner, depth + 1);
+    const inner: Formula =
+      built.value === value || value === null || built.kind === 'input' ? built : { ...built, value };
+    if (trace.kind !== 'named') return inner;
+    const { name, role, expression } = trace.label;
+    const span = spanOfLabel(trace.label);
+    return isVisible(span)
+      ? { kind: 'named', value, name, role, span, spelling: visibleSpelling(expression), inner }
+      : inner;
+  }
+}
+
+export function sizeOf(session: Session, { operand, trace }: Int, path: Path, doubt?: string): Size {
+  const range = rangeOf(operand, path.facts);
+  const value = onlyValue(range);
+  const bounds = { min: Number(range.min), max: Number(range.max) };
+  if (value === undefined) {
+    const whyUnknown = (firstInput(trace) ?? unknownsIn(operand)[0])?.origin.why ?? 'it is computed at run time';
+    return { value: null, ...bounds, formula: new FormulaBuilder(session, path).build(trace), whyUnknown, doubt };
+  }
+  const learned = onlyValue(rangeOf(operand, NO_FACTS)) === undefined;
+  return {
+    value: Number(value),
+    ...bounds,
+    formula:
+      typeof operand === 'bigint'
+        ? new FormulaBuilder(session, path).build(trace)
+        : { kind: 'literal', value: Number(value), span: undefined },
+    whyUnknown: undefined,
+    doubt: learned ? 'the value is known only from a condition on the way' : doubt,
+  };
+}
+
+export const argumentOrLaunch = (nodes: readonly Expression[], launch: TokenRange): Argument =>
+  nodes.length > 0 ? argumentOf(nodes) : { span: spanOf(launch), editable: undefined };

@@ -1,0 +1,83 @@
+import type { Local, VariableEntity } from '../semantics/scope';
+import type { OptInAttempt, OptInRequest } from './opt-ins';
+import type { Facts } from './ranges';
+import type { Term, Unknown } from './terms';
+import type { Trace } from './trace';
+import type { Value } from './values';
+
+export interface Cell {
+  readonly local: Local;
+  readonly value: Value;
+}
+
+/** A condition that the path took for granted. */
+export interface Assumption {
+  /** Undefined where unseen code may have ended the program over the values in `trace`. */
+  readonly term: Term | undefined;
+  readonly truth: boolean;
+  readonly trace: Trace;
+}
+
+/** One path's view of the program. It is never changed, only replaced. */
+export interface State {
+  /** The locals of all running functions, by slot. */
+  readonly cells: readonly Cell[];
+  /** What the path has assigned to globals since the last unfollowed call, which changes `globalEpoch`. */
+  readonly globals: ReadonlyMap<VariableEntity, Value>;
+  readonly globalEpoch: number;
+  /** What it has stored behind opaque pointers since anything else could have, which changes `heapEpoch`. */
+  readonly heap: ReadonlyMap<Unknown, Value>;
+  readonly heapEpoch: number;
+  readonly facts: Facts;
+  readonly assumptions: readonly Assumption[];
+  /** By kernel instantiation. */
+  readonly optIns: ReadonlyMap<string, OptInRequest>;
+  /** The opt-ins that the GPU may refuse, and whether it did on this path. */
+  readonly attempts: ReadonlyMap<OptInAttempt, 'accepted' | 'refused'>;
+  /** `cudaGetLastError` would report such a refusal. */
+  readonly refusalPending: boolean;
+}
+
+export const EMPTY: ReadonlyMap<never, never> = new Map<never, never>();
+
+export const INITIAL_STATE: State = {
+  cells: [],
+  globals: EMPTY,
+  globalEpoch: -1,
+  heap: EMPTY,
+  heapEpoch: -1,
+  facts: EMPTY,
+  assumptions: [],
+  optIns: EMPTY,
+  attempts: EMPTY,
+  refusalPending: false,
+};
+
+export const truncated = (state: State, length: number): State =>
+  state.cells.length > length ? { ...state, cells: state.cells.slice(0, length) } : state;
+
+export const withCell = (state: State, local: Local, value: Value): State => {
+  const cells = state.cells.slice();
+  cells[local.slot] = { local, value };
+  return { ...state, cells };
+};
+
+/**
+ * What the paths assumed between them. A condition that some took one way and some the other is not assumed at all;
+ * any other is kept, so that `a || b` still counts as a guard.
+ */
+export function jointAssumptions(all: readonly (readonly Assumption[])[]): readonly Assumption[] {
+  const [first = [], ...others] = all;
+  if (others.every((other) => other === first)) return first;
+  let shared = 0;
+  while (shared < first.length && others.every((other) => other[shared] === first[shared])) shared++;
+  const byTerm = new Map<object, Assumption | undefined>();
+  for (const assumptions of all) {
+    for (const assumption of assumptions.slice(shared)) {
+      const key = assumption.term ?? assumption;
+      if (!byTerm.has(key)) byTerm.set(key, assumption);
+      else if (byTerm.get(key)?.truth !== assumption.truth) byTerm.set(key, undefined);
+    }
+  }
+  return [...first.slice(0, shared), ...[...byTerm.values()].filter((assumption) => assumption !== undefined)];
+}

@@ -1,0 +1,225 @@
+import type { Local, Scope } from '../semantics/scope';
+import { mentionsAny } from '../semantics/syntax-queries';
+import { resolveType } from '../semantics/lookup';
+import { AUTO, type Type, UNKNOWN } from '../semantics/types';
+import type { Block, Expression, Statement } from '../syntax/ast';
+import { runIf, runSwitch, runTry } from './branches';
+import { localFor, runDeclaration } from './declarations';
+import { evaluate, pass } from './expressions';
+import { afterGivingUp, forgetNames } from './give-up';
+import { convert } from './initialise';
+import { interestAt } from './interest';
+import { runLoop, runRangeLoop } from './loops';
+import { lost, type Machine } from './machine';
+import { read } from './memory';
+import { mergeStates } from './merge';
+import { type Cell, type State, truncated, withCell } from './state';
+import { NOTHING, type Value } from './values';
+import { mayWrite } from './writes';
+
+export type States = readonly State[];
+
+export const unwound = (states: States, length: number): State[] => states.map((state) => truncated(state, length));
+
+/** Runs an expression for its effects. */
+export function runExpression(m: Machine, expression: Expression, scope: Scope, states: States): State[] {
+  return states.flatMap((start) =>
+    m.explore(start, () => pass(m, expression, scope)).map(({ state }) => truncated(state, start.cells.length)),
+  );
+}
+
+function runReturn(m: Machine, value: Expression | undefined, scope: Scope, states: States): void {
+  const { frame } = m;
+  if (!frame) return;
+  const returned = (): Value => {
+    const result = value ? convert(m, pass(m, value, scope), frame.resultType) : NOTHING;
+    const dangles =
+      result.kind === 'reference' && result.place.root.kind === 'local' && result.place.root.slot >= frame.result.slot;
+    return dangles ? read(m, result.place) : result;
+  };
+  for (const start of states)
+    for (const { state, value: result } of m.explore(start, returned))
+      frame.returns.push(withCell(truncated(state, frame.result.slot + 1), frame.result, result));
+}
+
+function dispatch(m: Machine, statement: Statement, scope: Scope, states: States): States {
+  switch (statement.kind) {
+    case 'expression':
+      return runExpression(m, statement.expression, scope, states);
+    case 'unparsed':
+      return runExpression(m, statement, scope, states);
+    case 'declarations':
+      return statement.declarations.reduce(
+        (current, declaration) => runDeclaration(m, declaration, scope, current),
+        states,
+      );
+    case 'block':
+      return unwound(runSequence(m, statement.statements, scope.child(), states), states[0]?.cells.length ?? 0);
+    case 'if':
+      return runIf(m, statement, scope, states);
+    case 'switch':
+      return runSwitch(m, statement, scope, states);
+    case 'try':
+      return runTry(m, statement, scope, states);
+    case 'loop':
+      return runLoop(m, statement, scope, states);
+    case 'range-loop':
+      return runRangeLoop(m, statement, scope, states);
+    case 'return':
+      runReturn(m, statement.value, scope, states);
+      return [];
+    case 'break':
+      m.frame?.breaks.push(...states);
+      return [];
+    case 'continue':
+      m.frame?.continues.push(...states);
+      return [];
+    case 'goto':
+      // A jump backward adds nothing: its label has already forgotten what the code between them writes.
+      if (!m.frame?.passedLabels.has(statement.label))
+        m.frame?.gotos.push(...states.map((state) => ({ label: statement.label, state })));
+      return [];
+    case 'label':
+    case 'case':
+      return states;
+  }
+}
+
+/** Gives the paths that reach the statement's end. A declaration leaves its cells on them. */
+export function runStatement(m: Machine, statement: Statement, scope: Scope, states: States): States {
+  if (states.length === 0) return states;
+  m.step();
+  m.nesting++;
+  const after = m.within(
+    Infinity,
+    () => dispatch(m, statement, scope, states),
+    () =>
+      skipDeclarations(
+        m,
+        statement,
+        scope,
+        afterGivingUp(m, states, statement, scope, 'is named in a statement that is too large to follow'),
+      ),
+  );
+  m.nesting--;
+  return after;
+}
+
+/** Runs the body of a branch or a loop, whose declarations end with it. */
+export const runNested = (m: Machine, statement: Statement, scope: Scope, states: States): State[] =>
+  unwound(
+    runStatement(m, statement, statement.kind === 'declarations' ? scope.child() : scope, states),
+    states[0]?.cells.length ?? 0,
+  );
+
+function unknownCell(m: Machine, local: Local, type: Type): Cell {
+  const origin = lost(local.name, `the declaration of \`${local.name}\` is not followed`);
+  return { local, value: m.unjournaled(() => m.unknown(origin, type === AUTO ? UNKNOWN : type)) };
+}
+
+/** Declares the statement's variables without running it. `layout` receives their cells. */
+function skipDeclarations(
+  m: Machine,
+  statement: Statement,
+  scope: Scope,
+  states: States,
+  layout = states[0]?.cells.slice() ?? [],
+): States {
+  if (statement.kind !== 'declarations') return states;
+  for (const declaration of statement.declarations) {
+    if (declaration.kind !== 'variable') continue;
+    const local = localFor(declaration, layout.length);
+    scope.names.set(local.name, local);
+    layout.push(
+      unknownCell(m, local, declaration.type.kind === 'array-type' ? UNKNOWN : resolveType(declaration.type, scope)),
+    );
+  }
+  return states.map((state) => fitted(m, state, layout));
+}
+
+/** A path that has jumped, with the cells that are declared at its destination. */
+function fitted(m: Machine, state: State, layout: readonly Cell[]): State {
+  const cells = layout.map(({ local, value }, slot) => {
+    const own = state.cells[slot];
+    return own?.local === local ? own : unknownCell(m, local, value.kind === 'reference' ? UNKNOWN : value.type);
+  });
+  return { ...state, cells };
+}
+
+function arriveAtLabel(m: Machine, label: string, later: readonly Statement[], scope: Scope, states: States): States {
+  const last = later.findLastIndex(({ tokens, from, to }) =>
+    tokens.slice(from, to).some(({ text }, i) => text === 'goto' && tokens[from + i + 1]?.text === label),
+  );
+  const [first] = later;
+  const { frame } = m;
+  if (!frame || !first) return states;
+  // A jump from beyond the block is not looked for there, so the block's whole rest counts.
+  const { tokens, to } = frame.body;
+  const fromBeyond = tokens
+    .slice(later.at(-1)?.to, to)
+    .some(({ text }, i, rest) => text === 'goto' && rest[i + 1]?.text === label);
+  if (last < 0 && !fromBeyond) return states;
+  frame.passedLabels.add(label);
+  const repeated = fromBeyond ? [frame.body.block()] : later.slice(0, last + 1);
+  const written = repeated.flatMap((statement) => [...mayWrite(statement, m.session.index)]);
+  return states.flatMap((start) =>
+    m
+      .explore(start, () => forgetNames(m, written, scope, first, 'is changed around a `goto`'))
+      .map(({ state }) => state),
+  );
+}
+
+const JUMP_TARGETS = new Set<Statement['kind']>(['label', 'case']);
+
+/** Runs statements in order. `arrivals` gives the paths that a `switch` sends to each of its labels. */
+export function runSequence(
+  m: Machine,
+  statements: readonly Statement[],
+  scope: Scope,
+  start: States,
+  arrivals?: ReadonlyMap<Statement, States>,
+  cells = start[0]?.cells ?? [],
+): States {
+  let states = start;
+  let layout = cells;
+  const lastTarget = statements.findLastIndex(({ kind }) => JUMP_TARGETS.has(kind));
+  for (const [i, statement] of statements.entries()) {
+    if (JUMP_TARGETS.has(statement.kind)) {
+      const waiting = m.frame?.gotos ?? [];
+      const jumps = statement.kind === 'label' ? waiting.filter(({ label }) => label === statement.label) : [];
+      for (const jump of jumps) waiting.splice(waiting.indexOf(jump), 1);
+      const arrived = [...(arrivals?.get(statement) ?? []), ...jumps.map(({ state }) => state)];
+      states = [...states, ...arrived.map((state) => fitted(m, state, layout))];
+      if (statement.kind === 'label')
+        states = arriveAtLabel(m, statement.label, statements.slice(i + 1), scope, states);
+    } else if (states.length > 0) states = runStatement(m, statement, scope, states);
+    else if (i > lastTarget) break;
+    else {
+      const extended = layout.slice();
+      skipDeclarations(m, statement, scope, [], extended);
+      layout = extended;
+    }
+    layout = states[0]?.cells ?? layout;
+    // Paths that enter a run of labels stay apart until a statement has used what each label says.
+    if (
+      states.length > 1 &&
+      statement.kind !== 'case' &&
+      !(arrivals && statements[i + 1] && mentionsAny(statements[i + 1] ?? statement, m.session.index.launching))
+    )
+      states = mergeStates(m, states, interestAt(m, statement, statement.to));
+  }
+  return states;
+}
+
+/** GNU's `({ …; value; })`. */
+export function runStatementExpression(m: Machine, { statements }: Block, outer: Scope): Value {
+  return m.fork(() => {
+    const { length } = m.state.cells;
+    const scope = outer.child();
+    const last = statements.at(-1);
+    const result = last?.kind === 'expression' ? last.expression : undefined;
+    const states = runSequence(m, result ? statements.slice(0, -1) : statements, scope, [m.state]);
+    const outcomes = states.flatMap((start) => m.explore(start, () => (result ? evaluate(m, result, scope) : NOTHING)));
+    return outcomes.map(({ state, value }) => ({ state: truncated(state, length), value }));
+  });
+}

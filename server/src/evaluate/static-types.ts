@@ -1,0 +1,68 @@
+import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import { resolveOverload } from '../semantics/overloads';
+import type { Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
+import { BOOL, INT, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import { isPlain } from '../semantics/walk';
+import type { Call, Expression } from '../syntax/ast';
+import { commonType, isComparison } from './arithmetic';
+import { pass } from './expressions';
+import type { Machine } from './machine';
+
+function resultType(m: Machine, { callee, args }: Call, scope: Scope): Type {
+  if (callee.kind !== 'name') return UNKNOWN;
+  const entity = resolveName(callee, scope);
+  const types = () => args.map((argument) => staticType(m, argument, scope));
+  if (!entity) return /^(min|max)$/.test(lastName(callee)) && args.length === 2 ? sharedType(types()) : UNKNOWN;
+  const resolution = entity.kind === 'functions' ? resolveOverload(entity, types()) : undefined;
+  const instance = resolution?.kind === 'chosen' ? resolution.instance : undefined;
+  const result = instance?.declaration.result;
+  return result ? withoutReference(resolveType(result, instance.scope)) : (typeOfEntity(entity) ?? UNKNOWN);
+}
+
+const sharedType = ([a = UNKNOWN, b = UNKNOWN]: readonly Type[]): Type => (a === b ? a : (commonType(a, b) ?? UNKNOWN));
+
+/** The type of an expression that does not run: the operand of `sizeof`, or the arm that `?:` skips. */
+export function staticType(m: Machine, expression: Expression, scope: Scope): Type {
+  m.step();
+  if (isPlain(expression)) {
+    const run = () => m.explore(m.state, () => pass(m, expression, scope).value);
+    const value = (m.kernel ? m.kernel.unwatched(run) : run())[0]?.value;
+    return !value || (value.kind === 'int' && typeof value.operand !== 'bigint' && value.operand.loose)
+      ? UNKNOWN
+      : value.type;
+  }
+  const typeOf = (part: Expression): Type => {
+    m.nesting++;
+    const type = staticType(m, part, scope);
+    m.nesting--;
+    return type;
+  };
+  switch (expression.kind) {
+    case 'call':
+      return resultType(m, expression, scope);
+    case 'cast':
+    case 'construct':
+      return withoutReference(resolveType(expression.type, scope));
+    case 'logical':
+      return BOOL;
+    case 'binary': {
+      const { operator, left, right } = expression;
+      if (isComparison(operator)) return BOOL;
+      return commonType(typeOf(left), operator === '<<' || operator === '>>' ? INT : typeOf(right)) ?? UNKNOWN;
+    }
+    case 'unary':
+      if (expression.operator === '!') return BOOL;
+      return '*&'.includes(expression.operator) ? UNKNOWN : (commonType(typeOf(expression.operand), INT) ?? UNKNOWN);
+    case 'conditional':
+      return sharedType([typeOf(expression.then), typeOf(expression.otherwise)]);
+    case 'assign':
+      return typeOf(expression.target);
+    case 'update':
+      return typeOf(expression.operand);
+    case 'comma':
+      return typeOf(expression.right);
+    default:
+      return UNKNOWN;
+  }
+}

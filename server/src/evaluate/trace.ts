@@ -1,0 +1,87 @@
+import type { Span } from '../syntax/source';
+import type { TokenRange } from '../syntax/token';
+import type { FormulaOperator } from './formula';
+import type { Unknown } from './terms';
+
+/** A name that a value passes through. */
+export interface Label {
+  readonly name: string;
+  readonly role: 'macro' | 'variable' | 'argument';
+  /** The declaring token or `#define`, which all uses of the name share. */
+  readonly identity: object;
+  readonly at: Span | TokenRange;
+  readonly expression: TokenRange | undefined;
+  /** For an argument, the call that passes it. */
+  readonly call?: TokenRange;
+}
+
+export interface NamedTrace {
+  readonly kind: 'named';
+  readonly value: number | null;
+  readonly label: Label;
+  readonly inner: Trace;
+  /** Set on a mutable variable's initial 0 or negative value; `overwritten` once any path assigns to the variable. */
+  readonly initial?: { overwritten: boolean };
+}
+
+/** Where a value came from. It becomes a `Formula` only if it reaches a launch. */
+export type Trace =
+  | NamedTrace
+  | { readonly kind: 'literal'; readonly value: number; readonly node: TokenRange | undefined }
+  /** `from` holds the values that it depends on in some unseen way. */
+  | { readonly kind: 'input'; readonly value: null; readonly term: Unknown; readonly from: readonly Trace[] }
+  | {
+      readonly kind: 'operation';
+      readonly value: number | null;
+      /** `other` has no place in a formula: a comparison, a square root. */
+      readonly operator: FormulaOperator | 'other';
+      readonly operands: readonly Trace[];
+      readonly nodes?: readonly TokenRange[];
+    }
+  /** An initial value that only a path which missed every assignment still holds. */
+  | { readonly kind: 'placeholder'; readonly value: number | null; readonly inner: NamedTrace }
+  /** The last of `count` numbers in a comma expression; `shaped` once it has become a `dim3`. */
+  | {
+      readonly kind: 'comma';
+      readonly value: number | null;
+      readonly inner: Trace;
+      readonly node: TokenRange;
+      readonly count: number;
+      readonly shaped: boolean;
+    };
+
+const MAX_VISITED = 400;
+
+export function partsOf(trace: Trace): readonly Trace[] {
+  switch (trace.kind) {
+    case 'literal':
+      return [];
+    case 'input':
+      return trace.from;
+    case 'operation':
+      return trace.operands;
+    default:
+      return [trace.inner];
+  }
+}
+
+/** The trace and what it came from, nearest first. */
+export function ancestry(trace: Trace, parts = partsOf): Set<Trace> {
+  const seen = new Set([trace]);
+  for (const current of seen) {
+    if (seen.size > MAX_VISITED) break;
+    for (const part of parts(current)) seen.add(part);
+  }
+  return seen;
+}
+
+/** The names that hand a value on unchanged, outermost first, and last what they hold. */
+export function chainOf(trace: Trace): Trace[] {
+  return [...ancestry(trace, (current) => ('inner' in current ? [current.inner] : []))];
+}
+
+export function firstInput(trace: Trace): Unknown | undefined {
+  for (const part of ancestry(trace, (current) => (current.value === null ? partsOf(current) : [])))
+    if (part.kind === 'input') return part.term;
+  return undefined;
+}

@@ -1,0 +1,113 @@
+import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
+import { lookUp } from '../semantics/lookup';
+import { genericRecord } from '../semantics/records';
+import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import type { Type } from '../semantics/types';
+import type { Body, Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
+
+/** A function with a body. */
+export interface Definition {
+  readonly name: string;
+  readonly declaration: FunctionDeclaration;
+  readonly body: Body;
+  /** The class whose name, rather than the function's, shows that a constructor or an operator may run. */
+  readonly className: string | undefined;
+  /** For a member of a class template, as a member of the class with unknown arguments. */
+  entity(): FunctionEntity | undefined;
+}
+
+export const LAUNCH_NAMES: ReadonlySet<string> = new Set(['<<<', ...API_LAUNCHES.keys()]);
+
+export function methodsOf(type: Type): FunctionEntity[] {
+  if (type.kind !== 'record') return [];
+  return [...type.members.names.values()].flatMap((member) => {
+    if (member.kind === 'record')
+      return [member.declaration, ...member.specialisations].flatMap((nested) =>
+        methodsOf(genericRecord(member, nested)),
+      );
+    return member.kind === 'functions' ? member.overloads : [];
+  });
+}
+
+export const defines = (entity: FunctionEntity, declaration: FunctionDeclaration): boolean =>
+  entity.declaration === declaration || entity.specialisations.includes(declaration);
+
+/** Who mentions whom, read from tokens so that no body is parsed for it. Names stand for all their overloads. */
+export class UnitIndex {
+  readonly definitions: Definition[] = [];
+  /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
+  readonly launching: ReadonlySet<string>;
+  private readonly prototypes = new Map<string, FunctionDeclaration[]>();
+  private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
+
+  constructor(readonly global: Scope) {
+    for (const entity of global.program.functions)
+      for (const declaration of [entity.declaration, ...entity.specialisations])
+        this.add(declaration, undefined, () => entity);
+    for (const record of global.program.records) {
+      for (const declaration of [record.declaration, ...record.specialisations])
+        this.addMembers(declaration.members ?? [], record, declaration);
+      this.addMembers(record.outOfLine, record, record.declaration);
+    }
+    this.launching = this.namesReaching(new Set([...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]));
+  }
+
+  private addMembers(members: readonly Declaration[], record: RecordEntity, owner: RecordDeclaration): void {
+    for (const member of members) {
+      if (member.kind === 'record') this.addMembers(member.members ?? [], record, owner);
+      if (member.kind !== 'function') continue;
+      const unnamed = !member.result || lastName(member.name).startsWith('operator');
+      const className = unnamed && owner.name ? lastName(owner.name) : undefined;
+      this.add(member, className, () =>
+        methodsOf(genericRecord(record, owner)).find((method) => defines(method, member)),
+      );
+    }
+  }
+
+  private add(declaration: FunctionDeclaration, className: string | undefined, entity: Definition['entity']): void {
+    const name = lastName(declaration.name);
+    const sameName = this.prototypes.get(name);
+    if (sameName) sameName.push(declaration);
+    else this.prototypes.set(name, [declaration]);
+    if (declaration.body) this.definitions.push({ name, declaration, body: declaration.body, className, entity });
+  }
+
+  functionsNamed(name: string): readonly FunctionDeclaration[] {
+    return this.prototypes.get(name) ?? [];
+  }
+
+  isTypeName(name: string): boolean {
+    const kind = lookUp(name, this.global)?.kind;
+    return kind === 'record' || kind === 'alias' || kind === 'type';
+  }
+
+  /** The seeds, and the functions that mention them directly or through one another. */
+  namesReaching(seeds: ReadonlySet<string>): ReadonlySet<string> {
+    const cached = this.reaching.get(seeds);
+    if (cached) return cached;
+    const names = new Set(seeds);
+    let remaining = this.definitions;
+    for (let added: ReadonlySet<string> = seeds; added.size > 0;) {
+      const next = new Set<string>();
+      remaining = remaining.filter(({ name, className, body }) => {
+        if (!mentionsAny(body, added)) return true;
+        for (const one of [name, className]) if (one !== undefined && !names.has(one)) next.add(one);
+        return false;
+      });
+      for (const name of next) names.add(name);
+      added = next;
+    }
+    this.reaching.set(seeds, names);
+    return names;
+  }
+
+  launches(range: TokenRange): boolean {
+    return mentionsAny(range, this.launching);
+  }
+
+  mentioning(name: string): Definition[] {
+    return this.definitions.filter(({ body }) => mentionsOf(body).has(name));
+  }
+}

@@ -1,0 +1,158 @@
+import { describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
+import { isConstType } from '../semantics/syntax-queries';
+import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import type { FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import { textOf } from '../syntax/locate';
+import type { TokenRange } from '../syntax/token';
+import { callClosure } from './closures';
+import { withDoubt } from './conditions';
+import { lost, type Machine } from './machine';
+import {
+  addressOf,
+  clobber,
+  decay,
+  derivedTerm,
+  escape,
+  forgetHeap,
+  forgetShared,
+  originOfValue,
+  peek,
+  pointee,
+} from './memory';
+import { signature } from './merge';
+import { truncated } from './state';
+import { type Closure, type Passed, tracesOf, type Value, valueOfUnknown } from './values';
+import { Widening } from './widening';
+
+export interface UnseenCall {
+  readonly name: string;
+  /** The namespace of the function, or of the object's type. */
+  readonly qualifier: string | undefined;
+  readonly args: readonly Passed[];
+  readonly node: TokenRange | undefined;
+  readonly result: Type;
+  /** Why the result is unknown. */
+  readonly why: string;
+  /** The object of a method. */
+  readonly self?: Value;
+  /** The prototypes that it may have. */
+  readonly candidates?: readonly FunctionDeclaration[];
+  /** It has a body, which may end the program over its arguments. */
+  readonly mayStop?: boolean;
+}
+
+const MAX_NAME_LENGTH = 40;
+
+function nameOfResult({ name, node }: UnseenCall): string {
+  const text = node && node.to - node.from < MAX_NAME_LENGTH ? textOf(node) : '';
+  return text !== '' && text.length <= MAX_NAME_LENGTH ? text : `${name}(…)`;
+}
+
+/** `x.size(0)` of an object that is not followed: the same number each time. */
+function sizeOfObject(m: Machine, call: UnseenCall): Value | undefined {
+  const object = call.self && isSizeAccessor(call.name) ? peek(m, pointee(m, call.self)) : undefined;
+  const term =
+    object?.kind === 'opaque'
+      ? object.term
+      : object?.kind === 'aggregate' && object.rest !== 'zero'
+        ? object.rest
+        : undefined;
+  if (!term || call.candidates?.some(({ body }) => body)) return undefined;
+  const name = nameOfResult(call);
+  const type = call.result.kind === 'int' ? call.result : LONG;
+  const key = `${term.id}.${call.name}(${call.args.map(({ value }) => signature(value, true)).join()})`;
+  const origin = () =>
+    ({
+      name,
+      why: `\`${name}\` is known only at run time`,
+      source: term.origin.source === 'data' ? 'data' : 'lost',
+    }) as const;
+  return valueOfUnknown(m.namedTerm(key, type, origin, { min: 0n, max: type.max }), type);
+}
+
+function parameterTypes({ candidates }: UnseenCall, position: number): (TypeSyntax | undefined)[] | undefined {
+  if (!candidates?.length) return undefined;
+  return candidates.map(({ parameters }) => (parameters[position] ?? parameters.find(({ pack }) => pack))?.type);
+}
+
+const leadsToConst = (type: TypeSyntax | undefined, kinds: readonly TypeSyntax['kind'][]): boolean | undefined => {
+  const plain = type?.kind === 'const-type' ? type.inner : type;
+  return plain && kinds.includes(plain.kind) && 'inner' in plain ? isConstType(plain.inner) : undefined;
+};
+
+/** Unseen code may call a closure any number of times, none included. */
+function runCallback(m: Machine, closure: Closure): void {
+  const length = m.state.cells.length;
+  const once = (start: Machine['state']) =>
+    m.explore(start, () => callClosure(m, closure, [], undefined)).map(({ state }) => truncated(state, length));
+  m.fork(() => [{ state: new Widening(m).settle(m.state, once), value: undefined }]);
+}
+
+/** Applies what a function whose body is not run may do, and gives its unknown result. */
+export function callUnseen(m: Machine, call: UnseenCall): Value {
+  const size = sizeOfObject(m, call);
+  if (size) return size;
+  const { name, qualifier, args, self, candidates } = call;
+  const library = candidates?.some(({ body }) => body)
+    ? undefined
+    : describeLibraryCall(name, qualifier, self !== undefined);
+  const writer = `may be written by \`${name}\``;
+  const traces = args.flatMap(({ value }) => tracesOf(value));
+  if (!library) m.session.coverage.unfollowed(name);
+
+  args.forEach((argument, position) => {
+    const { place } = argument;
+    const declared = parameterTypes(call, position);
+    const value = decay(argument);
+    if (value.kind === 'closure') runCallback(m, value);
+    const byReference = declared
+      ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
+      : !takesByValue(name, qualifier) || (value.type.kind === 'record' && library?.source === 'status');
+    if (byReference && place && !place.constant) {
+      clobber(m, place, writer, library?.writes);
+      if (!library) escape(m, addressOf(place, UNKNOWN));
+    }
+    const readOnly =
+      (value.type.kind === 'pointer' && value.type.constant) ||
+      library?.reads?.(position) ||
+      declared?.every((type) => leadsToConst(type, ['pointer-type', 'array-type']));
+    if (readOnly || (library && value.kind === 'function' && library.source === 'status')) return;
+    if (value.kind === 'pointer' && value.place)
+      clobber(m, value.place, library?.writes === 'data' ? `is read by \`${name}\`` : writer, library?.writes);
+    if (!library || value.kind !== 'pointer') escape(m, value);
+    if (library && value.kind === 'opaque' && value.type.kind === 'pointer' && library.writesThroughPointers)
+      forgetHeap(m, `\`${name}\``);
+  });
+
+  const object = self && pointee(m, self);
+  const receiver = object && peek(m, object);
+  const isConstMethod = candidates?.length
+    ? candidates.every(({ specifiers }) => specifiers.has('const'))
+    : library?.keepsObject;
+  if (self && object && !object.constant && !isConstMethod && object.root.kind !== 'heap') {
+    clobber(m, object, writer, receiver && originOfValue(receiver).source === 'data' ? 'data' : 'lost');
+    if (receiver?.kind === 'aggregate') escape(m, self);
+  }
+  if (!library || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
+  m.unseenCalls++;
+  if (!library) m.unfollowedCalls++;
+  const checked =
+    call.mayStop || isCheckName(name)
+      ? traces
+      : args.flatMap(({ value }) => (value.type === BOOL ? tracesOf(value) : []));
+  if (!library && !m.kernel) m.state = withDoubt(m.state, checked);
+
+  const text = nameOfResult(call);
+  if (library?.source)
+    return m.unknown(
+      { name: text, why: `\`${text}\` is known only at run time`, source: library.source },
+      library.result ?? UNKNOWN,
+      library.source === 'status' ? [] : traces,
+    );
+  if (receiver?.kind === 'opaque' && library?.keepsObject && args.length === 0)
+    return valueOfUnknown(
+      derivedTerm(m, m.freshTerm(receiver.term.origin, UNKNOWN), name, UNKNOWN, `.${name}()`),
+      UNKNOWN,
+    );
+  return m.unknown(lost(text, call.why), withoutReference(call.result), traces);
+}

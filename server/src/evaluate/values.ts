@@ -1,0 +1,194 @@
+import type { FunctionInstance } from '../semantics/overloads';
+import type { Functions, Local, Scope, VariableEntity } from '../semantics/scope';
+import {
+  BOOL,
+  type FloatType,
+  FUNCTION,
+  type IntType,
+  NULL_POINTER,
+  type Type,
+  UNKNOWN,
+  VOID,
+} from '../semantics/types';
+import type { Expression, Lambda } from '../syntax/ast';
+import type { Token, TokenRange } from '../syntax/token';
+import type { Operand, Term, Unknown } from './terms';
+import type { Label, Trace } from './trace';
+
+export interface Int {
+  readonly kind: 'int';
+  readonly type: IntType;
+  readonly operand: Operand;
+  readonly trace: Trace;
+}
+
+export interface Float {
+  readonly kind: 'float';
+  readonly type: FloatType;
+  /** Its value is the trace's. */
+  readonly trace: Trace;
+}
+
+/** A struct or an array. Inherited fields stand beside the class's own, and indexes are in decimal. */
+export interface Aggregate {
+  readonly kind: 'aggregate';
+  readonly type: Type;
+  readonly parts: ReadonlyMap<string, Value>;
+  /** What the parts that are not listed hold. */
+  readonly rest: Unknown | 'zero';
+}
+
+/** An array in a kernel's shared memory. */
+export interface SharedArray {
+  readonly name: Token;
+  readonly dynamic: boolean;
+}
+
+/** A pointer to memory that is not followed, or an object of an unknown type. */
+export interface Opaque {
+  readonly kind: 'opaque';
+  readonly type: Type;
+  readonly term: Unknown;
+  readonly trace: Trace;
+  readonly shared?: SharedArray;
+}
+
+export interface Pointer {
+  readonly kind: 'pointer';
+  readonly type: Type;
+  /** Undefined for the null pointer. */
+  readonly place: Place | undefined;
+}
+
+export interface FunctionValue {
+  readonly kind: 'function';
+  readonly type: Type;
+  readonly functions: Functions;
+  /** Set where only this one can be meant. */
+  readonly instance: FunctionInstance | undefined;
+}
+
+export interface Closure {
+  readonly kind: 'closure';
+  readonly type: Type;
+  readonly lambda: Lambda;
+  readonly scope: Scope;
+  /** A capture by reference is a `reference`. */
+  readonly captures: ReadonlyMap<string, Value>;
+  readonly self: Value | undefined;
+}
+
+/** An evaluated expression with the place that it names, so that it can bind a reference. */
+export interface Passed {
+  readonly value: Value;
+  readonly place: Place | undefined;
+  readonly node: Expression | undefined;
+}
+
+export type Value =
+  | Int
+  | Float
+  | Aggregate
+  | Opaque
+  | Pointer
+  | FunctionValue
+  | Closure
+  | { readonly kind: 'reference'; readonly type: Type; readonly place: Place }
+  /** Braces that have not met their type yet, or the elements of a parameter pack. */
+  | {
+      readonly kind: 'list';
+      readonly type: Type;
+      readonly items: readonly (Passed & { readonly designator?: string })[];
+    }
+  | { readonly kind: 'void'; readonly type: Type };
+
+export type Root =
+  | Local
+  | VariableEntity
+  | { readonly kind: 'heap'; readonly pointer: Unknown; readonly type: Type }
+  /** A temporary or a constant, which nothing writes. */
+  | { readonly kind: 'value'; readonly value: Value };
+
+/** A field's name, an index, or a run-time index. */
+export type Step = string | Term;
+
+export interface Place {
+  readonly root: Root;
+  readonly path: readonly Step[];
+  /** It was reached through something const, so unseen code cannot write it. */
+  readonly constant: boolean;
+  /** The type that a cast pointer sees, if it is not the type of what is stored. */
+  readonly punnedAs?: Type;
+  /** The reference parameters that it was passed through. */
+  readonly labels?: readonly Label[];
+}
+
+export const NOTHING: Value = { kind: 'void', type: VOID };
+export const NULL: Pointer = { kind: 'pointer', type: NULL_POINTER, place: undefined };
+
+export const constant = (value: bigint, type: IntType, node?: TokenRange): Int => ({
+  kind: 'int',
+  type,
+  operand: value,
+  trace: { kind: 'literal', value: Number(value), node },
+});
+
+export const truthValue = (truth: boolean): Int => constant(truth ? 1n : 0n, BOOL);
+export const passed = (value: Value, node?: Expression): Passed => ({ value, place: undefined, node });
+export const placeOfValue = (value: Value): Place => ({ root: { kind: 'value', value }, path: [], constant: true });
+export const reference = (place: Place): Value => ({ kind: 'reference', type: UNKNOWN, place });
+export const list = (items: readonly Passed[]): Value => ({ kind: 'list', type: UNKNOWN, items });
+
+export const functionValue = (functions: Functions, instance: FunctionInstance | undefined): FunctionValue => ({
+  kind: 'function',
+  type: FUNCTION,
+  functions,
+  instance,
+});
+
+/** The value of any type that an unknown stands for. */
+export function valueOfUnknown(term: Unknown, type: Type, from: readonly Trace[] = []): Value {
+  const trace: Trace = { kind: 'input', value: null, term, from };
+  switch (type.kind) {
+    case 'int':
+      return { kind: 'int', type, operand: term, trace };
+    case 'float':
+      return { kind: 'float', type, trace };
+    case 'record':
+    case 'array':
+      return { kind: 'aggregate', type, parts: new Map(), rest: term };
+    case 'reference':
+      return valueOfUnknown(term, type.inner, from);
+    case 'void':
+      return NOTHING;
+    default:
+      return { kind: 'opaque', type, term, trace };
+  }
+}
+
+export function tracesOf(value: Value): Trace[] {
+  if (value.kind === 'aggregate')
+    return value.parts.size > MAX_LABELLED_PARTS ? [] : [...value.parts.values()].flatMap(tracesOf);
+  return 'trace' in value ? [value.trace] : [];
+}
+
+const MAX_LABELLED_PARTS = 32;
+
+/** Rewrites the trace of a number, or of each number in a small aggregate. */
+export function retraced(value: Value, rewrite: (trace: Trace) => Trace): Value {
+  if (value.kind === 'aggregate') {
+    if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
+    const parts = new Map<string, Value>();
+    for (const [key, part] of value.parts) parts.set(key, retraced(part, rewrite));
+    return { ...value, parts };
+  }
+  if (value.kind !== 'int' && value.kind !== 'float' && value.kind !== 'opaque') return value;
+  const trace = rewrite(value.trace);
+  return trace === value.trace ? value : { ...value, trace };
+}
+
+/** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */
+export function labelled(value: Value, label: Label): Value {
+  const own = value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
+  return retraced(value, (inner) => ({ kind: 'named', value: inner.value, label: own, inner }));
+}

@@ -1,0 +1,120 @@
+import { UNKNOWN } from '../semantics/types';
+import { WIDENING_PASSES } from './budgets';
+import { lost, type Machine } from './machine';
+import { escape, partOf } from './memory';
+import { sameValue } from './merge';
+import type { State } from './state';
+import type { Unknown } from './terms';
+import { reference, type Value } from './values';
+
+/** Finds a state that covers every iteration of a loop, by forgetting what changes until nothing more does. */
+export class Widening {
+  private readonly forgotten = new Set<Unknown>();
+
+  constructor(private readonly m: Machine) {}
+
+  private isForgotten(value: Value): boolean {
+    if (value.kind === 'aggregate')
+      return value.parts.size === 0 && value.rest !== 'zero' && this.forgotten.has(value.rest);
+    if (value.kind === 'reference')
+      return value.place.root.kind === 'heap' && this.forgotten.has(value.place.root.pointer);
+    return 'trace' in value && value.trace.kind === 'input' && this.forgotten.has(value.trace.term);
+  }
+
+  forget(value: Value, name: string): Value {
+    if (this.isForgotten(value)) return value;
+    const { m } = this;
+    escape(m, value);
+    const callable = value.kind === 'function' || value.kind === 'closure';
+    const result = m.unknown(
+      { name, why: `\`${name}\` changes in a loop that is not run to its end`, source: 'loop' },
+      callable ? UNKNOWN : value.type,
+    );
+    if (result.kind === 'aggregate' && result.rest !== 'zero') this.forgotten.add(result.rest);
+    if ('trace' in result && result.trace.kind === 'input') this.forgotten.add(result.trace.term);
+    if (result.kind === 'opaque' && value.kind === 'opaque') return { ...result, shared: value.shared };
+    return value.kind === 'reference' && result.kind === 'opaque'
+      ? reference({ root: { kind: 'heap', pointer: result.term, type: UNKNOWN }, path: [], constant: false })
+      : result;
+  }
+
+  /** `before` itself if it covers `after`. */
+  private cover(before: Value, after: Value, name: string): Value {
+    if (before === after) return before;
+    if (this.isForgotten(before) || sameValue(before, after)) {
+      if (this.isForgotten(before)) escape(this.m, after);
+      return before;
+    }
+    if (
+      before.kind !== 'aggregate' ||
+      after.kind !== 'aggregate' ||
+      (before.rest !== after.rest && (before.rest === 'zero' || !this.forgotten.has(before.rest)))
+    ) {
+      escape(this.m, after);
+      return this.forget(before, name);
+    }
+    let { parts } = before;
+    for (const key of new Set([...before.parts.keys(), ...after.parts.keys()])) {
+      if (!before.parts.has(key) && before.rest !== 'zero' && this.forgotten.has(before.rest)) continue;
+      const old = partOf(this.m, before, key);
+      const covering = this.cover(old, partOf(this.m, after, key), `${name}.${key}`);
+      if (covering !== old) parts = new Map(parts).set(key, covering);
+    }
+    return parts === before.parts ? before : { ...before, parts };
+  }
+
+  private widen(head: State, end: State): State {
+    const cells = head.cells.map((cell, slot) => {
+      const value = this.cover(cell.value, end.cells[slot]?.value ?? cell.value, cell.local.name);
+      return value === cell.value ? cell : { local: cell.local, value };
+    });
+    const kept = <K>(before: ReadonlyMap<K, Value>, after: ReadonlyMap<K, Value>): ReadonlyMap<K, Value> => {
+      const entries = [...before].filter(([key, value]) =>
+        sameValue(value, after.get(key) ?? { kind: 'void', type: UNKNOWN }),
+      );
+      return entries.length === before.size ? before : new Map(entries);
+    };
+    const [heap, globals] = [kept(head.heap, end.heap), kept(head.globals, end.globals)];
+    const stable =
+      heap === head.heap && globals === head.globals && cells.every((cell, slot) => cell === head.cells[slot]);
+    return stable ? head : { ...head, cells, heap, globals };
+  }
+
+  /**
+   * Runs `iterate` until the state at the loop's head is stable. Only the last pass stands for the real iterations, so
+   * what the earlier ones recorded is taken back.
+   */
+  settle(start: State, iterate: (head: State) => readonly State[]): State {
+    const { m } = this;
+    const epoch = m.unjournaled(() => m.freshTerm(lost('', 'epoch'), UNKNOWN).id);
+    let head: State = { ...start, heapEpoch: epoch, globalEpoch: epoch };
+    for (let pass = 0; pass < WIDENING_PASSES; pass++) {
+      const takeBack = checkpoint(m);
+      const ends = iterate(head);
+      const current = head;
+      head = m.unjournaled(() => {
+        m.state = current;
+        return ends.reduce((wider, end) => this.widen(wider, end), current);
+      });
+      if (head === current) return head;
+      takeBack();
+    }
+    return m.abandon();
+  }
+}
+
+/** Gives a function that takes back the launches and jumps that are recorded from now on. */
+export function checkpoint(m: Machine): () => void {
+  const { frame, thrown, session, kernel } = m;
+  const lists = [
+    frame?.returns,
+    frame?.gotos,
+    frame?.breaks,
+    thrown,
+    session.observations,
+    session.optIns.requests,
+    kernel?.accesses,
+  ];
+  const lengths = lists.map((items) => items?.length ?? 0);
+  return () => lists.forEach((items, i) => items?.splice(lengths[i] ?? 0));
+}

@@ -1,0 +1,122 @@
+import { takesByValue } from '../models/signatures';
+import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { descendantsOf, type SyntaxNode } from '../semantics/walk';
+import type { Expression, FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import type { UnitIndex } from './unit-index';
+
+/** The variables of which an expression names the whole or a part. */
+function rootsOf(expression: Expression): string[] {
+  switch (expression.kind) {
+    case 'name':
+      return [lastName(expression)];
+    case 'member':
+      return expression.arrow ? [] : [expression.member.name, ...rootsOf(expression.object)];
+    case 'index':
+      return rootsOf(expression.object);
+    case 'cast':
+      return expression.type.kind === 'reference-type' || expression.type.kind === 'pointer-type'
+        ? rootsOf(expression.operand)
+        : [];
+    case 'conditional':
+      return [...rootsOf(expression.then), ...rootsOf(expression.otherwise)];
+    case 'comma':
+      return rootsOf(expression.right);
+    default:
+      return [];
+  }
+}
+
+const assignments = new WeakMap<SyntaxNode, ReadonlySet<string>>();
+
+/** The names that are themselves assigned to or stepped. */
+export function assignedIn(root: SyntaxNode): ReadonlySet<string> {
+  let names = assignments.get(root);
+  if (!names) {
+    const targets = descendantsOf(root).map((node) =>
+      node.kind === 'assign' ? node.target : node.kind === 'update' ? node.operand : undefined,
+    );
+    assignments.set(
+      root,
+      (names = new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])))),
+    );
+  }
+  return names;
+}
+
+const isMutableReference = (type: TypeSyntax | undefined): boolean =>
+  type?.kind === 'reference-type' && !isConstType(type.inner);
+
+function parameterWrites({ parameters }: FunctionDeclaration, position: number): boolean {
+  const last = parameters.at(-1);
+  return isMutableReference((parameters[position] ?? (last?.pack ? last : undefined))?.type);
+}
+
+function writtenByCall(
+  callee: string,
+  qualifier: string | undefined,
+  args: readonly Expression[],
+  index: UnitIndex,
+): Expression[] {
+  const known = index.functionsNamed(callee);
+  if (known.length > 0)
+    return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position)));
+  return index.isTypeName(callee) || takesByValue(callee, qualifier) ? [] : [...args];
+}
+
+function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
+  switch (node.kind) {
+    case 'assign':
+      return [node.target];
+    case 'update':
+      return [node.operand];
+    case 'unary':
+      return node.operator === '&' ? [node.operand] : [];
+    case 'binary':
+      return node.operator === '>>' && node.left.kind !== 'number' ? [node.right] : [];
+    case 'range-loop':
+      return isMutableReference(node.variable.type) ? [node.range] : [];
+    case 'bindings':
+      return isMutableReference(node.type) && node.value ? [node.value] : [];
+    case 'variable':
+      if (isMutableReference(node.type))
+        return node.init?.kind === 'value' ? [node.init.value] : (node.init?.args ?? []);
+      if (node.init?.kind !== 'arguments' || node.type.kind !== 'named-type') return [];
+      return writtenByCall(lastName(node.type.name), node.type.name.parts.at(-2)?.name, node.init.args, index);
+    case 'call': {
+      const { callee, args } = node;
+      if (callee.kind === 'name') return writtenByCall(lastName(callee), callee.parts.at(-2)?.name, args, index);
+      if (callee.kind !== 'member') return args;
+      const methods = index.functionsNamed(callee.member.name);
+      const reads =
+        callee.arrow ||
+        (methods.length > 0
+          ? methods.every(({ specifiers }) => specifiers.has('const'))
+          : callee.member.name === 'size');
+      return [...(reads ? [] : [callee.object]), ...writtenByCall(callee.member.name, undefined, args, index)];
+    }
+    default:
+      return [];
+  }
+}
+
+/** Every name that the code may write or hand out a way to write. Shadowing is ignored, which only adds names. */
+export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
+  const names = new Set<string>();
+  const nodes = descendantsOf(root);
+  const returnsReference = nodes.some((node) => node.kind === 'function' && isMutableReference(node.result));
+  for (const node of nodes) {
+    if (node.kind === 'unparsed') for (const name of mentionsOf(node)) names.add(name);
+    const written = node.kind === 'return' && returnsReference && node.value ? [node.value] : writtenBy(node, index);
+    for (const name of written.flatMap(rootsOf)) names.add(name);
+  }
+  return names;
+}
+
+/** Whether an array is used other than by its elements, which hands out a pointer to them. */
+export function decaysIn(root: SyntaxNode, array: string): boolean {
+  const nodes = descendantsOf(root);
+  const harmless = new Set<SyntaxNode>(
+    nodes.flatMap((node) => (node.kind === 'index' ? [node.object] : node.kind === 'range-loop' ? [node.range] : [])),
+  );
+  return nodes.some((node) => node.kind === 'name' && lastName(node) === array && !harmless.has(node));
+}

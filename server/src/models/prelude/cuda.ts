@@ -1,0 +1,80 @@
+const ELEMENTS: Readonly<Record<string, readonly [type: string, bytes: number]>> = {
+  char: ['signed char', 1],
+  uchar: ['unsigned char', 1],
+  short: ['short', 2],
+  ushort: ['unsigned short', 2],
+  int: ['int', 4],
+  uint: ['unsigned int', 4],
+  longlong: ['long long', 8],
+  ulonglong: ['unsigned long long', 8],
+  float: ['float', 4],
+  double: ['double', 8],
+};
+
+/** Vectors of two and of four are aligned to their size, up to 16 bytes. */
+const VECTOR_TYPES = Object.entries(ELEMENTS)
+  .flatMap(([name, [type, bytes]]) =>
+    [2, 3, 4].map((count) => {
+      const alignment = count === 3 ? '' : `alignas(${Math.min(bytes * count, 16)}) `;
+      return `struct ${alignment}${name}${count} { ${type} ${['x', 'y', 'z', 'w'].slice(0, count).join(', ')}; };`;
+    }),
+  )
+  .join('\n');
+
+/** nvcc 13.0's host pass and the runtime's header. */
+export const CUDA_DECLARATIONS = `
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 88
+#define CUDART_VERSION 13000
+#define __CUDART_API_VERSION 13000
+#define CUDA_VERSION 13000
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+${VECTOR_TYPES}
+uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }
+int3 make_int3(int x, int y, int z) { return {x, y, z}; }
+uint2 make_uint2(unsigned x, unsigned y) { return {x, y}; }
+int2 make_int2(int x, int y) { return {x, y}; }
+struct dim3 { unsigned int x, y, z; dim3(...); };
+struct __half { unsigned short __x; __half(...); };
+struct __nv_bfloat16 { unsigned short __x; __nv_bfloat16(...); };
+struct __half2 { unsigned int __x; __half2(...); };
+struct __nv_bfloat162 { unsigned int __x; __nv_bfloat162(...); };
+struct __nv_fp8_e4m3 { unsigned char __x; __nv_fp8_e4m3(...); };
+struct __nv_fp8_e5m2 { unsigned char __x; __nv_fp8_e5m2(...); };
+typedef __half half;
+typedef __half2 half2;
+typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;
+typedef float2 cuComplex, cuFloatComplex, cufftComplex;
+typedef double2 cuDoubleComplex, cufftDoubleComplex;
+struct CUstream_st;
+typedef CUstream_st *cudaStream_t;
+typedef int cudaError_t, cudaError, CUresult;
+enum {
+  cudaSuccess = 0, CUDA_SUCCESS = 0, cudaErrorInvalidValue = 1,
+  cudaFuncAttributeMaxDynamicSharedMemorySize = 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
+  cudaFuncAttributeNonPortableClusterSizeAllowed = 14, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
+  cudaLaunchAttributeCooperative = 2, cudaLaunchAttributeClusterDimension = 4
+};
+struct cudaDeviceProp {
+  int major, minor, warpSize, maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock,
+      regsPerMultiprocessor, multiProcessorCount, clusterLaunch, maxThreadsDim[3], maxGridSize[3];
+  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
+  __unlisted __others;
+};
+struct cudaLaunchAttributeValue { uint3 clusterDim; int cooperative; __unlisted __others; };
+struct cudaLaunchAttribute { int id; cudaLaunchAttributeValue val; };
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  cudaLaunchAttribute *attrs;
+  unsigned int numAttrs;
+};
+`;

@@ -1,0 +1,105 @@
+import type { Origin } from '../evaluate/terms';
+import { DOUBLE, INT, LONG, SIZE, type Type } from '../semantics/types';
+
+/** A function of a well-known library: it keeps no pointer, calls nothing of the program's and writes no global. */
+export interface LibraryCall {
+  /** Set where the result is the program's input or an error code. */
+  readonly source?: Origin['source'];
+  readonly result?: Type;
+  /** What it stores through its pointers. */
+  readonly writes?: Origin['source'];
+  /** The arguments whose pointers it only reads. */
+  readonly reads?: (position: number) => boolean;
+  /** It may write memory that the program has stored sizes in. */
+  readonly writesThroughPointers?: boolean;
+  /** A method that leaves its object as it is. */
+  readonly keepsObject?: boolean;
+}
+
+const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+const everything = (): boolean => true;
+
+const PURE = words(`printf fprintf vprintf puts fputs putchar fputc perror fflush fwrite fopen fclose fseek ftell rewind
+  strlen strcmp strncmp strcasecmp strncasecmp strstr strchr strrchr memcmp getenv malloc calloc realloc free aligned_alloc
+  srand srand48 drand48 time clock sleep usleep isnan isinf isfinite exp expf logf log log2 log2f pow powf sqrt sqrtf rsqrtf
+  sin sinf cos cosf tan tanf tanh tanhf erf erff fabs fabsf ceil ceilf floor floorf round roundf min max abs toupper tolower
+  isdigit to_string __syncthreads __syncwarp __same_types __integral_type __floating_type __least_of __most_of __length`);
+const WRITING = words(`memcpy memmove memset sprintf snprintf strcpy strncpy strcat strncat gettimeofday clock_gettime
+  posix_memalign strtok fill fill_n copy copy_n iota`);
+const READING_INPUT = words('scanf fscanf sscanf fread read fgets');
+const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
+  ...['atoi', 'stoi', 'rand', 'getchar'].map((name) => [name, INT] as const),
+  ...['atol', 'atoll', 'strtol', 'strtoll', 'stol', 'stoll'].map((name) => [name, LONG] as const),
+  ...['strtoul', 'strtoull', 'stoul', 'stoull'].map((name) => [name, SIZE] as const),
+  ...['atof', 'strtod', 'stod'].map((name) => [name, DOUBLE] as const),
+]);
+
+/** C interfaces, which have no reference parameters. */
+const STATUS_API =
+  /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;
+const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
+const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono');
+const TAKING_REFERENCES = words('swap tie ref getline from_chars exchange advance read get shuffle forward_as_tuple');
+const SIZE_ACCESSORS = words('size numel dim ndimension length stride element_size nbytes');
+const READING_METHODS =
+  words(`data_ptr const_data_ptr mutable_data_ptr data c_str scalar_type dtype options device sizes strides is_cuda
+  is_contiguous contiguous defined empty begin end get at front back has_value value stream count`);
+const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
+
+export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
+
+/** By its name, it ends the program when something is wrong with its arguments. */
+export const isCheckName = (name: string): boolean =>
+  /check|assert|require|enforce|verify|validate|expect|ensure/i.test(name);
+
+/** Whether an undeclared function is known to have no parameter that is a mutable reference. */
+export function takesByValue(name: string, qualifier: string | undefined): boolean {
+  if (TAKING_REFERENCES.has(name)) return false;
+  if (qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier)) return true;
+  const known = [PURE, WRITING, READING_INPUT, SIZE_ACCESSORS, CONTAINER_METHODS].some((names) => names.has(name));
+  return (
+    known ||
+    INPUT_TYPES.has(name) ||
+    STATUS_API.test(name) ||
+    GRAPHICS_API.test(name) ||
+    /^(clamp|fm(in|ax)f?|vector|at)$/.test(name)
+  );
+}
+
+export function describeLibraryCall(
+  name: string,
+  qualifier: string | undefined,
+  isMethod: boolean,
+): LibraryCall | undefined {
+  const inLibrary = qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier);
+  if (isMethod) {
+    if (READING_METHODS.has(name) || SIZE_ACCESSORS.has(name)) return { keepsObject: true };
+    return undefined;
+  }
+  const result = INPUT_TYPES.get(name);
+  if (result) return { source: 'data', result, reads: (position) => position === 0 };
+  if (PURE.has(name)) return { reads: everything };
+  if (READING_INPUT.has(name)) return { writes: 'data', writesThroughPointers: true };
+  if (WRITING.has(name))
+    return { reads: (position) => position > 0 && name.startsWith('mem'), writesThroughPointers: true };
+  if (STATUS_API.test(name)) {
+    const copies = /^cu(da)?Memcpy/.test(name);
+    const writes = name.includes('Occupancy') || name.includes('Attribute') ? 'device' : 'lost';
+    return {
+      source: 'status',
+      result: INT,
+      writes,
+      reads: (position) => (copies && position > 0) || /Free|Destroy/.test(name),
+      writesThroughPointers: true,
+    };
+  }
+  if (GRAPHICS_API.test(name) && !name.startsWith('make_')) return { writesThroughPointers: true };
+  return inLibrary && qualifier !== 'std' && qualifier !== 'thrust' ? {} : undefined;
+}
+
+/** A standard or toolkit header, whose absence explains no unknown name. */
+export const isLibraryHeader = (name: string): boolean =>
+  !name.includes('.') ||
+  /^(sys\/|cuda|device_|vector_|driver_|cooperative_groups|(std\w+|string|math|time|assert|float|limits|unistd|errno|ctype|memory|malloc|fcntl|omp|mma)\.h$)/.test(
+    name,
+  );

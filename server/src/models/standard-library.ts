@@ -1,0 +1,168 @@
+import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
+import { convert } from '../evaluate/initialise';
+import type { Machine } from '../evaluate/machine';
+import { write } from '../evaluate/memory';
+import { constant, NOTHING, type Passed, reference, truthValue, type Value } from '../evaluate/values';
+import { DOUBLE, FLOAT, INT, LONG, SIZE, sameTemplateValue } from '../semantics/types';
+import type { Model, ModelCall } from './model';
+
+/** The arguments as numbers, converted to the type in `std::min<T>`; the elements if they are one braced list. */
+function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): NumberValue[] | undefined {
+  const [first] = args;
+  const items: readonly Passed[] = first?.value.kind === 'list' && args.length === 1 ? first.value.items : args;
+  const numbers = items.map((item) =>
+    item.value.type.kind === 'pointer'
+      ? undefined
+      : asNumber(explicit?.kind === 'type' ? convert(m, item, explicit.type) : item.value),
+  );
+  return numbers.length > 0 && numbers.every((number) => number !== undefined) ? numbers : undefined;
+}
+
+const extreme =
+  (operator: 'min' | 'max', type?: typeof FLOAT): Model =>
+  (call) =>
+    numbersOf(call)
+      ?.map((number) => (type ? toFloat(call.m, number, type) : number))
+      .reduce((a, b) => applyOperator(call.m, operator, a, b));
+
+const clamp: Model = (call) => {
+  const [value, low, high] = numbersOf(call) ?? [];
+  return value && low && high && applyOperator(call.m, 'min', applyOperator(call.m, 'max', value, low), high);
+};
+
+const absolute: Model = (call) => {
+  const [value] = numbersOf(call) ?? [];
+  const isUnsigned = value?.kind === 'int' && !value.type.signed && value.type.rank >= INT.rank;
+  return value && !isUnsigned ? applyOperator(call.m, 'max', value, applyUnary(call.m, '-', value)) : undefined;
+};
+
+const roundHalfAway = (x: number): number => Math.sign(x) * Math.round(Math.abs(x));
+
+const FLOAT_FUNCTIONS: Readonly<Record<string, (x: number, y: number) => number>> = {
+  ceil: Math.ceil,
+  floor: Math.floor,
+  trunc: Math.trunc,
+  round: roundHalfAway,
+  sqrt: Math.sqrt,
+  cbrt: Math.cbrt,
+  fabs: Math.abs,
+  log: Math.log,
+  log2: Math.log2,
+  log10: Math.log10,
+  exp2: (x) => 2 ** x,
+  pow: (x, y) => x ** y,
+  fmod: (x, y) => x % y,
+};
+
+function applyFloatFunction(m: Machine, name: string, args: readonly NumberValue[], single: boolean): Value {
+  const type = single || args.every((number) => number.type === FLOAT) ? FLOAT : DOUBLE;
+  const operands = args.map((number) => toFloat(m, number, type).trace);
+  const [x = NaN, y = NaN] = operands.map(({ value }) => value ?? NaN);
+  const exact = operands.some(({ value }) => value === null) ? NaN : (FLOAT_FUNCTIONS[name]?.(x, y) ?? NaN);
+  const value = Number.isFinite(exact) ? rounded(exact, type) : null;
+  return {
+    kind: 'float',
+    type,
+    trace: { kind: 'operation', operator: name === 'ceil' || name === 'floor' ? name : 'other', operands, value },
+  };
+}
+
+const floatFunction =
+  (name: string, single: boolean): Model =>
+  (call) => {
+    const numbers = numbersOf(call);
+    return numbers && applyFloatFunction(call.m, name, numbers, single);
+  };
+
+const roundToLong: Model = (call) => {
+  const value = floatFunction('round', call.name.endsWith('f'))(call);
+  return value && toInt(call.m, value, LONG);
+};
+
+const bitFunction =
+  (compute: (bits: string) => number): Model =>
+  ({ args: [first] }) => {
+    const operand = first?.value.kind === 'int' ? first.value.operand : undefined;
+    return typeof operand === 'bigint' && operand > 0n && operand < 2n ** 32n
+      ? constant(BigInt(compute(operand.toString(2))), INT)
+      : undefined;
+  };
+
+const swap: Model = ({ m, args: [a, b] }) => {
+  if (!a?.place || !b?.place) return undefined;
+  write(m, a.place, b.value);
+  write(m, b.place, a.value);
+  return NOTHING;
+};
+
+const identity: Model = ({ args: [first] }) => first && (first.place ? reference(first.place) : first.value);
+
+const length: Model = ({ args: [first] }) => {
+  const type = first?.value.type;
+  return type?.kind === 'array' && type.length !== undefined ? constant(BigInt(type.length), SIZE) : undefined;
+};
+
+const stop: Model = ({ m, name, args: [status] }) => {
+  // An exit that may report success is the program's normal end, not its answer to a refused opt-in.
+  const failed =
+    !/exit/i.test(name) ||
+    (status?.value.kind === 'int' && typeof status.value.operand === 'bigint' && status.value.operand !== 0n);
+  if (!failed) for (const [attempt, verdict] of m.state.attempts) attempt.survived ||= verdict === 'refused';
+  return m.endPath();
+};
+
+const sameTypes: Model = ({ templateArguments: [a, b] }) => {
+  const same = a && b && sameTemplateValue(a, b);
+  return same === undefined ? undefined : truthValue(same);
+};
+
+const typeIs =
+  (kind: 'int' | 'float'): Model =>
+  ({ templateArguments: [first] }) =>
+    first?.kind === 'type' && first.type.kind !== 'unknown'
+      ? truthValue(first.type.kind === kind && !('enumerators' in first.type))
+      : undefined;
+
+const typeLimit =
+  (end: 'min' | 'max'): Model =>
+  ({ templateArguments: [first] }) =>
+    first?.kind === 'type' && first.type.kind === 'int' ? constant(first.type[end], first.type) : undefined;
+
+/** One of several types that the data selects at run time. */
+const dispatchChoice: Model = ({ m }) =>
+  m.unknownInt({ name: 'dtype', why: 'the element type is chosen at run time', source: 'data' }, INT);
+
+const named = (names: string, model: Model): [string, Model][] => names.split(' ').map((name) => [name, model]);
+
+export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntries([
+  ...named('min umin llmin ullmin', extreme('min')),
+  ...named('max umax llmax ullmax', extreme('max')),
+  ['fmin', extreme('min', DOUBLE)],
+  ['fmax', extreme('max', DOUBLE)],
+  ['fminf', extreme('min', FLOAT)],
+  ['fmaxf', extreme('max', FLOAT)],
+  ['clamp', clamp],
+  ...named('abs labs llabs', absolute),
+  ...Object.keys(FLOAT_FUNCTIONS).flatMap((name): [string, Model][] => [
+    [name, floatFunction(name, false)],
+    [`${name}f`, floatFunction(name, true)],
+  ]),
+  ...named('lround lroundf llround', roundToLong),
+  ['__builtin_clz', bitFunction((bits) => 32 - bits.length)],
+  ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
+  ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
+  ['swap', swap],
+  ...named('move forward as_const __builtin_expect', identity),
+  ...named('size __length', length),
+  ...named(
+    'exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap __builtin_unreachable __assert_fail',
+    stop,
+  ),
+  // The prelude's own.
+  ['__same_types', sameTypes],
+  ['__integral_type', typeIs('int')],
+  ['__floating_type', typeIs('float')],
+  ['__least_of', typeLimit('min')],
+  ['__most_of', typeLimit('max')],
+  ['__dispatch_choice', dispatchChoice],
+]);

@@ -1,0 +1,230 @@
+import type { Name, NamePart, TemplateArgument, TypeSyntax } from '../syntax/ast';
+import { textOf } from '../syntax/locate';
+import type { Token } from '../syntax/token';
+import { basesOf, hasUnknownBase, instantiateRecord, instantiateVariable } from './records';
+import type { Entity, Program, Scope } from './scope';
+import { isConstType, isTypeSyntax, mentionsOf } from './syntax-queries';
+import { bindArguments } from './templates';
+import {
+  BUILTIN_TYPES,
+  FUNCTION,
+  type TemplateValue,
+  templateValueName,
+  type Type,
+  UNKNOWN,
+  withoutReference,
+} from './types';
+
+const MAX_RESOLUTION_DEPTH = 100;
+
+/** Runs `resolve` unless definitions refer to each other too deeply. */
+export function bounded<T>(program: Program, resolve: () => T, otherwise: T): T {
+  if (program.depth >= MAX_RESOLUTION_DEPTH) return otherwise;
+  program.depth++;
+  try {
+    return resolve();
+  } finally {
+    program.depth--;
+  }
+}
+
+/** Looks in one scope, the namespaces that it uses and its bases. */
+export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Entity | undefined {
+  const own = scope.names.get(name);
+  if (own && own.kind !== 'functions') return own;
+  if (scope.record) {
+    if (own) return own;
+    for (const base of basesOf(scope.record)) {
+      const inherited = base.kind === 'record' ? lookUpMember(name, base.members) : undefined;
+      if (inherited) return inherited;
+    }
+    return undefined;
+  }
+  if (scope.usings.length === 0) return own;
+  const visited = seen ?? new Set([scope]);
+  let found: Entity | undefined = own;
+  for (const used of scope.usings) {
+    if (visited.has(used)) continue;
+    const other = lookUpMember(name, used, visited.add(used));
+    if (found?.kind === 'functions' && other?.kind === 'functions')
+      found = { ...found, overloads: [...new Set([...found.overloads, ...other.overloads])] };
+    else found ??= other;
+  }
+  return found;
+}
+
+function isDeclaredAfter(entity: Entity, use: Token | undefined): boolean {
+  if (entity.kind !== 'variable' || entity.scope.kind !== 'namespace' || !use || use.expansion) return false;
+  const declared = entity.firstDeclared;
+  return declared?.file === use.file && !declared.expansion && declared.start > use.start;
+}
+
+export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
+  for (let current: Scope | undefined = scope; current; current = current.parent) {
+    const entity = lookUpMember(name, current);
+    if (entity && !isDeclaredAfter(entity, use)) return entity;
+  }
+  return undefined;
+}
+
+const INVALID: Entity = { kind: 'type', type: { kind: 'unknown', name: '?', invalid: true } };
+
+/** What a name stands for, with its template arguments applied. */
+export function resolveName(name: Name, scope: Scope): Entity | undefined {
+  let entity: Entity | undefined;
+  for (let i = 0; i < name.parts.length; i++) {
+    const part = name.parts[i];
+    if (!part) break;
+    if (i === 0) entity = lookUp(part.name, name.global ? scope.global : scope, name.tokens[name.from]);
+    else if (entity) entity = memberOf(entity, part.name);
+    if (!entity || entity === INVALID) return entity;
+    // Inside a class its own name finds the constructors; as a qualifier or with arguments it means the class.
+    if (entity.kind === 'functions' && (part.args || i < name.parts.length - 1)) entity = constructed(entity) ?? entity;
+    entity = applyArguments(entity, part, scope);
+  }
+  return entity;
+}
+
+/** The class, if these functions are its constructors. */
+export function constructed(entity: Entity): Entity | undefined {
+  const first = entity.kind === 'functions' ? entity.overloads[0] : undefined;
+  const type = first && !first.declaration.result ? first.scope.enclosingRecord : undefined;
+  const className = type?.declaration.name?.parts.at(-1)?.name;
+  return type && entity.kind === 'functions' && className === entity.name ? { kind: 'type', type } : undefined;
+}
+
+function memberOf(owner: Entity, name: string): Entity | undefined {
+  if (owner.kind === 'namespace') return lookUpMember(name, owner.scope);
+  const type = typeOfEntity(owner);
+  if (type?.kind === 'int') return type.enumerators?.names.get(name);
+  if (type?.kind !== 'record' || !type.declaration.members) return undefined;
+  const lacksIt = name === 'type' && !hasUnknownBase(type);
+  return lookUpMember(name, type.members) ?? (lacksIt ? INVALID : undefined);
+}
+
+export function applyArguments(found: Entity, part: NamePart, scope: Scope): Entity | undefined {
+  let entity = found.kind === 'argument' && found.value.kind === 'entity' ? found.value.entity : found;
+  if (!part.args) return entity;
+  if (entity.kind === 'type' && entity.type.kind === 'record' && entity.type.template)
+    entity = entity.type.template.entity;
+  const args = resolveArguments(part.args, scope);
+  switch (entity.kind) {
+    case 'functions':
+      return { ...entity, explicit: args };
+    case 'record':
+      return { kind: 'type', type: instantiateRecord(entity, args) };
+    case 'variable':
+      return instantiateVariable(entity, args);
+    case 'alias': {
+      const bound = bindArguments(entity.declaration.template ?? [], args, entity.scope);
+      const { type } = entity.declaration;
+      return bound && { kind: 'type', type: bounded(scope.program, () => resolveType(type, bound.scope), UNKNOWN) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Undefined if the entity is no type. */
+export function typeOfEntity(entity: Entity): Type | undefined {
+  switch (entity.kind) {
+    case 'type':
+      return entity.type;
+    case 'argument':
+      return entity.value.kind === 'type' ? entity.value.type : undefined;
+    case 'record':
+      return entity.declaration.template ? UNKNOWN : instantiateRecord(entity, []);
+    case 'alias':
+      if (entity.declaration.template) return UNKNOWN;
+      return (entity.resolved ??= bounded(
+        entity.scope.program,
+        () => resolveType(entity.declaration.type, entity.scope),
+        UNKNOWN,
+      ));
+    case 'functions': {
+      const record = constructed(entity);
+      return record && typeOfEntity(record);
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function resolveType(syntax: TypeSyntax, scope: Scope): Type {
+  switch (syntax.kind) {
+    case 'builtin-type':
+      return BUILTIN_TYPES[syntax.name];
+    case 'named-type': {
+      const entity = resolveName(syntax.name, scope);
+      return (entity && typeOfEntity(entity)) ?? { kind: 'unknown', name: textOf(syntax.name) };
+    }
+    case 'const-type':
+      return resolveType(syntax.inner, scope);
+    case 'pointer-type':
+    case 'reference-type': {
+      const inner = withoutReference(resolveType(syntax.inner, scope));
+      if (inner.kind === 'unknown' && inner.invalid) return inner;
+      return {
+        kind: syntax.kind === 'pointer-type' ? 'pointer' : 'reference',
+        inner,
+        constant: isConstType(syntax.inner),
+      };
+    }
+    case 'array-type': {
+      const length = syntax.length && scope.program.constants.valueOf(syntax.length, scope);
+      const inner = resolveType(syntax.inner, scope);
+      return { kind: 'array', inner, length: length?.kind === 'constant' ? Number(length.value) : undefined };
+    }
+    case 'function-type':
+      return FUNCTION;
+    case 'decltype':
+      return scope.program.constants.typeOf(syntax.expression, scope);
+    case 'defined-type': {
+      const entity = scope.program.defined.get(syntax.definition);
+      return (entity && typeOfEntity(entity)) ?? UNKNOWN;
+    }
+    case 'unknown-type':
+      return UNKNOWN;
+  }
+}
+
+export function resolveArgument(argument: TemplateArgument, scope: Scope): TemplateValue {
+  if (isTypeSyntax(argument)) return { kind: 'type', type: resolveType(argument, scope) };
+  const name = argument.kind === 'unary' && argument.operator === '&' ? argument.operand : argument;
+  const entity = name.kind === 'name' ? resolveName(name, scope) : undefined;
+  if (entity?.kind === 'argument') return entity.value;
+  if (entity && name.kind === 'name') {
+    const isTemplate = (entity.kind === 'record' || entity.kind === 'alias') && entity.declaration.template;
+    const type = isTemplate ? undefined : typeOfEntity(entity);
+    if (type) return { kind: 'type', type };
+    if (isTemplate) return { kind: 'entity', entity, name: textOf(name) };
+    if (entity.kind === 'functions') {
+      const args = entity.explicit ? `<${entity.explicit.map(templateValueName).join(', ')}>` : '';
+      return { kind: 'entity', entity, name: `&${entity.name}${args}` };
+    }
+  }
+  return scope.program.constants.valueOf(argument, scope);
+}
+
+/** One scope for each element of the template packs that a pattern names; undefined if it names none of known length. */
+export function expandPacks(names: Iterable<string>, scope: Scope): Scope[] | undefined {
+  let scopes: Scope[] | undefined;
+  for (const name of names) {
+    const entity = lookUp(name, scope);
+    if (entity?.kind !== 'argument' || entity.value.kind !== 'pack') continue;
+    const { items } = entity.value;
+    scopes ??= items.map(() => scope.child());
+    items.forEach((value, i) => scopes?.[i]?.names.set(name, { ...entity, value }));
+  }
+  return scopes;
+}
+
+export function resolveArguments(args: readonly TemplateArgument[], scope: Scope): TemplateValue[] {
+  return args.flatMap((argument): TemplateValue[] => {
+    if (argument.kind !== 'pack') return [resolveArgument(argument, scope)];
+    const scopes = expandPacks(mentionsOf(argument), scope);
+    return (
+      scopes?.map((one) => resolveArgument(argument.pattern, one)) ?? [{ kind: 'unknown', name: textOf(argument) }]
+    );
+  });
+}

@@ -1,0 +1,263 @@
+import type { Expression, FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import { resolveArguments, resolveType } from './lookup';
+import { derivesFrom, hasUnknownBase } from './records';
+import type { FunctionEntity, Functions, Scope } from './scope';
+import { lastName, plainName } from './syntax-queries';
+import { bindArguments, deduceType, type Deductions, deductionsFor, unknownArgument, withDefaults } from './templates';
+import {
+  decayed,
+  DOUBLE,
+  flattened,
+  NULL_POINTER,
+  promoted,
+  sameTemplateValue,
+  sameType,
+  type TemplateValue,
+  type Type,
+  UNKNOWN,
+  withoutReference,
+} from './types';
+
+/** A function with its template arguments bound. */
+export interface FunctionInstance {
+  readonly entity: FunctionEntity;
+  /** The entity's own, or that of the explicit specialisation which the arguments select. */
+  readonly declaration: FunctionDeclaration;
+  readonly scope: Scope;
+  readonly args: readonly TemplateValue[];
+}
+
+export type Resolution =
+  | { readonly kind: 'chosen'; readonly instance: FunctionInstance; readonly exact: boolean }
+  | { readonly kind: 'ambiguous' }
+  | { readonly kind: 'none' };
+
+const enum Rank {
+  Exact,
+  AddsConst,
+  Promotion,
+  Conversion,
+  UserConversion,
+  Ellipsis,
+  Unknown,
+  None,
+}
+
+export const declarationsOf = (entity: FunctionEntity): FunctionDeclaration[] => [
+  entity.declaration,
+  ...entity.prototypes,
+];
+
+export const hasSpecifier = (entity: FunctionEntity, specifier: string): boolean =>
+  declarationsOf(entity).some(({ specifiers }) => specifiers.has(specifier));
+
+export const defaultArgument = (entity: FunctionEntity, index: number): Expression | undefined =>
+  declarationsOf(entity)
+    .map(({ parameters }) => parameters[index]?.fallback)
+    .find(Boolean);
+
+function rankPointers(from: Type, to: Type & { kind: 'pointer' | 'reference' }): Rank {
+  if (from === NULL_POINTER) return Rank.Conversion;
+  if (from.kind === 'function') return Rank.Conversion;
+  // A literal 0 converts, and it is not told apart from other integers.
+  if (from.kind === 'int' || from.kind === 'record') return from.kind === 'int' ? Rank.Ellipsis : Rank.Unknown;
+  if (from.kind !== 'pointer' || (from.constant && !to.constant)) return Rank.None;
+  if (to.inner.kind === 'void' && from.inner.kind !== 'void') return Rank.Conversion;
+  const same = sameType(from.inner, to.inner);
+  if (same === undefined) return Rank.Unknown;
+  if (same) return from.constant === to.constant ? Rank.Exact : Rank.AddsConst;
+  return from.inner.kind === 'record' && to.inner.kind === 'record' && derivesFrom(from.inner, to.inner)
+    ? Rank.Conversion
+    : Rank.None;
+}
+
+function rankOf(argument: Type, parameter: Type): Rank {
+  const [from, to] = [decayed(argument), decayed(withoutReference(parameter))];
+  if (from.kind === 'unknown' || to.kind === 'unknown') return Rank.Unknown;
+  if (to.kind === 'pointer') return rankPointers(from, to);
+  if (from.kind === 'function' || to.kind === 'function') return from.kind === to.kind ? Rank.Exact : Rank.Unknown;
+  const same = sameType(from, to);
+  if (same) return Rank.Exact;
+  if (from.kind === 'record') {
+    if (to.kind === 'record' && derivesFrom(from, to)) return Rank.Conversion;
+    const converts = [...from.members.names.keys()].some((name) => /^operator \w/.test(name));
+    if (converts || same === undefined || hasUnknownBase(from)) return Rank.Unknown;
+  }
+  if (to.kind === 'record') {
+    const constructible =
+      to.declaration.name && to.members.names.get(lastName(to.declaration.name))?.kind === 'functions';
+    return constructible ? Rank.UserConversion : Rank.None;
+  }
+  if (to.kind === 'int' && to.enumerators) return Rank.None;
+  if (from.kind === 'pointer') return to.kind === 'int' && to.name === 'bool' ? Rank.Conversion : Rank.None;
+  if (from.kind !== 'int' && from.kind !== 'float') return Rank.None;
+  const widened = from.kind === 'int' ? promoted(from) : DOUBLE;
+  return sameType(widened, to) ? Rank.Promotion : Rank.Conversion;
+}
+
+function bareName(type: TypeSyntax): string | undefined {
+  if (type.kind === 'const-type' || type.kind === 'reference-type') return bareName(type.inner);
+  return type.kind === 'named-type' ? plainName(type.name) : undefined;
+}
+
+function deduce(entity: FunctionEntity, explicitCount: number, argumentTypes: readonly Type[]): Deductions | undefined {
+  const { template = [], parameters } = entity.declaration;
+  const deductions = deductionsFor(template.slice(explicitCount));
+  for (const [i, { type, pack }] of parameters.entries()) {
+    if (pack) {
+      const name = bareName(type);
+      const items = argumentTypes.slice(i).map((one): TemplateValue => ({ kind: 'type', type: decayed(one) }));
+      if (name !== undefined && deductions.has(name)) deductions.set(name, { kind: 'pack', items });
+      break;
+    }
+    const actual = argumentTypes[i];
+    if (!actual || actual === NULL_POINTER || deductions.size === 0) continue;
+    const passed = type.kind === 'reference-type' ? actual : decayed(actual);
+    // A parameter that depends on no template parameter may still convert; ranking decides that.
+    if (!deduceType(type, passed, deductions, entity.scope) && bareName(type) !== undefined) return undefined;
+  }
+  return deductions;
+}
+
+function instantiate(
+  entity: FunctionEntity,
+  explicit: readonly TemplateValue[] | undefined,
+  argumentTypes: readonly Type[],
+): FunctionInstance | undefined {
+  const { declaration, scope } = entity;
+  if (!declaration.template?.length)
+    return explicit?.length && !declaration.template ? undefined : { entity, declaration, scope, args: [] };
+  const parameters = withDefaults(declarationsOf(entity));
+  const deductions = deduce(entity, explicit?.length ?? 0, argumentTypes);
+  if (!deductions) return undefined;
+  const blind = argumentTypes.some((type) => sameType(type, type) === undefined && type !== NULL_POINTER);
+  for (const parameter of parameters) {
+    const { name, fallback, pack } = parameter;
+    if (name === undefined || !deductions.has(name) || deductions.get(name) || pack) continue;
+    const inSignature = declaration.parameters.some(({ type }) => mentionsType(type, name));
+    if (inSignature ? blind || !fallback : !fallback && blind) deductions.set(name, unknownArgument(parameter));
+  }
+  const binding = bindArguments(parameters, explicit ?? [], scope, deductions);
+  return binding && { entity, declaration, ...binding };
+}
+
+function mentionsType(type: TypeSyntax, name: string): boolean {
+  if (type.kind === 'named-type')
+    return type.name.tokens.slice(type.name.from, type.name.to).some(({ text }) => text === name);
+  if (type.kind === 'function-type') return true;
+  return 'inner' in type && mentionsType(type.inner, name);
+}
+
+/** The instance with every template parameter unknown. */
+export function genericInstance(entity: FunctionEntity, declaration = entity.declaration): FunctionInstance {
+  const parameters = declaration.template ?? [];
+  const args = parameters.map(unknownArgument);
+  const scope = entity.scope.child();
+  parameters.forEach(({ name }, i) => {
+    const value = args[i];
+    if (name !== undefined && value) scope.names.set(name, { kind: 'argument', value });
+  });
+  return { entity, declaration, scope, args };
+}
+
+export const parameterTypes = ({ declaration, scope }: FunctionInstance): Type[] =>
+  declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
+
+/** Undefined if unknown arguments leave open which body runs. */
+function specialised(instance: FunctionInstance): FunctionInstance | undefined {
+  const { entity } = instance;
+  if (entity.specialisations.length === 0) return instance;
+  const [args, types] = [flattened(instance.args), parameterTypes(instance)];
+  for (const declaration of entity.specialisations) {
+    const candidate = { ...instance, declaration, scope: entity.scope };
+    const written = resolveArguments(declaration.name.parts.at(-1)?.args ?? [], entity.scope);
+    const byArguments = written.map((value, i) => args[i] && sameTemplateValue(value, args[i]));
+    const byTypes = parameterTypes(candidate).map((type, i) => sameType(type, types[i] ?? UNKNOWN));
+    if (byArguments.includes(false) || byTypes.includes(false)) continue;
+    const settled =
+      !byArguments.includes(undefined) && (written.length === args.length || !byTypes.includes(undefined));
+    if (!settled) return undefined;
+    if (declaration.body || !entity.specialisations.some((other) => other.body)) return candidate;
+  }
+  return instance;
+}
+
+function takes(entity: FunctionEntity, count: number): boolean {
+  const { parameters, variadic } = entity.declaration;
+  if (count > parameters.length) return variadic || parameters.some(({ pack }) => pack);
+  return parameters.every(({ pack }, i) => i < count || pack || defaultArgument(entity, i));
+}
+
+interface Candidate {
+  readonly instance: FunctionInstance;
+  readonly types: readonly Type[];
+  readonly ranks: readonly Rank[];
+}
+
+function candidateFor(
+  entity: FunctionEntity,
+  functions: Functions,
+  argumentTypes: readonly Type[],
+): Candidate | undefined {
+  const instance = takes(entity, argumentTypes.length)
+    ? instantiate(entity, functions.explicit, argumentTypes)
+    : undefined;
+  if (!instance) return undefined;
+  const { result, parameters, template } = instance.declaration;
+  const types = parameterTypes(instance);
+  const signature =
+    result && template && functions.overloads.length > 1 ? [...types, resolveType(result, instance.scope)] : types;
+  if (signature.some((type) => type.kind === 'unknown' && type.invalid)) return undefined;
+  const ranks = argumentTypes.map((type, i) => {
+    const parameter = parameters[Math.min(i, parameters.length - 1)];
+    if (parameter?.pack) return Rank.Exact;
+    return i < types.length ? rankOf(type, types[i] ?? UNKNOWN) : Rank.Ellipsis;
+  });
+  return ranks.includes(Rank.None) ? undefined : { instance, types, ranks };
+}
+
+/** How many parameters accept any type at all: the fewer, the more specialised a template is. */
+const generality = ({ instance: { declaration } }: Candidate): number =>
+  declaration.parameters.filter(({ type }) =>
+    declaration.template?.some(({ name }) => name !== undefined && name === bareName(type)),
+  ).length;
+
+function beats(a: Candidate, b: Candidate): boolean {
+  let better = false;
+  for (const [i, rank] of a.ranks.entries()) {
+    const other = b.ranks[i] ?? Rank.None;
+    if (rank === Rank.Unknown || other === Rank.Unknown) {
+      const [mine, theirs] = [a.types[i] ?? UNKNOWN, b.types[i] ?? UNKNOWN].map(withoutReference);
+      const alike =
+        mine &&
+        theirs &&
+        (sameType(mine, theirs) ?? (mine.kind === 'unknown' && theirs.kind === 'unknown' && mine.name === theirs.name));
+      if (!alike && rank !== Rank.Exact) return false;
+    } else if (rank > other) return false;
+    else if (rank < other) better = true;
+  }
+  if (better) return true;
+  const [mine, theirs] = [a.instance.declaration, b.instance.declaration];
+  if (!mine.template !== !theirs.template) return !mine.template;
+  if (mine.template && generality(a) !== generality(b)) return generality(a) < generality(b);
+  // What is left is one function spelled in two ways, or a method beside its const twin.
+  if (!mine.body !== !theirs.body) return mine.body !== undefined;
+  return !mine.specifiers.has('const') && theirs.specifiers.has('const');
+}
+
+export function resolveOverload(functions: Functions, argumentTypes: readonly Type[]): Resolution {
+  const candidates = functions.overloads.flatMap((entity) => candidateFor(entity, functions, argumentTypes) ?? []);
+  if (candidates.length === 0) return { kind: 'none' };
+  const best = candidates.find((a) => candidates.every((b) => a === b || beats(a, b)));
+  const instance = best && specialised(best.instance);
+  return instance
+    ? { kind: 'chosen', instance, exact: best.ranks.every((rank) => rank <= Rank.AddsConst) }
+    : { kind: 'ambiguous' };
+}
+
+/** The one function that a name stands for when it is not called, as in `&kernel<64>`. */
+export function soleInstance(functions: Functions): FunctionInstance | undefined {
+  const instances = functions.overloads.flatMap((entity) => instantiate(entity, functions.explicit, []) ?? []);
+  const [only] = instances;
+  return only && instances.length === 1 ? specialised(only) : undefined;
+}

@@ -1,0 +1,174 @@
+import type { Declaration, FunctionDeclaration, RecordDeclaration, VariableDeclaration } from '../syntax/ast';
+import { declare, declareFunction, declareVariable } from './declare';
+import { bounded, lookUpMember, resolveType } from './lookup';
+import type { FieldEntity, RecordEntity, Scope, VariableEntity } from './scope';
+import { lastName } from './syntax-queries';
+import { bindArguments, selectSpecialisation, unknownArgument, withDefaults } from './templates';
+import {
+  flattened,
+  isFullyKnown,
+  type RecordType,
+  type TemplateValue,
+  templateValueName,
+  type Type,
+  UNKNOWN,
+} from './types';
+
+const MAX_TYPE_NAME_LENGTH = 4000;
+
+const argumentText = (args: readonly TemplateValue[]): string =>
+  `<${flattened(args).map(templateValueName).join(', ')}>`;
+
+export function instantiateRecord(entity: RecordEntity, explicit: readonly TemplateValue[]): Type {
+  const { declaration, scope } = entity;
+  const binding = declaration.template
+    ? bindArguments(withDefaults([declaration, ...entity.prototypes]), explicit, scope)
+    : { scope, args: [] };
+  if (!binding) return UNKNOWN;
+  const key = declaration.template ? argumentText(binding.args) : '';
+  const cached = entity.instances.get(key);
+  if (cached && (cached.kind !== 'record' || cached.declaration.members || !declaration.members)) return cached;
+  if (key.length > MAX_TYPE_NAME_LENGTH || scope.program.instancesLeft-- <= 0) return UNKNOWN;
+
+  const select = () => selectSpecialisation(entity.specialisations, binding.args, scope);
+  const chosen = bounded(scope.program, select, 'unknown') ?? { declaration, scope: binding.scope };
+  const type = chosen === 'unknown' ? UNKNOWN : buildRecord(entity, chosen.declaration, chosen.scope, binding.args);
+  entity.instances.set(key, type);
+  if (type.kind === 'record') declareMembers(type, entity);
+  return type;
+}
+
+/** The class as written, with every template parameter unknown. */
+export function genericRecord(entity: RecordEntity, declaration: RecordDeclaration): Type {
+  if (!entity.declaration.template) return instantiateRecord(entity, []);
+  const parameters = declaration.template ?? [];
+  const binding = bindArguments(parameters, parameters.map(unknownArgument), entity.scope);
+  if (!binding) return UNKNOWN;
+  const type = buildRecord(entity, declaration, binding.scope, binding.args);
+  declareMembers(type, entity);
+  return type;
+}
+
+function buildRecord(
+  entity: RecordEntity,
+  declaration: RecordDeclaration,
+  outer: Scope,
+  args: readonly TemplateValue[],
+): RecordType {
+  const templated = entity.declaration.template !== undefined;
+  const first = declaration.tokens[declaration.from];
+  const ownName = declaration.name ? lastName(declaration.name) : `{unnamed ${first?.file.path}:${first?.start}}`;
+  const members = outer.child('record', ownName + (templated ? argumentText(args) : ''));
+  const template = templated ? { entity, args } : undefined;
+  return (members.record = { kind: 'record', name: members.path.join('::'), declaration, members, template });
+}
+
+function declareMembers(type: RecordType, entity: RecordEntity): void {
+  const { declaration, members } = type;
+  if (declaration.name) members.names.set(lastName(declaration.name), { kind: 'type', type });
+  for (const member of declaration.members ?? []) {
+    if (member.kind === 'record' && member.specifiers.has('anonymous')) declareOverlapping(member.members, members);
+    else if (member.kind !== 'function' || !member.specifiers.has('friend')) declare(member, members);
+  }
+  for (const definition of entity.outOfLine) defineOutOfLine(definition, type, entity);
+}
+
+function declareOverlapping(declarations: readonly Declaration[] | undefined, scope: Scope): void {
+  for (const declaration of declarations ?? []) {
+    if (declaration.kind === 'record') declareOverlapping(declaration.members, scope);
+    if (declaration.kind !== 'variable') continue;
+    const name = lastName(declaration.name);
+    scope.names.set(name, { kind: 'field', name, declaration, scope, irregular: true });
+  }
+}
+
+function defineOutOfLine(
+  definition: FunctionDeclaration | VariableDeclaration,
+  type: RecordType,
+  entity: RecordEntity,
+): void {
+  const { parts } = definition.name;
+  const position = parts.findIndex(({ name }) => entity.declaration.name && name === lastName(entity.declaration.name));
+  const nested = position < parts.length - 2 ? type.members.names.get(parts[position + 1]?.name ?? '') : undefined;
+  if (nested?.kind === 'record') {
+    nested.outOfLine.push(definition);
+    return;
+  }
+  let home = type.members;
+  if (type.template) {
+    // The definition names the class's parameters in its own way, and may be for one specialisation alone.
+    const head =
+      definition.kind === 'function' ? (definition.outerTemplates[0] ?? definition.template) : definition.template;
+    const owner = { template: head, name: { parts: parts.slice(0, position + 1) } };
+    const generic = !isFullyKnown(type.name) && bindArguments(head ?? [], flattened(type.template.args), home);
+    const match = generic || selectSpecialisation([owner], type.template.args, home);
+    if (!match || match === 'unknown') return;
+    home = match.scope;
+  }
+  if (definition.kind === 'function') declareFunction(definition, type.members, home);
+  else if (type.members.names.get(lastName(definition.name))?.kind === 'variable')
+    declareVariable({ ...definition, template: undefined }, type.members);
+}
+
+export function instantiateVariable(
+  entity: VariableEntity,
+  explicit: readonly TemplateValue[],
+): VariableEntity | undefined {
+  const binding = bindArguments(entity.declaration.template ?? [], explicit, entity.scope);
+  if (!binding) return undefined;
+  const key = argumentText(binding.args);
+  const cached = entity.instances.get(key);
+  if (cached) return cached;
+  const chosen = selectSpecialisation(entity.specialisations, binding.args, entity.scope);
+  if (chosen === 'unknown') return undefined;
+  const instance = { ...entity, scope: binding.scope, ...chosen };
+  entity.instances.set(key, instance);
+  return instance;
+}
+
+const baseLists = new WeakMap<RecordType, readonly Type[]>();
+
+export function basesOf(type: RecordType): readonly Type[] {
+  if (type.declaration.bases.length === 0) return [];
+  let bases = baseLists.get(type);
+  if (!bases) {
+    baseLists.set(type, [UNKNOWN]);
+    const outer = type.members.parent ?? type.members;
+    const resolve = (name: RecordDeclaration['bases'][number]['name']): Type => {
+      const base = resolveType({ kind: 'named-type', name }, outer);
+      return base.kind === 'record' && !derivesFrom(base, type) ? base : UNKNOWN;
+    };
+    bases = type.declaration.bases.map(({ name }) => bounded(outer.program, () => resolve(name), UNKNOWN));
+    baseLists.set(type, bases);
+  }
+  return bases;
+}
+
+export const hasUnknownBase = (type: RecordType): boolean =>
+  basesOf(type).some((base) => base.kind !== 'record' || hasUnknownBase(base));
+
+export function derivesFrom(type: RecordType, base: RecordType): boolean {
+  return type.name === base.name || basesOf(type).some((next) => next.kind === 'record' && derivesFrom(next, base));
+}
+
+export function ownFields(type: RecordType): FieldEntity[] {
+  return [...type.members.names.values()].filter((member) => member.kind === 'field');
+}
+
+/** Inherited fields first. */
+export function fieldsOf(type: RecordType): FieldEntity[] {
+  return [...basesOf(type).flatMap((base) => (base.kind === 'record' ? fieldsOf(base) : [])), ...ownFields(type)];
+}
+
+export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
+  const member = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+  return member?.kind === 'field' ? member : undefined;
+}
+
+const fieldTypes = new WeakMap<FieldEntity, Type>();
+
+export function typeOfField(field: FieldEntity): Type {
+  let type = fieldTypes.get(field);
+  if (!type) fieldTypes.set(field, (type = resolveType(field.declaration.type, field.scope)));
+  return type;
+}

@@ -1,0 +1,144 @@
+import type {
+  AliasDeclaration,
+  EnumDeclaration,
+  Expression,
+  FunctionDeclaration,
+  RecordDeclaration,
+  VariableDeclaration,
+} from '../syntax/ast';
+import type { Token } from '../syntax/token';
+import type { IntType, RecordType, TemplateValue, Type } from './types';
+
+/** What name lookup needs from evaluation. */
+export interface Constants {
+  valueOf(expression: Expression, scope: Scope): TemplateValue;
+  typeOf(expression: Expression, scope: Scope): Type;
+}
+
+/** A global, a static member or a static local. */
+export interface VariableEntity {
+  readonly kind: 'variable';
+  /** The definition, once one is seen. */
+  declaration: VariableDeclaration;
+  readonly firstDeclared: Token | undefined;
+  readonly scope: Scope;
+  readonly specialisations: VariableDeclaration[];
+  readonly instances: Map<string, VariableEntity>;
+}
+
+/** A parameter or an automatic variable: one for each time that its declaration runs. */
+export interface Local {
+  readonly kind: 'local';
+  readonly name: string;
+  readonly token: Token | undefined;
+  readonly slot: number;
+  readonly constant: boolean;
+  /** A pointer, a reference or a closure leads to it, so its name does not show all its uses. */
+  aliased: boolean;
+  /** Unseen code may hold its address. */
+  escaped: boolean;
+}
+
+export interface FunctionEntity {
+  /** The definition, once one is seen. */
+  declaration: FunctionDeclaration;
+  /** Earlier declarations, which may hold default arguments and attributes. */
+  readonly prototypes: FunctionDeclaration[];
+  readonly scope: Scope;
+  readonly specialisations: FunctionDeclaration[];
+}
+
+export interface Functions {
+  readonly kind: 'functions';
+  readonly name: string;
+  readonly overloads: FunctionEntity[];
+  readonly explicit: readonly TemplateValue[] | undefined;
+}
+
+export interface RecordEntity {
+  readonly kind: 'record';
+  declaration: RecordDeclaration;
+  readonly prototypes: RecordDeclaration[];
+  readonly scope: Scope;
+  readonly specialisations: RecordDeclaration[];
+  /** Members that are defined outside the class. */
+  readonly outOfLine: (FunctionDeclaration | VariableDeclaration)[];
+  readonly instances: Map<string, Type>;
+}
+
+export interface Enumerator {
+  readonly kind: 'enumerator';
+  readonly declaration: EnumDeclaration;
+  readonly index: number;
+  readonly type: IntType & { readonly enumerators: Scope };
+}
+
+export interface FieldEntity {
+  readonly kind: 'field';
+  readonly name: string;
+  readonly declaration: VariableDeclaration;
+  readonly scope: Scope;
+  /** It shares bytes with another field, or is narrower than its type, so its value is not followed. */
+  readonly irregular: boolean;
+}
+
+export type Entity =
+  | VariableEntity
+  | Local
+  | Functions
+  | RecordEntity
+  | Enumerator
+  | FieldEntity
+  | { readonly kind: 'namespace'; readonly scope: Scope }
+  | { readonly kind: 'alias'; readonly declaration: AliasDeclaration; readonly scope: Scope; resolved?: Type }
+  | { readonly kind: 'type'; readonly type: Type }
+  | { readonly kind: 'argument'; readonly value: TemplateValue };
+
+/** What all the scopes of one unit share. */
+export interface Program {
+  readonly constants: Constants;
+  /** Those declared in a namespace, in order. */
+  readonly functions: FunctionEntity[];
+  readonly records: RecordEntity[];
+  readonly variables: VariableEntity[];
+  readonly instantiations: { readonly target: FunctionDeclaration | RecordDeclaration; readonly scope: Scope }[];
+  /** The types of `struct { … } s;`. */
+  readonly defined: Map<RecordDeclaration | EnumDeclaration, Entity>;
+  /** How deeply aliases, bases and instances are being resolved, which bounds cycles. */
+  depth: number;
+  /** How many more class instances may be made. */
+  instancesLeft: number;
+}
+
+export class Scope {
+  readonly names = new Map<string, Entity>();
+  /** Namespaces whose names are visible here. */
+  readonly usings: Scope[] = [];
+  /** Set on the scope of a class's members. */
+  record: RecordType | undefined;
+
+  constructor(
+    readonly program: Program,
+    readonly parent: Scope | undefined,
+    readonly kind: 'prelude' | 'namespace' | 'record' | 'block',
+    readonly name?: string,
+  ) {}
+
+  child(kind: Scope['kind'] = 'block', name?: string): Scope {
+    return new Scope(this.program, this, kind, name);
+  }
+
+  /** The named namespaces and classes around this scope, outermost first. */
+  get path(): string[] {
+    const outer = this.parent?.path ?? [];
+    return this.name === undefined ? outer : [...outer, this.name];
+  }
+
+  get global(): Scope {
+    return this.parent && this.parent.kind !== 'prelude' ? this.parent.global : this;
+  }
+
+  get enclosingRecord(): RecordType | undefined {
+    return this.record ?? this.parent?.enclosingRecord;
+  }
+}

@@ -1,0 +1,46 @@
+import type { Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
+import type { Token, TokenRange } from '../syntax/token';
+
+export const lastName = (name: Name): string => name.parts.at(-1)?.name ?? '';
+
+/** The name's text if it has no qualifier and no template arguments. */
+export function plainName(name: Name): string | undefined {
+  const [part] = name.parts;
+  return name.parts.length === 1 && !name.global && !part?.args ? part?.name : undefined;
+}
+
+export function nameToken(name: Name): Token | undefined {
+  const text = lastName(name);
+  for (let i = name.from; i < name.to; i++) if (name.tokens[i]?.text === text) return name.tokens[i];
+  return name.tokens[name.from];
+}
+
+export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax {
+  return argument.kind === 'decltype' || argument.kind.endsWith('-type');
+}
+
+export function isConstType(type: TypeSyntax): boolean {
+  return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));
+}
+
+const identifierSets = new WeakMap<TokenRange, ReadonlySet<string>>();
+
+/** The identifiers in a range, and `<<<` if it holds a launch. It costs no parse. */
+export function mentionsOf(range: TokenRange): ReadonlySet<string> {
+  const cached = identifierSets.get(range);
+  if (cached) return cached;
+  const names = new Set<string>();
+  for (let i = range.from; i < range.to; i++) {
+    const token = range.tokens[i];
+    if (token && (token.kind === 'identifier' || token.text === '<<<')) names.add(token.text);
+  }
+  identifierSets.set(range, names);
+  return names;
+}
+
+export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): boolean {
+  const mentioned = mentionsOf(range);
+  const [few, many] = mentioned.size < names.size ? [mentioned, names] : [names, mentioned];
+  for (const name of few) if (many.has(name)) return true;
+  return false;
+}
