@@ -51,6 +51,13 @@ const MAX_MEASURED_INCLUDERS = 8;
 
 let sharedParser: Promise<UnitParser> | undefined;
 
+/** Most runs never use nvcc, so its modules are loaded late. The tests' loader cannot follow an `import()`. */
+function createCompiler(workspace: Workspace): Compiler {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { Compiler } = require('../compiler/compiler') as typeof import('../compiler/compiler');
+  return new Compiler(workspace);
+}
+
 export async function createAnalyzer({
   root,
   settings,
@@ -86,10 +93,8 @@ export async function createAnalyzer({
 
     async measure(paths, options = {}) {
       workspace.refresh();
-      if (!usesNvcc()) return { changed: false, failures: [] };
-      const { Compiler } = await import('../compiler/compiler');
-      compiler ??= new Compiler(workspace);
-      if (options.signal?.aborted) return { changed: false, failures: [] };
+      if (!usesNvcc() || options.signal?.aborted) return { changed: false, failures: [] };
+      compiler ??= createCompiler(workspace);
       const run = runUnits(workspace, units, paths, { maxIncluders: MAX_MEASURED_INCLUDERS });
       return measureUnits(workspace, run, compiler, options);
     },
