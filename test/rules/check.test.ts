@@ -27,7 +27,10 @@ describe('checking a launch', () => {
   it('gives one diagnostic for several callers, and leads to each and to the constant', async () => {
     const declarations = '#define ROWS 32\nstatic void go(float *p, int x) { k<<<1, dim3(x, ROWS)>>>(p); }';
     const source = program('go(p, 33); go(p, 32); go(p, 64);', declarations);
-    const [diagnostic, ...others] = await diagnosticsIn(source);
+    const atLaunch = (await diagnosticsIn(source)).filter(({ location }) =>
+      textAt(source, location).startsWith('dim3'),
+    );
+    const [diagnostic, ...others] = atLaunch;
     assert.deepEqual(others, []);
     assert.deepEqual(
       diagnostic!.related.map(({ location, message }) => `${textAt(source, location)}: ${message}`).sort(),
@@ -77,6 +80,7 @@ describe('the text of a formula', () => {
     ['128', undefined],
     ['4 * 32', '4 × 32'],
     ['kThreads', 'kThreads'],
+    ['shape', 'n'],
     ['kTotal', 'kTotal'],
     ['2 * kThreads', '2 × kThreads'],
     ['blocks', '⌈n/kThreads⌉'],
@@ -87,7 +91,7 @@ describe('the text of a formula', () => {
   ] as const;
   for (const [expression, expected] of TEXTS) {
     it(`of ${expression} is ${expected}`, async () => {
-      const body = `int blocks = (n + kThreads - 1) / kThreads; k<<<${expression}, 32>>>(p);`;
+      const body = `dim3 shape(n); int blocks = (n + kThreads - 1) / kThreads; k<<<${expression}, 32>>>(p);`;
       const [launch] = launchesOf(await check(program(body, 'constexpr int kThreads = 256, kTotal = 1 << 20;')));
       const text = launch!.configs[0]!.grid[0].formula;
 

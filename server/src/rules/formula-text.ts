@@ -1,6 +1,6 @@
 import type { Formula, FormulaOperator, Operation } from '../evaluate/formula';
 import { divisionRoundedUp } from './division';
-import { nodesOf } from './formulas';
+import { namesOneNumber, nodesOf } from './formulas';
 
 /** Past this length a name says more than the arithmetic behind it. */
 const LONGEST_TEXT = 48;
@@ -61,13 +61,12 @@ function print(formula: Formula): Printed {
 function describe(formula: Formula): string | undefined {
   if (formula.kind === 'literal') return undefined;
   if (formula.kind !== 'named') return print(formula).text;
-  const { inner, name, role } = formula;
-  if (inner.kind === 'literal') return role === 'argument' ? undefined : name;
-  if (inner.kind === 'input' && role !== 'argument') return name;
-  if (inner.kind === 'operation' && !nodesOf([inner]).some(({ kind }) => kind === 'named' || kind === 'input'))
-    return role === 'argument' ? undefined : name;
+  const { inner, name } = formula;
   const text = describe(inner);
-  return text !== undefined && text.length <= LONGEST_TEXT ? text : name;
+  if (!namesOneNumber(formula)) return text;
+  const isPlain = !nodesOf([inner]).some(({ kind }) => kind === 'named' || kind === 'input');
+  const isCall = inner.kind === 'input' && inner.name.includes('(');
+  return text === undefined || isPlain || isCall || text.length > LONGEST_TEXT ? name : text;
 }
 
 /** How a size came about, for people: `kThreads`, `⌈n/128⌉`. Undefined for a bare number. */

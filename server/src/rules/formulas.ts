@@ -1,9 +1,13 @@
-import type { Formula, FormulaOperator, Input, Literal, Operation } from '../evaluate/formula';
+import type { Formula, FormulaOperator, Input, Literal, Named, Operation } from '../evaluate/formula';
 
 /** The formula without the names that it passed through last. */
 export function unnamed(formula: Formula): Exclude<Formula, { kind: 'named' }> {
   return formula.kind === 'named' ? unnamed(formula.inner) : formula;
 }
+
+/** False for a parameter, and for a `dim3` or a struct, whose name stands for all its members. */
+export const namesOneNumber = ({ role, spelling }: Named): boolean =>
+  role === 'macro' || (role === 'variable' && spelling !== undefined);
 
 export function asOperation(formula: Formula, operator: FormulaOperator): Operation | undefined {
   const node = unnamed(formula);

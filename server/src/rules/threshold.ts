@@ -1,5 +1,5 @@
 import type { Formula, Input } from '../evaluate/formula';
-import { inputsOf, nodesOf, valueWithInputs } from './formulas';
+import { inputsOf, namesOneNumber, nodesOf, valueWithInputs } from './formulas';
 import { formatCount } from '../gpu/format';
 
 /** No input is tried above this: sizes wrap around there, which formulas do not show. */
@@ -30,9 +30,9 @@ export function restingValue(input: Input): number {
 function nameOf(input: Input, formulas: readonly Formula[]): string {
   const holder = nodesOf(formulas).find(
     (node) =>
-      node.kind === 'named' && node.role === 'variable' && node.inner.kind === 'input' && node.inner.id === input.id,
+      node.kind === 'named' && namesOneNumber(node) && node.inner.kind === 'input' && node.inner.id === input.id,
   );
-  // `batch` says more than `x.size(0)`, and `job.batch` more than `grid`.
+  // `batch` says more than `x.size(0)`.
   return holder?.kind === 'named' && input.name.includes('(') ? holder.name : input.name;
 }
 
