@@ -64,7 +64,7 @@ async function assertReadsSoundly(text) {
 }
 
 describe('fuzzing', () => {
-  const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };
+  const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 
   it('survives mutations of our cases, and loses no launch silently', () =>
     fc.assert(

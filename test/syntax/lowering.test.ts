@@ -103,6 +103,7 @@ check('launches', expression, [
   ['k < < < 1, 2 >>> (a)', 'k<<<1, 2>>>(a)'],
   ['k<<</* grid */ {1, 2}, {3, 4}>>>()', 'k<<<{1, 2}, {3, 4}>>>()'],
   ['ns::k<V<T>, 2><<<n >> 1, 2, 0, s>>>()', 'ns::k<V<T>, 2><<<(n >> 1), 2, 0, s>>>()'],
+  ['k<Tile::X < 64><<<1, 2>>>()', 'k<(Tile::X < 64)><<<1, 2>>>()'],
   ['k<A && B><<<1, 2>>>()', 'k<(A && B)><<<1, 2>>>()'],
   ['k<<<X < Y ? 1 : 2, X < Y ? 3 : 4>>>()', 'k<<<((X < Y) ? 1 : 2), ((X < Y) ? 3 : 4)>>>()'],
   ['k<<<1, threads<T>>>>()', 'k<<<1, threads<T>>>>()'],
@@ -230,6 +231,15 @@ check('declarations', declaration, [
   ['std::function<void(int)> g{h};', 'var g: std::function<fn<(_: int) -> void>> = {h};'],
   ['auto g = [](int) { return 1; };', 'var g: auto = [] fn operator()(_: int) -> auto { return 1; };'],
   ['int main() try { a; } catch (...) { b; }', 'fn main() -> int { try { a; } catch (...) { b; } }'],
+  ['template <class A> V(A)\n  -> V<A *>; __extension__ typedef long L;', 'alias L = long;'],
+  ['int t[] = {[2] = 1}; S s = {.a.b = 1};', 'var t: array<int> = «{[2] = 1}»; var s: S = «{.a.b = 1}»;'],
+  ['auto g() -> V<V<T>> const volatile & {}', 'fn g() -> ref<const<V<V<T>>>> {}'],
+  ['auto g() -> Pair<int, T> const & {}', 'fn g() -> ref<const<Pair<int, T>>> {}'],
+  ['std::conditional_t<Tile::X < 64, T, S> x;', 'var x: std::conditional_t<(Tile::X < 64), T, S>;'],
+  [
+    'template <class A> concept C = requires(A x) { x + 1; }; template <C B> void g();',
+    'template<B: type> fn g() -> void;',
+  ],
   ['int S::*member;', 'var member: ?;'],
 ]);
 

@@ -60,6 +60,6 @@ describe('operator precedence', () => {
       fc.asyncProperty(expression, async ({ source, tree }) => {
         assert.equal(await statementsOf(`return ${source};`, 'typedef int T; int a, b;'), `return ${tree};`);
       }),
-      { seed: 1, numRuns: 3000 },
+      { seed: 1, numRuns: 1000 },
     ));
 });

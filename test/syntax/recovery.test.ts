@@ -68,6 +68,10 @@ describe('half-typed code', () => {
     assert.equal(await statementsOf('  if (a) {\n    b;\n  c;'), 'if (a) { b; } c;');
   });
 
+  it('does not take the last line of a faulty statement for a statement', async () => {
+    assert.equal(await statementsOf('a.*b ?\n  x = 1 :\n  x = 2;'), '«a.*b ? x = 1 : x = 2;»');
+  });
+
   it('confines a fault to its argument', async () => {
     assert.equal(await statementsOf('k<<<1 +, 2>>>(a b, c);'), 'k<<<«1 +», 2>>>(«a b», c);');
   });

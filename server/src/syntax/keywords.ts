@@ -34,7 +34,7 @@ export const SPECIFIERS: ReadonlyMap<string, string> = new Map([
   ].map((word) => [word, word] as const),
   ...[...wordSet('__inline __inline__ __forceinline __forceinline__')].map((word) => [word, 'inline'] as const),
   ...[
-    ...wordSet(`explicit register constinit __extension__ __restrict __restrict__ __noinline__ __grid_constant__
+    ...wordSet(`explicit register constinit __restrict __restrict__ __noinline__ __grid_constant__
       __inline_hint__ __nv_pure__ __cdecl __stdcall __fastcall __unaligned`),
   ].map((word) => [word, ''] as const),
   ['consteval', 'constexpr'],
@@ -48,9 +48,9 @@ export const ALIGNMENT_ATTRIBUTES = wordSet('alignas _Alignas __align__ __builti
 export const ATTRIBUTE_LISTS = wordSet('__attribute__ __attribute __declspec');
 
 export const BUILTIN_TYPE_WORDS = wordSet(`void auto bool _Bool char short int long float double signed unsigned
-  __int64 __int128 _Complex`);
+  __int64 __int128 _Complex __complex__`);
 export const RECORD_KEYS = wordSet('struct class union');
-export const DECLTYPE_WORDS = wordSet('decltype typeof __typeof __typeof__');
+export const DECLTYPE_WORDS = wordSet('decltype __decltype typeof __typeof __typeof__');
 
 /** Words with which only a type can start. */
 export const TYPE_STARTERS = new Set([

@@ -76,7 +76,7 @@ export function lex(file: SourceFile): LexedFile {
 }
 
 function isTableData(kind: TokenKind, text: string): boolean {
-  return kind === 'number' || (kind === 'punctuator' && text.length === 1 && ',+-{}'.includes(text));
+  return kind === 'number' || text === ',' || text === '-' || text === '+' || text === '{' || text === '}';
 }
 
 function directiveOf(line: readonly Token[], at: number): Directive {

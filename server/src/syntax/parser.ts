@@ -1,5 +1,6 @@
 import type { Declaration } from './ast';
 import { Grammar, type Wasm } from './grammar';
+import { siteOf } from './locate';
 import { parseChunk, type ParsedChunk } from './lower/chunk';
 import { addMeaning, type Meanings } from './lower/scope';
 import { Preprocessor } from './preprocess/preprocessor';
@@ -24,14 +25,18 @@ class CachingParser implements UnitParser {
   parseUnit(main: SourceFile, options: UnitOptions): Unit {
     const { prelude, readings } = this.preprocessor.run(main, options);
     const names: Meanings = new Map();
-    const [preludeChunk] = prelude?.chunks.map((tokens) => this.parse(tokens, names)) ?? [];
-    const chunks = readings.flatMap((reading) => reading.chunks).map((tokens) => this.parse(tokens, names));
+    const [preludeChunk] = prelude?.chunks.map((tokens) => this.parseShared(tokens, names)) ?? [];
+    const chunks = readings
+      .flatMap((reading) => reading.chunks)
+      .map((tokens) =>
+        siteOf(tokens[0]!).file === main ? parseChunk(tokens, this.grammar, names) : this.parseShared(tokens, names),
+      );
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
     return {
       main,
       prelude: preludeChunk?.declarations ?? NO_DECLARATIONS,
-      declarations: chunks.flatMap((chunk) => chunk.declarations),
+      declarations: NO_DECLARATIONS.concat(...chunks.map((chunk) => chunk.declarations)),
       files: [...new Set([main, ...all.map(({ file }) => file), ...includes.flatMap(({ found }) => found ?? [])])],
       missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
       inactiveLaunches: neverActive(all),
@@ -42,7 +47,8 @@ class CachingParser implements UnitParser {
     };
   }
 
-  private parse(tokens: readonly Token[], names: Meanings): ParsedChunk {
+  /** Not for the main file, whose tokens are new each time: an entry would only delay their collection. */
+  private parseShared(tokens: readonly Token[], names: Meanings): ParsedChunk {
     const known = this.parsed.get(tokens);
     known?.exported.forEach((meaning, name) => addMeaning(names, name, meaning));
     const chunk = known ?? parseChunk(tokens, this.grammar, names);

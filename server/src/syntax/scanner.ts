@@ -1,6 +1,6 @@
 import type { TokenKind } from './token';
 
-export type LexemeKind = TokenKind | 'comment' | 'newline' | 'conflict-marker' | 'end';
+type LexemeKind = TokenKind | 'comment' | 'newline' | 'conflict-marker' | 'end';
 
 const SPLICE = /\\[ \t]*(?:\r\n?|\n)/g;
 const LINE_END = /[\r\n]/g;

@@ -93,7 +93,7 @@ export function isCast(cx: Context, open: number, to: number, castsBefore = 0): 
 export function isDeclaration(cx: Context, from: number, to: number): boolean {
   const first = textAt(cx, from, to);
   if (DECLARATION_WORDS.has(first)) return true;
-  if (skipQualifiers(cx, from, to) > from) return textAt(cx, from + 1, to) !== '(' || first !== '__extension__';
+  if (skipQualifiers(cx, from, to) > from) return true;
   if (TYPE_STARTERS.has(first)) return !startsConstruction(cx, from, to);
   const type = scanName(cx, from, to, 'type');
   if (!type) return false;

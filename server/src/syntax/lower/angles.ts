@@ -1,4 +1,5 @@
 import { NAMED_CASTS, wordSet } from '../keywords';
+
 import { MAX_NESTING, NESTING_NOTE } from '../limits';
 import { isIdentifier, isShift, isWord, noteOnce, textAt, type Context } from './context';
 import { Meaning } from './scope';
@@ -44,7 +45,7 @@ function certaintyOf(cx: Context, at: number): Certainty {
   if (NAMED_CASTS.has(name)) return 'yes';
   if (!isIdentifier(cx, at)) return 'no';
   if (before === 'template') return 'yes';
-  if (before === '.' || before === '->') return 'unknown-member';
+  if (before === '.' || (before === '->' && !startsResultType(cx, at - 1))) return 'unknown-member';
   if (before === '::') {
     const isTemplate = textAt(cx, at - 2) === 'std' || cx.scope.lookupQualified(name) & Meaning.template;
     return isTemplate ? 'yes' : 'unknown';
@@ -52,6 +53,11 @@ function certaintyOf(cx: Context, at: number): Certainty {
   const meaning = cx.scope.lookup(name);
   if (meaning === Meaning.value) return 'no';
   return meaning & Meaning.template && !(meaning & Meaning.value) ? 'yes' : 'unknown';
+}
+
+/** `f() -> T`, as against `f()->member`. */
+function startsResultType(cx: Context, arrow: number): boolean {
+  return cx.tokens[arrow]!.spaceBefore && !isIdentifier(cx, arrow - 1);
 }
 
 function scan(cx: Context, open: number, level: number, certainty: Certainty): number {
@@ -62,14 +68,22 @@ function scan(cx: Context, open: number, level: number, certainty: Certainty): n
   }
   let hasComma = false;
   let hasLogic = false;
+  let guessed: number | undefined;
   let at = open + 1;
   for (let steps = 0; textAt(cx, at) !== '>'; steps++) {
     const text = textAt(cx, at);
-    if (text === '' || steps > MAX_ARGUMENT_TOKENS || NEVER_IN_ARGUMENTS.has(text)) return NEVER_CLOSED;
+    if (text === '' || steps > MAX_ARGUMENT_TOKENS || NEVER_IN_ARGUMENTS.has(text)) {
+      if (guessed === undefined || (certainty !== 'yes' && text !== '<<<')) return NEVER_CLOSED;
+      // In `k<Tile::N < 64><<<`, the inner `<` took our `>`, so it was a less-than after all.
+      cx.chunk.angles.set(guessed, LESS_THAN);
+      [at, guessed] = [guessed + 1, undefined];
+      continue;
+    }
     hasComma ||= text === ',';
     hasLogic ||= text === '||' || text === '?' || (text === '&&' && !AFTER_REFERENCE.has(textAt(cx, at + 1)));
     const inner = text === '<' ? decide(cx, at, level + 1) : LESS_THAN;
     if (inner === NEVER_CLOSED) return NEVER_CLOSED;
+    if (inner !== LESS_THAN && certaintyOf(cx, at - 1) !== 'yes') guessed = at;
     at = inner === LESS_THAN ? cx.brackets.after(at) : Math.abs(inner);
   }
 

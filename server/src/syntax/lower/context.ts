@@ -8,7 +8,7 @@ import type { SyntaxNote } from '../unit';
 import { Meaning, type Scope } from './scope';
 
 /** What all the code of one chunk shares. */
-export interface Chunk {
+interface Chunk {
   readonly grammar: Grammar;
   readonly notes: SyntaxNote[];
   /** What was decided for each `<`. */

@@ -18,7 +18,7 @@ import { salvageFunction } from './functions';
 import { unparsed } from './launches';
 import { lowerName, scanName } from './names';
 import { skipQualifiers } from './qualifiers';
-import { mayRetry, readUnterminated, restartPoints } from './recovery';
+import { isContinuation, mayRetry, readUnterminated, restartPoints } from './recovery';
 import { Meaning } from './scope';
 import { readTemplateHead } from './templates';
 import { lowerType } from './types';
@@ -105,13 +105,8 @@ function recover(
   const points = mayRetry(cx, end - start) ? restartPoints(cx, start, end) : [];
   const unterminated = readUnterminated(cx, start, points, (to) => lowerDeclaration(cx, start, to, heads));
   if (unterminated) return unterminated;
-  // In `void f(int a,⏎ int b {` the later lines are parameters; in `void f(int a,⏎ void g() {` they start anew.
-  const body = cx.brackets.openerOf(end - 1);
-  const restarts = points.length > 0 && body !== undefined && cx.brackets.openerOf(body - 1) !== undefined;
-  const salvaged = restarts ? undefined : salvageFunction(cx, from, end);
-  if (salvaged) return { value: [salvaged], next: end };
-  const next = points[0] ?? end;
-  return { value: [unparsed(cx, from, next)], next };
+  const next = points.find((point) => !isContinuation(cx, from, point)) ?? end;
+  return { value: [salvageFunction(cx, from, next) ?? unparsed(cx, from, next)], next };
 }
 
 /** One declaration, less its template heads and its semicolon. Undefined unless all of it parses. */
@@ -126,7 +121,9 @@ export function lowerDeclaration(
     case '_Static_assert':
       return cx.brackets.after(from + 1) === to ? [] : undefined;
     case 'concept':
-      return heads.length > 0 ? [] : undefined;
+      if (heads.length === 0) return lowerEntities(cx, from, to, heads);
+      cx.scope.declare(textAt(cx, from + 1, to), Meaning.concept | Meaning.template);
+      return [];
     case 'using':
       return lowerUsing(cx, from, to, heads);
     case 'namespace':

@@ -13,7 +13,7 @@ import { lowerExpression, readBracketedInitializer, tryExpression } from './expr
 import { lazyBody, readMemberInits } from './functions';
 import { unparsed } from './launches';
 import { find, splitGroup } from './lists';
-import { lowerName } from './names';
+import { lowerName, type ScannedName } from './names';
 import { newQualifiers, type Qualifiers } from './qualifiers';
 import { restartPoints } from './recovery';
 import { Meaning } from './scope';
@@ -24,7 +24,9 @@ import { lowerType } from './types';
 export type TemplateHeads = readonly (readonly TemplateParameter[])[];
 
 /** One declarator with all that applies to it. */
-interface Entity extends Declarator {
+interface Entity {
+  readonly declarator: Declarator;
+  readonly name: ScannedName;
   readonly from: number;
   readonly heads: TemplateHeads;
   readonly qualifiers: Qualifiers;
@@ -50,15 +52,18 @@ export function lowerEntities(cx: Context, from: number, to: number, heads: Temp
   const bindings = type && lowerBindings(cx, from, next, to, type);
   if (bindings) return [bindings];
 
+  const isAlone = find(cx, ',', next, to, 'type') === to;
   for (let at = next; ; at++) {
-    const qualifiers = newQualifiers(shared);
+    const qualifiers = isAlone ? shared : newQualifiers(shared);
     if (textAt(cx, at, to) === ':' && type && cx.scope.home.kind === 'record') {
       at = find(cx, ',', at, to, 'expression');
       declarations.push(unparsed(cx, from, at));
     } else {
       const declarator = readDeclarator(cx, at, to, type ?? NO_RESULT, 'declaration', qualifiers);
+      // A deduction guide declares nothing.
+      if (!type && declarator?.signature?.result && declarator.next === to) return [];
       if (!declarator || !(type || isSpecialMember(cx, declarator.name!))) return undefined;
-      const entity = { ...declarator, from, heads, qualifiers };
+      const entity = { declarator, name: declarator.name!, from, heads, qualifiers };
       const read = isTypedef ? readTypedef(cx, entity) : readEntity(cx, entity, to);
       if (!read) return undefined;
       declarations.push(read.value);
@@ -70,18 +75,19 @@ export function lowerEntities(cx: Context, from: number, to: number, heads: Temp
 }
 
 function readEntity(cx: Context, entity: Entity, to: number): Read<Declaration> | undefined {
-  return entity.signature ? readFunction(cx, entity, entity.signature, to) : readVariable(cx, entity, to);
+  const { signature } = entity.declarator;
+  return signature ? readFunction(cx, entity, signature, to) : readVariable(cx, entity, to);
 }
 
-function readTypedef(cx: Context, { from, next, type, name }: Entity): Read<Declaration> {
-  const alias = name!.parts.at(-1)!.name;
+function readTypedef(cx: Context, { from, name, declarator: { next, type } }: Entity): Read<Declaration> {
+  const alias = name.parts.at(-1)!.name;
   cx.scope.declare(alias, Meaning.type);
   return { value: { kind: 'alias', tokens: cx.tokens, from, to: next, template: undefined, name: alias, type }, next };
 }
 
 /** Tells the head of the entity itself from those of the classes in its name, as in `A<T>::f`. */
 function templatesOf({ heads, name }: Entity): Pick<FunctionDeclaration, 'template' | 'outerTemplates'> {
-  const classes = name!.parts.slice(0, -1).filter(({ argumentsFrom, to }) => argumentsFrom < to).length;
+  const classes = name.parts.slice(0, -1).filter(({ argumentsFrom, to }) => argumentsFrom < to).length;
   if (heads.length <= classes) return { template: undefined, outerTemplates: heads };
   return { template: heads.at(-1), outerTemplates: heads.slice(0, -1) };
 }
@@ -92,8 +98,8 @@ function readFunction(
   signature: Signature,
   to: number,
 ): Read<FunctionDeclaration> | undefined {
-  const { type, qualifiers } = entity;
-  const name = entity.name!;
+  const { declarator, name, qualifiers } = entity;
+  const { type } = declarator;
   const templates = templatesOf(entity);
   const isSpecial = isSpecialMember(cx, name);
   const last = name.parts.at(-1)!;
@@ -101,7 +107,7 @@ function readFunction(
     cx.scope.declare(last.name, templates.template ? Meaning.function | Meaning.template : Meaning.function);
   if (signature.isConst) qualifiers.specifiers.add('const');
 
-  const inits = readMemberInits(signature.inside, entity.next, to);
+  const inits = readMemberInits(signature.inside, declarator.next, to);
   if (!inits || type.kind !== 'function-type') return undefined;
   let { next } = inits;
   const body = opensGroup(cx, next, '{', to) ? lazyBody(signature.inside, next) : undefined;
@@ -135,13 +141,12 @@ function readFunction(
 }
 
 function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDeclaration> | undefined {
-  const { qualifiers } = entity;
+  const { declarator, name, qualifiers } = entity;
   const { template } = templatesOf(entity);
-  const name = entity.name!;
   if (name.parts.length === 1) cx.scope.declare(name.parts[0]!.name, template ? Meaning.template : Meaning.value);
-  const bitField = textAt(cx, entity.next, to) === ':' && cx.scope.home.kind === 'record';
-  const itemEnd = find(cx, ',', entity.next, to, 'expression');
-  const at = bitField ? find(cx, '=', entity.next, itemEnd, 'expression') : entity.next;
+  const bitField = textAt(cx, declarator.next, to) === ':' && cx.scope.home.kind === 'record';
+  const itemEnd = find(cx, ',', declarator.next, to, 'expression');
+  const at = bitField ? find(cx, '=', declarator.next, itemEnd, 'expression') : declarator.next;
   const init = at < itemEnd ? readInitializer(deeper(cx), at, itemEnd) : undefined;
   if (at < itemEnd && init?.next !== itemEnd) return undefined;
   const value: VariableDeclaration = {
@@ -151,7 +156,7 @@ function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDec
     to: itemEnd,
     template,
     name: lowerName(cx, name),
-    type: entity.type,
+    type: declarator.type,
     specifiers: qualifiers.specifiers,
     attributes: qualifiers.attributes,
     init: init?.value,

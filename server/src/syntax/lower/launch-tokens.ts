@@ -2,7 +2,7 @@ import { STATEMENT_STARTERS } from '../keywords';
 import { isIdentifier, opensGroup, textAt, type Context } from './context';
 
 /** Token indexes in `kernel<<<config>>>(args)`. */
-export interface LaunchTokens {
+interface LaunchTokens {
   readonly from: number;
   readonly chevrons: number;
   /** The parenthesis that opens the arguments. */

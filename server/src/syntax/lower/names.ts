@@ -86,10 +86,6 @@ export function simpleName({ tokens }: Context, at: number, name = tokens[at]!.t
   return { kind: 'name', tokens, from: at, to: at + 1, global: false, parts: [{ name, args: undefined }] };
 }
 
-export function isSimple({ from, to }: ScannedName): boolean {
-  return to === from + 1;
-}
-
 export function meaningOf(cx: Context, { global, parts }: ScannedName): number {
   const { name } = parts.at(-1)!;
   const meaning = global || parts.length > 1 ? cx.scope.lookupQualified(name) : cx.scope.lookup(name);

@@ -1,4 +1,4 @@
-import type { BracedList, Expression } from '../ast';
+import type { Expression } from '../ast';
 import { BUILTIN_TYPE_WORDS, DECLTYPE_WORDS, NAMED_CASTS, SIZE_OPERATORS, wordSet } from '../keywords';
 import { startsLine } from '../layout';
 import { MAX_LIST_TOKENS } from '../limits';
@@ -72,20 +72,21 @@ function groupAt(cx: Context, from: number, limit: number): Operand | undefined 
 export function lowerBraces(cx: Context, from: number): Expression {
   const to = cx.brackets.after(from);
   if (to - from > MAX_LIST_TOKENS) return unparsed(cx, from, to);
+  const ranges = splitGroup(cx, from, 'expression');
+  if (ranges.some(([start, end]) => hasComplexDesignator(cx, start, end))) return unparsed(cx, from, to);
   const inner = deeper(cx);
-  const items: BracedList['items'][number][] = [];
-  for (const [start, end] of splitGroup(cx, from, 'expression')) {
-    const isDesignated = textAt(cx, start) === '.' && ['=', '{'].includes(textAt(cx, start + 2, end));
-    // `.a.b = 1` and `[2] = 1` have no node, and they move the items after them.
-    const isIndexed = textAt(cx, start) === '[' && textAt(cx, cx.brackets.after(start), end) === '=';
-    if (isIndexed || (textAt(cx, start) === '.' && !isDesignated)) return unparsed(cx, from, to);
-    const valueFrom = isDesignated ? start + (textAt(cx, start + 2) === '=' ? 3 : 2) : start;
-    items.push({
-      designator: isDesignated ? textAt(cx, start + 1) : undefined,
-      value: lowerItem(inner, valueFrom, end),
-    });
-  }
+  const items = ranges.map(([start, end]) => {
+    if (textAt(cx, start) !== '.') return { designator: undefined, value: lowerItem(inner, start, end) };
+    const valueFrom = start + (textAt(cx, start + 2) === '=' ? 3 : 2);
+    return { designator: textAt(cx, start + 1), value: lowerItem(inner, valueFrom, end) };
+  });
   return { kind: 'braces', tokens: cx.tokens, from, to, items };
+}
+
+/** `.a.b = 1` and `[2] = 1` have no node, and they move the items after them. */
+function hasComplexDesignator(cx: Context, from: number, to: number): boolean {
+  if (textAt(cx, from) === '.') return !['=', '{'].includes(textAt(cx, from + 2, to));
+  return textAt(cx, from) === '[' && textAt(cx, cx.brackets.after(from), to) === '=';
 }
 
 function constructionAt(cx: Context, from: number, typeFrom: number, typeTo: number, open: number): Operand {

@@ -12,7 +12,7 @@ import { Meaning } from './scope';
 import { lowerType } from './types';
 
 /** What starts with `struct`, `class`, `union` or `enum`. */
-export interface Tagged {
+interface Tagged {
   readonly type: TypeSyntax;
   /** Also for a forward declaration. */
   readonly definition: RecordDeclaration | EnumDeclaration | undefined;

@@ -1,4 +1,4 @@
-import { startsLine } from '../layout';
+import { indentOf, startsLine } from '../layout';
 import { isWord, textAt, type Context, type Read } from './context';
 import { configEnd } from './launch-tokens';
 
@@ -11,6 +11,11 @@ export function restartPoints(cx: Context, from: number, to: number): number[] {
     if (isWord(cx, at) && startsLine(cx.tokens, at)) points.push(at);
   }
   return points;
+}
+
+/** A line that is indented further than the first continues it, and would be misread alone. */
+export function isContinuation({ tokens }: Context, from: number, point: number): boolean {
+  return startsLine(tokens, from) && indentOf(tokens, point) > indentOf(tokens, from);
 }
 
 /** Tries to read the start of a faulty range as something whole that only lacks its semicolon. */

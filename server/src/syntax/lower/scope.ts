@@ -1,5 +1,5 @@
 /** What a name is declared as. These are bits, since the unit's table mixes all namespaces and overloads. */
-export const Meaning = { none: 0, type: 1, template: 2, value: 4, function: 8 } as const;
+export const Meaning = { none: 0, type: 1, template: 2, value: 4, function: 8, concept: 16 } as const;
 
 export type Meanings = Map<string, number>;
 
@@ -41,7 +41,7 @@ export class Scope {
 
   /** For parameters, which belong to this very scope. */
   bind(name: string, meaning: number): void {
-    addMeaning((this.own ??= new Map()), name, meaning);
+    addMeaning((this.own ??= new Map<string, number>()), name, meaning);
   }
 
   declare(name: string, meaning: number): void {

@@ -11,7 +11,7 @@ import { readTagged } from './records';
 import { UNKNOWN_TYPE } from './types';
 
 /** What stands before the declarators. */
-export interface Specified {
+interface Specified {
   /** Undefined for a constructor and its like, and for what is no declaration. */
   readonly type: TypeSyntax | undefined;
   readonly definition: RecordDeclaration | EnumDeclaration | undefined;
@@ -127,7 +127,12 @@ const BUILTIN_TYPES = new Map<string, BuiltinTypeName>([
   ['__int64 unsigned', 'unsigned long long'],
 ]);
 
+const SINGLE_WORD_TYPES = new Map<string, TypeSyntax>(
+  [...BUILTIN_TYPES].map(([word, name]) => [word, { kind: 'builtin-type', name }]),
+);
+
 function builtinType(words: readonly string[]): TypeSyntax {
+  if (words.length === 1) return SINGLE_WORD_TYPES.get(words[0]!) ?? UNKNOWN_TYPE;
   const isSized = words.includes('short') || words.includes('long');
   const rest = words.filter((word) => word !== 'signed' && word !== 'unsigned' && !(isSized && word === 'int')).sort();
   const name = BUILTIN_TYPES.get([...rest, ...words.filter((word) => word.endsWith('signed'))].join(' '));

@@ -21,7 +21,7 @@ import { macroUseEnd, statementEnd } from './extents';
 import { unparsed } from './launches';
 import { find } from './lists';
 import { opensAttributeList } from './qualifiers';
-import { mayRetry, readUnterminated, restartPoints } from './recovery';
+import { isContinuation, mayRetry, readUnterminated, restartPoints } from './recovery';
 import { Meaning } from './scope';
 
 export function lowerBlock(outer: Context, open: number): Block {
@@ -120,7 +120,7 @@ function readSimple(cx: Context, from: number, to: number, declares = false): Re
   const value = declares ? lowerDeclarationStatement(cx, from, end, next) : lowerSimple(cx, from, end, next);
   if (value) return { value, next };
   const points = mayRetry(cx, end - from) ? restartPoints(cx, from, end) : [];
-  const restart = points[0] ?? next;
+  const restart = points.find((point) => !isContinuation(cx, from, point) || isDeclaration(cx, point, end)) ?? next;
   const unterminated = readUnterminated(cx, from, points, (point) => lowerSimple(cx, from, point));
   return unterminated ?? { value: unparsed(cx, from, restart), next: restart };
 }
@@ -142,7 +142,7 @@ export function lowerSimple(cx: Context, from: number, end: number, to = end): S
   }
   if (ASM_WORDS.has(text)) return unparsed(cx, from, to);
   if (isDeclaration(cx, from, end)) return lowerDeclarationStatement(cx, from, end, to);
-  const expression = tryExpression(cx, text === '__extension__' ? from + 1 : from, end);
+  const expression = tryExpression(cx, from, end);
   return expression && { kind: 'expression', tokens, from, to, expression };
 }
 

@@ -1,10 +1,13 @@
 import type { TemplateParameter } from '../ast';
+import { wordSet } from '../keywords';
 import { deeper, isIdentifier, isTooDeep, opensGroup, textAt, withScope, type Context, type Read } from './context';
 import { find, skip } from './lists';
-import { scanName } from './names';
+import { meaningOf, scanName } from './names';
 import { Meaning } from './scope';
 import { lowerParameter } from './signatures';
 import { lowerTypeOrExpression } from './types';
+
+const STANDARD_CONCEPTS = wordSet('integral signed_integral unsigned_integral floating_point invocable');
 
 /** Reads `<…>` after `template`, and binds the parameters in the scope of `cx`. */
 export function readTemplateHead(cx: Context, open: number, to: number): Read<TemplateParameter[]> | undefined {
@@ -28,15 +31,24 @@ export function readTemplateHead(cx: Context, open: number, to: number): Read<Te
 function lowerTemplateParameter(cx: Context, from: number, to: number, isTemplate: boolean): TemplateParameter {
   const end = find(cx, '=', from, to, 'type');
   const fallback = end < to ? lowerTypeOrExpression(cx, end + 1, to) : undefined;
-  const pack = textAt(cx, from + 1, end) === '...';
-  const nameAt = from + (pack ? 2 : 1);
-  if (['typename', 'class'].includes(textAt(cx, from, end)) && end <= nameAt + 1) {
+  const keyEnd = typeKeyEnd(cx, from, end);
+  const pack = textAt(cx, keyEnd, end) === '...';
+  const nameAt = pack ? keyEnd + 1 : keyEnd;
+  if (keyEnd > from && end <= nameAt + 1) {
     const name = isIdentifier(cx, nameAt, end) ? textAt(cx, nameAt) : undefined;
     if (name) cx.scope.bind(name, Meaning.type | (isTemplate ? Meaning.template : 0));
     return { name, type: undefined, fallback, pack };
   }
   const parameter = lowerParameter(cx, from, end);
   return { name: parameter.name?.text, type: parameter.type, fallback, pack: parameter.pack };
+}
+
+/** The index after `typename`, `class` or a concept, or else `from`. */
+function typeKeyEnd(cx: Context, from: number, to: number): number {
+  if (['typename', 'class'].includes(textAt(cx, from, to))) return from + 1;
+  const name = scanName(cx, from, to, 'type');
+  if (!name) return from;
+  return meaningOf(cx, name) & Meaning.concept || STANDARD_CONCEPTS.has(name.parts.at(-1)!.name) ? name.to : from;
 }
 
 /** The index after `requires A<T> && (N > 0)`, where one stands at `from`. */

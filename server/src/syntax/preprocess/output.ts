@@ -55,6 +55,7 @@ export class Output {
   }
 
   private pushWord(token: Token): void {
+    if (token.text === '__extension__') return;
     const operator = ALTERNATIVE_OPERATORS.get(token.text);
     this.tokens.push(operator ? tokenLike(token, 'punctuator', operator) : token);
     if (RECORD_KEYS.has(token.text) && this.isPacking() && this.startsDefinition()) {

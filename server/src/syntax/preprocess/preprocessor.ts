@@ -11,7 +11,7 @@ import { wasReadOnce } from './pragmas';
 import { withHeaders, type Reading } from './reading';
 import { PreprocessorState } from './state';
 
-export interface PreprocessedUnit {
+interface PreprocessedUnit {
   readonly prelude: Reading | undefined;
   /** The forced includes, then the main file. */
   readonly readings: readonly Reading[];
