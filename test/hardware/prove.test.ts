@@ -5,6 +5,7 @@ import { lintTrials, writeTrials } from '../../hardware/steps';
 import { trialsFor } from '../../hardware/trials';
 import { findArchitecture } from '../../server/src/gpu/table';
 import { project, REPOSITORY } from '../cli/run';
+import { requireTool } from '../support/tools';
 
 describe('the proof on hardware', () => {
   it('compares verdicts and occupancy', () => {
@@ -37,10 +38,7 @@ describe('the proof on hardware', () => {
 
   describe('with nvcc', () => {
     before(function () {
-      if (!spawnSync('nvcc', ['--version']).error) return;
-      if (process.env.CI) throw new Error('nvcc is not on PATH');
-      console.log('Skipped: nvcc is not on PATH.');
-      this.skip();
+      requireTool(this, 'nvcc');
     });
 
     it('compiles, and skips with a reason where no GPU is visible', () => {

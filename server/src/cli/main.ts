@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { GpuError } from '../gpu/custom';
 import { CannotRunError } from '../workspace/errors';

@@ -41,7 +41,7 @@ export function createProgram(): Command {
     .description('run the language server on stdin and stdout')
     .option('--stdio', 'accepted for clients that always pass it')
     .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .action(async () => (await import('../lsp/server')).startServer());
+    .action(async () => void (await import('../lsp/main')));
 
   return program;
 }
