@@ -76,6 +76,7 @@ describe('input past a limit', () => {
 describe('large input within the limits', () => {
   const cases = {
     'a 10 MB table on one line': `int table[] = {${'1,-2,'.repeat(2_000_000)}};`,
+    'a 10 MB table of strings': `const char *table[] = {${'"{a",'.repeat(2_000_000)}};`,
     'a table of pairs': `int table[][2] = {${'{1, 2}, '.repeat(200_000)}};`,
     'a sum of 1,000 terms': `int x = 1${' + 1'.repeat(999)};`,
     '250 nested ifs': `void f() { ${nest('if (a) {', '', '}', 250)} }`,

@@ -259,6 +259,11 @@ describe('what the preprocessor hands to the parser', () => {
     assert.equal(print(unit.declarations.at(-1)), 'var x: int = cast<Index>((-1));');
   });
 
+  it('has every item of a table', async () => {
+    const table = `{${Array.from({ length: 100 }, (_, index) => `{${index}, 1}`).join(', ')}}`;
+    assert.equal(await declarationsOf(`S t[] = ${table};`), `var t: array<S> = ${table};`);
+  });
+
   it('parses a body once', async () => {
     const [{ body }] = (await parseSource('void f() { a; }')).declarations;
     assert.equal(body.block(), body.block());

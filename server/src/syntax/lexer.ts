@@ -75,8 +75,9 @@ export function lex(file: SourceFile): LexedFile {
   return { file, tokens, directives, tokenCount, notes };
 }
 
-function isTableData(kind: TokenKind, text: string): boolean {
-  return kind === 'number' || text === ',' || text === '-' || text === '+' || text === '{' || text === '}';
+export function isTableData(kind: TokenKind, text: string): boolean {
+  if (kind !== 'punctuator') return kind !== 'identifier';
+  return text === ',' || text === '-' || text === '+' || text === '{' || text === '}';
 }
 
 function directiveOf(line: readonly Token[], at: number): Directive {

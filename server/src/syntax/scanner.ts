@@ -75,9 +75,9 @@ export class Scanner {
     return this.comment(code) ?? this.conflictMarker() ?? this.punctuator(code);
   }
 
-  /** Extends the last lexeme over the numbers, commas and whole braces that follow it. */
+  /** Extends the last lexeme over the literals, commas and whole braces that follow it. */
   skipTable(): void {
-    const data = /[\s,+-]+|\.?\d[\w.]*|[{}]/y;
+    const data = /[\s,+-]+|\.?\d[\w.]*|[{}]|"[^"\\\r\n]*"|'\\?\w{1,3}'/y;
     let depth = 0;
     data.lastIndex = this.to;
     while (depth >= 0 && data.test(this.source)) {

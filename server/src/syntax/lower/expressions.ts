@@ -1,12 +1,13 @@
 import type { BinaryOperator, Expression, Initializer } from '../ast';
 import type { Shape } from '../grammar';
 import { limitText, MAX_CHAIN } from '../limits';
+import { lowerBraces } from './braces';
 import { deeper, isTooDeep, noteOnce, opensGroup, textAt, type Context, type Read } from './context';
 import { lowerLaunch, unparsed } from './launches';
 import { splitGroup } from './lists';
 import { maskExpression, type Piece } from './mask';
 import { lowerPart } from './names';
-import { lowerBraces } from './operands';
+
 import { lowerType } from './types';
 
 /** `a + b + c` nests to the left, but is no nesting to the reader. Each step counts for this much of a level. */

@@ -1,14 +1,14 @@
 import type { Expression } from '../ast';
 import { BUILTIN_TYPE_WORDS, DECLTYPE_WORDS, NAMED_CASTS, SIZE_OPERATORS, wordSet } from '../keywords';
 import { startsLine } from '../layout';
-import { MAX_LIST_TOKENS } from '../limits';
 import { isCast, skipPointers } from './ambiguity';
 import { argumentsEnd } from './angles';
+import { lowerBraces } from './braces';
 import { deeper, isIdentifier, opensGroup, textAt, type Context } from './context';
-import { lowerExpression, lowerItem, readBracketedInitializer } from './expressions';
+import { lowerExpression, readBracketedInitializer } from './expressions';
 import { lambdaEnd, lowerLambda } from './lambdas';
 import { unparsed } from './launches';
-import { find, splitGroup } from './lists';
+import { find } from './lists';
 import { lowerName, lowerPart, scanName, simpleName } from './names';
 import { lowerBlock } from './statements';
 import { lowerType, lowerTypeOrExpression } from './types';
@@ -67,26 +67,6 @@ function groupAt(cx: Context, from: number, limit: number): Operand | undefined 
     };
   }
   return { to, lower: (inner) => ({ ...lowerExpression(deeper(inner), from + 1, to - 1), from, to }) };
-}
-
-export function lowerBraces(cx: Context, from: number): Expression {
-  const to = cx.brackets.after(from);
-  if (to - from > MAX_LIST_TOKENS) return unparsed(cx, from, to);
-  const ranges = splitGroup(cx, from, 'expression');
-  if (ranges.some(([start, end]) => hasComplexDesignator(cx, start, end))) return unparsed(cx, from, to);
-  const inner = deeper(cx);
-  const items = ranges.map(([start, end]) => {
-    if (textAt(cx, start) !== '.') return { designator: undefined, value: lowerItem(inner, start, end) };
-    const valueFrom = start + (textAt(cx, start + 2) === '=' ? 3 : 2);
-    return { designator: textAt(cx, start + 1), value: lowerItem(inner, valueFrom, end) };
-  });
-  return { kind: 'braces', tokens: cx.tokens, from, to, items };
-}
-
-/** `.a.b = 1` and `[2] = 1` have no node, and they move the items after them. */
-function hasComplexDesignator(cx: Context, from: number, to: number): boolean {
-  if (textAt(cx, from) === '.') return !['=', '{'].includes(textAt(cx, from + 2, to));
-  return textAt(cx, from) === '[' && textAt(cx, cx.brackets.after(from), to) === '=';
 }
 
 function constructionAt(cx: Context, from: number, typeFrom: number, typeTo: number, open: number): Operand {
