@@ -5,7 +5,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { CLI, GPU, type Setup } from './setup';
 
-export interface CheckRun {
+interface CheckRun {
   readonly ms: number;
   readonly peakBytes: number;
   readonly files: readonly string[];

@@ -9,7 +9,7 @@ import type { EditorSettings } from './settings';
 
 const CUDA_LANGUAGES = new Set(['cuda', 'cuda-cpp']);
 
-export function isCudaPath(file: string): boolean {
+function isCudaPath(file: string): boolean {
   return /\.cuh?$/i.test(file);
 }
 
@@ -42,7 +42,9 @@ export class Documents {
       this.changed.fire(file);
       if (isNew) this.opened.fire(file);
     });
-    synced.onDidSave(({ document }) => this.saved.fire(this.pathOf(document.uri)));
+    synced.onDidSave(({ document }) => {
+      this.saved.fire(this.pathOf(document.uri));
+    });
     synced.onDidClose(({ document }) => {
       const file = this.pathOf(document.uri);
       this.byPath.delete(file);

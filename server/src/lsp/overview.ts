@@ -46,12 +46,15 @@ export function provideOverview(context: Context, watcher: FileWatcher): void {
       .filter(({ launches }) => launches.length > 0),
   );
 
-  connection.onRequest(Method.checkWorkspace, async (params: CheckWorkspaceParams | undefined, token) => {
-    const files = await discover();
-    const summary = await checkFiles(context, files, params?.workDoneToken, token);
-    coversWorkspace = true;
-    return summary;
-  });
+  connection.onRequest(
+    Method.checkWorkspace,
+    async (params: CheckWorkspaceParams | undefined, token: CancellationToken) => {
+      const files = await discover();
+      const summary = await checkFiles(context, files, params?.workDoneToken, token);
+      coversWorkspace = true;
+      return summary;
+    },
+  );
 
   async function followWorkspace(): Promise<void> {
     if (!coversWorkspace) return checker.untrack((file) => !folderOf(settings.folders, file) || !existsSync(file));

@@ -36,7 +36,7 @@ export interface Project {
   readonly files: readonly string[];
 }
 
-export interface Operations {
+interface Operations {
   check(params: { path: string; maxIncluders: number | undefined }): CheckedFile | 'excluded' | 'cancelled';
   /** The projects that hold these files and folders, each once. */
   projects(params: { paths: readonly string[] }): Project[];
