@@ -88,6 +88,13 @@ describe('grid-truncates', () => {
     '[n / 256] Grid x rounds down, so the last elements get no thread unless n is a multiple of 256.',
   );
   fires('for ceil of an integer division', 'each<<<ceil(n * m / 256), 256>>>(p, m * n);', /rounds down/);
+  fires('for a shift', 'each<<<n >> 8, 256>>>(p, n);', /rounds down/);
+  fires(
+    'for a grid that was computed for a larger block',
+    'each<<<(n + 511) / 512, 256>>>(p, n);',
+    /each block 512 elements, but a block has 256 threads/,
+  );
+  silent('for a grid that was computed for a smaller block', 'each<<<(n + 127) / 128, 256>>>(p, n);');
   silent('when the count divides', 'each<<<1024 / 256, 256>>>(p, 1024);');
   silent('when the grid is rounded up', 'each<<<(n + 255) / 256, 256>>>(p, n); each<<<n / 256 + 1, 256>>>(p, n);');
   silent('when the remainder is tested', 'assert(n % 256 == 0); each<<<n / 256, 256>>>(p, n);');

@@ -54,7 +54,7 @@ function checkConfig(subject: Subject, otherRules: readonly Rule[]): { hits: Hit
 function findingsOf({ rule, fault }: Hit, severity: Severity, config: Config): Finding[] {
   const { span, message, fixes = [] } = fault;
   const finding = { code: rule.code, severity, message, span, related: relatedOf(fault, config), fixes, folded: false };
-  const argument = wrapperArgumentOf(fault, config);
+  const argument = wrapperArgumentOf(fault, config, rule.kind === 'limit');
   if (!argument) return [finding];
   return [
     finding,

@@ -1,7 +1,7 @@
 import type { Formula, Operation } from '../evaluate/formula';
 import { asOperation, sameNumber, unnamed } from './formulas';
 
-export interface Division {
+interface Division {
   readonly count: Formula;
   readonly divisor: Formula;
 }
@@ -43,9 +43,16 @@ function division(count: Formula | undefined, divisor: Formula | undefined): Div
   return count && divisor && { count, divisor };
 }
 
+/** The count and the divisor of `n / d` or `n >> 8`. */
+function integerQuotient(formula: Formula): readonly Formula[] {
+  const [count, shift] = asOperation(formula, '>>')?.operands ?? [];
+  if (count && shift?.value) return [count, { kind: 'literal', value: 2 ** shift.value, span: undefined }];
+  return asOperation(formula, '/')?.operands ?? [];
+}
+
 /** `(n + d - 1) / d` and `(n + 255) / 256`. */
 function paddedCount(formula: Formula): Division | undefined {
-  const [padded, divisor] = asOperation(formula, '/')?.operands ?? [];
+  const [padded, divisor] = integerQuotient(formula);
   if (!padded || !divisor) return undefined;
   const terms = termsOf(unnamed(padded), 1);
   const isDivisor = (term: Term) => term.sign > 0 && sameNumber(term.formula, divisor);
@@ -58,7 +65,7 @@ function paddedCount(formula: Formula): Division | undefined {
 /** `(n - 1) / d + 1`. */
 function quotientPlusOne(formula: Formula): Division | undefined {
   const quotient = sumOf(without(termsOf(unnamed(formula), 1), adds(1)) ?? []);
-  const [lowered, divisor] = (quotient && asOperation(quotient, '/')?.operands) ?? [];
+  const [lowered, divisor] = quotient ? integerQuotient(quotient) : [];
   return division(lowered && sumOf(without(termsOf(unnamed(lowered), 1), adds(-1)) ?? []), divisor);
 }
 
@@ -83,8 +90,11 @@ export function divisionRoundedDown(formula: Formula): (Division & { readonly op
   if (!first) return undefined;
   switch (operation.operator) {
     case '/':
-    case 'divide':
-      return second && { count: first, divisor: second, operation };
+    case '>>':
+    case 'divide': {
+      const divisor = integerQuotient(operation)[1] ?? second;
+      return divisor && { count: first, divisor, operation };
+    }
     case 'ceil':
     case 'floor':
     case 'truncate':

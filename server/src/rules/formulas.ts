@@ -5,6 +5,10 @@ export function unnamed(formula: Formula): Exclude<Formula, { kind: 'named' }> {
   return formula.kind === 'named' ? unnamed(formula.inner) : formula;
 }
 
+/** The names that hand the number on unchanged, outermost first. */
+export const namesAlong = (formula: Formula): Named[] =>
+  formula.kind === 'named' ? [formula, ...namesAlong(formula.inner)] : [];
+
 /** False for a parameter, and for a `dim3` or a struct, whose name stands for all its members. */
 export const namesOneNumber = ({ role, spelling }: Named): boolean =>
   role === 'macro' || (role === 'variable' && spelling !== undefined);

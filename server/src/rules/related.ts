@@ -2,7 +2,7 @@ import type { Named } from '../evaluate/formula';
 import type { Config } from '../evaluate/launch';
 import type { Span } from '../syntax/source';
 import { constantsOf, namesOf } from './constants';
-import { namesOneNumber } from './formulas';
+import { namesAlong, namesOneNumber } from './formulas';
 import type { Fault, Related } from './rule';
 import { contains, isInUserFile } from './spans';
 import { formatCount } from '../gpu/format';
@@ -25,11 +25,15 @@ export function relatedOf(fault: Fault, config: Config): Related[] {
   );
 }
 
-/** The argument by which the outermost call of a wrapper passes a guilty size. */
-export function wrapperArgumentOf(fault: Fault, config: Config): Span | undefined {
-  const passed = namesOf(fault.sizes).filter((named) => named.role === 'argument');
+/**
+ * The argument by which the outermost call of a wrapper passes a guilty size. With `feeding`, an argument from which
+ * the wrapper computes the size counts too.
+ */
+export function wrapperArgumentOf(fault: Fault, config: Config, feeding: boolean): Span | undefined {
+  const names = feeding ? namesOf(fault.sizes) : fault.sizes.flatMap((size) => namesAlong(size.formula));
+  const passed = names.filter((named) => named.role === 'argument');
   return config.callers
-    .filter((caller) => caller.wraps)
+    .filter((caller) => caller.wraps && isInUserFile(caller.span))
     .map((caller) => passed.find((named) => contains(caller.span, named.span))?.span)
     .findLast((span) => span !== undefined);
 }

@@ -1,6 +1,6 @@
 import type { Config, ElementGuard } from '../../evaluate/launch';
 import { formatCount, formatPlural } from '../../gpu/format';
-import { divisionRoundedDown } from '../division';
+import { divisionRoundedDown, divisionRoundedUp } from '../division';
 import { roundUpFixes } from '../fixes/round-up';
 import { inputsOf, sameNumber, SAMPLES, valueWithInputs } from '../formulas';
 import type { Rule } from '../rule';
@@ -43,6 +43,18 @@ function droppedRemainder({ grid, block }: Config, { axis, bound }: ElementGuard
   return `Grid ${axisName(axis)} rounds down, so the last elements get no thread unless ${sizeText(bound)} is a multiple of ${sizeText(threads)}.`;
 }
 
+/** The grid was computed for a larger block than the one that is launched. */
+function dividedByTooMuch({ grid, block }: Config, { axis, bound }: ElementGuard): string | undefined {
+  const blocks = grid.axes[axis];
+  const division = divisionRoundedUp(blocks.formula) ?? divisionRoundedDown(blocks.formula);
+  const [divisor, threads] = [division?.divisor.value, witnessed(block.axes[axis])];
+  if (!division || !divisor || !threads || threads >= divisor || bound.value !== null) return undefined;
+  if (blocks.doubt !== undefined || !sameNumber(division.count, bound.formula) || bound.max <= threads)
+    return undefined;
+  if (inputsOf([bound.formula]).some((input) => input.source !== 'data' || input.guarded)) return undefined;
+  return `Grid ${axisName(axis)} gives each block ${formatCount(divisor)} elements, but a block has ${formatPlural(threads, 'thread')} along ${axisName(axis)}, so the last elements get no thread.`;
+}
+
 export const gridTruncates: Rule = {
   code: 'grid-truncates',
   defaultLevel: 'warning',
@@ -63,7 +75,8 @@ export const gridTruncates: Rule = {
     const { grid, block, kernel } = config;
     if (grid.doubt !== undefined || block.doubt !== undefined) return [];
     const shortfalls = (kernel?.elementGuards ?? []).flatMap((guard) => {
-      const sentence = knownShortfall(config, guard) ?? droppedRemainder(config, guard);
+      const sentence =
+        knownShortfall(config, guard) ?? droppedRemainder(config, guard) ?? dividedByTooMuch(config, guard);
       return sentence === undefined ? [] : [{ ...guard, sentence }];
     });
     const firsts = shortfalls.filter((guard) => guard === shortfalls.find(({ axis }) => axis === guard.axis));

@@ -1,8 +1,7 @@
-import type { Formula } from '../../evaluate/formula';
 import type { Config } from '../../evaluate/launch';
 import { divisionRoundedUp } from '../division';
 import { formulaText } from '../formula-text';
-import { inputsOf, sameNumber } from '../formulas';
+import { inputsOf, namesAlong, sameNumber, unnamed } from '../formulas';
 import { INVALID_CONFIGURATION } from '../page-phrases';
 import type { Fix, Rule, Subject } from '../rule';
 import { overlap, textOf } from '../spans';
@@ -20,11 +19,6 @@ void run(float *values, int n) {
   scale<<<${configuration}>>>(values, n);
 }`;
 
-function namesAlong(formula: Formula): string[] {
-  if (formula.kind === 'named') return [formula.name, ...namesAlong(formula.inner)];
-  return formula.kind === 'input' ? [formula.name] : [];
-}
-
 /** Dividing the work among a fixed number of blocks is the same arithmetic, so the grid must look like a block. */
 function gridLooksLikeBlock({ config: { grid, block }, gpus }: Subject): boolean {
   const limit = mostGenerous(gpus, (architecture) => architecture.maxThreadsPerBlock);
@@ -32,7 +26,8 @@ function gridLooksLikeBlock({ config: { grid, block }, gpus }: Subject): boolean
   if (blocks !== undefined && blocks > limit) return false;
   if (leastProduct(block) > limit) return true;
 
-  const names = namesAlong(grid.axes[0].formula);
+  const { formula } = grid.axes[0];
+  const names = [...namesAlong(formula), unnamed(formula)].flatMap((node) => ('name' in node ? node.name : []));
   if (names.some((name) => NAMES_THREADS.test(name))) return true;
   return !names.some((name) => NAMES_BLOCKS.test(name)) && blocks !== undefined && blocks % 32 === 0;
 }
