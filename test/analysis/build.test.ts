@@ -3,14 +3,16 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { createAnalyzer } from '../../server/src/analysis/analyzer';
 import { launchesOf } from '../support/check';
-import { makeFolder, needPrograms } from '../support/folders';
+import { makeFolder } from '../support/folders';
+import { requireTool } from '../support/tools';
 import { blocksOf, checkFolder, errorsOf, KERNEL } from './support';
 
 const measurementsOf = (report) => launchesOf(report).map(({ configs }) => configs[0].occupancy[0].measurement);
 
 describe('a CMake project', () => {
   it('gives the right sizes with no setting', async function () {
-    needPrograms(this, 'cmake', 'nvcc');
+    requireTool(this, 'cmake');
+    requireTool(this, 'nvcc');
     const root = path.join(
       makeFolder({
         'my app/CMakeLists.txt': `cmake_minimum_required(VERSION 3.18)
@@ -66,7 +68,7 @@ describe('measuring with nvcc', () => {
   const nvcc = { enable: true };
 
   before(function () {
-    needPrograms(this, 'nvcc');
+    requireTool(this, 'nvcc');
   });
 
   it("measures a header's kernels through its includer, and raises no error from a stale count or under any", async () => {

@@ -6,7 +6,8 @@ import { invocationOf } from '../../server/src/compiler/arguments';
 import { Compiler } from '../../server/src/compiler/compiler';
 import { findArchitecture } from '../../server/src/gpu/table';
 import { readFlags } from '../../server/src/workspace/flags';
-import { makeFolder, needPosix, needPrograms, writeFiles } from '../support/folders';
+import { makeFolder, needPosix, writeFiles } from '../support/folders';
+import { requireTool } from '../support/tools';
 import { onDisk } from '../workspace/support';
 
 const SM_86 = findArchitecture('8.6');
@@ -170,7 +171,7 @@ describe('the compiler', () => {
 describe('the real nvcc', () => {
   before(function () {
     needPosix(this);
-    needPrograms(this, 'nvcc');
+    requireTool(this, 'nvcc');
   });
 
   it('takes odd macros and folders as data, and writes nothing in the workspace', async () => {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -20,16 +19,6 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
   }
-}
-
-/** Skips the test where a program is missing, and fails instead in CI. */
-export function needPrograms(test: { skip(): never }, ...programs: string[]): void {
-  const missing = programs.filter((program) => spawnSync(program, ['--version']).error);
-  if (missing.length === 0) return;
-  const reason = `${missing.join(' and ')} not on PATH`;
-  if (process.env.CI) throw new Error(reason);
-  console.log(`skipped: ${reason}`);
-  test.skip();
 }
 
 /** For tests of links, pipes and shell scripts. */

@@ -86,6 +86,8 @@ describe('the root of a command line run', () => {
       'repo/src/a.cu',
       'repo/sub/.cuda-launch-lint.json',
       'repo/sub/b.cu',
+      'repo/sub/lib/compile_commands.json',
+      'repo/app/build/compile_commands.json',
       'plain/x/c.cu',
       'plain/y/d.cu',
     ),
@@ -95,6 +97,8 @@ describe('the root of a command line run', () => {
   it('is the nearest project', () => {
     assert.equal(rootOf('repo/src', 'a.cu'), 'repo');
     assert.equal(rootOf('plain', '../repo/sub/b.cu'), 'repo/sub');
+    assert.equal(rootOf('repo/app', '.'), 'repo/app');
+    assert.equal(rootOf('repo/sub/lib', '.'), 'repo/sub');
   });
 
   it('is else the working folder, or what the paths share', () => {

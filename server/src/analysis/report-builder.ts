@@ -97,7 +97,10 @@ export function buildReport(
         enablingDefine,
       })),
       unusedSuppressions: unusedSuppressions(path, inactiveHere),
-      dependencies: dependenciesOf(workspace, path, readers.get(path) ?? []),
+      // Worked out on demand: for every header of a large project it would cost headers × units × headers.
+      get dependencies() {
+        return dependenciesOf(workspace, path, readers.get(path) ?? []);
+      },
     };
   }
 

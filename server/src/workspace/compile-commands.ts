@@ -8,6 +8,10 @@ import { isInside, sharedDepth } from './paths';
 import { splitCommand } from './shell-words';
 import type { SourceFile } from '../syntax/source';
 
+export const DATABASE = 'compile_commands.json';
+/** Where it is looked for, from the root. */
+export const DATABASE_PLACES = [DATABASE, path.join('build', DATABASE)];
+
 const ENTRY = v.pipe(
   v.object({
     directory: v.optional(v.string(), '.'),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Target } from '../gpu/gpu';
 import { findTarget, GpuError, gpuFromCustom, resolveTarget } from '../gpu/names';
 import { ANY_TARGET } from '../gpu/table';
-import { CompileCommands, type DatabaseContext } from './compile-commands';
+import { CompileCommands, DATABASE, DATABASE_PLACES, type DatabaseContext } from './compile-commands';
 import { CannotRunError, type Problem } from './errors';
 import type { FileSystem } from './file-system';
 import { isReadable, loadFile } from './files';
@@ -10,7 +10,6 @@ import { displayPath } from './paths';
 import { checkSettings, gpuNames, mergeSettings, type Settings, SETTINGS_FILE } from './settings';
 import { readSettingsFile } from './settings-file';
 
-const DATABASE = 'compile_commands.json';
 /** The database of a large project is far larger than any source file. */
 const MAX_BYTES = 256 * 1024 * 1024;
 
@@ -103,7 +102,7 @@ function loadCommands(named: string | undefined, context: DatabaseContext): Comp
   const { root, system } = context;
   const candidates =
     named === undefined
-      ? [path.join(root, DATABASE), path.join(root, 'build', DATABASE)]
+      ? DATABASE_PLACES.map((place) => path.join(root, place))
       : [system.status(named)?.kind === 'folder' ? path.join(named, DATABASE) : named];
   for (const candidate of candidates) {
     const failure = (why: string) => new CannotRunError(`${displayPath(root, candidate)} was not read: ${why}.`);

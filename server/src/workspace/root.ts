@@ -1,19 +1,20 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { DATABASE_PLACES } from './compile-commands';
 import { isInside } from './paths';
 import { SETTINGS_FILE } from './settings';
 
 /**
- * The project that `paths` belong to: the nearest folder above them with a settings file or a repository, else the
- * nearest with a compile_commands.json, else the working folder if it holds them, else the folder that they share.
+ * The project that `paths` belong to: the nearest folder above them with a settings file, within their repository; else
+ * the nearest with a build or a repository; else the working folder if it holds them; else the folder that they share.
  */
 export function findRoot(workingFolder: string, paths: readonly string[]): string {
   const shared = sharedFolder(paths.map((given) => folderOf(path.resolve(workingFolder, given)))) ?? workingFolder;
+  const outermost = nearestWith(shared, [SETTINGS_FILE, '.git']);
+  if (outermost !== undefined && existsSync(path.join(outermost, SETTINGS_FILE))) return outermost;
   return (
-    nearestWith(shared, [SETTINGS_FILE, '.git']) ??
-    nearestWith(shared, ['compile_commands.json', path.join('build', 'compile_commands.json')]) ??
-    (isInside(workingFolder, shared) ? workingFolder : shared)
+    nearestWith(shared, [...DATABASE_PLACES, '.git']) ?? (isInside(workingFolder, shared) ? workingFolder : shared)
   );
 }
 
