@@ -78,6 +78,12 @@ describe('hover', () => {
     assertSnapshot('rich-hover.md', `${markdown.replace(image, '…')}\n`);
   });
 
+  it('leaves out the grid of a table that would wrap', async () => {
+    const launches =
+      'scale<<<dim3(n * n + n / 64 + 100, n * n * n + 16), 64, 20000>>>(x, n);\nscale<<<1, 2048>>>(x, n);';
+    assert.match(await hover(run(launches), 'scale('), /^\| Launch \| Block \| Shared \| Occupancy \| Limited by \|$/m);
+  });
+
   it('is absent away from launches', async () => {
     assert.equal(await hover(run('scale<<<1, 32>>>(x, n);'), 'void run'), undefined);
   });

@@ -6,6 +6,14 @@ const WORD_JOINER = '\u2060';
 /** A line break within a paragraph, which costs less height than a new one. */
 export const BREAK = '  \n';
 
+/** About this many characters fit on a line of a hover. */
+export const LINE_WIDTH = 92;
+
+/** The characters that are seen once it is rendered, roughly. */
+export function widthOf(markdown: string): number {
+  return markdown.replace(/<\/?span[^>]*>|\$\(\w+\)|[*`\\]/g, '').length;
+}
+
 export function text(source: string): string {
   return inert(source).replace(SYNTAX, '\\$&');
 }

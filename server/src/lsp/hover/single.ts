@@ -5,7 +5,7 @@ import type { Triple } from '../../gpu/gpu';
 import { countOf, isStale, isUpperBound, shapeText, usedAxes, type Variant } from '../variants';
 import { adviceFor, isTooSmallToTune, wavesText } from './advice';
 import { chartOf } from './chart';
-import { code } from './markdown';
+import { code, LINE_WIDTH, widthOf } from './markdown';
 import {
   type HoverStyle,
   kernelText,
@@ -19,7 +19,7 @@ import {
 
 const MAX_NAMES_LENGTH = 24;
 /** A hover is 250 px tall. Beyond this many lines of text the chart would push the links out of sight. */
-const MAX_LINES_WITH_CHART = 7;
+const MAX_LINES_WITH_CHART = 8;
 
 /** The lines for a launch that runs one way, though perhaps with several grids. */
 export function describeOne(variants: readonly Variant[], style: HoverStyle): string[] {
@@ -46,7 +46,8 @@ export function describeOne(variants: readonly Variant[], style: HoverStyle): st
     ...(advice.length > 0 ? [advice.join(' · '), `*${OCCUPANCY_CAVEAT}*`] : []),
   ].filter((line) => line !== undefined);
   const curve = blockSizeCurve(target.assumed.architecture, { ...report.query, maxThreads: config.kernel?.maxThreads });
-  const hasChart = style.rich && curve.length > 1 && facts.length + guidance.length <= MAX_LINES_WITH_CHART;
+  const lines = [...facts, ...guidance].reduce((sum, line) => sum + Math.ceil(widthOf(line) / LINE_WIDTH), 0);
+  const hasChart = style.rich && curve.length > 1 && lines <= MAX_LINES_WITH_CHART;
   return [...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance];
 }
 

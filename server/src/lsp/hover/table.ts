@@ -1,12 +1,15 @@
 import { formatLimits, formatPercent } from '../../gpu/format';
 import { keyOf } from '../ranges';
 import { countOf, isStale, isUpperBound, occupancyRange, shapeText, type Variant } from '../variants';
-import { BREAK, code, text } from './markdown';
+import { code, LINE_WIDTH, text, widthOf } from './markdown';
 import { type HoverStyle, kernelText, placeText, sharedText, targetText, unknownLines, verdict } from './wording';
 
 /** With the verdict, the heading, a note and the links, this many fill the hover's 250 px. */
 const MAX_ROWS = 5;
 const MAX_CELL_LENGTH = 36;
+/** Cells that wrap double the table's height, so these columns go, in this order, until it is narrow enough. */
+const DISPENSABLE_COLUMNS = ['Grid', 'Limited by', 'Shared'];
+const COLUMN_GAP = 5;
 
 /** The paragraphs for a place through which launches run in several ways. Each group is one row. */
 export function describeSeveral(groups: readonly (readonly Variant[])[], style: HoverStyle): string[] {
@@ -25,14 +28,12 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
     ['Occupancy', true, occupancyCell],
     ['Limited by', rows.some(({ occupancy, fails }) => occupancy && !fails), limitCell],
   ];
-  const wanted = columns.filter(([, isWanted]) => isWanted);
-  // Editors give cells almost no padding.
-  const line = (cells: readonly string[]): string => `| ${cells.join(style.rich ? '&emsp; | ' : ' | ')} |`;
-  const table = [
-    line(wanted.map(([title]) => title)),
-    `|${' :-- |'.repeat(wanted.length)}`,
-    ...shown.map((group) => line(wanted.map(([, , cell]) => cell(group[0]!, group)))),
-  ];
+  const table = tableOf(
+    columns
+      .filter(([, isWanted]) => isWanted)
+      .map(([title, , cell]) => [title, ...shown.map((group) => cell(group[0]!, group))]),
+    style,
+  );
 
   const { kernel, target } = rows[0]!;
   const subject = `${rows.length} configurations${kernelsDiffer ? '' : ` of ${kernelText(kernel)}`}`;
@@ -46,7 +47,21 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
     ...(rows.length > MAX_ROWS ? [`and ${rows.length - MAX_ROWS} more`] : []),
     ...unknownLines(groups.flat()).slice(0, 1),
   ];
-  return [`${verdictOf(rows, style)} · ${subject}${where}`, table.join('\n'), notes.join(BREAK)];
+  return [`${verdictOf(rows, style)} · ${subject}${where}`, table, notes.join(' · ')];
+}
+
+/** Each column starts with its title. */
+function tableOf(allColumns: readonly (readonly string[])[], { rich }: HoverStyle): string {
+  let columns = allColumns;
+  for (const dispensable of DISPENSABLE_COLUMNS) {
+    const width = columns.reduce((sum, cells) => sum + Math.max(...cells.map(widthOf)) + COLUMN_GAP, 0);
+    if (width > LINE_WIDTH) columns = columns.filter(([title]) => title !== dispensable);
+  }
+  // VS Code gives cells almost no padding.
+  const [heading, ...rows] = columns[0]!.map(
+    (_, row) => `| ${columns.map((cells) => cells[row]).join(rich ? '&emsp; | ' : ' | ')} |`,
+  );
+  return [heading, `|${' :-- |'.repeat(columns.length)}`, ...rows].join('\n');
 }
 
 function verdictOf(rows: readonly Variant[], style: HoverStyle): string {
