@@ -4,20 +4,20 @@ import { namesOneNumber, nodesOf } from './formulas';
 
 /** Past this length a name says more than the arithmetic behind it. */
 const LONGEST_TEXT = 48;
-const ATOM = 9;
+const [BITWISE, SUM, PRODUCT, ATOM] = [1, 2, 3, 4] as const;
 
 const INFIX: Partial<Record<FormulaOperator, readonly [text: string, precedence: number]>> = {
-  '*': [' × ', 6],
-  '/': ['/', 6],
-  divide: ['/', 6],
-  '%': [' % ', 6],
-  '+': [' + ', 5],
-  '-': [' − ', 5],
-  '<<': [' << ', 4],
-  '>>': [' >> ', 4],
-  '&': [' & ', 3],
-  '^': [' ^ ', 2],
-  '|': [' | ', 1],
+  '*': [' × ', PRODUCT],
+  '/': ['/', PRODUCT],
+  divide: ['/', PRODUCT],
+  '%': [' % ', PRODUCT],
+  '+': [' + ', SUM],
+  '-': [' − ', SUM],
+  '<<': [' << ', BITWISE],
+  '>>': [' >> ', BITWISE],
+  '&': [' & ', BITWISE],
+  '^': [' ^ ', BITWISE],
+  '|': [' | ', BITWISE],
 };
 
 interface Printed {
@@ -34,14 +34,17 @@ function operand(formula: Formula, least: number): string {
 
 function printOperation(operation: Operation): Printed {
   const rounded = divisionRoundedUp(operation);
-  if (rounded) return atom(`⌈${operand(rounded.count, 6)}/${operand(rounded.divisor, ATOM)}⌉`);
+  if (rounded) return atom(`⌈${operand(rounded.count, PRODUCT)}/${operand(rounded.divisor, ATOM)}⌉`);
 
   const { operator, operands } = operation;
   const [first] = operands;
+  if (operator === '^' && first && operands[1]?.value === -1) return atom(`~${operand(first, ATOM)}`);
   const infix = INFIX[operator];
   if (infix) {
     const [text, precedence] = infix;
-    const parts = operands.map((part, index) => operand(part, index === 0 ? precedence : precedence + 1));
+    // Few readers know how shifts and bit operations bind, so their operands always get parentheses.
+    const least = (index: number) => (precedence === BITWISE ? ATOM : precedence + Math.min(index, 1));
+    const parts = operands.map((part, index) => operand(part, least(index)));
     return { text: parts.join(text), precedence };
   }
   if (operator === 'truncate' && first) return print(first);

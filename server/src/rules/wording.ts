@@ -13,7 +13,7 @@ export const axisName = (axis: Axis): string => 'xyz'.charAt(axis);
 export function sizeText(size: Size): string {
   if (size.value !== null) return formatCount(size.value);
   const text = formulaText(size.formula) ?? '?';
-  return /^[\w.]+$/.test(text) ? text : `(${text})`;
+  return /^⌈[^⌈]*⌉$|^[^ /]+$/.test(text) ? text : `(${text})`;
 }
 
 /** `33 × 32`: axes of 1 at the end are left out. */
