@@ -171,7 +171,7 @@ function diagnosticOf(finding: Finding, gpus: readonly string[], folded: boolean
   return {
     code,
     severity,
-    message: needsOthers ? `${message} Also on ${gpus.slice(1).join(', ')}.` : message,
+    message: needsOthers ? `${message} The finding also holds for ${gpus.slice(1).join(', ')}.` : message,
     gpus,
     location: locationOf(span),
     related: related
