@@ -52,10 +52,23 @@ describe('check', () => {
     );
   });
 
-  it('shows the examples', () => {
+  it('finds the fault that each example is about', () => {
     const { status, stdout } = cli(REPOSITORY, 'check examples --exit-zero');
     assert.equal(status, 0);
-    assert.equal(stdout, readFileSync(path.join(__dirname, 'snapshots', 'examples.txt'), 'utf8'));
+    assert.deepEqual(
+      [...stdout.matchAll(/^examples\/(\S+) .* \[(.+)\]$/gm)].map(([, place, code]) => `${place} ${code}`),
+      [
+        'blur.cu:18:16: block-threads',
+        'histogram.cu:21:31: shared-memory-opt-in',
+        'saxpy.cu:13:11: grid-truncates',
+        'scale_rows.cu:13:15: may-exceed',
+      ],
+    );
+  });
+
+  it('shows the source, its constants, the fix and the totals', () => {
+    const { stdout } = cli(REPOSITORY, 'check examples/blur.cu --gpu rtx3090');
+    assert.equal(stdout, readFileSync(path.join(__dirname, 'snapshots', 'check.txt'), 'utf8'));
   });
 
   it('underlines the right cells after tabs and wide characters, and prints no control character', () => {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { customGpuOf, readListing, targetOfDevice } from '../../server/src/gpu/listings';
-import { GpuError } from '../../server/src/gpu/names';
+import { customGpuOf, readListing, tableTargetOf } from '../../server/src/gpu/listings';
+import { GpuError, gpuFromCustom } from '../../server/src/gpu/names';
 
 const dump = (name) => readFileSync(path.join(__dirname, 'data', 'dumps', name), 'utf8');
 const EXPECTED = JSON.parse(dump('expected.json'));
@@ -133,17 +133,17 @@ describe('device listings', () => {
   it('lets a dump win over the name', () => {
     const [orin] = readListing(dump('devicequery-jetson-orin.txt'));
     assert.deepEqual(customGpuOf(orin), { name: 'Orin', cc: '8.7', sms: 4, memoryGB: 7.44, clockMHz: 765 });
-    assert.equal(targetOfDevice(orin).assumed.mostSms, 4);
+    assert.equal(tableTargetOf(orin), undefined);
   });
 
   it("takes the table's product where the listing agrees with it", () => {
-    const { name, sms } = targetOfDevice(readListing(dump('numba-detect.txt'))[0]).assumed;
+    const { name, sms } = tableTargetOf(readListing(dump('numba-detect.txt'))[0]).assumed;
     assert.deepEqual([name, sms], ['Quadro RTX 8000', 72]);
   });
 
   it('describes a capability newer than the table from its dump', () => {
     const [device] = readListing(dump('devicequery-jetson-orin.txt').replace('8.7', '14.0'));
-    const { sm, sharedPerBlockOptIn } = targetOfDevice(device).assumed.architecture;
+    const { sm, sharedPerBlockOptIn } = gpuFromCustom(customGpuOf(device)).architecture;
     assert.deepEqual([sm, sharedPerBlockOptIn], ['sm_140', 166912]);
   });
 
@@ -166,7 +166,7 @@ describe('device listings', () => {
       for (const device of readListing(text)) {
         assert.ok(device.name !== '' && (device.sms === null || Number.isSafeInteger(device.sms)));
         try {
-          assert.match(targetOfDevice(device).assumed.architecture.cc, /^\d+\.\d$/);
+          assert.match(gpuFromCustom(customGpuOf(device)).architecture.cc, /^\d+\.\d$/);
         } catch (error) {
           if (!(error instanceof GpuError)) throw error;
         }

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/browser/esm/sync';
-import { CUSTOM_LIMITS, type CustomGpu, type CustomLimits, GpuError, gpuFromCustom } from './custom';
+import { CUSTOM_LIMITS, type CustomGpu, type CustomLimits, GpuError } from './custom';
 import type { Target } from './gpu';
-import { findTarget, productsNamed, targetOf } from './names';
+import { findTarget, productsNamed } from './names';
 import { findArchitecture } from './table';
 
 /** One device as a listing states it. What the listing leaves out is null. */
@@ -69,11 +69,6 @@ export function tableTargetOf(device: ListedDevice): Target | undefined {
   const { architecture, sms } = target.assumed;
   const agrees = (device.cc ?? architecture.cc) === architecture.cc && (device.sms ?? sms) === sms;
   return agrees ? target : undefined;
-}
-
-/** @throws GpuError if too little is known about the device. */
-export function targetOfDevice(device: ListedDevice): Target {
-  return tableTargetOf(device) ?? targetOf(gpuFromCustom(customGpuOf(device)));
 }
 
 function listed(name: string, facts: Partial<ListedDevice> = {}): ListedDevice {
