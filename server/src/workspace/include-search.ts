@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Files } from './files';
 import type { Layout } from './layout';
-import { isInside, sharedDepth } from './paths';
+import { isInside } from './paths';
+import { SuffixMatch } from './suffix-match';
 import { isSystemHeader } from './system-headers';
 
 export interface Include {
@@ -17,14 +18,14 @@ export interface FoundHeader {
 
 export interface NoHeader {
   readonly path: undefined;
-  /** The files that fit equally well, if that is why. */
+  /** Two files that fit equally well, if that is why. */
   readonly tied: readonly string[];
 }
 
 /** Finds headers, and remembers where. It lasts as long as its `Layout`. */
 export class IncludeSearch {
   private readonly probes = new Map<string, string | undefined>();
-  private readonly guesses = new Map<string, FoundHeader | NoHeader>();
+  private readonly matches = new Map<string, SuffixMatch>();
   private readonly listings = new Map<string, ReadonlyMap<string, string>>();
   private realRoot: string | undefined;
 
@@ -95,32 +96,16 @@ export class IncludeSearch {
   /** The nearest file of the workspace whose path ends the same way. */
   private guess(name: string, includer: string): FoundHeader | NoHeader {
     const suffix = path.sep + path.normalize(name).replace(/^(\.\.[\\/])+/, '');
-    const named = this.layout.filesNamed(path.basename(suffix));
-    const key = `${named.includes(includer) ? includer : path.dirname(includer)}\0${name}`;
-    let guess = this.guesses.get(key);
-    if (!guess) {
-      const fitting = named.filter((file) => file !== includer && file.toLowerCase().endsWith(suffix.toLowerCase()));
-      const exact = fitting.filter((file) => file.endsWith(suffix));
-      const best = nearest(exact.length > 0 ? exact : fitting, includer);
-      const distinct = [...new Set(best.map((file) => this.canonical(file)))];
-      guess =
-        distinct.length === 1
-          ? { path: distinct[0]!, impliedFolder: best[0]!.slice(0, -suffix.length) }
-          : { path: undefined, tied: distinct };
-      this.guesses.set(key, guess);
+    if (!this.matches.has(suffix)) {
+      this.matches.set(suffix, new SuffixMatch(this.layout.filesNamed(path.basename(suffix)), suffix));
     }
-    return guess;
+    let found: FoundHeader | undefined;
+    for (const file of this.matches.get(suffix)!.nearestTo(includer)) {
+      const header = this.probe(path.dirname(file), path.basename(file), true);
+      if (header === undefined) continue;
+      found ??= { path: header, impliedFolder: file.slice(0, -suffix.length) };
+      if (found.path !== header) return { path: undefined, tied: [found.path, header] };
+    }
+    return found ?? { path: undefined, tied: [] };
   }
-}
-
-/** Those under the innermost folder that they share with the includer, and of these the fewest steps down. */
-function nearest(candidates: readonly string[], includer: string): string[] {
-  let best: string[] = [];
-  let bestRank = -Infinity;
-  for (const file of candidates) {
-    const rank = sharedDepth(file, includer) - file.split(path.sep).length / 1000;
-    if (rank > bestRank) [best, bestRank] = [[], rank];
-    if (rank === bestRank) best.push(file);
-  }
-  return best;
 }
