@@ -1,27 +1,31 @@
 import type { Named } from '../evaluate/formula';
 import type { Config } from '../evaluate/launch';
 import type { Span } from '../syntax/source';
-import { constantsOf, namesOf } from './constants';
-import { namesAlong, namesOneNumber } from './formulas';
+import { constantsOf, namesOf, sizesOf } from './constants';
+import { namesAlong } from './formulas';
 import type { Fault, Related } from './rule';
-import { contains, isInUserFile } from './spans';
+import { contains, isInUserFile, spanKey } from './spans';
 import { formatCount } from '../gpu/format';
 
 const MOST_CONSTANTS = 6;
 const MOST_CALLERS = 4;
 
-function constantNote(named: Named): Related {
-  const { name, value, span } = named;
-  const what = value !== null && namesOneNumber(named) ? formatCount(value) : 'set here';
-  return { span, message: `\`${name}\` is ${what}` };
+function constantNote({ name, value, span }: Named, config: Config): Related {
+  // The members of a `dim3` or a struct share its name, and no single number describes it.
+  const varies = namesOf(sizesOf(config)).some(
+    (other) => spanKey(other.span) === spanKey(span) && other.value !== value,
+  );
+  return { span, message: `\`${name}\` is ${value === null || varies ? 'set here' : formatCount(value)}` };
 }
 
 /** Where the guilty sizes come from: the rule's own places, then the constants, then the callers. */
 export function relatedOf(fault: Fault, config: Config): Related[] {
-  const notes = constantsOf(fault.sizes).map(constantNote);
+  const notes = constantsOf(fault.sizes)
+    .slice(0, MOST_CONSTANTS)
+    .map((named) => constantNote(named, config));
   const callers = config.callers.map(({ callee, span }) => ({ span, message: `\`${callee}\` is called here` }));
-  return [...(fault.related ?? []), ...notes.slice(0, MOST_CONSTANTS), ...callers.slice(0, MOST_CALLERS)].filter(
-    ({ span }) => isInUserFile(span),
+  return [...(fault.related ?? []), ...notes, ...callers.slice(0, MOST_CALLERS)].filter(({ span }) =>
+    isInUserFile(span),
   );
 }
 
