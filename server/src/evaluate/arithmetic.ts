@@ -15,16 +15,18 @@ import type { BinaryOperator } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { MAX_TERM_SIZE } from './budgets';
 import { lost, type Machine } from './machine';
-import { compute, NO_FACTS, onlyValue, rangeOf } from './ranges';
+import { NO_FACTS } from './facts';
+import { compute, onlyValue, rangeOf } from './ranges';
 import { type ArithmeticOperator, type Operand, type Origin, sizeOf, type TermOperator, unknownsIn } from './terms';
-import { firstInput, type Trace } from './trace';
+import { chainOf, firstInput, type Trace } from './trace';
 import { constant, type Float, type Int, tracesOf, truthValue, type Value } from './values';
 
 export type NumberValue = Int | Float;
 export type Operator = BinaryOperator | 'min' | 'max';
 type Comparison = '<' | '<=' | '>' | '>=' | '==' | '!=';
 
-export const isComparison = (operator: string): operator is Comparison => /^([<>]=?|[=!]=)$/.test(operator);
+const COMPARISONS: ReadonlySet<string> = new Set<Comparison>(['<', '<=', '>', '>=', '==', '!=']);
+export const isComparison = (operator: string): operator is Comparison => COMPARISONS.has(operator);
 
 /** An unknown that is computed from these values is unknown for the same reason as the first of them. */
 export function originFrom(traces: readonly Trace[], otherwise: string): Origin {
@@ -159,6 +161,12 @@ export function applyOperator(
   return isComparison(operator) ? compare(m, operator, a, b) : applyToInts(m, operator, a, b, nodes);
 }
 
+/** The unknowns in a value, or the names that a constant came through. */
+export const sourcesOf = ({ operand, trace }: Int): object[] =>
+  typeof operand === 'bigint'
+    ? chainOf(trace).flatMap((part) => (part.kind === 'named' ? [part.label.identity] : []))
+    : unknownsIn(operand);
+
 function applyToInts(
   m: Machine,
   operator: ArithmeticOperator,
@@ -169,6 +177,9 @@ function applyToInts(
   const { type, operand: a } = left;
   const b = right.operand;
   const traces = [left.trace, right.trace];
+  if ((operator === '%' || operator === '&') && !m.kernel)
+    for (const source of sourcesOf(left)) m.session.remainders.add(source);
+  if (operator === '*' || operator === '<<') m.kernel?.scaled(a, b);
   if (typeof a === 'bigint' && typeof b === 'bigint') {
     const exact = compute(operator, a, b, type);
     if (exact === undefined || (type.signed && (exact < type.min || exact > type.max))) {
@@ -178,7 +189,6 @@ function applyToInts(
     const value = wrap(exact, type);
     return { kind: 'int', type, operand: value, trace: operation(operator, traces, Number(value), nodes) };
   }
-  if (operator === '%') for (const unknown of unknownsIn(a)) m.session.remainders.add(unknown);
   const neutral =
     operator === '*' || operator === '/' ? 1n : ['+', '-', '<<', '>>'].includes(operator) ? 0n : undefined;
   if (b === neutral) return left;

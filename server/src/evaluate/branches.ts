@@ -6,7 +6,7 @@ import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
 import { assume, branch, withDoubt } from './conditions';
 import { introduce } from './declarations';
 import { evaluateNumber } from './expressions';
-import { forgetNames } from './give-up';
+import { applyTo, forgetWrites } from './give-up';
 import { interestAt } from './interest';
 import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
@@ -14,7 +14,6 @@ import { type State, truncated } from './state';
 import { runNested, runSequence, runStatement, type States, unwound } from './statements';
 import type { Trace } from './trace';
 import { type Int, truthValue } from './values';
-import { mayWrite } from './writes';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
@@ -116,9 +115,7 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
     m.thrown = outerThrown;
   }
   const forget = (states: States, code: Statement, why: string): State[] =>
-    states.flatMap((one) =>
-      m.explore(one, () => forgetNames(m, mayWrite(code, m.session.index), outer, code, why)).map(({ state }) => state),
-    );
+    applyTo(m, states, () => forgetWrites(m, code, outer, why));
   const mayThrow = m.unseenCalls > unseenCalls;
   const caught = mergeStates(m, unwound(thrown, length), interestAt(m, body, body.to));
   const results: State[] = [];

@@ -3,12 +3,16 @@
 /** An entry point; it also gets a few steps for each of its own tokens. */
 export const ENTRY_STEPS = 400_000;
 export const STEPS_PER_TOKEN = 6;
+/** Once a unit has used this many, fewer paths are kept apart. */
+export const THRIFTY_STEPS = 40_000;
 /** Once a unit has used this many, each entry point gets only `SPARE_ENTRY_STEPS`. */
 export const UNIT_STEPS = 4_000_000;
 export const SPARE_ENTRY_STEPS = 2000;
 /** A call or a loop that reaches a launch. */
 export const LAUNCHING_STEPS = 150_000;
-/** A call or a loop that does not. */
+/** All calls of one function together. */
+export const STEPS_FOR_ALL_CALLS = 100_000;
+/** A call or a loop that reaches no launch. */
 export const HELPER_STEPS = 12_000;
 /** One run of a kernel's body. */
 export const KERNEL_STEPS = 6000;

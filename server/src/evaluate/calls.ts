@@ -118,13 +118,17 @@ export function callFunctions(
   const dispatched = self && instance && dispatch(m, instance, self, args);
   const target = dispatched === undefined ? instance : dispatched;
   if (target && target.declaration.body) return invoke(m, target, args, self, node);
+  if (entities.every((entity) => hasSpecifier(entity, 'noreturn'))) {
+    m.unseenCalls++;
+    m.endPath();
+  }
   const why = !instance
     ? `which \`${name}\` is called depends on a type that is not known`
     : target
       ? `\`${name}\` has no body in sight`
       : `\`${name}\` is virtual`;
   const candidates = entities.map(({ declaration }) => declaration);
-  const result = callUnseen(m, {
+  return callUnseen(m, {
     name,
     qualifier: entities[0]?.scope.path.at(-1),
     args,
@@ -134,7 +138,6 @@ export function callFunctions(
     why,
     result: instance ? resultOf(instance) : UNKNOWN,
   });
-  return entities.every((entity) => hasSpecifier(entity, 'noreturn')) ? m.endPath() : result;
 }
 
 function isVirtual(name: string, type: RecordType): boolean {

@@ -3,6 +3,7 @@ import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
 import { MAX_CONFIGS } from './budgets';
 import { assume } from './conditions';
+import type { Entry } from './entries';
 import { keyOfKernel } from './kernels';
 import type { Caller, Cluster, Config, Shape } from './launch';
 import type { Dimensions, Observation } from './launches';
@@ -17,6 +18,10 @@ import type { Int } from './values';
 import { capabilityIn, isPlaceholder, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
+const ENTRY_DOUBTS: Readonly<Partial<Record<Entry['kind'], string>>> = {
+  unreached: 'no call in sight leads to it',
+  orphan: 'the way to it is not followed',
+};
 
 const sizesOf = ({ grid, block, shared }: Observation): Int[] => [...grid.axes, ...block.axes, shared];
 const kernelKey = ({ instance, kernelName }: Observation): string =>
@@ -125,7 +130,7 @@ function configOf(
 ): Config {
   const { shared, sharedNode, instance, state, entry } = observation;
   const guard = witnesses.assumedFor(observation, sizesOf).map(capabilityIn).find(Boolean);
-  const reinterpreted = instance && session.kernels.summaryOf(instance).fixesBlock;
+  const summary = instance && session.kernels.summaryOf(instance);
   const sharedDoubt =
     [...ancestry(shared.trace)].some(({ kind }) => kind === 'placeholder') && shared.operand === 0n
       ? 'it is an initial value that other paths overwrite'
@@ -137,11 +142,18 @@ function configOf(
     sharedArgument: sharedNode && argumentOf([sharedNode]),
     cluster: clusterOf(session, observation),
     cooperative: observation.cooperative,
+    kernelFormulas: [...observation.templateNumbers, ...(summary?.staticShared.lengths ?? [])].map(
+      (size) => sizeOf(session, size, state).formula,
+    ),
     kernel: instance && session.kernels.describe(instance, observation),
     optIn: session.optIns.at(session, observation),
     callers,
-    doubt: reinterpreted ? '`__block_size__` gives the arguments another meaning' : entry.doubt,
-    capabilityGuard: guard && `\`${guard}\` is tested on the way`,
+    doubt: summary?.fixesBlock ? '`__block_size__` gives the arguments another meaning' : ENTRY_DOUBTS[entry.kind],
+    capabilityGuard: guard
+      ? `\`${guard}\` is tested on the way`
+      : entry.kind === 'missed'
+        ? 'its callers are not followed'
+        : undefined,
     uncalled: entry.uncalled,
   };
 }
@@ -183,7 +195,7 @@ const doubtsIn = ({ grid, block, shared, doubt, capabilityGuard }: Config): numb
 
 /** The distinct ways in which the observations run one launch. `complete` is false past the limit on their number. */
 export function configsOf(session: Session, all: readonly Observation[]): { configs: Config[]; complete: boolean } {
-  const called = all.filter(({ entry }) => !entry.onlyNew);
+  const called = all.filter(({ entry }) => entry.kind !== 'unreached');
   const observations = withoutPlaceholders(session, settleAttempts(called.length > 0 ? called : all));
   const idOf = (part: object | undefined): number => (part ? session.globals.idOf(part) : -1);
   const chainKey = ({ frame, entry }: Observation): string => {

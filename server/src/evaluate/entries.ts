@@ -7,7 +7,7 @@ import {
   resolveOverload,
 } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
-import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, decayed, pointerTo, UNKNOWN, withoutReference } from '../semantics/types';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
@@ -16,20 +16,28 @@ import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './b
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
 import { type Binding, runFunction } from './invoke';
-import type { Observation } from './launches';
 import { lost, type Machine } from './machine';
 import type { Session } from './session';
-import type { Site } from './sites';
+import { type Site, sitesIn } from './sites';
 import { INITIAL_STATE } from './state';
-import { type Definition, methodsOf } from './unit-index';
+import type { Origin } from './terms';
+import { type Definition, LAUNCH_NAMES, methodsOf } from './unit-index';
 import { reference, type Value } from './values';
 
-type Entry = Observation['entry'];
+/** Why evaluation began at a function or a launch, rather than at a caller. */
+export interface Entry {
+  /**
+   * `root`: nothing in the unit calls it. `missed`: something does, in a way that was not followed. `unreached`: no
+   * call in sight leads to the launch. `orphan`: the launch is evaluated without the code around it.
+   */
+  readonly kind: 'root' | 'missed' | 'unreached' | 'orphan';
+  readonly uncalled: boolean;
+}
 
-function unknownParameters(m: Machine, { declaration, scope }: FunctionInstance): Binding[] {
+function unknownParameters(m: Machine, { declaration, scope }: FunctionInstance, source: Origin['source']): Binding[] {
   return declaration.parameters.flatMap(({ name, type: syntax, pack }) => {
     if (!name) return [];
-    const origin = { name: name.text, why: `\`${name.text}\` is a parameter`, source: 'data' } as const;
+    const origin = { name: name.text, why: `\`${name.text}\` is a parameter`, source };
     const written = pack ? UNKNOWN : decayed(resolveType(syntax, scope));
     const type = withoutReference(written) === AUTO ? UNKNOWN : withoutReference(written);
     const constant = syntax.kind === 'const-type' || (syntax.kind === 'reference-type' && isConstType(syntax.inner));
@@ -49,17 +57,16 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   if (!body) return;
   const budget = (m.steps < UNIT_STEPS ? ENTRY_STEPS : SPARE_ENTRY_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
   const owner = hasSpecifier(instance.entity, 'static') ? undefined : instance.entity.scope.enclosingRecord;
-  session.entry = { ...entry };
+  // Callers that were not followed may well bound what they pass.
+  const source = entry.kind === 'root' ? 'data' : 'lost';
+  session.entry = entry;
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
   const run = (): void => {
     const self =
       owner &&
-      m.unknown(
-        { name: 'this', why: 'it is a member of an object that is not in sight', source: 'data' },
-        pointerTo(owner),
-      );
-    for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance), self, undefined))
+      m.unknown({ name: 'this', why: 'it is a member of an object that is not in sight', source }, pointerTo(owner));
+    for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance, source), self, undefined))
       for (const [attempt, verdict] of state.attempts) attempt.survived ||= verdict === 'refused';
   };
   m.within(budget, run, () => {
@@ -147,9 +154,8 @@ export class Entries {
         if (!isLost && !this.isCovered(definition)) continue;
         // An overload that no call chose has, like any function, callers in other files.
         this.runAlone(definition, {
+          kind: isLost ? 'missed' : 'root',
           uncalled: uncalled || (!isLost && !this.isOwn(definition)),
-          doubt: undefined,
-          onlyNew: !isLost && entered,
         });
         progress = true;
       }
@@ -163,34 +169,37 @@ export class Entries {
       const relevant = target.kind === 'record' || index.launching.has(lastName(target.name));
       for (const instance of relevant ? explicitInstances(target, scope) : [])
         if (instance.declaration.body && index.launches(instance.declaration.body))
-          runEntry(session, instance, { uncalled: false, doubt: undefined, onlyNew: false });
+          runEntry(session, instance, { kind: 'root', uncalled: false });
     }
     const mentioned = this.mentionedNames();
     const roots = this.launchers.filter(({ name, className }) => !mentioned.has(name) && className === undefined);
     for (const uncalled of [false, true]) {
       for (const definition of roots) {
         if (this.isOwn(definition) === uncalled || coverage.entered.has(definition.declaration)) continue;
-        if (this.isCovered(definition)) this.runAlone(definition, { uncalled, doubt: undefined, onlyNew: false });
+        if (this.isCovered(definition)) this.runAlone(definition, { kind: 'root', uncalled });
       }
       this.runMissed(uncalled);
     }
     this.runUnreached();
   }
 
-  /** A function that only dead code calls here may have live callers in other files, or lie on a cycle of calls. */
+  /** What no call in this unit leads to may lie on a cycle of calls, or be reached from another file. */
   private runUnreached(): void {
     const { coverage, index } = this.session;
-    const isProgram = index.functionsNamed('main').some(({ body }) => body);
+    const observed = new Set(this.session.observations.map(({ node }) => node));
     const hasLiveCaller = (definition: Definition): boolean =>
       index.mentioning(definition.name).some(({ declaration }) => coverage.entered.has(declaration));
+    const hasUnreached = ({ declaration, body }: Definition): boolean =>
+      !coverage.entered.has(declaration) ||
+      (mentionsAny(body, LAUNCH_NAMES) && sitesIn(declaration).some(({ node }) => !observed.has(node)));
     for (const definition of this.launchers) {
       const { declaration } = definition;
-      if (coverage.entered.has(declaration)) continue;
-      if (!this.isCovered(definition)) this.skipped.add(declaration);
-      else if (!this.isBehindDeadCode(definition, hasLiveCaller))
-        this.runAlone(definition, { uncalled: !this.isOwn(definition), doubt: undefined, onlyNew: true });
-      else if (!isProgram && !declaration.specifiers.has('static') && !declaration.template)
-        this.runAlone(definition, { uncalled: true, doubt: 'nothing in sight calls it on this GPU', onlyNew: true });
+      const isExternal = !declaration.specifiers.has('static') && !declaration.template && definition.name !== 'main';
+      if (!coverage.entered.has(declaration) && !this.isCovered(definition)) this.skipped.add(declaration);
+      else if (!coverage.entered.has(declaration) && !this.isBehindDeadCode(definition, hasLiveCaller))
+        this.runAlone(definition, { kind: 'missed', uncalled: !this.isOwn(definition) });
+      else if (isExternal && !this.ranAlone.has(definition) && this.isCovered(definition) && hasUnreached(definition))
+        this.runAlone(definition, { kind: 'unreached', uncalled: true });
     }
   }
 
@@ -204,7 +213,7 @@ export class Entries {
   }
 
   /** Evaluates a launch by itself, with every variable of its function unknown. */
-  runOrphan({ node, owner }: Site, doubt: string | undefined): void {
+  runOrphan({ node, owner }: Site): void {
     const { machine: m, index } = this.session;
     const entity = this.launchers.find(({ declaration }) => declaration === owner)?.entity();
     const scope = (entity && owner.kind === 'function' ? genericInstance(entity, owner).scope : index.global).child();
@@ -217,7 +226,7 @@ export class Entries {
           ? part.names.map(({ text }) => text)
           : [];
     });
-    this.session.entry = { uncalled: false, doubt, onlyNew: true };
+    this.session.entry = { kind: owner.kind === 'unparsed' ? 'missed' : 'orphan', uncalled: false };
     const run = (): void => {
       for (const name of new Set(declared))
         if (mentionsOf(node).has(name))
@@ -241,7 +250,7 @@ export class Entries {
     if (owner.kind !== 'variable' || init?.kind !== 'lambda') return coverage.lose(owner);
     const entity = lookUp(lastName(owner.name), index.global);
     if (coverage.entered.has(init.function)) return;
-    this.session.entry = { uncalled: false, doubt: undefined, onlyNew: true };
+    this.session.entry = { kind: 'missed', uncalled: false };
     const run = (): void => {
       const closure = evaluate(m, init, entity?.kind === 'variable' ? entity.scope : index.global);
       if (closure.kind === 'closure') callClosure(m, closure, [], undefined);

@@ -8,7 +8,7 @@ import type { Launch } from './launch';
 import type { Observation } from './launches';
 import type { Evaluation, EvaluationRequest } from './request';
 import { Session } from './session';
-import { lastCheckIn, type LaunchNode, looseOwners, type Site, sitesIn } from './sites';
+import { lastCheckIn, type LaunchNode, looseOwners, namesBesideChecks, type Site, sitesIn } from './sites';
 import { LAUNCH_NAMES } from './unit-index';
 
 const contains = (outer: TokenRange, inner: TokenRange): boolean =>
@@ -51,10 +51,11 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
   for (const site of sites) {
     if (reached.has(site.node) || !lostCode.some((code) => contains(code, site.node))) continue;
-    entries.runOrphan(site, site.owner.kind === 'unparsed' ? undefined : 'the way to it is not followed');
+    entries.runOrphan(site);
   }
 
   const observed = observationsByNode(session);
+  const checkedByCallers = namesBesideChecks(index);
   const lastChecks = new Map<Declaration, number>();
   const launches = byPlace(sites).flatMap(([site, ...copies]): Launch[] => {
     if (!site) return [];
@@ -68,7 +69,7 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
         span: site.at,
         message: `A launch runs in more than ${MAX_CONFIGS} ways; only that many are checked.`,
       });
-    if (!lastChecks.has(owner)) lastChecks.set(owner, lastCheckIn(owner, index));
+    if (!lastChecks.has(owner)) lastChecks.set(owner, lastCheckIn(owner, index, checkedByCallers));
     return [{ ...written, checked: resultUsed || (lastChecks.get(owner) ?? -1) >= node.to, configs }];
   });
   return { launches, notes: [...notes.values()] };

@@ -1,45 +1,58 @@
 import { lookUp } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
 import { mentionsOf } from '../semantics/syntax-queries';
-import type { TokenRange } from '../syntax/token';
+import type { SyntaxNode } from '../semantics/walk';
 import { withDoubt } from './conditions';
 import type { Machine } from './machine';
 import { clobber, escape, forgetShared, peek } from './memory';
 import { placeOfEntity } from './places';
 import { type State, truncated } from './state';
+import { runCallback } from './unseen-calls';
 import { tracesOf } from './values';
+import { mayWrite } from './writes';
 
-/** Makes the named locals and fields unknown in the current state. */
-export function forgetNames(m: Machine, names: Iterable<string>, scope: Scope, range: TokenRange, why: string): void {
+/** Makes unknown, in the current state, all that the code may write. */
+export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
+  const names = mentionsOf(code);
+  const written = mayWrite(code, m.session.index);
+  // A method that it calls may write any field.
+  if (m.self && [...names].some((name) => name === 'this' || lookUp(name, scope)?.kind === 'functions'))
+    escape(m, m.self);
   for (const name of names) {
     const entity = lookUp(name, scope);
     if (entity?.kind !== 'local' && entity?.kind !== 'field') continue;
-    const place = placeOfEntity(m, entity, { ...range, kind: 'this' });
+    const place = placeOfEntity(m, entity, { ...code, kind: 'this' });
     const value = peek(m, place);
     escape(m, value);
-    if (!place.constant) clobber(m, place, why);
-    else if (!m.kernel) m.state = withDoubt(m.state, tracesOf(value));
+    if (!place.constant && (written.has(name) || value.type.kind === 'array')) clobber(m, place, why);
   }
   forgetShared(m, 'code that is not followed');
 }
 
-/** Stands in for code that is not run: it may have written whatever it names, and called whatever it names. */
-export function giveUp(m: Machine, range: TokenRange, scope: Scope, why: string): void {
-  m.session.coverage.lose(range);
-  const names = mentionsOf(range);
-  // A method that it calls may write any field.
-  if (m.self && [...names].some((name) => name === 'this' || lookUp(name, scope)?.kind === 'functions'))
-    escape(m, m.self);
-  forgetNames(m, names, scope, range, why);
+/** Stands in for code that is not run: it may write, call and test whatever it names. */
+export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
+  m.session.coverage.lose(code);
+  for (const name of m.kernel ? [] : mentionsOf(code)) {
+    const entity = lookUp(name, scope);
+    const value = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
+    if (value?.kind === 'closure' && code.kind === 'unparsed') runCallback(m, value);
+  }
+  forgetWrites(m, code, scope, why);
+  if (m.kernel || !['if', 'switch'].some((word) => mentionsOf(code).has(word))) return;
+  for (const name of mentionsOf(code)) {
+    const entity = lookUp(name, scope);
+    if (entity?.kind === 'local')
+      m.state = withDoubt(m.state, tracesOf(peek(m, placeOfEntity(m, entity, { ...code, kind: 'this' }))));
+  }
 }
+
+export const applyTo = (m: Machine, states: readonly State[], change: () => void): State[] =>
+  states.flatMap((start) => m.explore(start, change).map(({ state }) => truncated(state, start.cells.length)));
 
 export const afterGivingUp = (
   m: Machine,
   states: readonly State[],
-  range: TokenRange,
+  code: SyntaxNode,
   scope: Scope,
   why: string,
-): State[] =>
-  states.flatMap((start) =>
-    m.explore(start, () => giveUp(m, range, scope, why)).map(({ state }) => truncated(state, start.cells.length)),
-  );
+): State[] => applyTo(m, states, () => giveUp(m, code, scope, why));

@@ -75,8 +75,8 @@ export class Globals {
 
 const holdsZero = (value: Value): boolean =>
   value.kind === 'aggregate'
-    ? value.rest === 'zero' || [...value.parts.values()].some(holdsZero)
-    : value.kind !== 'int' || value.operand === 0n;
+    ? value.parts.size === 0 || [...value.parts.values()].some(holdsZero)
+    : !('trace' in value) || !value.trace.value;
 
 function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | string {
   const { declaration, scope } = entity;
@@ -105,6 +105,10 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
   const { globals } = m.session;
   const type = types.get(entity) ?? resolveType(entity.declaration.type, entity.scope);
   types.set(entity, type);
+  const shared = entity.declaration.specifiers.has('__shared__')
+    ? m.kernel?.sharedArray(m, entity.declaration, type)
+    : undefined;
+  if (shared) return shared;
   const value = globals.once(entity, () => lastingValue(m, entity, type));
   if (typeof value !== 'string') return value;
   const name = lastName(entity.declaration.name);

@@ -21,24 +21,6 @@ function lastMentionsIn(body: Body): ReadonlyMap<string, number> {
   return positions;
 }
 
-/** The names in statements that launch or return, and in the earlier statements that share a written name with those. */
-export function feedingNames(body: Body, launching: ReadonlySet<string>): ReadonlySet<string> {
-  const feeding = new Set<string>();
-  let names: string[] = [];
-  let feeds = false;
-  for (let i = body.to - 1; i >= body.from; i--) {
-    const token = body.tokens[i];
-    if (!token) continue;
-    if (token.kind === 'identifier') names.push(token.text);
-    const written = feeding.has(token.text) && /^([-+*/%&|^]?=|<<=|>>=|[({.[])$/.test(body.tokens[i + 1]?.text ?? '');
-    feeds ||= written || token.text === 'return' || launching.has(token.text);
-    if (token.text !== ';' && i > body.from) continue;
-    if (feeds) for (const name of names) feeding.add(name);
-    [names, feeds] = [[], false];
-  }
-  return feeding;
-}
-
 /** Which variables are worth keeping paths apart for, at a token of the running function. */
 export function interestAt(m: Machine, range: TokenRange, position: number): Interest {
   const { frame } = m;
@@ -50,6 +32,6 @@ export function interestAt(m: Machine, range: TokenRange, position: number): Int
       !isOwn(local) ||
       mentionsOf(body).has('goto') ||
       (lastMentionsIn(body).get(local.name) ?? -1) >= (loopStart ?? position),
-    feedsLaunch: (local) => local.slot <= result.slot || m.session.feedingNames(body).has(local.name),
+    feedsLaunch: (local) => local.slot <= result.slot || m.session.relevance.feedingNames(body).has(local.name),
   };
 }

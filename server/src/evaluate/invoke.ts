@@ -2,11 +2,13 @@ import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { defaultArgument, type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { basesOf, ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
-import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { isConstType, lastName } from '../semantics/syntax-queries';
 import { AUTO, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
-import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH } from './budgets';
+import { originFrom } from './arithmetic';
+import { withDoubt } from './conditions';
+import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
 import { pass, passAll } from './expressions';
 import { construct, convert, initialise, initialiseFields, runConstructor } from './initialise';
 import { EVERYTHING } from './interest';
@@ -17,7 +19,7 @@ import { type State, truncated } from './state';
 import { runSequence } from './statements';
 import type { Label } from './trace';
 import { callUnseen } from './unseen-calls';
-import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
+import { labelled, list, NOTHING, type Passed, passed, type Place, reference, tracesOf, type Value } from './values';
 
 /** A parameter or a capture, ready for its slot. */
 export interface Binding {
@@ -99,10 +101,10 @@ function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {
 }
 
 /** Inside a kernel, only calls that give an index or touch shared memory matter. */
-function mattersToKernel({ declaration, scope }: FunctionInstance, args: readonly Passed[]): boolean {
+function mattersToKernel(m: Machine, { declaration, scope }: FunctionInstance, args: readonly Passed[]): boolean {
   if (
     args.some(({ value }) => value.kind === 'opaque' && value.shared) ||
-    (declaration.body && mentionsOf(declaration.body).has('__shared__'))
+    (declaration.body && m.session.kernels.touchesShared(declaration.body))
   )
     return true;
   const result = declaration.result ? resolveType(declaration.result, scope) : VOID;
@@ -120,45 +122,68 @@ export function invoke(
   const { declaration, entity, scope } = instance;
   const { body } = declaration;
   const name = lastName(declaration.name);
-  const skip = (why: string): Value => {
-    if (body) m.session.coverage.lose(body);
+  /** `missed`: the body may hold launches, or checks of the arguments, that are now not seen. */
+  const skip = (why: string, missed: boolean): Value => {
+    if (body && missed) m.session.coverage.lose(body);
     const written = declaration.result && resolveType(declaration.result, scope);
-    const all = [
-      ...args,
-      ...captures.map(({ value }): Passed => ({
-        value,
-        place: value.kind === 'reference' ? value.place : undefined,
-        node: undefined,
-      })),
-    ];
-    const candidates = captures.length > 0 ? undefined : [declaration];
+    const captured = captures.map(({ value }): Passed => ({
+      value,
+      place: value.kind === 'reference' ? value.place : undefined,
+      node: undefined,
+    }));
     const result = callUnseen(m, {
       name,
       qualifier: undefined,
-      args: all,
+      args: [...args, ...captured],
       node: call,
       self,
-      candidates,
+      candidates: captures.length > 0 ? undefined : [declaration],
       why,
       result: !written || written === AUTO ? UNKNOWN : written,
-      mayStop: !m.kernel,
+      body: missed ? 'missed' : 'irrelevant',
     });
     return hasSpecifier(entity, 'noreturn') ? m.endPath() : result;
   };
-  if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`);
-  if (m.kernel && !mattersToKernel(instance, args)) return skip(`\`${name}\` is not followed`);
+  if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, true);
+  const { calls, index, relevance } = m.session;
+  const launches = index.launches(body);
+  const isHelper = !launches && !self && captures.length === 0;
+  const matters = m.kernel
+    ? mattersToKernel(m, instance, args)
+    : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
+  if (!matters) return skip(`\`${name}\` computes it at run time`, false);
+  if (isHelper && !declaration.template && calls.isFruitless(declaration, args)) {
+    const traces = args.flatMap(({ value }) => tracesOf(value));
+    const result = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
+    m.state = withDoubt(m.state, result === VOID ? traces : []);
+    return m.unknown(
+      lost(`${name}(…)`, originFrom(traces, `\`${name}\` is not followed`).why),
+      result === AUTO ? UNKNOWN : result,
+      traces,
+    );
+  }
+  const context = [...args.map(({ value }) => value), ...(self ? [self] : [])];
+  if (
+    launches &&
+    captures.length === 0 &&
+    m.fork(() => [{ state: m.state, value: calls.repeatsCostlyRun(m, instance, context) }])
+  )
+    return skip(`\`${name}\` is not followed again`, false);
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
-  const budget = m.session.index.launches(body) ? LAUNCHING_STEPS : HELPER_STEPS;
-  return m.fork(() =>
-    m.within(
+  const budget = (launches ? LAUNCHING_STEPS : HELPER_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
+  const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
+    m.session.outOfBudget(body, subject, steps);
+    return m.explore(m.state, () => skip(`\`${name}\` takes more than ${steps} steps to follow`, true));
+  };
+  return m.fork(() => {
+    if (calls.isExhausted(declaration)) return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
+    const run = () => runFunction(m, instance, body, bindings, self, call);
+    return m.within(
       budget,
-      () => runFunction(m, instance, body, bindings, self, call),
-      () => {
-        m.session.outOfBudget(body, `\`${name}\``, budget);
-        return m.explore(m.state, () => skip(`\`${name}\` takes more than ${budget} steps to follow`));
-      },
-    ),
-  );
+      () => calls.record(m, instance, args, self, run),
+      () => giveUp(`\`${name}\``, budget),
+    );
+  });
 }
 
 /** Runs a body from the current state. The outcomes hold no cell of its own. */

@@ -2,14 +2,15 @@ import type { Triple } from '../gpu/gpu';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, nameToken } from '../semantics/syntax-queries';
-import { INT, type Type, UNSIGNED } from '../semantics/types';
+import { BOOL, INT, type Type, UNSIGNED } from '../semantics/types';
 import type { Body, Expression, VariableDeclaration } from '../syntax/ast';
 import type { NumberValue } from './arithmetic';
 import { KERNEL_STEPS } from './budgets';
 import { convert } from './initialise';
 import { type Binding, runFunction } from './invoke';
 import { lost, type Machine } from './machine';
-import { type Facts, rangeOf } from './ranges';
+import type { Facts } from './facts';
+import { rangeOf } from './ranges';
 import { type Assumption, INITIAL_STATE } from './state';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
@@ -33,6 +34,7 @@ export type Access =
       readonly inLoop: boolean;
     };
 
+const MAX_ELEMENTS_PER_THREAD = 16n;
 const AXES = ['x', 'y', 'z'] as const;
 
 /** Whether a term grows with each unknown in it, so that the top of its range is really reached. */
@@ -52,6 +54,8 @@ export class KernelWatcher {
   readonly accesses: Access[] = [];
   private readonly threads: (Unknown | 0n)[];
   private readonly blocks: Unknown[];
+  /** The thread's index is multiplied by a small number, so each thread probably takes several elements. */
+  scalesIndex = false;
   private watching = true;
 
   constructor(
@@ -152,6 +156,17 @@ export class KernelWatcher {
     this.accesses.push({ kind: 'comparison', node, index: index.operand, bound, below, inLoop });
   }
 
+  scaled(a: Operand, b: Operand): void {
+    const [factor, index] = typeof a === 'bigint' ? [a, b] : [b, a];
+    if (
+      typeof factor === 'bigint' &&
+      factor > 1n &&
+      factor <= MAX_ELEMENTS_PER_THREAD &&
+      this.globalIndexAxis(index) !== undefined
+    )
+      this.scalesIndex = true;
+  }
+
   /** The axis on which a term is `blockIdx * blockDim + threadIdx`. */
   globalIndexAxis(operand: Operand): 0 | 1 | 2 | undefined {
     const sides = (term: Operand, operator: Term['operator']): Operand[] => {
@@ -178,8 +193,11 @@ function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Valu
     if (!name) return [];
     const type = resolveType(syntax, instance.scope);
     const given = args[i];
+    // An offset that is 0 for one chunk must not vanish from the index that it is added to.
+    const isOffset = given?.kind === 'int' && given.operand === 0n && type !== BOOL;
     const isPassed =
       !pack &&
+      !isOffset &&
       (given?.kind === 'int' || (given?.kind === 'opaque' && given.type.kind === 'unknown')) &&
       type.kind === 'int';
     const value = isPassed

@@ -5,10 +5,19 @@ import { declarationsOf, type FunctionInstance, parameterTypes } from '../semant
 import type { FunctionEntity } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf, nameToken } from '../semantics/syntax-queries';
 import { bindArguments } from '../semantics/templates';
-import { decayed, flattened, isFullyKnown, type TemplateValue, templateValueName, typeName } from '../semantics/types';
+import {
+  BOOL,
+  decayed,
+  flattened,
+  isFullyKnown,
+  type TemplateValue,
+  templateValueName,
+  typeName,
+} from '../semantics/types';
 import type { Attribute, Body, FunctionDeclaration } from '../syntax/ast';
 import { siteOf, spanOf } from '../syntax/locate';
 import type { Span } from '../syntax/source';
+import { sourcesOf } from './arithmetic';
 import { HELPER_STEPS } from './budgets';
 import { type Access, type KernelWatcher, watchKernel } from './kernel-accesses';
 import type { ElementGuard, Kernel } from './launch';
@@ -18,6 +27,8 @@ import { signature } from './merge';
 import { sizeOf } from './sizes';
 import { type StaticShared, staticSharedOf } from './static-shared';
 import { operandKey, withoutCasts } from './terms';
+import { ancestry, chainOf } from './trace';
+import type { Int } from './values';
 
 /** What holds for an instantiation, however it is launched. */
 export interface Summary {
@@ -34,7 +45,30 @@ type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGua
 
 const NO_FINDINGS: Findings = { dynamicSharedUse: undefined, sharedOverruns: [], elementGuards: [] };
 const GRID_WIDE: ReadonlySet<string> = new Set(['gridDim', 'this_grid']);
+const VECTORS: ReadonlySet<string> = new Set([
+  'float2',
+  'float4',
+  'double2',
+  'int2',
+  'int4',
+  'uint2',
+  'uint4',
+  'half2',
+  '__half2',
+]);
 const MAX_KERNEL_RUNS = 400;
+const MAX_INDEXED_KERNEL_TOKENS = 1500;
+
+/** False for an axis of 1, and for a run-time one that is no quotient or is the usual `(n + b - 1) / b`. */
+function mayRoundDown({ operand, trace }: Int, axis: number): boolean {
+  if (typeof operand === 'bigint') return operand > 1n || axis === 0;
+  return [...ancestry(trace)].some((part) => {
+    if (part.kind !== 'operation' || (part.operator !== '/' && part.operator !== '>>' && part.operator !== 'divide'))
+      return false;
+    const dividend = part.operands[0] && chainOf(part.operands[0]).at(-1);
+    return dividend?.kind !== 'operation' || (dividend.operator !== '+' && dividend.operator !== '-');
+  });
+}
 
 function positionOf({ name }: FunctionDeclaration): string {
   const token = nameToken(name);
@@ -58,6 +92,12 @@ function hasDirective({ tokens, from, to }: Body): boolean {
   return !first || first.file !== last?.file || /#\s*if/.test(first.file.text.slice(first.start, last.end));
 }
 
+function displayed(value: TemplateValue): string {
+  if (value.kind === 'constant' && value.type === BOOL) return `${value.value === 1n}`;
+  if (value.kind === 'type' && value.type.kind === 'unknown') return value.type.name;
+  return value.kind === 'unknown' ? value.name : templateValueName(value).replace(/^&/, '');
+}
+
 const knownOrNull = (name: string): string | null => (isFullyKnown(name) ? name : null);
 
 export class Kernels {
@@ -66,6 +106,28 @@ export class Kernels {
   private readonly devicePasses = new Map<number, ReadonlyMap<string, FunctionEntity>>();
 
   constructor(private readonly m: Machine) {}
+
+  private sharedNames: ReadonlySet<string> | undefined;
+  private dynamicNames: ReadonlySet<string> | undefined;
+
+  private sharedGlobals(dynamicOnly: boolean): string[] {
+    const declarations = this.m.session.index.global.program.variables.map(({ declaration }) => declaration);
+    return declarations
+      .filter(({ specifiers }) => specifiers.has('__shared__') && (!dynamicOnly || specifiers.has('extern')))
+      .map(({ name }) => lastName(name));
+  }
+
+  /** Whether code may use shared memory, itself or through what it calls. */
+  touchesShared(body: Body): boolean {
+    return mentionsAny(
+      body,
+      (this.sharedNames ??= this.m.session.index.namesReaching(new Set(['__shared__', ...this.sharedGlobals(false)]))),
+    );
+  }
+
+  private dynamicSharedNames(): ReadonlySet<string> {
+    return (this.dynamicNames ??= this.m.session.index.namesReaching(new Set(['extern', ...this.sharedGlobals(true)])));
+  }
 
   /** The same instantiation as the device compiler sees it; undefined if that pass leaves it out. */
   private onDevice(instance: FunctionInstance, cudaArch: number): FunctionInstance | undefined {
@@ -135,7 +197,11 @@ export class Kernels {
     const varies = all.some(({ staticShared }) => staticShared.bytes !== bytes);
     return {
       ...first,
-      staticShared: { bytes, doubt: first.staticShared.doubt ?? (varies ? 'it depends on the GPU' : undefined) },
+      staticShared: {
+        ...first.staticShared,
+        bytes,
+        doubt: first.staticShared.doubt ?? (varies ? 'it depends on the GPU' : undefined),
+      },
       launchBounds: all.every(({ launchBounds }) => launchBounds?.maxThreads === first.launchBounds?.maxThreads)
         ? first.launchBounds
         : undefined,
@@ -165,22 +231,28 @@ export class Kernels {
       );
       if (axis === undefined || sameBound.some((other) => watcher.globalIndexAxis(other.index) === undefined)) continue;
       const key = `${axis} ${operandKey(bound.operand)}`;
-      if (!guards.has(key))
+      const hasTail =
+        typeof bound.operand === 'bigint' && sourcesOf(bound).some((source) => this.m.session.remainders.has(source));
+      if (!guards.has(key) && !hasTail)
         guards.set(key, { axis, bound: sizeOf(this.m.session, bound, observation.state), guard: spanOf(node) });
     }
     return [...guards.values()];
   }
 
   /** Runs the body, if a rule could learn something from it. */
-  private findingsOf({ instance }: Summary, observation: Observation): Findings {
+  private findingsOf({ instance, staticShared }: Summary, observation: Observation): Findings {
     const { body } = instance.declaration;
     const { block, shared, args, state } = observation;
     if (!body) return NO_FINDINGS;
     const names = mentionsOf(body);
     const knownBlock = block.axes.every(({ operand }) => typeof operand === 'bigint');
+    const mayLackBytes =
+      shared.operand === 0n && this.touchesShared(body) && mentionsAny(body, this.dynamicSharedNames());
     const readsShared =
-      names.has('__shared__') && (names.has('extern') ? shared.operand === 0n || knownBlock : knownBlock);
+      mayLackBytes || (knownBlock && staticShared.bytes > 0 && body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
     const mayGuard =
+      observation.grid.axes.some(mayRoundDown) &&
+      !mentionsAny(body, VECTORS) &&
       names.has('blockIdx') &&
       names.has('threadIdx') &&
       !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));
@@ -203,16 +275,14 @@ export class Kernels {
     );
     const findings: Findings = {
       dynamicSharedUse: use && { array: use.array.name.text, span: spanOf(use.node) },
-      sharedOverruns: [...overruns.values()]
-        .reverse()
-        .map(({ array, length, index, node }) => ({
-          array: array.name.text,
-          length,
-          index,
-          access: spanOf(node),
-          declaration: siteOf(array.name),
-        })),
-      elementGuards: mayGuard && complete ? this.guardsOf(watcher, observation) : [],
+      sharedOverruns: [...overruns.values()].reverse().map(({ array, length, index, node }) => ({
+        array: array.name.text,
+        length,
+        index,
+        access: spanOf(node),
+        declaration: siteOf(array.name),
+      })),
+      elementGuards: mayGuard && complete && !watcher.scalesIndex ? this.guardsOf(watcher, observation) : [],
     };
     this.findings.set(key, findings);
     return findings;
@@ -234,7 +304,7 @@ export class Kernels {
     const functions = entity.scope.names.get(name);
     const token = nameToken(declaration.name);
     return {
-      name: args.length > 0 ? `${name}<${argumentsText(instance)}>` : name,
+      name: args.length > 0 ? `${name}<${args.map(displayed).join(', ')}>` : name,
       path: [...entity.scope.path, name],
       templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
       parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),

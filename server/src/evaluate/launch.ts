@@ -39,7 +39,13 @@ export type OptIn =
   | { readonly kind: 'none' }
   | { readonly kind: 'unknown'; readonly why: string }
   /** The value set on the path, else the largest set anywhere. It may be more than the GPU accepts. */
-  | { readonly kind: 'set'; readonly bytes: number; readonly argument: Argument };
+  | {
+      readonly kind: 'set';
+      readonly bytes: number;
+      readonly argument: Argument;
+      /** The size's own text, which may lie in a `#define` body. */
+      readonly spelling: Span | undefined;
+    };
 
 /** An access by a thread of this block, under no condition that could exclude it, past a shared array's end. */
 export interface SharedOverrun {
@@ -112,6 +118,8 @@ export interface Config {
   readonly sharedArgument: Argument | undefined;
   readonly cluster: Cluster | undefined;
   readonly cooperative: boolean;
+  /** The numbers among the kernel's template arguments and in the lengths of its shared arrays. */
+  readonly kernelFormulas: readonly Formula[];
   /** Undefined when it could not be resolved. */
   readonly kernel: Kernel | undefined;
   readonly optIn: OptIn;

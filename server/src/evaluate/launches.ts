@@ -3,11 +3,14 @@ import { CLUSTER_ATTRIBUTE, COOPERATIVE_ATTRIBUTE, type LaunchApi } from '../mod
 import { statusOf } from '../models/cuda-runtime';
 import { type FunctionInstance, resolveOverload } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
+import { isTypeSyntax } from '../semantics/syntax-queries';
+import { isPlain } from '../semantics/walk';
 import { INT, SIZE, UNSIGNED } from '../semantics/types';
 import type { Call, Expression, LaunchExpression } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { toInt } from './arithmetic';
 import { evaluate, passAll } from './expressions';
+import type { Entry } from './entries';
 import { convert } from './initialise';
 import type { Frame, Machine } from './machine';
 import { decay, forgetHeap, partOf, partPlace, pointee, read } from './memory';
@@ -31,20 +34,18 @@ export interface Observation {
   readonly cooperative: boolean;
   readonly kernelName: string | undefined;
   readonly instance: FunctionInstance | undefined;
+  /** The numbers among the template arguments that the launch spells out. */
+  readonly templateNumbers: readonly Int[];
   /** The kernel's arguments, where the launch lists them. */
   readonly args: readonly Value[];
   readonly state: Pick<State, 'facts' | 'assumptions' | 'optIns' | 'attempts'>;
   readonly frame: Frame | undefined;
   /** Shared by all that one entry point led to. */
-  readonly entry: {
-    readonly uncalled: boolean;
-    readonly doubt: string | undefined;
-    /** It counts only for a launch that nothing else reached. */
-    readonly onlyNew: boolean;
-  };
+  readonly entry: Entry;
 }
 
-type Sizes = Pick<Observation, 'grid' | 'block' | 'shared' | 'sharedNode' | 'cluster' | 'cooperative'>;
+type Sizes = Pick<Observation, 'grid' | 'block' | 'shared' | 'sharedNode' | 'cluster' | 'cooperative'> &
+  Partial<Pick<Observation, 'templateNumbers'>>;
 
 const axesOf = (m: Machine, shape: Value): Triple<Int> => {
   const axis = (name: string): Int => toInt(m, partOf(m, shape, name), UNSIGNED);
@@ -75,6 +76,7 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
   if (!m.kernel) {
     for (const [attempt, verdict] of attempts) attempt.survived ||= verdict === 'refused';
     m.session.observations.push({
+      templateNumbers: [],
       ...sizes,
       node,
       kernelName: functions?.name,
@@ -88,6 +90,14 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
   forgetHeap(m, 'a kernel');
 }
 
+function templateNumbersOf(m: Machine, kernel: Expression, scope: Scope): Int[] {
+  const args = kernel.kind === 'name' ? (kernel.parts.at(-1)?.args ?? []) : [];
+  const values = args.flatMap((argument) =>
+    !isTypeSyntax(argument) && isPlain(argument) ? [evaluate(m, argument, scope)] : [],
+  );
+  return values.filter((value): value is Int => value.kind === 'int' && typeof value.operand === 'bigint');
+}
+
 export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Scope): Value {
   const kernel = evaluate(m, launch.kernel, scope);
   const [grid, block, shared] = passAll(m, launch.config, scope);
@@ -99,7 +109,10 @@ export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Sc
     cluster: undefined,
     cooperative: false,
   };
-  observe(m, launch, kernel, passAll(m, launch.args, scope), sizes);
+  observe(m, launch, kernel, passAll(m, launch.args, scope), {
+    ...sizes,
+    templateNumbers: templateNumbersOf(m, launch.kernel, scope),
+  });
   return NOTHING;
 }
 

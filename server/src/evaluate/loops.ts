@@ -4,7 +4,7 @@ import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, LONG } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
 import type { Expression, Statement } from '../syntax/ast';
-import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS } from './budgets';
+import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from './budgets';
 import { branch } from './conditions';
 import { declareBindings, introduce, localFor } from './declarations';
 import { evaluate, pass } from './expressions';
@@ -44,7 +44,8 @@ function runWithinBudget(
   if (!frame) return m.abandon();
   const { length } = start[0]?.cells ?? [];
   const { breaks, continues, loopStart } = frame;
-  const budget = m.session.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
+  const allowance = m.session.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
+  const budget = allowance + (loop.to - loop.from) * STEPS_PER_TOKEN;
   const attempt = (unroll: boolean) => (): States => {
     frame.breaks = [];
     const ends = run(frame, unroll);
@@ -120,14 +121,18 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
             m.unjournaled(() => widening.forget(value, name)),
           );
       }
-      widening.settle(head, (current) => {
-        const { yes, no } = check([current]);
-        // That a loop runs, or that it ends, is no condition on the sizes around it.
-        const unguarded = (states: States): State[] =>
-          states.map((state) => ({ ...state, assumptions: current.assumptions }));
-        leaving = unguarded(no);
-        return advance(mergeStates(m, m.kernel ? yes : unguarded(yes), EVERYTHING));
-      });
+      widening.settle(
+        head,
+        (current) => {
+          const { yes, no } = check([current]);
+          // That a loop runs, or that it ends, is no condition on the sizes around it.
+          const unguarded = (states: States): State[] =>
+            states.map((state) => ({ ...state, assumptions: current.assumptions }));
+          leaving = unguarded(no);
+          return advance(mergeStates(m, m.kernel ? yes : unguarded(yes), EVERYTHING));
+        },
+        launches,
+      );
       exits.push(...leaving);
     };
 

@@ -1,9 +1,10 @@
 import type { Local } from '../semantics/scope';
 import { templateValueName, UNKNOWN } from '../semantics/types';
-import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES } from './budgets';
+import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES, THRIFTY_STEPS } from './budgets';
 import { lost, type Machine } from './machine';
 import { escape, partOf } from './memory';
-import { commonFacts, hull, rangeOf } from './ranges';
+import { Facts, NO_FACTS } from './facts';
+import { hull, rangeOf } from './ranges';
 import { type Cell, EMPTY, jointAssumptions, type State } from './state';
 import { operandKey, type Origin } from './terms';
 import { firstInput } from './trace';
@@ -21,12 +22,17 @@ const placeKey = ({ root, path }: Place): string => {
   return `&${own}.${path.map((step) => (typeof step === 'string' ? step : operandKey(step))).join('.')}`;
 };
 
-const partsKey = (parts: Iterable<[string | number, Value]>, precise: boolean): string =>
-  [...parts]
-    .map(([key, part]) => [key, signature(part, precise)])
-    .filter(([, text]) => text !== '')
-    .sort()
-    .join(';');
+function partsKey(parts: Iterable<[string | number, Value]>, precise: boolean): string {
+  const texts: string[] = [];
+  for (const [key, part] of parts) {
+    const text = signature(part, precise);
+    if (text !== '') texts.push(`${key}:${text}`);
+  }
+  return texts.sort().join(';');
+}
+
+const preciseSignatures = new WeakMap<Value, string>();
+const constantSignatures = new WeakMap<Value, string>();
 
 /** Equal for equal values. Unless `precise`, it is empty for all that is not a constant. */
 export function signature(value: Value, precise: boolean): string {
@@ -40,9 +46,14 @@ export function signature(value: Value, precise: boolean): string {
     case 'opaque':
       return precise ? `#${value.term.id}` : '';
     case 'aggregate': {
-      const parts = partsKey(value.parts, precise);
-      const rest = value.rest === 'zero' ? '0' : precise ? `#${value.rest.id}` : '';
-      return parts || rest ? `{${parts}|${rest}}` : '';
+      const cache = precise ? preciseSignatures : constantSignatures;
+      let text = cache.get(value);
+      if (text === undefined) {
+        const parts = partsKey(value.parts, precise);
+        const rest = value.rest === 'zero' ? '0' : precise ? `#${value.rest.id}` : '';
+        cache.set(value, (text = parts || rest ? `{${parts}|${rest}}` : ''));
+      }
+      return text;
     }
     case 'pointer':
     case 'reference':
@@ -84,7 +95,7 @@ function joinValues(m: Machine, values: readonly Value[], states: readonly State
   const oneType = values.every(({ type }) => type === first.type);
   if (first.kind === 'int' && oneType) {
     const ranges = values.map((value, i) =>
-      value.kind === 'int' ? rangeOf(value.operand, states[i]?.facts ?? EMPTY) : first.type,
+      value.kind === 'int' ? rangeOf(value.operand, states[i]?.facts ?? NO_FACTS) : first.type,
     );
     const bounds = ranges.reduce(hull);
     // A value that each path only learned from a guard must not pass for a constant.
@@ -178,7 +189,10 @@ export function joinStates(
       (state) => state.globalEpoch === first.globalEpoch && state.globals.size === globals.size,
       first.globalEpoch,
     ),
-    facts: commonFacts(states.map((state) => state.facts)),
+    facts: Facts.common(
+      states.map((state) => state.facts),
+      hull,
+    ),
     assumptions: jointAssumptions(states.map((state) => state.assumptions)),
     optIns: commonEntries(
       states.map((state) => state.optIns),
@@ -232,17 +246,23 @@ export function mergeStates(m: Machine, states: readonly State[], interest: Inte
     (cell, slot) => states.some((state) => state.cells[slot] !== cell) && interest.isLive(cell.local),
   );
   const slotsOf = (cells: readonly Cell[]): number[] => cells.map(({ local }) => local.slot);
-  const feeding = slotsOf(differing.filter(({ local }) => interest.feedsLaunch(local)));
+  const feeding = differing.filter(({ local }) => interest.feedsLaunch(local));
+  // A unit that has already taken long keeps paths apart only for the numbers that launches use.
+  const thrifty = m.steps > THRIFTY_STEPS;
+  const precise = new Set(
+    slotsOf(feeding.filter(({ value }) => value.kind !== 'opaque' && value.type.kind !== 'array')),
+  );
+  const essential = slotsOf(thrifty ? feeding.filter(({ value }) => value.type.kind !== 'array') : feeding);
   let groups = groupBy(
     states,
-    slotsOf(differing),
-    (slot) => feeding.includes(slot) && first.cells[slot]?.value.kind !== 'opaque',
+    thrifty ? essential : slotsOf(differing),
+    (slot) => !thrifty && precise.has(slot),
     false,
   );
-  if (groups.length > PRECISE_STATES) groups = groupBy(states, slotsOf(differing), () => false, false);
-  if (groups.length > PLENTY_OF_STATES) groups = groupBy(states, feeding, () => false, false);
+  if (groups.length > PRECISE_STATES && !thrifty) groups = groupBy(states, slotsOf(differing), () => false, false);
+  if (groups.length > PLENTY_OF_STATES && !thrifty) groups = groupBy(states, essential, () => false, false);
   for (let oldest = 0; groups.length > MAX_STATES; oldest++)
-    groups = groupBy(states, feeding.slice(oldest), () => false, true);
+    groups = groupBy(states, essential.slice(oldest), () => false, true);
   if (groups.length === states.length) return states;
   return m.unjournaled(() =>
     groups.map((group) => {

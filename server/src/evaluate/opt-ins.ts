@@ -7,7 +7,7 @@ import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';
 import type { Observation } from './launches';
 import type { Session } from './session';
-import { argumentOf } from './sizes';
+import { argumentOf, visibleSpelling } from './sizes';
 import type { Int } from './values';
 
 /** A call that sets an attribute of a kernel. */
@@ -33,7 +33,7 @@ const unknown = (why: string): OptIn => ({ kind: 'unknown', why });
 function fromRequest({ bytes, node }: OptInRequest): OptIn {
   return bytes === undefined || !node
     ? unknown('it is set to a run-time value')
-    : { kind: 'set', bytes, argument: argumentOf([node]) };
+    : { kind: 'set', bytes, argument: argumentOf([node]), spelling: visibleSpelling(node) };
 }
 
 export class OptIns {

@@ -1,11 +1,6 @@
 import { BOOL, type IntType, wrap } from '../semantics/types';
-import type { ArithmeticOperator, Compound, Operand, Range, Term } from './terms';
-
-/** What the conditions on a path say about terms. */
-export type Facts = ReadonlyMap<Term, Range>;
-
-export const NO_FACTS: Facts = new Map();
-const MAX_FACTS = 128;
+import type { Facts } from './facts';
+import type { ArithmeticOperator, Compound, Operand, Range } from './terms';
 
 const FALSE: Range = { min: 0n, max: 0n };
 const TRUE: Range = { min: 1n, max: 1n };
@@ -61,7 +56,18 @@ function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type:
   };
   if (a.min === a.max && b.min === b.max) return corners();
   switch (operator) {
+    case '+':
+      return { min: a.min + b.min, max: a.max + b.max };
+    case '-':
+      return { min: a.min - b.max, max: a.max - b.min };
+    case '*':
+      return a.min >= 0n && b.min >= 0n ? { min: a.min * b.min, max: a.max * b.max } : corners();
+    case 'min':
+      return { min: least(a.min, b.min), max: least(a.max, b.max) };
+    case 'max':
+      return { min: greatest(a.min, b.min), max: greatest(a.max, b.max) };
     case '/':
+      if (a.min >= 0n && b.min > 0n) return { min: a.min / b.max, max: a.max / b.min };
       return b.min >= 0n && b.max > 0n ? corners({ min: greatest(b.min, 1n), max: b.max }) : type;
     case '%': {
       const most = greatest(greatest(-b.min, b.max) - 1n, 0n);
@@ -75,7 +81,7 @@ function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type:
       return type;
     case '<<':
       return a.min >= 0n && b.min >= 0n && b.max < 64n && a.max << b.max <= type.max ? corners() : type;
-    default:
+    case '>>':
       return corners();
   }
 }
@@ -130,11 +136,7 @@ export function rangeOf(operand: Operand, facts: Facts): Range {
 const floorDivide = (a: bigint, b: bigint): bigint => a / b - (a % b < 0n ? 1n : 0n);
 
 class Narrowing {
-  readonly facts: Map<Term, Range>;
-
-  constructor(facts: Facts) {
-    this.facts = new Map(facts.size > MAX_FACTS ? [...facts].slice(MAX_FACTS / 2) : facts);
-  }
+  constructor(public facts: Facts) {}
 
   /** False if the operand cannot lie in the range. */
   narrow(operand: Operand, to: Range): boolean {
@@ -142,7 +144,7 @@ class Narrowing {
     const range = overlap(before, to);
     if (range.min > range.max) return false;
     if (typeof operand === 'bigint' || within(before, range)) return true;
-    this.facts.set(operand, range);
+    this.facts = this.facts.with(operand, range);
     return operand.operator === 'unknown' || operand.loose || this.narrowParts(operand, range);
   }
 
@@ -218,19 +220,4 @@ class Narrowing {
 export function assuming(facts: Facts, condition: Operand, outcome: boolean): Facts | undefined {
   const narrowing = new Narrowing(facts);
   return narrowing.narrow(condition, outcome ? TRUE : FALSE) ? narrowing.facts : undefined;
-}
-
-/** What holds on each of several paths. */
-export function commonFacts(all: readonly Facts[]): Facts {
-  const [first = NO_FACTS, ...others] = all;
-  if (others.every((facts) => facts === first)) return first;
-  const common = new Map<Term, Range>();
-  for (const [term, range] of first) {
-    if (others.every((facts) => facts.has(term)))
-      common.set(
-        term,
-        others.reduce((so, facts) => hull(so, facts.get(term) ?? so), range),
-      );
-  }
-  return common;
 }

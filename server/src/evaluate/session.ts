@@ -3,7 +3,7 @@ import { lookUp, typeOfEntity } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Constants, Scope, VariableEntity } from '../semantics/scope';
 import { templateValueName, type Type, UNKNOWN } from '../semantics/types';
-import type { Body, VariableDeclaration } from '../syntax/ast';
+import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import type { SyntaxNote } from '../syntax/unit';
@@ -11,14 +11,14 @@ import { isLibraryHeader } from '../models/signatures';
 import { Coverage } from './coverage';
 import { evaluateNumber } from './expressions';
 import { Globals } from './globals';
-import { feedingNames } from './interest';
+import { CallHistory } from './call-history';
 import { Kernels } from './kernels';
 import type { Observation } from './launches';
 import { Machine } from './machine';
 import { OptIns } from './opt-ins';
+import { Relevance } from './relevance';
 import type { EvaluationRequest } from './request';
 import { staticType } from './static-types';
-import type { Unknown } from './terms';
 import { UnitIndex } from './unit-index';
 
 function constantsOf(m: Machine): Constants {
@@ -47,17 +47,18 @@ export class Session {
   readonly dim3: Type;
   readonly coverage = new Coverage();
   readonly globals = new Globals();
+  readonly calls = new CallHistory();
+  readonly relevance = new Relevance(this);
   readonly optIns = new OptIns();
   readonly kernels: Kernels;
   readonly observations: Observation[] = [];
   readonly notes = new Map<TokenRange, SyntaxNote>();
-  /** The unknowns of which the program takes a remainder. */
-  readonly remainders = new Set<Unknown>();
+  /** The unknowns and the named constants of which the host takes a remainder. */
+  readonly remainders = new Set<object>();
   globalEscaped = false;
   /** The entry point that is running. */
-  entry: Observation['entry'] = { uncalled: false, doubt: undefined, onlyNew: false };
+  entry: Observation['entry'] = { kind: 'root', uncalled: false };
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
-  private readonly feeding = new Map<Body, ReadonlySet<string>>();
 
   constructor(readonly request: EvaluationRequest) {
     this.machine = new Machine(this, request.target);
@@ -91,11 +92,5 @@ export class Session {
     const entity = instances.get(key) ?? create();
     this.statics.set(declaration, instances.set(key, entity));
     return entity;
-  }
-
-  feedingNames(body: Body): ReadonlySet<string> {
-    const names = this.feeding.get(body) ?? feedingNames(body, this.index.launching);
-    this.feeding.set(body, names);
-    return names;
   }
 }

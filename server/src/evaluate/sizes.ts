@@ -4,7 +4,8 @@ import type { Span } from '../syntax/source';
 import type { Token, TokenRange } from '../syntax/token';
 import type { Formula, Input } from './formula';
 import type { Argument, Size } from './launch';
-import { NO_FACTS, onlyValue, overlap, rangeOf } from './ranges';
+import { NO_FACTS } from './facts';
+import { onlyValue, overlap, rangeOf } from './ranges';
 import type { Session } from './session';
 import type { Assumption, State } from './state';
 import { type Operand, type Range, type Unknown, unknownsIn, withoutCasts } from './terms';
@@ -19,10 +20,18 @@ const MAX_FORMULA_DEPTH = 40;
 /** Text that the user can see: not that of the prelude or of a `-D` flag. */
 const isVisible = (span: Span | undefined): span is Span => span !== undefined && !span.file.path.startsWith('<');
 
-const visibleSpelling = (range: TokenRange | undefined): Span | undefined => {
+export const visibleSpelling = (range: TokenRange | undefined): Span | undefined => {
   const span = range && spellingOf(range);
   return isVisible(span) ? span : undefined;
 };
+
+/** Where the tokens themselves are spelled: for a macro's value, its `#define` body rather than its use. */
+function ownSpelling(range: TokenRange | undefined): Span | undefined {
+  const [first, last] = [range?.tokens[range.from], range?.tokens[range.to - 1]];
+  if (!isVisible(first) || first.file !== last?.file || last.end <= first.start) return undefined;
+  const isPasted = first === last && first.file.text.slice(first.start, first.end) !== first.text;
+  return isPasted ? undefined : { file: first.file, start: first.start, end: last.end };
+}
 
 /** The consecutive expressions that make up one argument of a launch. */
 export function argumentOf(nodes: readonly TokenRange[]): Argument {
@@ -86,7 +95,7 @@ class FormulaBuilder {
   /** What is known of a narrowed copy is taken to hold for the number itself. */
   private rangeOfInput(term: Unknown): Range {
     let range = rangeOf(term, this.path.facts);
-    for (const [other, known] of this.path.facts) {
+    for (const [other, known] of this.path.facts.entries()) {
       const narrowed = other.operator === 'cast' && withoutCasts(other) === term ? overlap(range, known) : range;
       if (narrowed.min <= narrowed.max) range = narrowed;
     }
@@ -130,7 +139,7 @@ class FormulaBuilder {
   }
 
   build(trace: Trace, depth = 0): Formula {
-    if (trace.kind === 'literal') return { kind: 'literal', value: trace.value, span: visibleSpelling(trace.node) };
+    if (trace.kind === 'literal') return { kind: 'literal', value: trace.value, span: ownSpelling(trace.node) };
     if (trace.kind === 'input') return this.input(trace.term);
     if (this.nodesLeft-- <= 0 || depth > MAX_FORMULA_DEPTH) return this.summary(trace);
     const { value } = trace;
@@ -154,7 +163,15 @@ class FormulaBuilder {
     const { name, role, expression } = trace.label;
     const span = spanOfLabel(trace.label);
     return isVisible(span)
-      ? { kind: 'named', value, name, role, span, spelling: visibleSpelling(expression), inner }
+      ? {
+          kind: 'named',
+          value,
+          name,
+          role,
+          span,
+          spelling: role === 'macro' ? ownSpelling(expression) : visibleSpelling(expression),
+          inner,
+        }
       : inner;
   }
 }

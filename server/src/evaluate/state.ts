@@ -1,6 +1,6 @@
 import type { Local, VariableEntity } from '../semantics/scope';
 import type { OptInAttempt, OptInRequest } from './opt-ins';
-import type { Facts } from './ranges';
+import { type Facts, NO_FACTS } from './facts';
 import type { Term, Unknown } from './terms';
 import type { Trace } from './trace';
 import type { Value } from './values';
@@ -46,7 +46,7 @@ export const INITIAL_STATE: State = {
   globalEpoch: -1,
   heap: EMPTY,
   heapEpoch: -1,
-  facts: EMPTY,
+  facts: NO_FACTS,
   assumptions: [],
   optIns: EMPTY,
   attempts: EMPTY,

@@ -3,10 +3,11 @@ import { mentionsAny } from '../semantics/syntax-queries';
 import { resolveType } from '../semantics/lookup';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import type { Block, Expression, Statement } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
 import { runIf, runSwitch, runTry } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
-import { afterGivingUp, forgetNames } from './give-up';
+import { afterGivingUp, applyTo, forgetWrites } from './give-up';
 import { convert } from './initialise';
 import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
@@ -15,7 +16,6 @@ import { read } from './memory';
 import { mergeStates } from './merge';
 import { type Cell, type State, truncated, withCell } from './state';
 import { NOTHING, type Value } from './values';
-import { mayWrite } from './writes';
 
 export type States = readonly State[];
 
@@ -146,27 +146,26 @@ function fitted(m: Machine, state: State, layout: readonly Cell[]): State {
   return { ...state, cells };
 }
 
-function arriveAtLabel(m: Machine, label: string, later: readonly Statement[], scope: Scope, states: States): States {
-  const last = later.findLastIndex(({ tokens, from, to }) =>
-    tokens.slice(from, to).some(({ text }, i) => text === 'goto' && tokens[from + i + 1]?.text === label),
-  );
-  const [first] = later;
+const jumpsTo = (label: string, { tokens, from, to }: TokenRange): boolean =>
+  tokens.slice(from, to).some(({ text }, i, all) => text === 'goto' && all[i + 1]?.text === label);
+
+/** A label that a later `goto` jumps back to begins a loop, of which only what it writes is worked out. */
+function arriveAtLabel(
+  m: Machine,
+  label: Statement & { kind: 'label' },
+  later: readonly Statement[],
+  scope: Scope,
+  states: States,
+): States {
   const { frame } = m;
-  if (!frame || !first) return states;
-  // A jump from beyond the block is not looked for there, so the block's whole rest counts.
-  const { tokens, to } = frame.body;
-  const fromBeyond = tokens
-    .slice(later.at(-1)?.to, to)
-    .some(({ text }, i, rest) => text === 'goto' && rest[i + 1]?.text === label);
-  if (last < 0 && !fromBeyond) return states;
-  frame.passedLabels.add(label);
+  if (!frame || !jumpsTo(label.label, { ...frame.body, from: label.to })) return states;
+  frame.passedLabels.add(label.label);
+  const fromBeyond = jumpsTo(label.label, { ...frame.body, from: (later.at(-1) ?? label).to });
+  const last = later.findLastIndex((statement) => jumpsTo(label.label, statement));
   const repeated = fromBeyond ? [frame.body.block()] : later.slice(0, last + 1);
-  const written = repeated.flatMap((statement) => [...mayWrite(statement, m.session.index)]);
-  return states.flatMap((start) =>
-    m
-      .explore(start, () => forgetNames(m, written, scope, first, 'is changed around a `goto`'))
-      .map(({ state }) => state),
-  );
+  return applyTo(m, states, () => {
+    for (const statement of repeated) forgetWrites(m, statement, scope, 'is changed around a `goto`');
+  });
 }
 
 const JUMP_TARGETS = new Set<Statement['kind']>(['label', 'case']);
@@ -190,8 +189,7 @@ export function runSequence(
       for (const jump of jumps) waiting.splice(waiting.indexOf(jump), 1);
       const arrived = [...(arrivals?.get(statement) ?? []), ...jumps.map(({ state }) => state)];
       states = [...states, ...arrived.map((state) => fitted(m, state, layout))];
-      if (statement.kind === 'label')
-        states = arriveAtLabel(m, statement.label, statements.slice(i + 1), scope, states);
+      if (statement.kind === 'label') states = arriveAtLabel(m, statement, statements.slice(i + 1), scope, states);
     } else if (states.length > 0) states = runStatement(m, statement, scope, states);
     else if (i > lastTarget) break;
     else {

@@ -8,6 +8,8 @@ import type { TokenRange } from '../syntax/token';
 import { KERNEL_STEPS } from './budgets';
 import { branch } from './conditions';
 import { introduce, localFor, runDeclaration } from './declarations';
+import { evaluate } from './expressions';
+import type { Int } from './values';
 import { isConstant } from './globals';
 import { lost, type Machine, newLocal } from './machine';
 import { INITIAL_STATE, type State, truncated } from './state';
@@ -16,6 +18,8 @@ export interface StaticShared {
   /** Bytes that are certainly allocated. */
   readonly bytes: number;
   readonly doubt: string | undefined;
+  /** The lengths of the arrays, with where they come from. */
+  readonly lengths?: readonly Int[];
 }
 
 const SHARED: ReadonlySet<string> = new Set(['__shared__']);
@@ -39,6 +43,7 @@ function reads({ tokens, from, to }: TokenRange, name: string): boolean {
 class SharedWalk {
   bytes = 0;
   doubt: string | undefined;
+  readonly lengths: Int[] = [];
   private unread: { readonly name: string; readonly size: number }[] = [];
 
   constructor(private readonly m: Machine) {}
@@ -46,6 +51,11 @@ class SharedWalk {
   add(declaration: VariableDeclaration, scope: Scope, state: State): void {
     const name = lastName(declaration.name);
     const size = this.m.explore(state, () => layoutOf(resolveType(declaration.type, scope))?.size)[0]?.value;
+    for (let { type } = declaration; type.kind === 'array-type'; type = type.inner) {
+      const { length } = type;
+      const value = length && this.m.explore(state, () => evaluate(this.m, length, scope))[0]?.value;
+      if (value?.kind === 'int') this.lengths.push(value);
+    }
     if (size === undefined) this.doubt ??= `the size of \`${name}\` is not known`;
     else this.unread.push({ name, size });
   }
@@ -153,5 +163,9 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
   const helper = [...index.namesReaching(SHARED)].find(
     (name) => name !== lastName(instance.declaration.name) && names.has(name) && lookUp(name, instance.scope),
   );
-  return { bytes: walk.bytes, doubt: walk.doubt ?? (helper && `\`${helper}\` has shared memory of its own`) };
+  return {
+    bytes: walk.bytes,
+    lengths: walk.lengths,
+    doubt: walk.doubt ?? (helper && `\`${helper}\` has shared memory of its own`),
+  };
 }

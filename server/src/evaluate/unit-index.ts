@@ -39,6 +39,8 @@ export class UnitIndex {
   readonly definitions: Definition[] = [];
   /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
   readonly launching: ReadonlySet<string>;
+  readonly noReturnNames = new Set<string>();
+  private readonly mentioners = new Map<string, readonly Definition[]>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
@@ -71,6 +73,7 @@ export class UnitIndex {
     const sameName = this.prototypes.get(name);
     if (sameName) sameName.push(declaration);
     else this.prototypes.set(name, [declaration]);
+    if (declaration.specifiers.has('noreturn')) this.noReturnNames.add(name);
     if (declaration.body) this.definitions.push({ name, declaration, body: declaration.body, className, entity });
   }
 
@@ -107,7 +110,9 @@ export class UnitIndex {
     return mentionsAny(range, this.launching);
   }
 
-  mentioning(name: string): Definition[] {
-    return this.definitions.filter(({ body }) => mentionsOf(body).has(name));
+  mentioning(name: string): readonly Definition[] {
+    const found = this.mentioners.get(name) ?? this.definitions.filter(({ body }) => mentionsOf(body).has(name));
+    this.mentioners.set(name, found);
+    return found;
   }
 }

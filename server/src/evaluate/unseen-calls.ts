@@ -37,8 +37,8 @@ export interface UnseenCall {
   readonly self?: Value;
   /** The prototypes that it may have. */
   readonly candidates?: readonly FunctionDeclaration[];
-  /** It has a body, which may end the program over its arguments. */
-  readonly mayStop?: boolean;
+  /** Set if it has a body: one that could not be followed, or one that was judged to have no bearing on any launch. */
+  readonly body?: 'missed' | 'irrelevant';
 }
 
 const MAX_NAME_LENGTH = 40;
@@ -81,7 +81,7 @@ const leadsToConst = (type: TypeSyntax | undefined, kinds: readonly TypeSyntax['
 };
 
 /** Unseen code may call a closure any number of times, none included. */
-function runCallback(m: Machine, closure: Closure): void {
+export function runCallback(m: Machine, closure: Closure): void {
   const length = m.state.cells.length;
   const once = (start: Machine['state']) =>
     m.explore(start, () => callClosure(m, closure, [], undefined)).map(({ state }) => truncated(state, length));
@@ -98,7 +98,8 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     : describeLibraryCall(name, qualifier, self !== undefined);
   const writer = `may be written by \`${name}\``;
   const traces = args.flatMap(({ value }) => tracesOf(value));
-  if (!library) m.session.coverage.unfollowed(name);
+  const opaque = !library && call.body !== 'irrelevant';
+  if (opaque) m.session.coverage.unfollowed(name);
 
   args.forEach((argument, position) => {
     const { place } = argument;
@@ -135,12 +136,12 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   }
   if (!library || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
-  if (!library) m.unfollowedCalls++;
+  if (opaque) m.unfollowedCalls++;
   const checked =
-    call.mayStop || isCheckName(name)
+    call.body === 'missed' || isCheckName(name)
       ? traces
       : args.flatMap(({ value }) => (value.type === BOOL ? tracesOf(value) : []));
-  if (!library && !m.kernel) m.state = withDoubt(m.state, checked);
+  if (opaque && !m.kernel) m.state = withDoubt(m.state, checked);
 
   const text = nameOfResult(call);
   if (library?.source)

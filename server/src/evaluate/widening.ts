@@ -10,6 +10,7 @@ import { reference, type Value } from './values';
 /** Finds a state that covers every iteration of a loop, by forgetting what changes until nothing more does. */
 export class Widening {
   private readonly forgotten = new Set<Unknown>();
+  private epoch: number | undefined;
 
   constructor(private readonly m: Machine) {}
 
@@ -75,19 +76,29 @@ export class Widening {
       return entries.length === before.size ? before : new Map(entries);
     };
     const [heap, globals] = [kept(head.heap, end.heap), kept(head.globals, end.globals)];
+    const untouched =
+      end.heapEpoch === head.heapEpoch && end.globalEpoch === head.globalEpoch && end.globals.size <= head.globals.size;
     const stable =
       heap === head.heap && globals === head.globals && cells.every((cell, slot) => cell === head.cells[slot]);
-    return stable ? head : { ...head, cells, heap, globals };
+    if ((untouched && globals === head.globals) || this.epoch !== undefined)
+      return stable ? head : { ...head, cells, heap, globals };
+    return this.inNewEpoch({ ...head, cells, heap, globals });
+  }
+
+  /** What is read from the heap or a global in one iteration says nothing about another. */
+  private inNewEpoch(state: State): State {
+    const { m } = this;
+    this.epoch = m.unjournaled(() => m.freshTerm(lost('', 'epoch'), UNKNOWN).id);
+    return { ...state, heapEpoch: this.epoch, globalEpoch: this.epoch };
   }
 
   /**
    * Runs `iterate` until the state at the loop's head is stable. Only the last pass stands for the real iterations, so
-   * what the earlier ones recorded is taken back.
+   * what the earlier ones recorded is taken back. `likelyWrites` saves the pass that would find that the heap changes.
    */
-  settle(start: State, iterate: (head: State) => readonly State[]): State {
+  settle(start: State, iterate: (head: State) => readonly State[], likelyWrites = true): State {
     const { m } = this;
-    const epoch = m.unjournaled(() => m.freshTerm(lost('', 'epoch'), UNKNOWN).id);
-    let head: State = { ...start, heapEpoch: epoch, globalEpoch: epoch };
+    let head = likelyWrites ? this.inNewEpoch(start) : start;
     for (let pass = 0; pass < WIDENING_PASSES; pass++) {
       const takeBack = checkpoint(m);
       const ends = iterate(head);

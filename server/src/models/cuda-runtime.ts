@@ -2,7 +2,7 @@ import { applyOperator, toCondition, toInt } from '../evaluate/arithmetic';
 import { knownTruth } from '../evaluate/conditions';
 import { convert } from '../evaluate/initialise';
 import { keyOfKernel } from '../evaluate/kernels';
-import type { Machine, Outcome } from '../evaluate/machine';
+import { lost, type Machine, type Outcome } from '../evaluate/machine';
 import { decay, peek, pointee, write } from '../evaluate/memory';
 import type { OptInAttempt, OptInRequest } from '../evaluate/opt-ins';
 import { assuming } from '../evaluate/ranges';
@@ -28,12 +28,7 @@ function store(m: Machine, pointer: Passed, value: Value): void {
 const getAttribute: Model = ({ m, name, args: [result, attribute] }) => {
   if (!result || !attribute) return undefined;
   const query = attribute.node?.kind === 'name' ? lastName(attribute.node).replace(/^cudaDevAttr/, '') : name;
-  store(
-    m,
-    result,
-    deviceAnswer(m, query) ??
-      m.unknownInt({ name: query, why: `\`${query}\` depends on the GPU`, source: 'device' }, INT),
-  );
+  store(m, result, deviceAnswer(m, query) ?? m.unknownInt(lost(query, `\`${query}\` depends on the GPU`), INT));
   return statusOf(m, name);
 };
 

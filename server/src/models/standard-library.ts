@@ -1,8 +1,8 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
-import { convert } from '../evaluate/initialise';
+import { convert, ITEMS } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
 import { write } from '../evaluate/memory';
-import { constant, NOTHING, type Passed, reference, truthValue, type Value } from '../evaluate/values';
+import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { DOUBLE, FLOAT, INT, LONG, SIZE, sameTemplateValue } from '../semantics/types';
 import type { Model, ModelCall } from './model';
 
@@ -97,9 +97,17 @@ const swap: Model = ({ m, args: [a, b] }) => {
 
 const identity: Model = ({ args: [first] }) => first && (first.place ? reference(first.place) : first.value);
 
-const length: Model = ({ args: [first] }) => {
-  const type = first?.value.type;
-  return type?.kind === 'array' && type.length !== undefined ? constant(BigInt(type.length), SIZE) : undefined;
+const length: Model = ({ m, args: [first] }) => {
+  const array = first?.value;
+  if (array?.type.kind !== 'array') return undefined;
+  if (array.type.length !== undefined) return constant(BigInt(array.type.length), SIZE);
+  if (array.kind !== 'aggregate' || array.rest === 'zero') return undefined;
+  const { id, origin } = array.rest;
+  const name = `${origin.name.replace(`.${ITEMS}`, '')}.size()`;
+  return valueOfUnknown(
+    m.namedTerm(`${id}.size`, SIZE, () => ({ ...origin, name }), { min: 0n, max: LONG.max }),
+    SIZE,
+  );
 };
 
 const stop: Model = ({ m, name, args: [status] }) => {

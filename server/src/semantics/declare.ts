@@ -211,7 +211,9 @@ export function declareFunction(declaration: FunctionDeclaration, scope: Scope, 
   const name = lastName(declaration.name);
   let functions = scope.names.get(name);
   if (functions?.kind !== 'functions') {
-    functions = { kind: 'functions', name, overloads: [], explicit: undefined };
+    const builtin = scope.parent?.kind === 'prelude' ? scope.parent.names.get(name) : undefined;
+    const overloads = builtin?.kind === 'functions' ? [...builtin.overloads] : [];
+    functions = { kind: 'functions', name, overloads, explicit: undefined };
     scope.names.set(name, functions);
   }
   const { overloads } = functions;

@@ -160,8 +160,16 @@ export function genericInstance(entity: FunctionEntity, declaration = entity.dec
   return { entity, declaration, scope, args };
 }
 
-export const parameterTypes = ({ declaration, scope }: FunctionInstance): Type[] =>
-  declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
+const plainParameterTypes = new WeakMap<FunctionEntity, readonly Type[]>();
+
+export function parameterTypes({ entity, declaration, scope }: FunctionInstance): readonly Type[] {
+  const isPlain = scope === entity.scope && declaration === entity.declaration;
+  const types =
+    (isPlain ? plainParameterTypes.get(entity) : undefined) ??
+    declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
+  if (isPlain) plainParameterTypes.set(entity, types);
+  return types;
+}
 
 /** Undefined if unknown arguments leave open which body runs. */
 function specialised(instance: FunctionInstance): FunctionInstance | undefined {

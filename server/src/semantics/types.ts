@@ -189,6 +189,7 @@ export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean |
 }
 
 export const sameType = (a: Type, b: Type): boolean | undefined =>
+  (a === b && (a.kind === 'int' || a.kind === 'float')) ||
   sameTemplateValue({ kind: 'type', type: a }, { kind: 'type', type: b });
 
 export const flattened = (values: readonly TemplateValue[]): TemplateValue[] =>

@@ -40,6 +40,8 @@ uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }
 int3 make_int3(int x, int y, int z) { return {x, y, z}; }
 uint2 make_uint2(unsigned x, unsigned y) { return {x, y}; }
 int2 make_int2(int x, int y) { return {x, y}; }
+struct cudaExtent { size_t width, height, depth; };
+cudaExtent make_cudaExtent(size_t w, size_t h, size_t d) { return {w, h, d}; }
 struct dim3 { unsigned int x, y, z; dim3(...); };
 struct __half { unsigned short __x; __half(...); };
 struct __nv_bfloat16 { unsigned short __x; __nv_bfloat16(...); };

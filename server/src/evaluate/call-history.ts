@@ -1,0 +1,158 @@
+import type { FunctionInstance } from '../semantics/overloads';
+import { BOOL, templateValueName } from '../semantics/types';
+import type { FunctionDeclaration } from '../syntax/ast';
+import { STEPS_FOR_ALL_CALLS } from './budgets';
+import type { Observation } from './launches';
+import type { Machine, Outcome } from './machine';
+import { peek } from './memory';
+import { signature } from './merge';
+import type { OptInRequest } from './opt-ins';
+import { rangeOf } from './ranges';
+import type { State } from './state';
+import { chainOf } from './trace';
+import { type Passed, tracesOf, type Value } from './values';
+import { capabilityIn } from './witness';
+
+const RUNS_BEFORE_SKIPPING = 2;
+const LONG_RUN_STEPS = 40;
+const COSTLY_RUN_STEPS = 600;
+const MANY_CALLS = 16;
+
+const isBlind = (args: readonly Passed[]): boolean =>
+  args.length > 0 &&
+  args.every(({ value }) => (value.kind === 'opaque' || value.kind === 'int') && signature(value, false) === '');
+
+/** It holds no constant, and no number that is computed from the arguments in a way that a formula could show. */
+const isVague = (value: Value): boolean =>
+  tracesOf(value).every((trace) => trace.value === null) &&
+  value.kind !== 'function' &&
+  (value.kind !== 'int' || chainOf(value.trace).at(-1)?.kind === 'input');
+
+function tellsNothing(outcomes: readonly Outcome<Value>[]): boolean {
+  const results = new Set(outcomes.map(({ value }) => signature(value, false)));
+  const isPredicate = outcomes.every(({ value }) => value.type === BOOL);
+  return isPredicate ? results.size > 1 || results.has('') : outcomes.every(({ value }) => isVague(value));
+}
+
+/** All that a launcher can learn from its caller. */
+function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInstance, args: readonly Value[]): string {
+  const { facts, assumptions, globals, heap, optIns, attempts } = m.state;
+  const describe = (value: Value): string => {
+    if (value.kind === 'pointer' && value.place)
+      return `&${signature(
+        m.unjournaled(() => (value.place ? peek(m, value.place) : value)),
+        false,
+      )}`;
+    const range = value.kind === 'int' ? rangeOf(value.operand, facts) : undefined;
+    return range ? `${range.min}..${range.max}` : signature(value, false);
+  };
+  const stored = [...globals.values(), ...heap.values()].map((value) => signature(value, false));
+  const guarded = assumptions.some((assumption) => capabilityIn(assumption) !== undefined);
+  return [
+    ...scope.path,
+    ...templateArguments.map(templateValueName),
+    ...args.map(describe),
+    ...stored,
+    optIns.size,
+    attempts.size,
+    guarded,
+    m.session.entry.kind,
+    m.session.entry.uncalled,
+  ].join('|');
+}
+
+interface CostlyRun {
+  readonly observations: readonly Observation[];
+  readonly requests: readonly OptInRequest[];
+}
+
+interface History {
+  calls: number;
+  steps: number;
+  blindCalls: number;
+  /** Every run with unknown arguments was long, wrote nothing and gave no constant. */
+  fruitless: boolean;
+  readonly costlyRuns: Map<string, CostlyRun>;
+}
+
+/** What calls have cost and yielded so far, so that those which tell nothing new are not run over and over. */
+export class CallHistory {
+  private readonly histories = new Map<FunctionDeclaration, History>();
+
+  /** Many long runs of one function. Short ones are never stopped, however many there are. */
+  isExhausted(declaration: FunctionDeclaration): boolean {
+    const { calls = 0, steps = 0 } = this.histories.get(declaration) ?? {};
+    return calls >= MANY_CALLS && steps > STEPS_FOR_ALL_CALLS && steps / calls > COSTLY_RUN_STEPS;
+  }
+
+  isFruitless(declaration: FunctionDeclaration, args: readonly Passed[]): boolean {
+    const history = this.histories.get(declaration);
+    return history !== undefined && history.fruitless && history.blindCalls >= RUNS_BEFORE_SKIPPING && isBlind(args);
+  }
+
+  /** True if a long run in the same context has been made, whose launches then stand for this call's. */
+  repeatsCostlyRun(m: Machine, instance: FunctionInstance, args: readonly Value[]): boolean {
+    const runs = this.histories.get(instance.declaration)?.costlyRuns;
+    const run = runs?.size ? runs.get(contextOf(m, instance, args)) : undefined;
+    const { observations, optIns } = m.session;
+    const [first] = run?.observations ?? [];
+    // A loop may have taken them back since.
+    if (run && first && observations.lastIndexOf(first) < 0) observations.push(...run.observations);
+    if (run) optIns.requests.push(...run.requests.filter((request) => !optIns.requests.includes(request)));
+    return run !== undefined;
+  }
+
+  /** Makes a run and remembers it. `self` is the object of a method. */
+  record(
+    m: Machine,
+    instance: FunctionInstance,
+    args: readonly Passed[],
+    self: Value | undefined,
+    run: () => Outcome<Value>[],
+  ): Outcome<Value>[] {
+    const { observations, optIns } = m.session;
+    const { state: start, steps: stepsBefore } = m;
+    const [observed, requested] = [observations.length, optIns.requests.length];
+    const outcomes = run();
+    const steps = m.steps - stepsBefore;
+    const history = this.histories.get(instance.declaration) ?? {
+      calls: 0,
+      steps: 0,
+      blindCalls: 0,
+      fruitless: true,
+      costlyRuns: new Map<string, CostlyRun>(),
+    };
+    this.histories.set(instance.declaration, history);
+    history.calls++;
+    history.steps += steps;
+    const keepsCaller = ({ state }: Outcome<Value>): boolean =>
+      state.cells.every((cell, slot) => signature(cell.value, false) === '' || cell === start.cells[slot]);
+    if (isBlind(args)) {
+      history.blindCalls++;
+      history.fruitless &&=
+        steps > LONG_RUN_STEPS &&
+        outcomes.length > 0 &&
+        outcomes.every(({ state }) => writesNothing(start, state)) &&
+        tellsNothing(outcomes);
+    }
+    if (
+      steps > COSTLY_RUN_STEPS &&
+      observations.length > observed &&
+      outcomes.length > 0 &&
+      outcomes.every(keepsCaller)
+    ) {
+      const context = contextOf(m, instance, [...args.map(({ value }) => value), ...(self ? [self] : [])]);
+      history.costlyRuns.set(context, {
+        observations: observations.slice(observed),
+        requests: optIns.requests.slice(requested),
+      });
+    }
+    return outcomes;
+  }
+}
+
+const writesNothing = (before: State, after: State): boolean =>
+  after.globals === before.globals &&
+  after.globalEpoch === before.globalEpoch &&
+  after.heap === before.heap &&
+  after.cells.every((cell, slot) => cell === before.cells[slot]);
