@@ -38,6 +38,10 @@ const FIXES: Record<string, Record<string, string>> = {
       `static void go(float *p, int bytes) { «→if (bytes > 49152) ${optIn('pooled', 'bytes')} »pooled<<<1, 32, bytes>>>(p); }`,
     ),
     'raises a number': program(`${optIn('pooled', '«56 * 1024→65536»')}\npooled<<<1, 32, 65536>>>(p);`),
+    'raises a number in a macro': program(
+      'GO(1000); GO(65536);',
+      `#define GO(bytes) { ${optIn('pooled', '«50000→65536»')} pooled<<<1, 32, bytes>>>(p); }`,
+    ),
     'leaves a shared helper alone': program(
       `allow(pooled, 50000);\n«→${optIn('pooled', '65536')}\n»pooled<<<1, 32, 65536>>>(p);`,
       `template <class K> void allow(K kernel, int bytes) { ${optIn('kernel', 'bytes')} }`,
@@ -112,6 +116,18 @@ describe('fixes', () => {
   for (const [code, source] of Object.entries(NO_FIX))
     it(`${code} offers none that would be wrong`, async () =>
       assert.deepEqual((await findingOf(code, source))?.fixes, []));
+
+  it('does not call it safe to raise an opt-in past what one of the GPUs accepts', async () => {
+    const source = program(
+      'GO(1000); GO(80000);',
+      `#define GO(bytes) { ${optIn('pooled', '65536')} pooled<<<1, 32, bytes>>>(p); }`,
+    );
+    const [finding] = await diagnosticsIn(source, { gpu: 'any' });
+    assert.deepEqual(
+      finding!.fixes.map(({ title, safe }) => [title, safe]),
+      [['Raise the opt-in to 80,000 bytes', false]],
+    );
+  });
 
   it('give programs that compile', function () {
     requireTool(this, 'nvcc');

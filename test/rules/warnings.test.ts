@@ -8,6 +8,10 @@ describe('missing-shared-size', () => {
     '[<<<] `pooled` uses the `extern __shared__` array `pool`, but the launch gives it no size.',
   );
   fires('with a 0 before the stream', 'pooled<<<1, 32, 0, nullptr>>>(p);', /^\[0\].*gives it 0 bytes/);
+  fires('through a device function', 'outer<<<1, 32>>>();', /`outer` uses/, {
+    declarations:
+      '__device__ void inner() { extern __shared__ int d[]; d[0] = 1; }\n__global__ void outer() { inner(); }',
+  });
   silent('for a run-time size', 'pooled<<<1, 32, n>>>(p);');
   silent('when the array is never used', 'idle<<<1, 32>>>(p);', {
     declarations: '__global__ void idle(float *p) { extern __shared__ float pool[]; p[0] = 1; }',
@@ -101,6 +105,23 @@ describe('grid-truncates', () => {
   silent('when the count is a multiple by construction', 'each<<<n * 512 / 256, 256>>>(p, n * 512);');
   silent('when the kernel is given another bound', 'each<<<n / 256, 256>>>(p, m);');
   silent('for a grid-stride loop', 'strided<<<2, 256>>>(p, 1000);', { declarations: strided });
+  silent('when the low bits are tested', 'if (n & 255) return; each<<<n / 256, 256>>>(p, n);');
+  silent(
+    'when another launch takes the rest',
+    'const int all = 1000; each<<<all / 256, 256>>>(p, all); each<<<1, all % 256>>>(p + 768, all % 256);',
+  );
+  silent(
+    'for the first of several chunks',
+    'for (int from = 0; from < 1000; from += 256) chunk<<<1, 256>>>(p, 1000, from);',
+    {
+      declarations:
+        '__global__ void chunk(float *p, int n, int from) { int i = from + blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }',
+    },
+  );
+  silent('for four elements a thread', 'wide<<<1, 256>>>(p, 1024);', {
+    declarations:
+      '__global__ void wide(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) for (int j = 0; j < 4; j++) p[i * 4 + j] = 0; }',
+  });
   silent('for a warm-up with one thread', 'each<<<1, 1>>>(p, 1000);');
   silent('when the launch cannot start', 'each<<<100 / 256, 256>>>(p, 100);');
 });

@@ -50,12 +50,12 @@ export const sharedMemoryOptIn: Rule = {
     gpu: 'sm_80',
     bad: example(''),
     good: example('\n  cudaFuncSetAttribute(histogram, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);'),
-    fix: 'Adds the opt-in before the launch, or raises the one that is there. Safe, unless the raised call also serves kernels with other static sizes. It is not offered for a launch inside a macro.',
+    fix: 'Adds the opt-in before the launch, or raises the one that is there. Safe. For a launch inside a macro only a written number is raised, which is unsafe if the larger opt-in could be refused where the old one was not.',
     turnOff: 'Suppress it if the attribute is set by code outside the workspace.',
   },
 
   check(subject) {
-    const { launch, config } = subject;
+    const { config } = subject;
     const bytes = witnessed(config.shared) ?? 0;
     const budgets = sharedBudgets(subject);
     const roomy = budgets.filter((budget) => !exceedsGpu(budget, bytes));
@@ -71,7 +71,7 @@ export const sharedMemoryOptIn: Rule = {
         message: messageOf(subject, budget, bytes),
         sizes: [config.shared],
         related,
-        fixes: staticIsTooLarge(budget) ? [] : optInFixes(launch, config, bytes, budget),
+        fixes: staticIsTooLarge(budget) ? [] : optInFixes(subject, bytes, budget),
       },
     ];
   },

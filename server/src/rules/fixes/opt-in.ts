@@ -1,6 +1,6 @@
 import type { Config, Launch } from '../../evaluate/launch';
-import type { Fix } from '../rule';
-import type { SharedBudget } from '../shared-budget';
+import type { Fix, Subject } from '../rule';
+import { exceedsGpu, type SharedBudget, sharedBudgets } from '../shared-budget';
 import { textOf } from '../spans';
 import { formatCount } from '../../gpu/format';
 import { insertBefore } from './statements';
@@ -31,15 +31,20 @@ function bytesArgument({ form }: Launch, config: Config): string | undefined {
   return text === undefined || /\+\+|--|[^=!<>]=[^=]|\/[/*]|[^ -~]/.test(text) ? undefined : text;
 }
 
-function raiseNumber(launch: Launch, { optIn }: Config, bytes: number): Fix | undefined {
-  const editable = optIn.kind === 'set' ? optIn.argument.editable : undefined;
+function raiseNumber(subject: Subject, bytes: number): Fix | undefined {
+  const {
+    launch,
+    config: { optIn },
+  } = subject;
+  const spelling = optIn.kind === 'set' ? optIn.spelling : undefined;
   // A name here may stand for a larger number on another path.
-  if (!editable || !/^[\d\s'*+<()]+$/.test(textOf(editable).replace(/(?<=\d)[ul]+/gi, ''))) return undefined;
+  if (!spelling || !/^[\d\s'*+<()]+$/.test(textOf(spelling).replace(/(?<=\d)[ul]+/gi, ''))) return undefined;
+  // The call may serve launches that work today, and must not come to be refused for those.
+  const refused = sharedBudgets(subject).some((budget) => budget.setBy === 'opt-in' && exceedsGpu(budget, bytes));
   return {
     title: `Raise the opt-in to ${formatCount(bytes)} bytes`,
-    // One call may serve several instantiations, and be refused for one with more static shared memory.
-    safe: allEqual(launch.configs.map((config) => config.kernel?.staticShared)),
-    edits: [{ span: editable, text: String(bytes) }],
+    safe: !refused && allEqual(launch.configs.map((config) => config.kernel?.staticShared)),
+    edits: [{ span: spelling, text: String(bytes) }],
   };
 }
 
@@ -61,8 +66,10 @@ function addCall(launch: Launch, config: Config, bytes: number, budget: SharedBu
 }
 
 /** Lets this instantiation have `bytes` of dynamic shared memory. */
-export function optInFixes(launch: Launch, config: Config, bytes: number, budget: SharedBudget): Fix[] {
+export function optInFixes(subject: Subject, bytes: number, budget: SharedBudget): Fix[] {
+  const { launch, config } = subject;
   if (launch.onDevice || launch.form === 'cuLaunchKernel') return [];
-  const fix = raiseNumber(launch, config, bytes) ?? addCall(launch, config, bytes, budget);
+  const raise = raiseNumber(subject, bytes);
+  const fix = raise?.safe ? raise : (addCall(launch, config, bytes, budget) ?? raise);
   return fix ? [fix] : [];
 }
