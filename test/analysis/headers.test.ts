@@ -86,6 +86,15 @@ describe('a launch in a header', () => {
 });
 
 describe('a header with no launch', () => {
+  it('is linked to a launch whose kernel takes a tile size from it', async () => {
+    const main = '#include "n.h"\ntemplate <int T> __global__ void k() {}\nvoid f() { k<kTile><<<1, 32>>>(); }';
+    const [header] = (await check({ 'n.h': 'const int kTile = 8;', 'a.cu': main }, {}, ['n.h'])).files;
+    assert.deepEqual(
+      header.linkedLaunches[0].configs[0].constants.map(({ name }) => name),
+      ['kTile'],
+    );
+  });
+
   it('is linked to the launches that it feeds or holds the kernel of', async () => {
     const files = {
       'n.h': '#define N 64',

@@ -3,13 +3,14 @@ import type { Config, Kernel, Size } from '../evaluate/launch';
 import type { Target, Triple } from '../gpu/gpu';
 import { calculateOccupancy } from '../gpu/occupancy';
 import { checkLaunch, type CheckOptions } from '../rules/check';
-import { constantsOf, sizesOf } from '../rules/constants';
+import { sizesOf } from '../rules/constants';
 import { formulaText } from '../rules/formula-text';
 import { occupancyQueryOf } from '../rules/occupancy-query';
 import type { Finding, Fix, Measured } from '../rules/rule';
 import { isInUserFile, spanKey } from '../rules/spans';
 import { suppressionFix } from '../rules/suppressions';
 import { locationOf } from '../workspace/location';
+import { feedersOf } from './feeders';
 import type { MergedLaunch, Sighting } from './merge';
 import type {
   ConfigReport,
@@ -131,11 +132,13 @@ function sizesReport(config: Config): Sizes {
     callers: config.callers
       .filter(({ span }) => isInUserFile(span))
       .map(({ callee, span, wraps }) => ({ callee, location: locationOf(span), wraps })),
-    constants: constantsOf(sizes).map(({ name, span, spelling }) => ({
-      name,
-      location: locationOf(span),
-      valueLocation: spelling && isInUserFile(spelling) ? locationOf(spelling) : undefined,
-    })),
+    constants: feedersOf(config)
+      .filter(({ role }) => role !== 'argument')
+      .map(({ name, span, spelling }) => ({
+        name,
+        location: locationOf(span),
+        valueLocation: spelling && isInUserFile(spelling) ? locationOf(spelling) : undefined,
+      })),
     doubt: config.doubt ?? config.block.doubt ?? config.grid.doubt ?? sizes.find(({ doubt }) => doubt)?.doubt,
   };
 }

@@ -1,7 +1,8 @@
 import type { Config, Kernel, Launch, Size } from '../evaluate/launch';
-import { constantsOf, sizesOf } from '../rules/constants';
+import { sizesOf } from '../rules/constants';
 import { spanKey } from '../rules/spans';
 import type { InactiveLaunch } from '../syntax/unit';
+import { feedersOf } from './feeders';
 import type { UnitResult } from './unit-result';
 
 /** A config, and the units that came to it. */
@@ -79,7 +80,7 @@ function keyOf(config: Config): string {
     optIn.kind === 'set' ? optIn.bytes : optIn.kind,
     cluster && [cluster.axes, cluster.nonPortableAllowed],
     config.callers.map(({ span }) => spanKey(span)),
-    constantsOf(sizes).map(({ span }) => spanKey(span)),
+    feedersOf(config).map(({ span }) => spanKey(span)),
   ]);
 }
 

@@ -1,6 +1,5 @@
 import type { Compiler } from '../compiler/compiler';
 import type { Config } from '../evaluate/launch';
-import { namesOf, sizesOf } from '../rules/constants';
 import { isInUserFile } from '../rules/spans';
 import { isReportedWhenUnused } from '../rules/suppressions';
 import { positionOf } from '../syntax/lines';
@@ -8,6 +7,7 @@ import type { InactiveLaunch } from '../syntax/unit';
 import { isReadable } from '../workspace/files';
 import { locationOf } from '../workspace/location';
 import type { Workspace } from '../workspace/workspace';
+import { feedersOf } from './feeders';
 import { type LaunchContext, reportLaunch } from './launch-report';
 import { appendTo, inactiveEverywhere, type MergedLaunch, mergeLaunches } from './merge';
 import { addUnitNotes, inactiveNotes } from './notes';
@@ -110,13 +110,7 @@ export function buildReport(
 /** Whether one of the files calls or feeds this config, or holds its kernel. */
 export function touches(config: Config, files: ReadonlySet<string>): boolean {
   const { callers, kernel, grid, block } = config;
-  const parts = [
-    ...callers,
-    ...namesOf(sizesOf(config)),
-    grid.comma,
-    block.comma,
-    kernel && { span: kernel.definition },
-  ];
+  const parts = [...callers, ...feedersOf(config), grid.comma, block.comma, kernel && { span: kernel.definition }];
   return parts.some((part) => part && files.has(part.span.file.path));
 }
 

@@ -63,7 +63,7 @@ export interface ConfigReport {
   readonly kernel: KernelReport | undefined;
   /** The calls that lead here, innermost first. A call that `wraps` stands for the launch in the editor. */
   readonly callers: readonly { readonly callee: string; readonly location: Location; readonly wraps: boolean }[];
-  /** The macros and variables that feed the sizes: each name where it is defined, and its value's text if in one piece. */
+  /** The macros and variables behind the sizes and tiles: each name where it is defined, and its value's text. */
   readonly constants: readonly {
     readonly name: string;
     readonly location: Location;

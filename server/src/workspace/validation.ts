@@ -44,7 +44,7 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 
-export function keyText(key: KeyPath): string {
+function keyText(key: KeyPath): string {
   return key.map((part, index) => (typeof part === 'number' ? `[${part}]` : index > 0 ? `.${part}` : part)).join('');
 }
 

@@ -1,0 +1,12 @@
+import type { Named } from '../evaluate/formula';
+import type { Config } from '../evaluate/launch';
+import { sizesOf } from '../rules/constants';
+import { nodesOf } from '../rules/formulas';
+import { distinctBy, isInUserFile, spanKey } from '../rules/spans';
+
+/** The names behind a config's sizes and its kernel's tiles, each once. Any of them may change its occupancy. */
+export function feedersOf(config: Config): Named[] {
+  const nodes = nodesOf([...sizesOf(config).map(({ formula }) => formula), ...config.kernelFormulas]);
+  const names = nodes.filter((node) => node.kind === 'named').filter(({ span }) => isInUserFile(span));
+  return distinctBy(names, ({ role, span }) => `${role} ${spanKey(span)}`);
+}
