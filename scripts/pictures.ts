@@ -1,7 +1,7 @@
 // Takes the README's pictures in a real VS Code: `npm run pictures -- [--theme NAME] [--out FOLDER]`.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Locator } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { unavailable } from '../test/editor/support/code-server';
 import { shows, Workbench } from '../test/editor/support/workbench';
 
@@ -9,14 +9,23 @@ const { theme, out } = parseArgs({
   options: { theme: { type: 'string', default: 'Dark Modern' }, out: { type: 'string', default: 'media' } },
 }).values;
 
-const BLUR = `constexpr int kTile = 48;
-
-__global__ void blur(const float* in, float* out, int width, int height) {
+const KERNELS = `__global__ void blur(const float* in, float* out, int width, int height) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   int i = y * width + x;
   if (x + 1 < width && y < height) out[i] = (in[i] + in[i + 1]) / 2;
 }
+
+__global__ void saxpy(float a, const float* x, float* y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] += a * x[i];
+}
+
+__global__ void clear(float* y) { y[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+`;
+
+const BLUR = `#include "kernels.cuh"
+constexpr int kTile = 48;
 
 void runBlur(const float* in, float* out) {
   dim3 block(kTile, kTile);
@@ -25,23 +34,32 @@ void runBlur(const float* in, float* out) {
 }
 `;
 
-const SAXPY = `constexpr int kThreads = 1024;
-constexpr int kCount = 1 << 20;
-
-__global__ void saxpy(float a, const float* x, float* y, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) y[i] += a * x[i];
-}
-
-__global__ void clear(float* y) { y[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+const SAXPY = `#include "kernels.cuh"
+constexpr int kThreads = 1024, kCount = 1 << 20;
 
 void step(float a, const float* x, float* y) {
   clear<<<kCount / 256, 256>>>(y);
-
   int blocks = (kCount + kThreads - 1) / kThreads;
   saxpy<<<blocks, kThreads>>>(a, x, y, kCount);
 }
 `;
+
+const SETTINGS = {
+  'cudaLaunchLint.gpu': 'RTX 3090',
+  'workbench.colorTheme': theme,
+  'breadcrumbs.enabled': false,
+  'editor.hover.above': false,
+  'editor.lightbulb.enabled': 'off',
+  'editor.occurrencesHighlight': 'off',
+};
+
+async function drag({ mouse }: Page, from: number, to: number) {
+  await mouse.move(from, 500);
+  await mouse.down();
+  await mouse.move(to, 500);
+  await mouse.up();
+  await mouse.move(0, 0);
+}
 
 async function takePictures(editor: Workbench) {
   const { page } = editor;
@@ -53,12 +71,12 @@ async function takePictures(editor: Workbench) {
 
   await editor.open('blur.cu');
   await editor.hover('block>>>', /2,304 threads/);
-  await take('diagnostic', group, { width: 860, height: 370 });
+  await take('diagnostic', group, { width: 860, height: 385 });
 
   await editor.open('saxpy.cu');
   await shows(editor.code, '≤ 67%');
   await editor.hover('<<<blocks', /67%/);
-  await take('hover', group, { width: 860, height: 370 });
+  await take('hover', group, { width: 720, height: 410 });
   await editor.dismissHover();
 
   await editor.target.click();
@@ -69,25 +87,37 @@ async function takePictures(editor: Workbench) {
 
   await editor.command('CUDA Launch Lint: Check Workspace');
   await shows(editor.notifications, 'Checked');
-  await editor.launchRows.filter({ hasText: 'line 13' }).locator('.monaco-tl-twistie').click();
+  await editor.launchRows.filter({ hasText: 'cannot launch' }).locator('.monaco-tl-twistie').click();
   await shows(editor.launchRows, '2,304 threads;');
   await editor.command('Notifications: Clear All Notifications');
-  await page.mouse.move(0, 0);
-  await take('overview', page.locator('.pane', { hasText: 'CUDA Launches' }), { height: 160 });
+  const sideBar = page.locator('.part.sidebar');
+  const { x, width } = (await sideBar.boundingBox())!;
+  await drag(page, x + width, x + 620);
+  await take('overview', sideBar, { height: 180 });
+  await drag(page, x + 620, x + width);
 
   await editor.clickAt('<<<blocks');
   await editor.command('CUDA Launch Lint: Explore Occupancy');
   await editor.webview.getByLabel('Registers per thread').fill('40');
   await editor.command('View: Toggle Maximize Editor Group');
   await shows(editor.webview.getByRole('status'), 'Occupancy 67%');
-  await take('explorer', page.locator('iframe.webview.ready'));
+  const panel = page.locator('iframe.webview.ready').filter({ visible: true });
+  await take('explorer', panel);
+
+  await editor.closeEditors();
+  await editor.command('CUDA Launch Lint: Show or Compare GPUs');
+  await editor.webview.getByRole('button', { name: 'Compare with' }).click();
+  await editor.listIsOpen('GPU to compare');
+  await editor.choose('H100 PCIe');
+  await shows(editor.webview.locator('table'), 'Hopper');
+  await take('comparison', panel, { height: 660 });
 }
 
 async function main() {
   if (unavailable) throw new Error(`${unavailable}: see docs/contributing.md.`);
   const editor = await Workbench.start({
-    files: { 'blur.cu': BLUR, 'saxpy.cu': SAXPY },
-    settings: { 'cudaLaunchLint.gpu': 'RTX 3090', 'workbench.colorTheme': theme, 'breadcrumbs.enabled': false },
+    files: { 'kernels.cuh': KERNELS, 'blur.cu': BLUR, 'saxpy.cu': SAXPY },
+    settings: SETTINGS,
     viewport: { width: 1300, height: 1000 },
   });
   try {

@@ -30,14 +30,14 @@ describe("the explorer's wording", () => {
 
   it("holds a typed block to the kernel's launch bounds", () => {
     const bounded = launch({ threads: 128 }, { maxThreads: 128 });
-    assert.equal(verdict(bounded, { threads: 256 }, gpu), 'Cannot start · over __launch_bounds__(128)');
+    assert.equal(verdict(bounded, { threads: 256 }, gpu), 'Cannot launch · over __launch_bounds__(128)');
   });
 
   it("assumes an opt-in for typed shared memory, and not for the launch's own", () => {
     const large = launch({ threads: 256, dynamicShared: 65536 });
-    assert.equal(verdict(large, {}, gpu), 'Cannot start · more shared memory than was opted in to');
+    assert.equal(verdict(large, {}, gpu), 'Cannot launch · more shared memory than was opted in to');
     assert.match(verdict(large, { dynamicShared: 65536 }, gpu), /at most 17%/);
-    assert.equal(verdict(large, { dynamicShared: 200_000 }, gpu), 'Cannot start · over 99 KiB of shared memory');
+    assert.equal(verdict(large, { dynamicShared: 200_000 }, gpu), 'Cannot launch · over 99 KiB of shared memory');
   });
 
   it('counts waves only for the block that the grid was made for', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
-import { eventually } from './support/eventually';
+import { ATTEMPT, eventually } from './support/eventually';
 import { ILLEGAL, TILED } from './support/sources';
 import { useWorkbench } from './support/suite';
 import { shows, VSIX, type Workbench } from './support/workbench';
@@ -88,10 +88,10 @@ describe('the packaged extension', () => {
 
   it('applies a quick fix', async () => {
     await editor.open('comma.cu');
-    await editor.hover('32, 8', /dim3-comma/);
-    await editor.clickAt('32, 8');
+    await editor.hover('block>>>', /dim3-comma/);
+    await editor.clickAt('block>>>');
     await editor.page.keyboard.press('Control+.');
-    await shows(editor.page.locator('.action-widget .monaco-list-row.focused'), 'dim3(32, 8)');
+    await shows(editor.page.locator('.action-widget .monaco-list-row.focused'), /dim3.* before the parentheses/);
     await editor.page.keyboard.press('Enter');
     await shows(editor.code, 'dim3 block = dim3(32, 8);');
     await shows(editor.code, '256 threads');
@@ -104,7 +104,7 @@ describe('the packaged extension', () => {
     await editor.page.keyboard.press('ArrowUp');
     await eventually(async () => {
       await editor.page.keyboard.press('Control+Space');
-      await editor.page.locator('.suggest-widget').getByText('includePaths').waitFor({ timeout: 5000 });
+      await editor.page.locator('.suggest-widget').getByText('includePaths').waitFor(ATTEMPT);
     });
     await editor.page.keyboard.press('Escape');
   });

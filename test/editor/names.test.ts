@@ -4,15 +4,16 @@ import { shows, type Workbench } from './support/workbench';
 
 const FILE = '<b>*a*`b`[c](d)$(zap).cu';
 const GPU = '<i>**My**`GPU`[x](y)$(zap)';
-const KERNEL = "tile<img, '`', '*'>";
+/** A kernel that is not in sight is shown as it is written. */
+const UNSEEN = "unseen<b, '`', '*', '*', '`'>";
 
 const SOURCE = `struct img {};
-template <typename T, char A, char B>
+template <typename T>
 __global__ void tile() {}
 
 void run() {
-  ${KERNEL}<<<1, 256>>>();
-  ${KERNEL}<<<2, 2048>>>();
+  tile<img><<<1, 256>>>();
+  ${UNSEEN}<<<2, 2048>>>();
 }
 `;
 
@@ -37,15 +38,16 @@ describe('names that hold HTML, Markdown or icons', () => {
     for (const place of ['<<<1', 'tile()']) {
       const text = await editor.hover(place, /100%/);
       assert.ok(text.includes(GPU), text);
-      assert.match(text, /tile<img, /);
+      assert.match(text, /tile<img>/);
       assert.equal(await editor.hoverBox.locator('i, b, .codicon-zap').count(), 0);
     }
+    assert.ok((await editor.hover('<<<2', /Cannot launch/)).includes(UNSEEN));
   });
 
   it('stay text in the explorer', async () => {
     await editor.clickAt('<<<1');
     await editor.command('CUDA Launch Lint: Explore Occupancy');
-    await shows(editor.webview.locator('h1'), 'tile<img, ');
+    await shows(editor.webview.locator('h1'), 'tile<img>');
     await shows(editor.webview.locator('main'), `${FILE}:6`);
     await shows(editor.webview.locator('#gpus'), GPU);
     assert.equal(await editor.webview.locator('i, b, img').count(), 0);
@@ -60,7 +62,8 @@ describe('names that hold HTML, Markdown or icons', () => {
   it('stay text in the overview', async () => {
     await editor.command('CUDA Launch Lint: Check Workspace');
     await shows(editor.launchRows, FILE);
-    await shows(editor.launchRows, 'tile<img, ');
+    await shows(editor.launchRows, 'tile<img>');
+    await shows(editor.launchRows, UNSEEN);
     await editor.launchRows.filter({ hasText: 'line 7' }).locator('.monaco-tl-twistie').click();
     await shows(editor.launchRows, `${GPU} allows 1,024`);
   });

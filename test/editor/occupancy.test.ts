@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from './support/eventually';
+import { ATTEMPT, eventually } from './support/eventually';
 import { ILLEGAL, TILED } from './support/sources';
 import { useWorkbench } from './support/suite';
 import { shows, type Workbench } from './support/workbench';
@@ -58,7 +58,7 @@ describe('occupancy in the editor', () => {
     await shows(editor.webview.locator('#advice'), '128 registers or fewer would give 33%');
 
     await editor.webview.getByRole('slider', { name: 'Block size' }).press('End');
-    await shows(verdict(), 'Cannot start · too many registers');
+    await shows(verdict(), 'Cannot launch · too many registers');
     await editor.webview.getByRole('button', { name: 'Reset' }).press('Enter');
     await shows(verdict(), 'at most 67%');
   });
@@ -67,7 +67,7 @@ describe('occupancy in the editor', () => {
     await editor.webview.getByRole('button', { name: 'GPU: GeForce RTX 3090' }).click();
     await editor.listIsOpen('GPU to try');
     await editor.choose('8800 GTX');
-    await shows(verdict(), 'Cannot start · over 512 threads');
+    await shows(verdict(), 'Cannot launch · over 512 threads');
     await shows(editor.target, 'GeForce RTX 3090');
     await editor.webview.getByRole('button', { name: 'Reset' }).click();
     await shows(verdict(), 'at most 67%');
@@ -106,7 +106,7 @@ describe('occupancy in the editor', () => {
     const row = editor.launchRows.filter({ hasText: 'line 13' });
     await eventually(async () => {
       await row.hover();
-      await row.getByRole('button', { name: 'Explore Occupancy' }).click({ timeout: 5000 });
+      await row.getByRole('button', { name: 'Explore Occupancy' }).click(ATTEMPT);
     });
     await shows(verdict(), 'at most 100%');
   });

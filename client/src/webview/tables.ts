@@ -47,7 +47,7 @@ export function gpuTable(trials: readonly Trial[]): HTMLElement[] {
     const { activeWarps, maxWarps, limitedBy, occupancy } = trial.result;
     const obstacle = obstacleOf(trial);
     const cells = obstacle
-      ? [element('td', { colSpan: 4, className: 'error' }, `Cannot start: ${obstacle}`)]
+      ? [element('td', { colSpan: 4, className: 'error' }, `Cannot launch: ${obstacle}`)]
       : [
           element('td', {}, occupancyText(trial, trial.result)),
           element('td', {}, `${activeWarps} of ${maxWarps}`),

@@ -61,7 +61,7 @@ export function occupancyText({ query }: Trial, { occupancy }: Occupancy): strin
 
 export function verdictOf(trial: Trial): { headline: string; detail: string } {
   const obstacle = obstacleOf(trial);
-  if (obstacle) return { headline: 'Cannot start', detail: obstacle };
+  if (obstacle) return { headline: 'Cannot launch', detail: obstacle };
   const { occupancy, activeBlocks, activeWarps, maxWarps, limitedBy } = trial.result;
   const facts = [`${formatPlural(activeBlocks, 'block')} per SM`, `${activeWarps} of ${maxWarps} warps`];
   if (occupancy < 1) facts.push(`limited by ${formatLimits(limitedBy)}`);
@@ -79,7 +79,7 @@ function gridAdvice({ gpu, launch, query, result }: Trial): string | undefined {
   const grid = `The grid of ${formatPlural(launch.gridBlocks, 'block')}`;
   const wave = formatCount(filled.blocksPerWave);
   if (filled.waves < 1) return `${grid} is too small to fill this GPU, which holds ${wave}.`;
-  return `${grid} runs in ${formatPlural(Number(filled.waves.toFixed(2)), 'wave')} of ${wave}.`;
+  return `${grid} runs in ${formatPlural(Math.ceil(filled.waves * 10) / 10, 'wave')} of ${wave}.`;
 }
 
 export function adviceOf(trial: Trial): string[] {

@@ -6,6 +6,8 @@ import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { PATIENCE_MS } from './eventually';
 
+const START_UP_MS = 180_000;
+
 const prefix = process.env.CODE_SERVER_PREFIX;
 const browserPath =
   process.env.CHROMIUM_BIN ??
@@ -35,7 +37,9 @@ const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
 };
 
-const OFFLINE_BROWSER = [
+/** Offline, and with grey text edges, which keep screenshots small. */
+const BROWSER_FLAGS = [
+  '--disable-lcd-text',
   '--disable-gpu',
   '--disable-quic',
   '--disable-background-networking',
@@ -101,7 +105,10 @@ export async function startCodeServer(options: CodeServerOptions = {}) {
   process.once('exit', stopServer);
 
   const host = await listeningHost(server);
-  const browser = await chromium.launch({ executablePath: browserPath, args: OFFLINE_BROWSER });
+  const browser = await chromium.launch({ executablePath: browserPath, args: BROWSER_FLAGS }).catch((error) => {
+    stopServer();
+    throw error;
+  });
   const page = await browser.newPage({ locale: 'en-US', viewport: options.viewport ?? { width: 1400, height: 900 } });
   page.setDefaultTimeout(PATIENCE_MS);
   return {
@@ -111,7 +118,10 @@ export async function startCodeServer(options: CodeServerOptions = {}) {
     async open(folder: string | undefined, payload: Record<string, string> = {}) {
       const uris = Object.entries(payload).map(([key, file]) => [key, `vscode-remote://${host}${encodeURI(file)}`]);
       const place = folder ? `folder=${encodeURIComponent(folder)}` : 'ew=true';
-      await page.goto(`http://${host}/?${place}&payload=${encodeURIComponent(JSON.stringify(uris))}`);
+      await page.goto(`http://${host}/?${place}&payload=${encodeURIComponent(JSON.stringify(uris))}`, {
+        timeout: START_UP_MS,
+      });
+      await page.locator('.monaco-workbench .statusbar').waitFor({ timeout: START_UP_MS });
     },
     async close() {
       await browser.close();

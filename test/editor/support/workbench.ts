@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { name, version } from '../../../package.json';
 import { type CodeServerOptions, startCodeServer, writeFiles } from './code-server';
-import { eventually } from './eventually';
+import { ATTEMPT, eventually } from './eventually';
 
 export const VSIX = path.resolve(__dirname, `../../../${name}-${version}.vsix`);
 
@@ -14,8 +14,8 @@ export interface WorkbenchOptions extends CodeServerOptions {
   files?: Record<string, string | Buffer>;
 }
 
-/** The editor draws spaces as U+00A0. */
-const plain = (text: string) => text.replaceAll('\u00a0', ' ');
+/** The editor draws spaces as U+00A0, and an invisible U+2060 keeps `$(name)` from being an icon. */
+const plain = (text: string) => text.replaceAll('\u00a0', ' ').replaceAll('\u2060', '');
 
 /** Waits until the visible elements' text matches, and gives it. */
 export function shows(locator: Locator, pattern: RegExp | string): Promise<string> {
@@ -35,9 +35,12 @@ export class Workbench {
     mkdirSync(folder);
     writeFiles(folder, files ?? {});
     const editor = await startCodeServer({ vsix: VSIX, ...options });
-    await editor.open(files && folder);
-    await editor.page.locator('.monaco-workbench .statusbar').waitFor();
-    return new Workbench(editor.page, folder, editor);
+    const workbench = new Workbench(editor.page, folder, editor);
+    await editor.open(files && folder).catch(async (error) => {
+      await workbench.close();
+      throw error;
+    });
+    return workbench;
   }
 
   private constructor(
@@ -89,8 +92,10 @@ export class Workbench {
 
   /** Types into the open list, and takes the first row that holds `row`. */
   async choose(typed: string, row = typed) {
+    // A mouse that rests on a row brings up a tooltip, which would take the click.
+    await this.page.mouse.move(0, 0);
     await this.page.locator('.quick-input-box input').fill(typed);
-    await this.choices.filter({ hasText: row }).first().click({ timeout: 5000 });
+    await this.choices.filter({ hasText: row }).first().click(ATTEMPT);
   }
 
   async listIsOpen(placeholder: string) {
@@ -101,7 +106,7 @@ export class Workbench {
   private quickOpen(typed: string, row: string) {
     return eventually(async () => {
       await this.page.keyboard.press('F1');
-      await this.page.locator('.quick-input-box input').waitFor({ timeout: 5000 });
+      await this.page.locator('.quick-input-box input').waitFor(ATTEMPT);
       await this.choose(typed, row);
     });
   }
@@ -167,16 +172,10 @@ export class Workbench {
       await this.dismissHover();
       const { x, y } = await this.pointAt(text);
       await this.page.mouse.move(x, y, { steps: 3 });
-      await this.hoverBox.filter({ hasNotText: 'Loading' }).waitFor({ timeout: 5000 });
+      await this.hoverBox.filter({ hasNotText: 'Loading' }).waitFor(ATTEMPT);
       const shown = plain(await this.hoverBox.innerText());
       assert.match(shown, pattern);
       return shown;
     });
-  }
-
-  async setTheme(theme: string) {
-    await this.command('Preferences: Color Theme');
-    await this.page.locator('.quick-input-box input[placeholder^="Select Color Theme"]').waitFor();
-    await this.choose(theme);
   }
 }
