@@ -38,6 +38,12 @@ describe('may-exceed', () => {
     `${optIn('102400')} pooled<<<1, 32, 65536>>>(p);`,
     /102,400 bytes is more than sm_86 accepts/,
   );
+  fires('in a function that is exported by its address', 'bind(&embed);', /once `width` passes 4,099\.$/, {
+    declarations: 'void bind(void (*)(float *, int));\nvoid embed(float *p, int width) { k<<<1, width / 4>>>(p); }',
+  });
+  silent('for shapes that the caller chose', '', {
+    declarations: 'void start(float *p, dim3 grid, dim3 block) { k<<<grid, block>>>(p); }',
+  });
   silent('for grid x', 'k<<<n, 32>>>(p);');
   silent('for a divided count in grid y', 'k<<<dim3(1, (n + 15) / 16), 32>>>(p);');
   for (const guard of ['if (n > 1024) return;', 'assert(n <= 1024);', 'n = std::min(n, 1024);', 'n = n % 1024 + 1;'])
@@ -61,6 +67,11 @@ describe('may-be-zero', () => {
   fires('for the input that has no guard', 'if (n > 0) k<<<n * m, 32>>>(p);', /when `m` is 0\.$/);
   for (const guard of ['if (n <= 0) return;', 'if (n == 0) return;', 'if (!n) return;', 'n = std::max(n, 1);'])
     silent(`after ${guard}`, `${guard} k<<<(n + 127) / 128, 128>>>(p);`);
+  fires(
+    'for a product of run-time extents',
+    'int all = 1; for (int i = 0; i < n; ++i) all *= m; k<<<(all + 255) / 256 / 4, 256>>>(p);',
+    /when `all` is below 769\.$/,
+  );
   silent('when one block is added', 'k<<<n / 128 + 1, 128>>>(p);');
   silent('by default', 'k<<<n, 128>>>(p);', { rules: {} });
 });

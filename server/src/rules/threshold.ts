@@ -1,12 +1,14 @@
 import type { Formula, Input } from '../evaluate/formula';
-import { inputsOf, namesOneNumber, nodesOf, valueWithInputs } from './formulas';
+import type { Shape } from '../evaluate/launch';
 import { formatCount } from '../gpu/format';
+import { inputsOf, namesOneNumber, nodesOf, unnamed, valueWithInputs } from './formulas';
+import { AXES, axisName } from './wording';
 
 /** No input is tried above this: sizes wrap around there, which formulas do not show. */
 const LARGEST_INPUT = 2 ** 31 - 1;
 
 /** Where a size stops meeting a condition as one run-time number grows. */
-export interface Threshold {
+interface Threshold {
   /** The number's name, as near to the launch as it has one. */
   readonly name: string;
   /** The last value at which the condition holds. */
@@ -20,6 +22,14 @@ export function freeInputsOf(formulas: readonly Formula[]): Input[] {
   const inputs = inputsOf(formulas);
   if (inputs.some((input) => input.source === 'lost' || input.guarded)) return [];
   return inputs.filter((input) => input.source === 'data');
+}
+
+/** A `dim3` that arrives ready-made is the choice of a caller that is out of sight, not a size of the data. */
+export function isGivenWhole({ axes }: Shape): boolean {
+  return AXES.every((axis) => {
+    const node = unnamed(axes[axis].formula);
+    return node.kind === 'input' && node.name.endsWith(`.${axisName(axis)}`);
+  });
 }
 
 /** Where an input stays while another grows: the smallest real problem, on the largest device. */

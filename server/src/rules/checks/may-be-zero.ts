@@ -3,7 +3,7 @@ import type { Shape, Size } from '../../evaluate/launch';
 import { formatCount } from '../../gpu/format';
 import { INVALID_CONFIGURATION } from '../page-phrases';
 import type { Fault, Rule } from '../rule';
-import { freeInputsOf, thresholdOf } from '../threshold';
+import { freeInputsOf, isGivenWhole, thresholdOf } from '../threshold';
 import { AXES, axisClause } from '../wording';
 
 const example = (guard: string) => `__global__ void mark(int *keys, int count) {}
@@ -28,6 +28,7 @@ function zeroWhen(size: Size): string | undefined {
 }
 
 function zeroRisks(what: 'Block' | 'Grid', shape: Shape): Fault[] {
+  if (isGivenWhole(shape)) return [];
   return AXES.flatMap((axis) => {
     const size = shape.axes[axis];
     const condition = zeroWhen(size);

@@ -6,7 +6,7 @@ import { childrenOf, inputsOf } from '../formulas';
 import { INVALID_CONFIGURATION } from '../page-phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { mostGenerousBudget, sharedBudgets, sharedSpanOf } from '../shared-budget';
-import { freeInputsOf, restingValue, thresholdOf } from '../threshold';
+import { freeInputsOf, isGivenWhole, restingValue, thresholdOf } from '../threshold';
 import { mostGenerous, witnessed } from '../witness';
 import { allowsClause, AXES, axisClause, gpusText, shapeText } from '../wording';
 import { registerFault } from './registers';
@@ -42,7 +42,8 @@ function reachesUndivided(input: Input, formula: Formula): boolean {
 }
 
 function blockRisks({ config: { block, kernel }, gpus }: Subject): Fault[] {
-  if (block.doubt !== undefined || inputsOf(block.axes.map((axis) => axis.formula)).length === 0) return [];
+  if (isGivenWhole(block) || block.doubt !== undefined || inputsOf(block.axes.map((axis) => axis.formula)).length === 0)
+    return [];
   const deviceLimit = mostGenerous(gpus, (architecture) => architecture.maxThreadsPerBlock);
   const limit = Math.min(deviceLimit, kernel?.launchBounds?.maxThreads ?? Infinity);
   const allowed =
@@ -65,6 +66,7 @@ function blockRisks({ config: { block, kernel }, gpus }: Subject): Fault[] {
 }
 
 function gridRisks({ config: { grid }, gpus }: Subject): Fault[] {
+  if (isGivenWhole(grid)) return [];
   return AXES.slice(1).flatMap((axis) => {
     const size = grid.axes[axis];
     const limit = mostGenerous(gpus, (architecture) => architecture.maxGridDim[axis]);
