@@ -31,12 +31,14 @@ function goTo(uri: string, { start }: Range): vscode.Command {
 
 function launchItem(uri: string, { kernel, range, summary, findings }: LaunchOverview, index: number): OverviewItem {
   const line = range.start.line + 1;
+  // Template arguments go last, or they would push the size out of a narrow side bar.
+  const [name, templateArguments] = kernel.split(/(?=<)(.*)/s);
   const gravest = Object.entries(SEVERITY_ICONS).find(([level]) => findings.some(({ severity }) => severity === level));
   return {
     // Not the line, which changes while typing and would fold the item.
     id: `${uri}#${index}`,
-    label: kernel,
-    description: `${summary} · line ${line}`,
+    label: name,
+    description: [summary, `line ${line}`, templateArguments].filter(Boolean).join(' · '),
     tooltip: [`${kernel}, line ${line}`, summary, ...findings.map(({ message }) => message)].join('\n'),
     iconPath: gravest?.[1] ?? new vscode.ThemeIcon('rocket'),
     contextValue: 'launch',

@@ -70,7 +70,11 @@ describe('a workspace that names its own nvcc', () => {
     '.vscode/settings.json': JSON.stringify({ ...nvccOf('workspace'), 'cudaLaunchLint.gpu': 'RTX 4090' }),
     '.cuda-launch-lint.json': JSON.stringify({ nvcc: { enable: true, path: program('workspace') } }),
   };
-  useWorkbench({ files, machineSettings: nvccOf('user'), askForTrust: true }, (started) => (editor = started));
+  const nvidiaSmi = `#!/bin/sh\ntouch '${program('nvidia-smi')}.ran'\necho 'name, compute_cap'\necho 'Tesla T4, 7.5'\n`;
+  useWorkbench(
+    { files, machineSettings: nvccOf('user'), askForTrust: true, nvidiaSmi },
+    (started) => (editor = started),
+  );
 
   it('is checked in Restricted Mode, where nothing runs', async () => {
     await editor.page.getByRole('button', { name: "No, I don't trust" }).click();
@@ -80,7 +84,7 @@ describe('a workspace that names its own nvcc', () => {
     await editor.page.keyboard.press('Control+s');
     await shows(editor.code, '512 threads · ≤ 100%');
     assert.equal(await question(editor).count(), 0);
-    assert.deepEqual([ran('user'), ran('workspace')], [false, false]);
+    assert.deepEqual(['user', 'workspace', 'nvidia-smi'].filter(ran), []);
   });
 
   it("gets only the user's nvcc once it is trusted", async () => {
@@ -94,5 +98,14 @@ describe('a workspace that names its own nvcc', () => {
     await question(editor).getByRole('button', { name: 'Run nvcc' }).click();
     await eventually(() => assert.ok(ran('user')));
     assert.ok(!ran('workspace'));
+  });
+
+  it('then offers the detected GPU first, and takes it when none is set', async () => {
+    await editor.open('blur.cu');
+    await editor.target.click();
+    await editor.listIsOpen('Target GPU');
+    await shows(editor.choices.first(), /Tesla T4.*Detected/s);
+    await editor.choose('Automatic');
+    await shows(editor.target, 'Tesla T4 (detected)');
   });
 });

@@ -87,7 +87,7 @@ describe('occupancy in the editor', () => {
     await editor.webview.getByRole('button', { name: 'Compare with' }).click();
     await editor.listIsOpen('GPU to compare');
     await editor.choose('GTX 1080 Ti');
-    await shows(editor.webview.locator('table'), /CUDA cores\s+10,496\s+3,584 0\.341×/);
+    await shows(editor.webview.locator('table'), /CUDA cores\s+10,496\s+3,584 \(0\.341×\)/);
     await editor.closeEditors();
   });
 

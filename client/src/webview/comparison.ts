@@ -34,7 +34,7 @@ function draw({ gpus }: ComparisonState): void {
       {},
       headerCell('row', label),
       ...cells.map(({ text, ratio }) =>
-        element('td', {}, text, ratio && ' ', ratio && element('span', { className: 'ratio' }, ratio)),
+        element('td', {}, text, ratio && ' ', ratio && element('span', { className: 'ratio' }, `(${ratio})`)),
       ),
     ),
   );

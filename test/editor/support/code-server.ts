@@ -54,6 +54,8 @@ export interface CodeServerOptions {
   /** Settings of machine scope, which a remote editor reads from the server's side alone. */
   machineSettings?: object;
   askForTrust?: boolean;
+  /** A script that stands in for nvidia-smi. By default it finds no GPU, whatever this machine has. */
+  nvidiaSmi?: string;
   viewport?: { width: number; height: number };
 }
 
@@ -83,9 +85,18 @@ export async function startCodeServer(options: CodeServerOptions = {}) {
   writeFiles(home, {
     'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...options.settings }),
     'data/Machine/settings.json': JSON.stringify(options.machineSettings ?? {}),
+    'bin/nvidia-smi': options.nvidiaSmi ?? '#!/bin/sh\nexit 1\n',
   });
   const { VSCODE_IPC_HOOK_CLI, PORT, ...inherited } = process.env;
-  const env = { ...inherited, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
+  const env = {
+    ...inherited,
+    PATH: [path.join(home, 'bin'), process.env.PATH].join(path.delimiter),
+    // Or the PATH of a login shell would replace this one.
+    VSCODE_CLI: '1',
+    EXTENSIONS_GALLERY: '{}',
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+  };
   // Not bin/code-server: that wrapper takes whichever node is on PATH, and splits arguments at spaces.
   const node = path.join(prefix, 'bin/node');
   const args = [
@@ -113,7 +124,6 @@ export async function startCodeServer(options: CodeServerOptions = {}) {
   page.setDefaultTimeout(PATIENCE_MS);
   return {
     page,
-    home,
     /** Each value of `payload` is a path. */
     async open(folder: string | undefined, payload: Record<string, string> = {}) {
       const uris = Object.entries(payload).map(([key, file]) => [key, `vscode-remote://${host}${encodeURI(file)}`]);
