@@ -64,7 +64,7 @@ export interface Fault {
   readonly fixes?: readonly Fix[];
 }
 
-export interface RuleDocs {
+interface RuleDocs {
   /** One sentence. */
   readonly summary: string;
   readonly why: string;
