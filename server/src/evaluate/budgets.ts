@@ -15,12 +15,12 @@ export const STEPS_FOR_ALL_CALLS = 100_000;
 /** A call or a loop that reaches no launch. */
 export const HELPER_STEPS = 12_000;
 /** One run of a kernel's body. */
-export const KERNEL_STEPS = 6000;
+export const KERNEL_STEPS = 3000;
 
 export const MAX_CALL_DEPTH = 40;
 export const MAX_NESTED_EVALUATIONS = 700;
 export const LAUNCHING_ITERATIONS = 40;
-export const HELPER_ITERATIONS = 300;
+export const HELPER_ITERATIONS = 130;
 export const WIDENING_PASSES = 8;
 
 /** Paths that are kept apart although they differ only in run-time values. */

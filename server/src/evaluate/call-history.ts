@@ -1,7 +1,7 @@
 import type { FunctionInstance } from '../semantics/overloads';
 import { BOOL, templateValueName } from '../semantics/types';
 import type { FunctionDeclaration } from '../syntax/ast';
-import { STEPS_FOR_ALL_CALLS } from './budgets';
+import { HELPER_STEPS, LAUNCHING_STEPS, STEPS_FOR_ALL_CALLS } from './budgets';
 import type { Observation } from './launches';
 import type { Machine, Outcome } from './machine';
 import { peek } from './memory';
@@ -80,9 +80,26 @@ export class CallHistory {
   private readonly histories = new Map<FunctionDeclaration, History>();
 
   /** Many long runs of one function. Short ones are never stopped, however many there are. */
-  isExhausted(declaration: FunctionDeclaration): boolean {
+  isExhausted(declaration: FunctionDeclaration, launches: boolean): boolean {
     const { calls = 0, steps = 0 } = this.histories.get(declaration) ?? {};
-    return calls >= MANY_CALLS && steps > STEPS_FOR_ALL_CALLS && steps / calls > COSTLY_RUN_STEPS;
+    if (steps / calls <= COSTLY_RUN_STEPS) return false;
+    return launches
+      ? (calls >= MANY_CALLS && steps > STEPS_FOR_ALL_CALLS) || steps > 2 * LAUNCHING_STEPS
+      : steps > HELPER_STEPS;
+  }
+
+  charge(declaration: FunctionDeclaration, steps: number): History {
+    const history = this.histories.get(declaration) ?? {
+      calls: 0,
+      steps: 0,
+      blindCalls: 0,
+      fruitless: true,
+      costlyRuns: new Map<string, CostlyRun>(),
+    };
+    this.histories.set(declaration, history);
+    history.calls++;
+    history.steps += steps;
+    return history;
   }
 
   isFruitless(declaration: FunctionDeclaration, args: readonly Passed[]): boolean {
@@ -115,16 +132,7 @@ export class CallHistory {
     const [observed, requested] = [observations.length, optIns.requests.length];
     const outcomes = run();
     const steps = m.steps - stepsBefore;
-    const history = this.histories.get(instance.declaration) ?? {
-      calls: 0,
-      steps: 0,
-      blindCalls: 0,
-      fruitless: true,
-      costlyRuns: new Map<string, CostlyRun>(),
-    };
-    this.histories.set(instance.declaration, history);
-    history.calls++;
-    history.steps += steps;
+    const history = this.charge(instance.declaration, steps);
     const keepsCaller = ({ state }: Outcome<Value>): boolean =>
       state.cells.every((cell, slot) => signature(cell.value, false) === '' || cell === start.cells[slot]);
     if (isBlind(args)) {

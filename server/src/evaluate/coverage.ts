@@ -1,5 +1,5 @@
 import { mentionsOf } from '../semantics/syntax-queries';
-import type { FunctionDeclaration, Lambda } from '../syntax/ast';
+import type { FunctionDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 
 /** What evaluation came to and what it could not follow, which tells a dead launch from one that was missed. */
@@ -13,11 +13,10 @@ export class Coverage {
   readonly lostCode = new Set<TokenRange>();
   /** Functions whose address got out. */
   readonly escapedFunctions = new Set<string>();
-  readonly escapedClosures = new Set<Lambda>();
 
-  lose(code: TokenRange): void {
-    if (this.lostCode.has(code)) return;
-    this.lostCode.add(code);
+  /** `launchesRun`: the launches in it are evaluated all the same. */
+  lose(code: TokenRange, launchesRun = false): void {
+    if (!launchesRun) this.lostCode.add(code);
     for (const name of mentionsOf(code)) this.lostNames.add(name);
   }
 
@@ -28,9 +27,5 @@ export class Coverage {
   functionEscaped(name: string): void {
     this.escapedFunctions.add(name);
     this.lostNames.add(name);
-  }
-
-  closureEscaped(lambda: Lambda): void {
-    this.escapedClosures.add(lambda);
   }
 }

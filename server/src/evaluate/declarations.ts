@@ -142,6 +142,7 @@ export function runDeclaration(
       return value ? declareBindings(m, declaration, scope, states, () => pass(m, value, scope)) : states;
     }
     case 'unparsed':
+      m.session.coverage.lose(declaration);
       return afterGivingUp(m, states, declaration, scope, 'is named in code that is not understood');
     case 'function':
       return states;

@@ -68,6 +68,8 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
       m.unknown({ name: 'this', why: 'it is a member of an object that is not in sight', source }, pointerTo(owner));
     for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance, source), self, undefined))
       for (const [attempt, verdict] of state.attempts) attempt.survived ||= verdict === 'refused';
+    // This run stands for any call that was not followed.
+    coverage.lostCode.delete(body);
   };
   m.within(budget, run, () => {
     session.outOfBudget(body, `\`${lastName(instance.declaration.name)}\``, budget);
@@ -141,7 +143,6 @@ export class Entries {
     const { coverage } = this.session;
     for (let progress = true; progress;) {
       progress = false;
-      for (const lambda of coverage.escapedClosures) if (!coverage.entered.has(lambda.function)) coverage.lose(lambda);
       for (const definition of this.launchers) {
         const { name, className, declaration } = definition;
         const entered = coverage.entered.has(declaration);

@@ -47,12 +47,8 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
     ({ body, declaration }) => !entries.skipped.has(declaration) && mentionsAny(body, LAUNCH_NAMES),
   );
   const sites = [...functions.map(({ declaration }) => declaration), ...loose].flatMap(sitesIn);
-  const reached = observationsByNode(session);
   const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
-  for (const site of sites) {
-    if (reached.has(site.node) || !lostCode.some((code) => contains(code, site.node))) continue;
-    entries.runOrphan(site);
-  }
+  for (const site of sites) if (lostCode.some((code) => contains(code, site.node))) entries.runOrphan(site);
 
   const observed = observationsByNode(session);
   const checkedByCallers = namesBesideChecks(index);

@@ -31,7 +31,7 @@ export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: st
 
 /** Stands in for code that is not run: it may write, call and test whatever it names. */
 export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
-  m.session.coverage.lose(code);
+  if (!m.kernel) m.session.coverage.lose(code, code.kind === 'unparsed');
   for (const name of m.kernel ? [] : mentionsOf(code)) {
     const entity = lookUp(name, scope);
     const value = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;

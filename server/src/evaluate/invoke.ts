@@ -124,7 +124,7 @@ export function invoke(
   const name = lastName(declaration.name);
   /** `missed`: the body may hold launches, or checks of the arguments, that are now not seen. */
   const skip = (why: string, missed: boolean): Value => {
-    if (body && missed) m.session.coverage.lose(body);
+    if (body && missed && !m.kernel) m.session.coverage.lose(body);
     const written = declaration.result && resolveType(declaration.result, scope);
     const captured = captures.map(({ value }): Passed => ({
       value,
@@ -147,12 +147,13 @@ export function invoke(
   if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, true);
   const { calls, index, relevance } = m.session;
   const launches = index.launches(body);
-  const isHelper = !launches && !self && captures.length === 0;
+  const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
+  const isHelper = !launches && !hasObject && captures.length === 0;
   const matters = m.kernel
     ? mattersToKernel(m, instance, args)
     : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
   if (!matters) return skip(`\`${name}\` computes it at run time`, false);
-  if (isHelper && !declaration.template && calls.isFruitless(declaration, args)) {
+  if (isHelper && !self && !declaration.template && calls.isFruitless(declaration, args)) {
     const traces = args.flatMap(({ value }) => tracesOf(value));
     const result = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
     m.state = withDoubt(m.state, result === VOID ? traces : []);
@@ -173,10 +174,12 @@ export function invoke(
   const budget = (launches ? LAUNCHING_STEPS : HELPER_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
   const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
     m.session.outOfBudget(body, subject, steps);
+    calls.charge(declaration, steps);
     return m.explore(m.state, () => skip(`\`${name}\` takes more than ${steps} steps to follow`, true));
   };
   return m.fork(() => {
-    if (calls.isExhausted(declaration)) return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
+    if (calls.isExhausted(declaration, launches))
+      return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
     const run = () => runFunction(m, instance, body, bindings, self, call);
     return m.within(
       budget,

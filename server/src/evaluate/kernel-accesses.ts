@@ -61,6 +61,9 @@ export class KernelWatcher {
   constructor(
     m: Machine,
     private readonly block: Triple<Int>,
+    /** False if only accesses that certainly happen are sought, as none does in a loop of unknown length. */
+    readonly needsLoops: boolean,
+    private readonly seeksDynamicUse: boolean,
   ) {
     const index = (name: string, max: bigint): Unknown =>
       m.terms.fresh({ name, why: `\`${name}\` differs between threads`, source: 'thread' }, UNSIGNED, { min: 0n, max });
@@ -121,6 +124,7 @@ export class KernelWatcher {
       const picksThreads = ({ term }: Assumption): boolean =>
         !!term && unknownsIn(term).some(({ origin }) => origin.source === 'thread' || origin.source === 'loop');
       if (assumptions.every(picksThreads)) this.accesses.push({ kind: 'dynamic', array: array.shared, node });
+      if (this.accesses.at(-1)?.kind === 'dynamic' && this.seeksDynamicUse) m.abandon();
       return;
     }
     const length = array.type.kind === 'array' ? array.type.length : undefined;
@@ -218,8 +222,9 @@ export function watchKernel(
   block: Triple<Int>,
   args: readonly Value[],
   facts: Facts,
+  seeks: { readonly dynamicUse: boolean; readonly guards: boolean },
 ): { watcher: KernelWatcher; complete: boolean } {
-  const watcher = new KernelWatcher(m, block);
+  const watcher = new KernelWatcher(m, block, seeks.dynamicUse || seeks.guards, seeks.dynamicUse);
   const run = (): boolean => {
     m.kernel = watcher;
     m.explore({ ...INITIAL_STATE, facts }, () => {

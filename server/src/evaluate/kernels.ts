@@ -265,7 +265,10 @@ export class Kernels {
     const cached = this.findings.get(key);
     if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
     const { watcher, complete } = this.m.apart(() =>
-      watchKernel(this.m, instance, body, block.axes, args, state.facts),
+      watchKernel(this.m, instance, body, block.axes, args, state.facts, {
+        dynamicUse: mayLackBytes,
+        guards: mayGuard,
+      }),
     );
     const use = shared.operand === 0n ? watcher.accesses.find((access) => access.kind === 'dynamic') : undefined;
     const overruns = new Map(

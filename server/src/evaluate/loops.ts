@@ -13,13 +13,15 @@ import { convert, ITEMS, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
 import { type Frame, type Machine, newLocal } from './machine';
 import { escape, partPlace, peek, read } from './memory';
-import { mergeStates, sameValue } from './merge';
+import { mergeStates, signature } from './merge';
 import { asPlace } from './places';
 import { type State, withCell } from './state';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { labelled, NOTHING, type Passed, type Place, reference, type Value } from './values';
 import { checkpoint, Widening } from './widening';
 import { assignedIn } from './writes';
+
+const SHORT_LOOP_TRIPS = 12;
 
 type Loop = Extract<Statement, { kind: 'loop' }>;
 type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
@@ -77,10 +79,23 @@ function estimateTrips(m: Machine, { condition, step }: Loop, scope: Scope, stat
   return stride && left !== undefined && right !== undefined ? Math.abs(Number((right - left) / stride)) : undefined;
 }
 
-/** Whether anything but the loop's own variables, from `firstOwn` on, differs after an iteration. */
-const changedOuter = (before: State, after: State, firstOwn: number): boolean =>
-  before.cells.slice(0, firstOwn).some((cell, slot) => !sameValue(cell.value, after.cells[slot]?.value ?? NOTHING)) ||
-  after.globals !== before.globals;
+/** Whether an iteration gave a new constant to anything but the loop's own variables, from `firstOwn` on. */
+const gainedConstant = (before: State, after: State, firstOwn: number): boolean =>
+  after.globals !== before.globals ||
+  after.cells.slice(0, firstOwn).some(({ value }, slot) => {
+    const old = before.cells[slot]?.value ?? NOTHING;
+    return value !== old && ![signature(old, false), ''].includes(signature(value, false));
+  });
+
+/** The constant sizes of the launches observed from an index on. */
+const launchedSince = (m: Machine, first: number): string =>
+  m.session.observations
+    .slice(first)
+    .map(
+      ({ node, grid, block, shared }) =>
+        `${node.from} ${[...grid.axes, ...block.axes, shared].map((size) => signature(size, false)).join()}`,
+    )
+    .join(';');
 
 /** Whether running each iteration could tell more than forgetting what the loop writes. */
 function isWorthUnrolling(loop: Loop, scope: Scope, firstOwn: number, state: State): boolean {
@@ -107,6 +122,10 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       return step ? runExpression(m, step, scope, ends) : ends;
     };
     const widen = (entry: State): void => {
+      if (m.kernel && !m.kernel.needsLoops) {
+        exits.push(...afterGivingUp(m, [entry], loop, scope, 'is written in a loop'));
+        return;
+      }
       const widening = new Widening(m);
       let leaving: States = [];
       let head = entry;
@@ -153,6 +172,8 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       limit = 0;
     const countsOnly =
       trips !== undefined && !first?.cells.slice(firstOwn).some(({ local }) => mentionsOf(body).has(local.name));
+    const isLong = trips === undefined || trips > SHORT_LOOP_TRIPS;
+    let lastLaunched: string | undefined;
     for (let iteration = 0; states.length > 0; iteration++) {
       const takeBack = checkpoint(m);
       const { yes, no, undecided } = check(states);
@@ -163,11 +184,19 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       }
       exits.push(...no);
       const jumps = frame.breaks.length + frame.returns.length;
+      const observed = m.session.observations.length;
       states = advance(yes);
       const [before, after] = [yes[0], states[0]];
       const leftEarly = trips === undefined && frame.breaks.length + frame.returns.length > jumps;
-      if (leftEarly || (countsOnly && before && after && states.length === 1 && !changedOuter(before, after, firstOwn)))
-        limit = 0;
+      const launched = launchedSince(m, observed);
+      const repeats = launched === lastLaunched && launched !== '' && isLong;
+      const isIdle =
+        before &&
+        after &&
+        (states.length > yes.length ? !launches && isLong : !gainedConstant(before, after, firstOwn));
+      // Further iterations are run only while they tell something that widening would not.
+      if (leftEarly || repeats || (isIdle && (countsOnly || (!launches && isLong && trips !== undefined)))) limit = 0;
+      lastLaunched = launched;
     }
     return exits;
   });

@@ -6,6 +6,7 @@ import { lost, type Machine } from './machine';
 import { EMPTY, withCell } from './state';
 import { operandKey, type Origin, type Unknown } from './terms';
 import {
+  type Closure,
   constant,
   labelled,
   NULL,
@@ -19,7 +20,7 @@ import {
   valueOfUnknown,
 } from './values';
 
-const MAX_TRACKED_PARTS = 512;
+const MAX_TRACKED_PARTS = 64;
 const isIndex = (step: Step): boolean => typeof step !== 'string' || /^-?\d/.test(step);
 
 function typeOfPart(type: Type, step: Step): Type {
@@ -185,7 +186,7 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
   if (
     whole.kind === 'aggregate' &&
     typeof step === 'string' &&
-    whole.parts.size < MAX_TRACKED_PARTS &&
+    (whole.parts.size < MAX_TRACKED_PARTS || whole.type.kind === 'record') &&
     !fieldNamed(whole.type, step)?.irregular
   )
     return {
@@ -281,15 +282,18 @@ export function escape(m: Machine, value: Value): void {
       for (const item of value.items) escape(m, item.value);
       return;
     case 'closure':
-      m.session.coverage.closureEscaped(value.lambda);
-      for (const captured of value.captures.values()) escape(m, captured);
-      if (value.self) escape(m, value.self);
-      return;
+      m.session.coverage.lose(value.lambda);
+      return escapeCaptures(m, value);
     case 'function':
       m.session.coverage.functionEscaped(value.functions.name);
       return;
     default:
   }
+}
+
+export function escapeCaptures(m: Machine, { captures, self }: Closure): void {
+  for (const captured of captures.values()) escape(m, captured);
+  if (self) escape(m, self);
 }
 
 const newEpoch = (m: Machine): number => m.freshTerm(lost('', 'epoch'), UNKNOWN).id;

@@ -8,7 +8,7 @@ import { hull, rangeOf } from './ranges';
 import { type Cell, EMPTY, jointAssumptions, type State } from './state';
 import { operandKey, type Origin } from './terms';
 import { firstInput } from './trace';
-import { type Place, reference, tracesOf, type Value } from './values';
+import { type Closure, type Place, reference, tracesOf, type Value } from './values';
 
 const placeKey = ({ root, path }: Place): string => {
   const own =
@@ -118,6 +118,24 @@ function joinValues(m: Machine, values: readonly Value[], states: readonly State
       parts,
       rest: values.every(({ rest }) => rest === first.rest) ? first.rest : m.freshTerm(origin, first.type),
     };
+  }
+  if (
+    first.kind === 'closure' &&
+    values.every(
+      (value): value is Closure =>
+        value.kind === 'closure' && value.lambda === first.lambda && value.self === first.self,
+    )
+  ) {
+    const joined = [...first.captures].map(([key, own]): [string, Value] => [
+      key,
+      joinValues(
+        m,
+        values.map(({ captures }) => captures.get(key) ?? own),
+        states,
+        key,
+      ),
+    ]);
+    return { ...first, captures: new Map(joined) };
   }
   for (const value of values) escape(m, value);
   if (first.kind === 'reference')
@@ -237,6 +255,32 @@ function groupBy(
   return [...groups.values()];
 }
 
+function constantsIn(value: Value | undefined, path: string, found: Map<string, string>): Map<string, string> {
+  if (value?.kind === 'aggregate') for (const [key, part] of value.parts) constantsIn(part, `${path}.${key}`, found);
+  else if (value && signature(value, false) !== '') found.set(path, signature(value, false));
+  return found;
+}
+
+/**
+ * Each default that an argument may replace doubles the paths. Those with all the defaults are kept, as witnesses;
+ * the others are joined wherever they agree on what every path knows.
+ */
+function joinPartlyKnown(groups: readonly State[][], slots: readonly number[]): State[][] {
+  const known = groups.map(([state]) =>
+    slots.reduce((found, slot) => constantsIn(state?.cells[slot]?.value, `${slot}`, found), new Map<string, string>()),
+  );
+  const paths = [...new Set(known.flatMap((constants) => [...constants.keys()]))];
+  const everywhere = paths.filter((path) => known.every((constants) => constants.has(path)));
+  const most = Math.max(...known.map(({ size }) => size));
+  const joined = new Map<string, State[]>();
+  groups.forEach((group, i) => {
+    const isFullest = known[i]?.size === most || group[0]?.refusalPending;
+    const key = isFullest ? `#${i}` : everywhere.map((path) => known[i]?.get(path)).join();
+    joined.set(key, [...(joined.get(key) ?? []), ...group]);
+  });
+  return [...joined.values()];
+}
+
 /** Joins paths that agree on what matters, and gives up distinctions only as far as their number demands. */
 export function mergeStates(m: Machine, states: readonly State[], interest: Interest): readonly State[] {
   const [first] = states;
@@ -261,6 +305,7 @@ export function mergeStates(m: Machine, states: readonly State[], interest: Inte
   );
   if (groups.length > PRECISE_STATES && !thrifty) groups = groupBy(states, slotsOf(differing), () => false, false);
   if (groups.length > PLENTY_OF_STATES && !thrifty) groups = groupBy(states, essential, () => false, false);
+  if (groups.length > PRECISE_STATES) groups = joinPartlyKnown(groups, essential);
   for (let oldest = 0; groups.length > MAX_STATES; oldest++)
     groups = groupBy(states, essential.slice(oldest), () => false, true);
   if (groups.length === states.length) return states;

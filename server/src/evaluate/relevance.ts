@@ -73,6 +73,9 @@ function findFeedingNames(body: Body, launching: ReadonlySet<string>): ReadonlyS
 const isText = (type: Type): boolean =>
   type.kind === 'pointer' && (isText(type.inner) || (type.inner.kind === 'int' && type.inner.name === 'char'));
 
+const leadsToSizes = (type: Type): boolean =>
+  type.kind === 'function' || (type.kind === 'record' && type.declaration.members !== undefined);
+
 /** Whether a value says anything: a constant, a formula of the input, or a way to a variable. */
 const isInformative = (value: Value): boolean =>
   signature(value, false) !== '' ||
@@ -165,15 +168,13 @@ export class Relevance {
         place && ((type?.kind === 'reference-type' && !isConstType(type.inner)) || value.type.kind === 'array');
       return value.kind === 'closure' || ((byReference || (value.kind === 'pointer' && value.place)) && feeds(node));
     });
-    if (writable || (this.mayStop(body) && informative.some(({ node }) => feeds(node) || m.state.attempts.size > 0)))
-      return true;
+    if (writable) return true;
+    if (args.some(({ value: { type } }) => type.kind === 'pointer' && isText(type.inner))) return false;
+    const refused = [...m.state.attempts.values()].includes('refused');
+    if (this.mayStop(body) && informative.some(({ node }) => feeds(node) || refused)) return true;
     const result = declaration.result ? resolveType(declaration.result, scope) : AUTO;
-    if (
-      result === VOID ||
-      (result.kind === 'pointer' && result.inner.kind !== 'record' && result.inner.kind !== 'function')
-    )
-      return false;
-    // What is parsed out of text is input.
+    if (result === VOID || (result.kind === 'pointer' && !leadsToSizes(result.inner))) return false;
+    // What is parsed out of text is input, as is all that comes of the command line.
     return !args.some(({ value }) => isText(value.type)) || args.some(({ value }) => signature(value, false) !== '');
   }
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../semantics/scope';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import type { Body, Declaration, Statement, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
-import { KERNEL_STEPS } from './budgets';
+import { HELPER_STEPS } from './budgets';
 import { branch } from './conditions';
 import { introduce, localFor, runDeclaration } from './declarations';
 import { evaluate } from './expressions';
@@ -155,7 +155,7 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
   if (names.has('__shared__') || globals.length > 0) {
     for (const { declaration, scope } of globals) walk.add(declaration, scope, INITIAL_STATE);
     m.within(
-      KERNEL_STEPS * 3,
+      HELPER_STEPS,
       () => walk.run(instance, body),
       () => (walk.doubt = 'its body takes too many steps to follow'),
     );

@@ -13,6 +13,7 @@ import {
   decay,
   derivedTerm,
   escape,
+  escapeCaptures,
   forgetHeap,
   forgetShared,
   originOfValue,
@@ -105,7 +106,11 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const { place } = argument;
     const declared = parameterTypes(call, position);
     const value = decay(argument);
-    if (value.kind === 'closure') runCallback(m, value);
+    if (value.kind === 'closure') {
+      runCallback(m, value);
+      escapeCaptures(m, value);
+      return;
+    }
     const byReference = declared
       ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
       : !takesByValue(name, qualifier) || (value.type.kind === 'record' && library?.source === 'status');
