@@ -1,16 +1,20 @@
 import type { FunctionInstance } from '../semantics/overloads';
-import { BOOL, templateValueName } from '../semantics/types';
+import { resolveType } from '../semantics/lookup';
+import { lastName } from '../semantics/syntax-queries';
+import { AUTO, BOOL, templateValueName, UNKNOWN, VOID } from '../semantics/types';
 import type { FunctionDeclaration } from '../syntax/ast';
 import { HELPER_STEPS, LAUNCHING_STEPS, STEPS_FOR_ALL_CALLS } from './budgets';
 import type { Observation } from './launches';
-import type { Machine, Outcome } from './machine';
-import { peek } from './memory';
+import { originFrom } from './arithmetic';
+import { withDoubt } from './conditions';
+import { lost, type Machine, type Outcome } from './machine';
+import { escape, forgetShared, peek } from './memory';
 import { signature } from './merge';
 import type { OptInRequest } from './opt-ins';
 import { rangeOf } from './ranges';
 import type { State } from './state';
 import { chainOf } from './trace';
-import { type Passed, tracesOf, type Value } from './values';
+import { type Passed, retraced, tracesOf, type Value } from './values';
 import { capabilityIn } from './witness';
 
 const RUNS_BEFORE_SKIPPING = 2;
@@ -20,7 +24,11 @@ const MANY_CALLS = 16;
 
 const isBlind = (args: readonly Passed[]): boolean =>
   args.length > 0 &&
-  args.every(({ value }) => (value.kind === 'opaque' || value.kind === 'int') && signature(value, false) === '');
+  args.every(
+    ({ value }) =>
+      value.kind === 'function' ||
+      ((value.kind === 'opaque' || value.kind === 'int') && signature(value, false) === ''),
+  );
 
 /** It holds no constant, and no number that is computed from the arguments in a way that a formula could show. */
 const isVague = (value: Value): boolean =>
@@ -61,6 +69,22 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
   ].join('|');
 }
 
+function constantsKey(
+  { declaration, scope, args: templateArguments }: FunctionInstance,
+  args: readonly Passed[],
+): string | undefined {
+  const isPure =
+    declaration.specifiers.has('constexpr') &&
+    declaration.parameters.every(({ type }) => type.kind !== 'reference-type');
+  if (!isPure || !args.every(({ value }) => value.kind === 'int' && typeof value.operand === 'bigint'))
+    return undefined;
+  return [
+    ...scope.path,
+    ...templateArguments.map(templateValueName),
+    ...args.map(({ value }) => signature(value, false)),
+  ].join();
+}
+
 interface CostlyRun {
   readonly observations: readonly Observation[];
   readonly requests: readonly OptInRequest[];
@@ -72,7 +96,11 @@ interface History {
   blindCalls: number;
   /** Every run with unknown arguments was long, wrote nothing and gave no constant. */
   fruitless: boolean;
+  /** Some run made a call that is not followed. */
+  disturbs: boolean;
   readonly costlyRuns: Map<string, CostlyRun>;
+  /** What a `constexpr` function gave for constant arguments. */
+  readonly results: Map<string, Value>;
 }
 
 /** What calls have cost and yielded so far, so that those which tell nothing new are not run over and over. */
@@ -94,7 +122,9 @@ export class CallHistory {
       steps: 0,
       blindCalls: 0,
       fruitless: true,
+      disturbs: false,
       costlyRuns: new Map<string, CostlyRun>(),
+      results: new Map<string, Value>(),
     };
     this.histories.set(declaration, history);
     history.calls++;
@@ -102,9 +132,26 @@ export class CallHistory {
     return history;
   }
 
-  isFruitless(declaration: FunctionDeclaration, args: readonly Passed[]): boolean {
+  /** Stands in for a helper whose earlier runs tell what this one would give. */
+  recall(m: Machine, instance: FunctionInstance, args: readonly Passed[]): Value | undefined {
+    const { declaration, scope } = instance;
     const history = this.histories.get(declaration);
-    return history !== undefined && history.fruitless && history.blindCalls >= RUNS_BEFORE_SKIPPING && isBlind(args);
+    if (!history) return undefined;
+    const traces = args.flatMap(({ value }) => tracesOf(value));
+    const known = history.results.size > 0 ? history.results.get(constantsKey(instance, args) ?? '') : undefined;
+    if (known)
+      return retraced(known, ({ value }) => ({ kind: 'operation', operator: 'other', operands: traces, value }));
+    if (declaration.template || !history.fruitless || history.blindCalls < RUNS_BEFORE_SKIPPING || !isBlind(args))
+      return undefined;
+    const name = lastName(declaration.name);
+    const result = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
+    if (history.disturbs) {
+      for (const { value } of args) escape(m, value);
+      forgetShared(m, `\`${name}\``);
+    }
+    m.state = withDoubt(m.state, result === VOID ? traces : []);
+    const { why } = originFrom(traces, `\`${name}\` computes it at run time`);
+    return m.unknown(lost(`${name}(…)`, why), result === AUTO ? UNKNOWN : result, traces);
   }
 
   /** True if a long run in the same context has been made, whose launches then stand for this call's. */
@@ -135,7 +182,17 @@ export class CallHistory {
     const history = this.charge(instance.declaration, steps);
     const keepsCaller = ({ state }: Outcome<Value>): boolean =>
       state.cells.every((cell, slot) => signature(cell.value, false) === '' || cell === start.cells[slot]);
+    const [only] = outcomes;
+    const key =
+      steps > LONG_RUN_STEPS && only && outcomes.length === 1 && only.state.assumptions === start.assumptions
+        ? constantsKey(instance, args)
+        : undefined;
+    if (key !== undefined && only && !self && tracesOf(only.value).every(({ value }) => value !== null))
+      history.results.set(key, only.value);
     if (isBlind(args)) {
+      history.disturbs ||= outcomes.some(
+        ({ state }) => state.heapEpoch !== start.heapEpoch || state.globalEpoch !== start.globalEpoch,
+      );
       history.blindCalls++;
       history.fruitless &&=
         steps > LONG_RUN_STEPS &&
@@ -160,7 +217,5 @@ export class CallHistory {
 }
 
 const writesNothing = (before: State, after: State): boolean =>
-  after.globals === before.globals &&
-  after.globalEpoch === before.globalEpoch &&
-  after.heap === before.heap &&
-  after.cells.every((cell, slot) => cell === before.cells[slot]);
+  after.globals.size <= before.globals.size &&
+  after.cells.every((cell, slot) => cell === before.cells[slot] || cell.local.escaped);

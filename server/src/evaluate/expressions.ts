@@ -6,10 +6,11 @@ import { CHAR, INT, pointerTo, SIZE, type Type, UNKNOWN } from '../semantics/typ
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
-import { applyOperator, applyUnary, asNumber, commonType, connect, not, originFrom, toCondition } from './arithmetic';
+import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { evaluateCall } from './calls';
 import { createClosure } from './closures';
-import { decide, knownTruth, test } from './conditions';
+import { evaluateConditional } from './conditional';
+import { decide, knownTruth } from './conditions';
 import { giveUp } from './give-up';
 import { allocate, convert, initialise, toArithmetic } from './initialise';
 import { evaluateChevrons } from './launches';
@@ -198,44 +199,6 @@ function evaluateLogical(m: Machine, { operator, left, right }: Of<'logical'>, s
   const second = () => toCondition(m, evaluateNumber(m, right, scope));
   if (knownTruth(m, first) === undefined && isPlain(right) && !m.kernel) return connect(m, operator, first, second());
   return decide(m, first) === (operator === '||') ? truthValue(operator === '||') : second();
-}
-
-function sameTokens(a: Expression, b: Expression): boolean {
-  const spell = ({ tokens, from, to }: Expression): string => {
-    while (tokens[from]?.text === '(' && tokens[to - 1]?.text === ')') [from, to] = [from + 1, to - 1];
-    return tokens
-      .slice(from, to)
-      .map(({ text }) => text)
-      .join(' ');
-  };
-  return a.kind === b.kind && spell(a) === spell(b);
-}
-
-/** `a < b ? a : b` is one value, the smaller, rather than two paths. */
-function asMinOrMax(m: Machine, { condition, then, otherwise }: Of<'conditional'>, scope: Scope): Value | undefined {
-  if (condition.kind !== 'binary' || !/^[<>]=?$/.test(condition.operator)) return undefined;
-  const { left, right, operator } = condition;
-  const keepsLeft = sameTokens(left, then) && sameTokens(right, otherwise);
-  if (!keepsLeft && !(sameTokens(left, otherwise) && sameTokens(right, then))) return undefined;
-  if (condition.tokens.slice(condition.from, condition.to).some(({ text }) => /^(\+\+|--|[-+*/%&|^]?=)$/.test(text)))
-    return undefined;
-  if ([left, right].some((side) => !['int', 'float', 'unknown'].includes(staticType(m, side, scope).kind)))
-    return undefined;
-  const [a, b] = [asNumber(evaluateNumber(m, left, scope)), asNumber(evaluateNumber(m, right, scope))];
-  return a && b && applyOperator(m, operator.startsWith('<') === keepsLeft ? 'min' : 'max', a, b);
-}
-
-function evaluateConditional(m: Machine, expression: Of<'conditional'>, scope: Scope): Value {
-  const extreme = asMinOrMax(m, expression, scope);
-  if (extreme) return extreme;
-  const { condition, then, otherwise } = expression;
-  const [taken, skipped] = test(m, condition, scope) ? [then, otherwise] : [otherwise, then];
-  const result = pass(m, taken, scope);
-  const { type } = result.value;
-  const other = type.kind === 'int' || type.kind === 'float' ? staticType(m, skipped, scope) : type;
-  const common = other === type ? undefined : commonType(type, other);
-  if (common) return convert(m, result, common);
-  return result.place ? reference(result.place) : result.value;
 }
 
 function evaluateComma(m: Machine, expression: Of<'comma'>, scope: Scope): Value {

@@ -6,8 +6,6 @@ import { isConstType, lastName } from '../semantics/syntax-queries';
 import { AUTO, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
-import { originFrom } from './arithmetic';
-import { withDoubt } from './conditions';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
 import { pass, passAll } from './expressions';
 import { construct, convert, initialise, initialiseFields, runConstructor } from './initialise';
@@ -19,7 +17,7 @@ import { type State, truncated } from './state';
 import { runSequence } from './statements';
 import type { Label } from './trace';
 import { callUnseen } from './unseen-calls';
-import { labelled, list, NOTHING, type Passed, passed, type Place, reference, tracesOf, type Value } from './values';
+import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
 /** A parameter or a capture, ready for its slot. */
 export interface Binding {
@@ -153,16 +151,9 @@ export function invoke(
     ? mattersToKernel(m, instance, args)
     : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
   if (!matters) return skip(`\`${name}\` computes it at run time`, false);
-  if (isHelper && !self && !declaration.template && calls.isFruitless(declaration, args)) {
-    const traces = args.flatMap(({ value }) => tracesOf(value));
-    const result = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
-    m.state = withDoubt(m.state, result === VOID ? traces : []);
-    return m.unknown(
-      lost(`${name}(…)`, originFrom(traces, `\`${name}\` is not followed`).why),
-      result === AUTO ? UNKNOWN : result,
-      traces,
-    );
-  }
+  // What has been recorded may change between two runs of one expression, so it is asked once.
+  const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, args)));
+  if (recalled) return recalled;
   const context = [...args.map(({ value }) => value), ...(self ? [self] : [])];
   if (
     launches &&
