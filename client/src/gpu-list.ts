@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { formatPlural } from '../../server/src/gpu/format';
-import type { Gpu } from '../../server/src/gpu/gpu';
+import type { Gpu, Target } from '../../server/src/gpu/gpu';
 import { findTarget, targetOf } from '../../server/src/gpu/names';
 import { generations } from '../../server/src/gpu/table';
 import type { GpuSuggestion, TargetInfo } from '../../server/src/lsp/protocol';
@@ -18,7 +18,7 @@ const ORIGINS: Record<GpuSuggestion['origin'], string> = {
   custom: 'Custom',
 };
 
-export function group<Item extends GpuItem>(label: string, items: Item[]): (Item | GpuItem)[] {
+export function group(label: string, items: GpuItem[]): GpuItem[] {
   return items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...items] : [];
 }
 
@@ -49,19 +49,26 @@ export function tableItems(): GpuItem[] {
   });
 }
 
+/** No item moves: the editor reports a choice by its index, and may not have seen the new list yet. */
+function revealing(items: GpuItem[], gpu: Gpu): GpuItem[] {
+  const index = items.findIndex(({ name }) => name === gpu.name);
+  const item = { ...(items[index] ?? gpuItem(gpu)), alwaysShow: true };
+  return index < 0 ? [...items, item] : items.with(index, item);
+}
+
 /** Shows a list that is searched by its text, and by every spelling of a GPU that the setting takes. */
-export function pickOne<Item extends GpuItem>(items: Item[], placeholder: string): Promise<Item | GpuItem | undefined> {
-  const list = vscode.window.createQuickPick<Item | GpuItem>();
+export function pickOne(items: GpuItem[], placeholder: string): Promise<GpuItem | undefined> {
+  const list = vscode.window.createQuickPick<GpuItem>();
   list.placeholder = placeholder;
   list.matchOnDescription = true;
   list.items = items;
-  let spelled: string | undefined;
+  let revealed: string | undefined;
   list.onDidChangeValue((text) => {
-    const target = findTarget(text);
-    if (target?.name === spelled) return;
-    spelled = target?.name;
-    if (target?.candidates.length !== 1) list.items = items;
-    else list.items = [{ ...gpuItem(target.assumed), alwaysShow: true }, ...items.filter((i) => i.name !== spelled)];
+    const matches = items.some(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+    const target = matches ? undefined : findTarget(text);
+    if (target?.name === revealed) return;
+    revealed = target?.name;
+    list.items = target?.candidates.length === 1 ? revealing(items, target.assumed) : items;
   });
   return new Promise((resolve) => {
     list.onDidAccept(() => {
@@ -82,7 +89,7 @@ export async function pickGpu({ suggestions }: TargetInfo, placeholder: string):
 }
 
 /** Looks among the workspace's own GPUs first. */
-export function targetNamed(name: string, { targets, suggestions }: TargetInfo) {
+export function targetNamed(name: string, { targets, suggestions }: TargetInfo): Target | undefined {
   const known = [...targets, ...suggestions.map(({ gpu }) => targetOf(gpu))];
   return known.find((target) => target.name === name) ?? findTarget(name);
 }
