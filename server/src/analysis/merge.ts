@@ -1,5 +1,6 @@
 import type { Config, Kernel, Launch, Size } from '../evaluate/launch';
 import { sizesOf } from '../rules/constants';
+import { inputsOf } from '../rules/formulas';
 import { spanKey } from '../rules/spans';
 import type { InactiveLaunch } from '../syntax/unit';
 import { feedersOf } from './feeders';
@@ -84,8 +85,9 @@ function keyOf(config: Config): string {
   ]);
 }
 
-function sizeKey({ value, min, max, doubt }: Size): unknown {
-  return [value, min, max, doubt];
+function sizeKey({ value, min, max, doubt, formula }: Size): unknown {
+  const isFree = value === null && inputsOf([formula]).every(({ source, guarded }) => source !== 'lost' && !guarded);
+  return [value, min, max, doubt, isFree];
 }
 
 function kernelKey(kernel: Kernel): unknown {

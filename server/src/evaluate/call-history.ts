@@ -98,6 +98,8 @@ interface History {
   fruitless: boolean;
   /** Some run made a call that is not followed. */
   disturbs: boolean;
+  /** Some run went on only under a condition. */
+  guards: boolean;
   readonly costlyRuns: Map<string, CostlyRun>;
   /** What a `constexpr` function gave for constant arguments. */
   readonly results: Map<string, Value>;
@@ -123,6 +125,7 @@ export class CallHistory {
       blindCalls: 0,
       fruitless: true,
       disturbs: false,
+      guards: false,
       costlyRuns: new Map<string, CostlyRun>(),
       results: new Map<string, Value>(),
     };
@@ -149,7 +152,7 @@ export class CallHistory {
       for (const { value } of args) escape(m, value);
       forgetShared(m, `\`${name}\``);
     }
-    m.state = withDoubt(m.state, result === VOID ? traces : []);
+    m.state = withDoubt(m.state, result === VOID && history.guards ? traces : []);
     const { why } = originFrom(traces, `\`${name}\` computes it at run time`);
     return m.unknown(lost(`${name}(…)`, why), result === AUTO ? UNKNOWN : result, traces);
   }
@@ -193,6 +196,7 @@ export class CallHistory {
       history.disturbs ||= outcomes.some(
         ({ state }) => state.heapEpoch !== start.heapEpoch || state.globalEpoch !== start.globalEpoch,
       );
+      history.guards ||= outcomes.some(({ state }) => state.assumptions.length > start.assumptions.length);
       history.blindCalls++;
       history.fruitless &&=
         steps > LONG_RUN_STEPS &&

@@ -158,9 +158,12 @@ function dispatch(
   if (!owner || !isVirtual(name, owner)) return undefined;
   // `Base::f()` inside an override must not come back to it.
   if (m.frame && lastName(m.frame.instance.declaration.name) === name && self === m.self) return undefined;
-  const place = pointee(m, self);
-  const { type } = peek(m, place);
-  const override = place.root.kind !== 'heap' && type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+  const object = peek(m, pointee(m, self));
+  const { type } = object;
+  const override =
+    object.kind === 'aggregate' && object.constructed && type.kind === 'record'
+      ? lookUpMember(name, type.members)
+      : undefined;
   const resolution =
     override?.kind === 'functions'
       ? resolveOverload(

@@ -1,15 +1,16 @@
 import type { Scope } from '../semantics/scope';
-import { INT } from '../semantics/types';
+import { INT, promoted } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
-import { applyOperator, asNumber, commonType, originFrom } from './arithmetic';
-import { test } from './conditions';
+import { applyOperator, asNumber, commonType, originFrom, toCondition, toInt } from './arithmetic';
+import { knownTruth, test } from './conditions';
 import { evaluateNumber, pass } from './expressions';
 import { convert } from './initialise';
 import type { Machine } from './machine';
+import { derivedTerm } from './memory';
 import { hull, rangeOf } from './ranges';
 import { staticType } from './static-types';
-import { constant, reference, type Value } from './values';
+import { constant, reference, type Value, valueOfUnknown } from './values';
 
 type Conditional = Extract<Expression, { kind: 'conditional' }>;
 
@@ -79,8 +80,23 @@ function asRoundedUp(m: Machine, expression: Conditional, scope: Scope): Value |
   return { ...m.unknownInt(originFrom([trace], 'it is computed at run time'), ceiling.type, [], bounds), trace };
 }
 
+/** `p ? p->n : 0` is one run-time number. Its 0 is a guard against null, and no size that anyone means to launch with. */
+function asNullGuarded(m: Machine, { condition, then, otherwise }: Conditional, scope: Scope): Value | undefined {
+  if (otherwise.kind !== 'number' || otherwise.text !== '0' || !isPlain(condition) || !isPlain(then) || m.kernel)
+    return undefined;
+  const pointer = evaluateNumber(m, condition, scope);
+  const value =
+    pointer.kind === 'opaque' && pointer.type.kind === 'pointer' ? evaluateNumber(m, then, scope) : undefined;
+  if (value?.kind !== 'int' || typeof value.operand === 'bigint' || value.operand.operator !== 'unknown')
+    return undefined;
+  if (knownTruth(m, toCondition(m, pointer))) return toInt(m, value, promoted(value.type));
+  const type = promoted(value.type);
+  return valueOfUnknown(derivedTerm(m, value.operand, 'or 0', type, ''), type);
+}
+
 export function evaluateConditional(m: Machine, expression: Conditional, scope: Scope): Value {
-  const idiom = asMinOrMax(m, expression, scope) ?? asRoundedUp(m, expression, scope);
+  const idiom =
+    asMinOrMax(m, expression, scope) ?? asRoundedUp(m, expression, scope) ?? asNullGuarded(m, expression, scope);
   if (idiom) return idiom;
   const { condition, then, otherwise } = expression;
   const [taken, skipped] = test(m, condition, scope) ? [then, otherwise] : [otherwise, then];

@@ -26,6 +26,5 @@ export class Coverage {
 
   functionEscaped(name: string): void {
     this.escapedFunctions.add(name);
-    this.lostNames.add(name);
   }
 }

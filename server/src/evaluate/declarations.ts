@@ -10,7 +10,7 @@ import { afterGivingUp } from './give-up';
 import { isConstant, staticLocal } from './globals';
 import { convert, initialValue, ITEMS, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
-import { partOf, partPlace, read } from './memory';
+import { escape, partOf, partPlace, read } from './memory';
 import { type State, truncated, withCell } from './state';
 import { ancestry } from './trace';
 import { labelled, NOTHING, type Passed, reference, retraced, tracesOf, type Value } from './values';
@@ -43,6 +43,14 @@ export const localFor = (declaration: VariableDeclaration, slot: number): Local 
   return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
 };
 
+const hasDestructor = (type: Type): boolean =>
+  type.kind === 'record' &&
+  (type.declaration.members?.some(
+    (member) =>
+      member.kind === 'function' && lastName(member.name).startsWith('~') && !member.specifiers.has('default'),
+  ) ??
+    false);
+
 function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
   const { specifiers } = declaration;
   const name = lastName(declaration.name);
@@ -52,6 +60,10 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
       m.kernel?.sharedArray(m, declaration, type) ?? m.unknown(lost(name, `\`${name}\` is in shared memory`), type)
     );
   const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
+  if (m.frame && hasDestructor(type)) {
+    m.frame.destructors++;
+    escape(m, value);
+  }
   if (specifiers.has('volatile') || specifiers.has('unseen-macro'))
     return m.unknown(lost(name, `\`${name}\` can change at any time`), value.type);
   if (!isConstant(declaration)) return markedAsInitial(value);

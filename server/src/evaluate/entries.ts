@@ -6,9 +6,10 @@ import {
   parameterTypes,
   resolveOverload,
 } from '../semantics/overloads';
+import { fieldsOf, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
-import { AUTO, decayed, pointerTo, UNKNOWN, withoutReference } from '../semantics/types';
+import { AUTO, decayed, pointerTo, type Type, typeName, UNKNOWN, withoutReference } from '../semantics/types';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
@@ -34,12 +35,21 @@ export interface Entry {
   readonly uncalled: boolean;
 }
 
+const holdsShape = (type: Type): boolean =>
+  type.kind === 'record' &&
+  (type.name === 'dim3' || fieldsOf(type).some((field) => typeName(typeOfField(field)) === 'dim3'));
+
 function unknownParameters(m: Machine, { declaration, scope }: FunctionInstance, source: Origin['source']): Binding[] {
   return declaration.parameters.flatMap(({ name, type: syntax, pack }) => {
     if (!name) return [];
-    const origin = { name: name.text, why: `\`${name.text}\` is a parameter`, source };
     const written = pack ? UNKNOWN : decayed(resolveType(syntax, scope));
     const type = withoutReference(written) === AUTO ? UNKNOWN : withoutReference(written);
+    // A ready-made shape is no raw input: whoever made it may well have bounded it.
+    const origin = {
+      name: name.text,
+      why: `\`${name.text}\` is a parameter`,
+      source: holdsShape(type) ? 'lost' : source,
+    };
     const constant = syntax.kind === 'const-type' || (syntax.kind === 'reference-type' && isConstType(syntax.inner));
     // What a mutable reference leads to is shared with the caller, and so with anything else that is called.
     const value: Value =
@@ -147,11 +157,9 @@ export class Entries {
         const { name, className, declaration } = definition;
         const entered = coverage.entered.has(declaration);
         const isLost = coverage.lostNames.has(name) || (className !== undefined && coverage.lostNames.has(className));
-        if (
-          this.ranAlone.has(definition) ||
-          !(isLost || (!entered && (coverage.reached.has(name) || className !== undefined)))
-        )
-          continue;
+        const isNamed =
+          coverage.escapedFunctions.has(name) || (!entered && (coverage.reached.has(name) || className !== undefined));
+        if (this.ranAlone.has(definition) || !(isLost || isNamed)) continue;
         if (!isLost && !this.isCovered(definition)) continue;
         // An overload that no call chose has, like any function, callers in other files.
         this.runAlone(definition, {

@@ -249,9 +249,10 @@ export function construct(
     constructorsOf(type)?.overloads.some(
       ({ declaration }) => declaration.specifiers.has('default') && declaration.parameters.length === 0,
     );
-  const blank = m.unknown(lost(name, `a member of \`${name}\` is not initialised`), type);
+  const rest = m.freshTerm(lost(name, `a member of \`${name}\` is not initialised`), type);
+  const blank: Value = { kind: 'aggregate', type, parts: EMPTY, rest, constructed: true };
   if (args.length === 0 && defaulted && !fieldsOf(type).some(needsInitialising))
-    return (zeroed && zeroOf(type)) || blank;
+    return zeroed && zeroOf(type) ? { ...blank, rest: 'zero' } : blank;
   const place: Place = { root: m.push('this', undefined, blank), path: [], constant: false };
   if (args.length === 0 && defaulted) initialiseFields(m, place, type, fieldsOf(type), zeroed);
   else if (!runConstructor(m, place, type, args, node)) {

@@ -14,7 +14,7 @@ import { type Frame, lost, type Machine, newLocal, type Outcome } from './machin
 import { partPlace, peek, pointee, write } from './memory';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
-import { runSequence } from './statements';
+import { afterDestructors, runSequence } from './statements';
 import type { Label } from './trace';
 import { callUnseen } from './unseen-calls';
 import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
@@ -218,6 +218,7 @@ export function runFunction(
     returns: [],
     gotos: [],
     passedLabels: new Set(),
+    destructors: 0,
     breaks: [],
     continues: [],
     loopStart: undefined,
@@ -239,7 +240,11 @@ export function runFunction(
   if (hasSpecifier(entity, 'noreturn')) return [];
   const states = mergeStates(
     m,
-    [...ends, ...frame.returns].map((state) => truncated(state, base + 1)),
+    afterDestructors(
+      m,
+      frame.destructors > 0,
+      [...ends, ...frame.returns].map((state) => truncated(state, base + 1)),
+    ),
     EVERYTHING,
   );
   return states.map((state) => {

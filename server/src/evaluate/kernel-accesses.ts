@@ -16,7 +16,6 @@ import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from 
 import { constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
 
 export type Access =
-  | { readonly kind: 'dynamic'; readonly array: SharedArray; readonly node: Expression }
   | {
       readonly kind: 'overrun';
       readonly array: SharedArray;
@@ -56,6 +55,8 @@ export class KernelWatcher {
   private readonly blocks: Unknown[];
   /** The thread's index is multiplied by a small number, so each thread probably takes several elements. */
   scalesIndex = false;
+  /** The first use of `extern __shared__`. The run ends there, as no other finding matters beside it. */
+  dynamicUse: { readonly array: SharedArray; readonly node: Expression } | undefined;
   private watching = true;
 
   constructor(
@@ -123,8 +124,7 @@ export class KernelWatcher {
       // A flag that the host passes may well be off whenever it gives no bytes.
       const picksThreads = ({ term }: Assumption): boolean =>
         !!term && unknownsIn(term).some(({ origin }) => origin.source === 'thread' || origin.source === 'loop');
-      if (assumptions.every(picksThreads)) this.accesses.push({ kind: 'dynamic', array: array.shared, node });
-      if (this.accesses.at(-1)?.kind === 'dynamic' && this.seeksDynamicUse) m.abandon();
+      if (this.seeksDynamicUse && assumptions.every(picksThreads)) this.dynamicUse ??= { array: array.shared, node };
       return;
     }
     const length = array.type.kind === 'array' ? array.type.length : undefined;

@@ -59,14 +59,15 @@ const VECTORS: ReadonlySet<string> = new Set([
 const MAX_KERNEL_RUNS = 400;
 const MAX_INDEXED_KERNEL_TOKENS = 1500;
 
-/** False for an axis of 1, and for a run-time one that is no quotient or is the usual `(n + b - 1) / b`. */
-function mayRoundDown({ operand, trace }: Int, axis: number): boolean {
+/** False for an axis of 1, and for a run-time one that is no quotient or is the usual `(n + block - 1) / block`. */
+function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | undefined): boolean {
   if (typeof operand === 'bigint') return operand > 1n || axis === 0;
   return [...ancestry(trace)].some((part) => {
     if (part.kind !== 'operation' || (part.operator !== '/' && part.operator !== '>>' && part.operator !== 'divide'))
       return false;
     const dividend = part.operands[0] && chainOf(part.operands[0]).at(-1);
-    return dividend?.kind !== 'operation' || (dividend.operator !== '+' && dividend.operator !== '-');
+    const outstripsBlock = (part.operands[1]?.value ?? 0) > (threads?.trace.value ?? Infinity);
+    return outstripsBlock || dividend?.kind !== 'operation' || (dividend.operator !== '+' && dividend.operator !== '-');
   });
 }
 
@@ -251,7 +252,7 @@ export class Kernels {
     const readsShared =
       mayLackBytes || (knownBlock && staticShared.bytes > 0 && body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
     const mayGuard =
-      observation.grid.axes.some(mayRoundDown) &&
+      observation.grid.axes.some((size, axis) => mayRoundDown(size, axis, block.axes[axis])) &&
       !mentionsAny(body, VECTORS) &&
       names.has('blockIdx') &&
       names.has('threadIdx') &&
@@ -270,7 +271,7 @@ export class Kernels {
         guards: mayGuard,
       }),
     );
-    const use = shared.operand === 0n ? watcher.accesses.find((access) => access.kind === 'dynamic') : undefined;
+    const use = watcher.dynamicUse;
     const overruns = new Map(
       watcher.accesses
         .toReversed()
@@ -285,7 +286,7 @@ export class Kernels {
         access: spanOf(node),
         declaration: siteOf(array.name),
       })),
-      elementGuards: mayGuard && complete && !watcher.scalesIndex ? this.guardsOf(watcher, observation) : [],
+      elementGuards: mayGuard && complete && !use && !watcher.scalesIndex ? this.guardsOf(watcher, observation) : [],
     };
     this.findings.set(key, findings);
     return findings;

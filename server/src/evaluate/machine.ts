@@ -33,6 +33,8 @@ export interface Frame {
   readonly gotos: { readonly label: string; readonly state: State }[];
   /** The labels that a later `goto` jumps back to. */
   readonly passedLabels: Set<string>;
+  /** How many objects with a destructor it has made. Destructors are not run, and count as unseen calls. */
+  destructors: number;
   breaks: State[];
   continues: State[];
   /** The token at which the outermost running loop begins. */

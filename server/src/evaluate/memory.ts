@@ -4,8 +4,9 @@ import { pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, withCell } from './state';
-import { operandKey, type Origin, type Unknown } from './terms';
+import { type Operand, operandKey, type Origin, type Unknown } from './terms';
 import {
+  type Aggregate,
   type Closure,
   constant,
   labelled,
@@ -240,11 +241,32 @@ export function write(m: Machine, place: Place, value: Value): void {
 const holdsEscapedFloat = ({ local, value }: Machine['state']['cells'][number]): boolean =>
   local.escaped && value.kind === 'float' && value.trace.value !== null;
 
+/** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
+export const isSettings = (value: Value): value is Aggregate =>
+  value.kind === 'aggregate' && value.type.kind === 'record' && value.type.members.parent?.kind !== 'prelude';
+
+/** It is the program's input, or a sum or a product of inputs. */
+export function holdsInput(value: Value): boolean {
+  const grows = (operand: Operand): boolean => {
+    if (typeof operand === 'bigint') return true;
+    return operand.operator === 'unknown'
+      ? operand.origin.source === 'data'
+      : ['+', '*', 'cast'].includes(operand.operator) && grows(operand.left) && grows(operand.right);
+  };
+  return value.kind === 'int' && typeof value.operand !== 'bigint' && grows(value.operand);
+}
+
 /** An unknown to stand in for a value. What the value pointed at is no longer followed. */
 export function forgotten(m: Machine, value: Value, origin: Origin): Value {
   if (value.kind === 'reference') return value;
   escape(m, value);
-  return m.unknown(origin, value.kind === 'function' || value.kind === 'closure' ? UNKNOWN : value.type);
+  if (value.kind === 'function' || value.kind === 'closure') return m.unknown(origin, UNKNOWN);
+  if (!isSettings(value)) return m.unknown(origin, value.type);
+  const constants = [...value.parts].filter(([, part]) => part.kind === 'int' && typeof part.operand === 'bigint');
+  const parts = new Map(
+    constants.map(([key, { type }]) => [key, m.unknown({ ...origin, name: `${origin.name}.${key}` }, type)]),
+  );
+  return { ...value, parts, rest: m.freshTerm({ ...origin, source: 'data' }, value.type) };
 }
 
 /** Makes a place unknown. A pointer to an array's element lets the whole array be written. */
@@ -263,17 +285,11 @@ export function escape(m: Machine, value: Value): void {
       const root = value.place?.root;
       if (root?.kind === 'variable') m.session.globalEscaped = true;
       if (root?.kind === 'value') escape(m, root.value);
-      if (
-        root?.kind !== 'local' ||
-        root.escaped ||
-        root.constant ||
-        (value.type.kind === 'pointer' && value.type.constant)
-      )
-        return;
+      if (root?.kind !== 'local' || root.escaped || !value.place) return;
+      if (root.constant || (value.type.kind === 'pointer' && value.type.constant))
+        return escapeContents(m, value.place);
       root.escaped = root.aliased = true;
-      const cell = m.state.cells[root.slot];
-      if (cell?.local === root) escape(m, cell.value);
-      return;
+      return escapeContents(m, value.place);
     }
     case 'aggregate':
       for (const part of value.parts.values()) if (part.kind !== 'int') escape(m, part);
@@ -288,6 +304,21 @@ export function escape(m: Machine, value: Value): void {
       m.session.coverage.functionEscaped(value.functions.name);
       return;
     default:
+  }
+}
+
+const escaping = new Set<Root>();
+
+/** Lets out what a variable leads to, but not the variable. */
+export function escapeContents(m: Machine, { root }: Place): void {
+  const cell = root.kind === 'local' ? m.state.cells[root.slot] : undefined;
+  const value = root.kind === 'value' ? root.value : cell?.local === root ? cell.value : undefined;
+  if (!value || escaping.has(root)) return;
+  escaping.add(root);
+  try {
+    escape(m, value);
+  } finally {
+    escaping.delete(root);
   }
 }
 

@@ -8,8 +8,25 @@ const TRUE: Range = { min: 1n, max: 1n };
 export const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 export const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 const spanning = (values: readonly bigint[]): Range => ({ min: values.reduce(least), max: values.reduce(greatest) });
-export const hull = (a: Range, b: Range): Range => ({ min: least(a.min, b.min), max: greatest(a.max, b.max) });
-export const overlap = (a: Range, b: Range): Range => ({ min: greatest(a.min, b.min), max: least(a.max, b.max) });
+const MAX_LISTED_VALUES = 8;
+const listed = ({ min, max, values }: Range): readonly bigint[] | undefined =>
+  values ?? (min === max ? [min] : undefined);
+
+export function hull(a: Range, b: Range): Range {
+  const [min, max] = [least(a.min, b.min), greatest(a.max, b.max)];
+  const [first, second] = [listed(a), listed(b)];
+  const values = first && second && min < max ? [...new Set([...first, ...second])] : undefined;
+  return values && values.length <= MAX_LISTED_VALUES ? { min, max, values } : { min, max };
+}
+
+/** Empty if its `min` is above its `max`. */
+export function overlap(a: Range, b: Range): Range {
+  const [min, max] = [greatest(a.min, b.min), least(a.max, b.max)];
+  const values = (a.values ?? b.values)?.filter((value) => value >= min && value <= max);
+  if (!values) return { min, max };
+  return values.length > 0 ? { ...spanning(values), values } : { min: 1n, max: 0n };
+}
+
 const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
 export const onlyValue = ({ min, max }: Range): bigint | undefined => (min === max ? min : undefined);
 

@@ -1,3 +1,4 @@
+import { INT } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { siteOf, spanOf, spellingOf } from '../syntax/locate';
 import type { Span } from '../syntax/source';
@@ -68,6 +69,8 @@ function mayCap({ term, truth, trace }: Assumption, input: Unknown): boolean {
     return term.operator !== 'unknown';
   if (term.operator === '==' && !truth) return false;
   const sides = [term.left, term.right].map(withoutCasts);
+  // A test against the range of a type guards against overflow, and caps nothing that a GPU would accept.
+  if (sides.some((side) => typeof side === 'bigint' && side >= INT.max)) return false;
   const upper = term.operator === '==' ? sides : sides.slice(truth ? 0 : 1, truth ? 1 : 2);
   return upper.some((side) => {
     if (typeof side === 'bigint' || !mentions(side) || side.operator === '%' || side.operator === '&') return false;
@@ -83,6 +86,8 @@ function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
     unknownsIn(term.left).some(({ origin }) => origin.name === input.origin.name)
   );
 }
+
+const constantFormulas = new WeakMap<Trace, Formula>();
 
 class FormulaBuilder {
   private nodesLeft = MAX_FORMULA_NODES;
@@ -138,7 +143,15 @@ class FormulaBuilder {
     };
   }
 
+  /** A constant's formula is the same on every path, so configs share it. */
   build(trace: Trace, depth = 0): Formula {
+    const shared = trace.value === null ? undefined : constantFormulas.get(trace);
+    const formula = shared ?? this.convert(trace, depth);
+    if (!shared && trace.value !== null && this.nodesLeft > 0) constantFormulas.set(trace, formula);
+    return formula;
+  }
+
+  private convert(trace: Trace, depth: number): Formula {
     if (trace.kind === 'literal') return { kind: 'literal', value: trace.value, span: ownSpelling(trace.node) };
     if (trace.kind === 'input') return this.input(trace.term);
     if (this.nodesLeft-- <= 0 || depth > MAX_FORMULA_DEPTH) return this.summary(trace);

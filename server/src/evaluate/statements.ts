@@ -12,7 +12,7 @@ import { convert } from './initialise';
 import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
 import { lost, type Machine } from './machine';
-import { read } from './memory';
+import { forgetShared, read } from './memory';
 import { mergeStates } from './merge';
 import { type Cell, type State, truncated, withCell } from './state';
 import { NOTHING, type Value } from './values';
@@ -27,6 +27,9 @@ export function runExpression(m: Machine, expression: Expression, scope: Scope, 
     m.explore(start, () => pass(m, expression, scope)).map(({ state }) => truncated(state, start.cells.length)),
   );
 }
+
+export const afterDestructors = (m: Machine, any: boolean, states: States): States =>
+  any ? applyTo(m, states, () => forgetShared(m, 'a destructor')) : states;
 
 function runReturn(m: Machine, value: Expression | undefined, scope: Scope, states: States): void {
   const { frame } = m;
@@ -53,8 +56,11 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
         (current, declaration) => runDeclaration(m, declaration, scope, current),
         states,
       );
-    case 'block':
-      return unwound(runSequence(m, statement.statements, scope.child(), states), states[0]?.cells.length ?? 0);
+    case 'block': {
+      const destructors = m.frame?.destructors;
+      const ends = unwound(runSequence(m, statement.statements, scope.child(), states), states[0]?.cells.length ?? 0);
+      return afterDestructors(m, m.frame?.destructors !== destructors, ends);
+    }
     case 'if':
       return runIf(m, statement, scope, states);
     case 'switch':
@@ -87,7 +93,7 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
 
 /** Gives the paths that reach the statement's end. A declaration leaves its cells on them. */
 export function runStatement(m: Machine, statement: Statement, scope: Scope, states: States): States {
-  if (states.length === 0) return states;
+  if (states.length === 0 || m.kernel?.dynamicUse) return [];
   m.step();
   m.nesting++;
   const after = m.within(

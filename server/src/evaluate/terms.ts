@@ -3,6 +3,8 @@ import { BOOL, type IntType } from '../semantics/types';
 export interface Range {
   readonly min: bigint;
   readonly max: bigint;
+  /** The few values that are possible, where not all between are. */
+  readonly values?: readonly bigint[];
 }
 
 /** What a run-time value is, for messages and for judging conditions on it. */

@@ -14,6 +14,7 @@ import {
   derivedTerm,
   escape,
   escapeCaptures,
+  escapeContents,
   forgetHeap,
   forgetShared,
   originOfValue,
@@ -122,6 +123,8 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       (value.type.kind === 'pointer' && value.type.constant) ||
       library?.reads?.(position) ||
       declared?.every((type) => leadsToConst(type, ['pointer-type', 'array-type']));
+    // What is only read may still hold the addresses of things that can be written.
+    if (readOnly && !library && value.kind === 'pointer' && value.place) escapeContents(m, value.place);
     if (readOnly || (library && value.kind === 'function' && library.source === 'status')) return;
     if (value.kind === 'pointer' && value.place)
       clobber(m, value.place, library?.writes === 'data' ? `is read by \`${name}\`` : writer, library?.writes);
@@ -142,10 +145,9 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   if (!library || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
   if (opaque) m.unfollowedCalls++;
-  const checked =
-    call.body === 'missed' || isCheckName(name)
-      ? traces
-      : args.flatMap(({ value }) => (value.type === BOOL ? tracesOf(value) : []));
+  const conditions = args.flatMap(({ value }) => (value.type === BOOL ? tracesOf(value) : []));
+  const constants = call.body === 'missed' ? traces.filter(({ value }) => value !== null) : [];
+  const checked = isCheckName(name) ? traces : [...conditions, ...constants];
   if (opaque && !m.kernel) m.state = withDoubt(m.state, checked);
 
   const text = nameOfResult(call);

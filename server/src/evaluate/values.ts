@@ -36,6 +36,8 @@ export interface Aggregate {
   readonly parts: ReadonlyMap<string, Value>;
   /** What the parts that are not listed hold. */
   readonly rest: Unknown | 'zero';
+  /** It was seen being constructed, so it is of this very class and not of a derived one. */
+  readonly constructed?: boolean;
 }
 
 /** An array in a kernel's shared memory. */

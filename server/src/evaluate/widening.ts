@@ -1,10 +1,10 @@
 import { UNKNOWN } from '../semantics/types';
 import { WIDENING_PASSES } from './budgets';
 import { lost, type Machine } from './machine';
-import { escape, partOf } from './memory';
+import { escape, holdsInput, isSettings, partOf } from './memory';
 import { sameValue } from './merge';
 import type { State } from './state';
-import type { Unknown } from './terms';
+import type { Origin, Unknown } from './terms';
 import { reference, type Value } from './values';
 
 /** Finds a state that covers every iteration of a loop, by forgetting what changes until nothing more does. */
@@ -22,13 +22,13 @@ export class Widening {
     return 'trace' in value && value.trace.kind === 'input' && this.forgotten.has(value.trace.term);
   }
 
-  forget(value: Value, name: string): Value {
+  forget(value: Value, name: string, source: Origin['source'] = 'loop'): Value {
     if (this.isForgotten(value)) return value;
     const { m } = this;
     escape(m, value);
     const callable = value.kind === 'function' || value.kind === 'closure';
     const result = m.unknown(
-      { name, why: `\`${name}\` changes in a loop that is not run to its end`, source: 'loop' },
+      { name, why: `\`${name}\` changes in a loop that is not run to its end`, source },
       callable ? UNKNOWN : value.type,
     );
     if (result.kind === 'aggregate' && result.rest !== 'zero') this.forgotten.add(result.rest);
@@ -52,7 +52,7 @@ export class Widening {
       (before.rest !== after.rest && (before.rest === 'zero' || !this.forgotten.has(before.rest)))
     ) {
       escape(this.m, after);
-      return this.forget(before, name);
+      return this.forget(before, name, isSettings(after) || holdsInput(after) ? 'data' : 'loop');
     }
     let { parts } = before;
     for (const key of new Set([...before.parts.keys(), ...after.parts.keys()])) {

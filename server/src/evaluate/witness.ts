@@ -56,6 +56,17 @@ export const isPlaceholder = ({ operand, trace }: Int): boolean =>
   isIllegalAxis(operand) &&
   [...ancestry(trace)].some(({ kind }) => kind === 'placeholder');
 
+/** An illegal axis that comes of a 0 or a -1 written in the source. */
+function isSentinel({ operand, trace }: Int): boolean {
+  const isWritten = (part: Trace): boolean =>
+    part.value !== null && (part.value <= 0 || part.value >= 2 ** 31) && chainOf(part).at(-1)?.kind === 'literal';
+  return (
+    typeof operand === 'bigint' &&
+    isIllegalAxis(operand) &&
+    [...ancestry(trace)].some((part) => (part === trace || part.kind === 'named') && isWritten(part))
+  );
+}
+
 const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
   a.some((unknown) => b.includes(unknown));
 const unknownsOf = ({ term }: Assumption): Unknown[] => (term ? unknownsIn(term) : []);
@@ -109,8 +120,6 @@ export class Witnesses {
     );
     const [first] = choosing;
     if (!first) return undefined;
-    const isSentinel = ({ operand, trace }: Int): boolean =>
-      typeof operand === 'bigint' && isIllegalAxis(operand) && chainOf(trace).at(-1)?.kind === 'literal';
     if (sizes.some(isSentinel) && pick(observation)[0] !== observation.shared)
       return `it is what one outcome of a test of \`${nameIn(first)}\` falls back to`;
     const onPath = assumed.filter(({ term }) => observation.state.assumptions.some((own) => own.term === term));
