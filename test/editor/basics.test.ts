@@ -115,8 +115,11 @@ describe('with no folder open', () => {
   useWorkbench({}, (started) => (editor = started));
 
   it("checks the walkthrough's unsaved example", async () => {
-    await editor.command('Welcome: Open Walkthrough');
-    await editor.choose('CUDA Launch Lint');
+    await eventually(async () => {
+      await editor.command('Welcome: Open Walkthrough');
+      await editor.page.locator('.quick-input-box input[placeholder*="walkthrough"]').waitFor(ATTEMPT);
+      await editor.choose('CUDA Launch Lint');
+    });
     await editor.page.getByText('Open an Example').click();
     await editor.errorSquiggles.first().waitFor({ state: 'attached' });
   });

@@ -105,6 +105,7 @@ export class Workbench {
   /** Again and again, since a list that opens during start-up may lose the focus or lack the row. */
   private quickOpen(typed: string, row: string) {
     return eventually(async () => {
+      await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       await this.page.locator('.quick-input-box input').waitFor(ATTEMPT);
       await this.choose(typed, row);
