@@ -81,6 +81,7 @@ describe('the text of a formula', () => {
     ['4 * 32', '4 × 32'],
     ['kThreads', 'kThreads'],
     ['shape', 'n'],
+    ['shape.x * m', 'n × m'],
     ['(n + 31) & ~31', '(n + 31) & ~31'],
     ['kTotal', 'kTotal'],
     ['2 * kThreads', '2 × kThreads'],

@@ -56,8 +56,9 @@ function printOperation(operation: Operation): Printed {
 function print(formula: Formula): Printed {
   if (formula.kind === 'literal') return atom(String(formula.value));
   if (formula.kind === 'input') return atom(formula.name);
-  if (formula.kind === 'named') return atom(formula.name);
-  return printOperation(formula);
+  if (formula.kind === 'operation') return printOperation(formula);
+  // A name with no spelling is a struct's, which does not say which member is meant.
+  return formula.value === null && !formula.spelling ? print(formula.inner) : atom(formula.name);
 }
 
 /** `grid` or `blocks` tells a reader of the launch nothing new, so the outermost names give way to what they hold. */

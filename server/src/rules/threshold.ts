@@ -69,7 +69,7 @@ export function thresholdOf(
   }
 
   const others = freeInputsOf(factors)
-    .filter((other) => other.id !== input.id)
+    .filter((other) => other.name !== input.name)
     .map((other) => `\`${nameOf(other, factors)}\` at ${formatCount(restingValue(other))}`);
   return {
     name: nameOf(input, factors),
