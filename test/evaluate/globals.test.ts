@@ -1,0 +1,167 @@
+import { evaluates } from './support';
+
+describe('globals and static locals', () => {
+  evaluates(
+    'keeps the initialiser of a global that nothing writes',
+    `
+    int g_threads = 2048; static dim3 g_grid(8, 8);
+    void run() { k<<<g_grid, g_threads>>>(); } // => 8x8, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates('forgets a global that another file declares extern', {
+    'main.cu': `
+        int g_threads = 2048;
+        void run() { k<<<1, g_threads>>>(); } // => 1, ?`,
+    'options.cpp': `
+        extern int g_threads;
+        void parse() { g_threads = 256; }`,
+  });
+
+  evaluates('forgets a global that a shared header declares extern', {
+    'main.cu': `
+        #include "options.h"
+        int g_threads = 2048;
+        void run() { k<<<1, g_threads>>>(); } // => 1, ?`,
+    'options.h': `
+        extern int g_blocks, g_threads;`,
+    'options.cpp': `
+        #include "options.h"
+        void parse() { g_threads = 256; }`,
+  });
+
+  evaluates(
+    'takes a zero in an external global for a placeholder',
+    `
+    int g_blocks = 0;
+    void run() { k<<<g_blocks, 64>>>(); } // => ?, 64`,
+  );
+
+  evaluates(
+    'forgets a global whose address is in a global table',
+    `
+    static int s_threads = 2048;
+    static struct { const char *name; int *value; } s_options[] = {{"threads", &s_threads}};
+    void set(int i, int v) { *s_options[i].value = v; }
+    void run() { k<<<1, s_threads>>>(); } // => 1, ?`,
+  );
+
+  evaluates(
+    'forgets a global that is written through a reference parameter or a method',
+    `
+    static int s_blocks = 0;
+    static struct Tile { int side = 64; void halve() { side /= 2; } } s_tile;
+    static void count(int &out) { out = 8; }
+    void init() { count(s_blocks); s_tile.halve(); }
+    void run() { k<<<s_blocks, dim3(s_tile.side, s_tile.side)>>>(); } // => ?, ?x?`,
+  );
+
+  evaluates(
+    "forgets a singleton's members",
+    `
+    struct Config { int threads = 0; static Config &get() { static Config c; return c; } };
+    void init(int n) { Config::get().threads = n; }
+    void run() { k<<<1, Config::get().threads>>>(); } // => 1, ?`,
+  );
+
+  evaluates(
+    'forgets a static member that a setter writes',
+    `
+    struct Tuning { static int threads; static void set(int n) { threads = n; } };
+    int Tuning::threads = 4096;
+    void run() { k<<<1, Tuning::threads>>>(); } // => 1, ?`,
+  );
+
+  evaluates(
+    'does not launch with the zero of a static local that is filled in once',
+    `
+    void run() {
+      static int blocks = 0;
+      if (blocks == 0) cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0);
+      k<<<blocks, 128>>>(); // => ~82, 128
+      static bool ready = false; static int threads;
+      if (!ready) { threads = 256; ready = true; }
+      k<<<1, threads>>>(); // => live
+    }`,
+  );
+
+  evaluates(
+    'holds an assignment to a global until an unfollowed call',
+    `
+    int g_threads; void reconfigure();
+    int main() {
+      g_threads = 2048;
+      k<<<1, g_threads>>>(); // => 1, 2048 ! block-threads block-dim
+      reconfigure();
+      k<<<1, g_threads>>>(); // => 1, ?
+    }`,
+  );
+
+  evaluates(
+    "sees what a global's constructor writes before main",
+    `
+    static int s_threads = 0;
+    static struct Init { Init() { s_threads = 128; } } s_init;
+    int main() { k<<<1, s_threads>>>(); } // => 1, ~128`,
+  );
+
+  evaluates(
+    'keeps a launch alive behind a flag that another function sets',
+    `
+    static bool s_enabled = false;
+    void enable() { s_enabled = true; }
+    void run() { if (s_enabled) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'forgets a global array and a global struct that a loader fills in',
+    `
+    static int s_dims[2]; static struct { int threads; } s_config = {0};
+    void load(FILE *f) { for (int &d : s_dims) fscanf(f, "%d", &d); fread(&s_config, 4, 1, f); }
+    void run() { k<<<dim3(s_dims[0], s_dims[1]), s_config.threads>>>(); } // => ?x?, ?`,
+  );
+
+  evaluates(
+    'forgets a global that a reference, an accessor or a decayed array lets out',
+    `
+    static int s_a = 0, s_b = 0, s_c[1] = {0};
+    int &a() { return s_a; }
+    void set(int n) { auto &b = s_b; b = n; int *c = s_c; *c = n; }
+    void run() { k<<<dim3(s_a, s_b), s_c[0]>>>(); } // => ?x?, ?`,
+  );
+
+  evaluates(
+    'forgets a global that a macro, a stream or an inactive branch writes',
+    `
+    static int s_a = 0, s_b = 0;
+    void set() { READ_ENV(s_a); std::cin >> s_b; }
+    void run() { k<<<s_a, s_b>>>(); } // => ?, ?`,
+  );
+
+  evaluates('forgets a static member and an inline variable that another file sets', {
+    'main.cu': `
+        #include "tuning.h"
+        int Tuning::blocks = 0;
+        void run() { k<<<Tuning::blocks, g_threads>>>(); } // => ?, ?`,
+    'tuning.h': `
+        struct Tuning { static int blocks; };
+        inline int g_threads = 4096;`,
+    'setup.cpp': `
+        #include "tuning.h"
+        void setup() { Tuning::blocks = 4; g_threads = 128; }`,
+  });
+
+  evaluates(
+    'evaluates globals that depend on each other',
+    `
+    int N = 1 << 20, THREADS = 256; int BLOCKS = (N + THREADS - 1) / THREADS;
+    const dim3 kBlock(THREADS / 8, 8);
+    int main() { k<<<BLOCKS, kBlock>>>(); } // => 4096, 32x8`,
+  );
+
+  evaluates(
+    'counts up a static local over calls',
+    `
+    static int next() { static int n = 0; return ++n; }
+    void run() { k<<<next(), 32>>>(); } // => ~1, 32`,
+  );
+});

@@ -1,0 +1,138 @@
+import { evaluates } from './support';
+
+describe("what the kernel's body shows", () => {
+  evaluates(
+    'is silent on guarded, wrapped and early-return indexes',
+    `
+    __global__ void a(float *p) { __shared__ float s[32]; int lane = threadIdx.x & 31, warp = threadIdx.x >> 5; if (lane == 0) s[warp] = p[0]; p[1] = threadIdx.x < 32 ? s[threadIdx.x] : 0; }
+    __global__ void b(float *p) { __shared__ float s[64]; if (threadIdx.x >= 64) return; s[threadIdx.x] = 1; p[0] = s[1]; }
+    __global__ void c(float *p, int n) { __shared__ float s[64]; if (threadIdx.x < n) s[threadIdx.x] = 1; p[0] = s[1]; }
+    __global__ void d(float *p) { __shared__ float s[64]; for (int i = threadIdx.x; i < 64; i += blockDim.x) s[i] = 0; p[0] = s[min(threadIdx.x, 63)]; }
+    __global__ void e(float *p) { __shared__ float s[32]; if (threadIdx.x / 32 == 0) s[threadIdx.x] = 1; bool first = threadIdx.x < 32; if (first && s[threadIdx.x] > 0) p[0] = 1; }
+    __global__ void f(float *p) { __shared__ float s[256]; s[threadIdx.x] = 1; for (int h = blockDim.x / 2; h > 0; h >>= 1) if (threadIdx.x < h) s[threadIdx.x] += s[threadIdx.x + h]; p[0] = s[0]; }
+    __global__ void g(float *p) { __shared__ float s[256]; int t = threadIdx.x; s[t] = 1; if (t != 255) p[t] = s[t + 1]; if (t) p[t] += s[t - 1]; }
+    __global__ void h(float *p) { __shared__ float s[128]; int t = threadIdx.x; if (t >= 128) t -= 128; s[t] = 1; float *end = &s[threadIdx.x]; p[0] = s[0]; }
+    void run(float *p, int n) {
+      a<<<1, 1024>>>(p); // => 1, 1024
+      b<<<1, 256>>>(p); // => 1, 256
+      c<<<1, 256>>>(p, n); // => 1, 256
+      d<<<1, 256>>>(p); // => 1, 256
+      e<<<1, 256>>>(p); // => 1, 256
+      f<<<1, 256>>>(p); // => 1, 256
+      g<<<1, 256>>>(p); // => 1, 256
+      h<<<1, 256>>>(p); // => 1, 256
+    }`,
+  );
+
+  evaluates(
+    'finds a tile smaller than the block',
+    `
+    #define TILE 16
+    __global__ void mm(float *p, int n) {
+      __shared__ float a[TILE][TILE];
+      int tx = threadIdx.x, ty = threadIdx.y;
+      for (int t = 0; t < n / TILE; t++) { a[ty][tx] = p[t]; __syncthreads(); p[tx] = a[0][0]; }
+    }
+    __global__ void sum(float *p, int n) {
+      __shared__ float s[128];
+      unsigned t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+      s[t] = i < n ? p[i] : 0; p[0] = s[0];
+    }
+    __global__ void warps(float *p) { __shared__ float s[8]; if (threadIdx.x % 32 == 0) s[threadIdx.x / 32] = p[0]; p[1] = s[0]; }
+    void run(float *p, int n) {
+      mm<<<1, dim3(32, 32)>>>(p, n); // => 1, 32x32 ! shared-index
+      sum<<<4, 256>>>(p, n); // => 4, 256 ! shared-index
+      warps<<<4, 512>>>(p); // => 4, 512 ! shared-index
+    }`,
+  );
+
+  evaluates(
+    'finds a dynamic size counted in elements',
+    `
+    __global__ void sum(float *p) { extern __shared__ float s[]; s[threadIdx.x] = p[0]; p[1] = s[0]; }
+    void run(float *p) { sum<<<1, 256, 256>>>(p); } // => 1, 256, 256 ! shared-index`,
+  );
+
+  evaluates(
+    'does not ask for shared memory that an argument or the block turns off',
+    `
+    __global__ void a(float *p, bool staged) { extern __shared__ float s[]; if (staged) { s[0] = 1; p[0] = s[0]; } }
+    __global__ void b(float *p) { extern __shared__ float s[]; if (blockDim.x > 32) { s[0] = 1; p[0] = s[0]; } }
+    __global__ void c(float *p) { extern __shared__ float s[]; p[0] = 1; }
+    __global__ void d(float *p, int n) { extern __shared__ float s[]; for (int i = threadIdx.x; i < n; i += 32) s[i] = p[i]; }
+    __global__ void e(float *p, float *global) { extern __shared__ float s[]; float *buffer = global ? global : s; buffer[0] = p[0]; }
+    void run(float *p, bool staged) {
+      a<<<1, 32>>>(p, false); // => 1, 32
+      a<<<1, 32, staged ? 128 : 0>>>(p, staged); // => 1, 32 | 1, 32, 128
+      b<<<1, 32>>>(p); // => 1, 32
+      c<<<1, 32>>>(p); // => 1, 32
+      d<<<1, 32>>>(p, 0); // => 1, 32
+      e<<<1, 32>>>(p, p); // => 1, 32
+    }`,
+  );
+
+  evaluates(
+    'finds a missing size behind a cast, a helper struct and a file-scope array',
+    `
+    template <class T> struct SharedMemory { __device__ operator T *() { extern __shared__ int raw[]; return (T *)raw; } };
+    __global__ void a(float *p) { float *s = SharedMemory<float>(); s[threadIdx.x] = p[0]; p[1] = s[0]; }
+    __global__ void b(float *p) { extern __shared__ __align__(16) char bytes[]; auto *s = reinterpret_cast<float *>(bytes); s[0] = 1; p[0] = s[1]; }
+    extern __shared__ float arena[];
+    __global__ void c(float *p) { arena[threadIdx.x] = 1; p[0] = arena[1]; }
+    void run(float *p, cudaStream_t stream) {
+      a<<<1, 32>>>(p); // => 1, 32 ! missing-shared-size
+      b<<<1, 32, 0, stream>>>(p); // => 1, 32 ! missing-shared-size
+      c<<<1, 32>>>(p); // => 1, 32 ! missing-shared-size
+    }`,
+  );
+
+  evaluates(
+    'finds a truncated grid in one and two dimensions',
+    `
+    __global__ void a(float *p, int n) { int i = threadIdx.x + blockDim.x * blockIdx.x; if (i >= n) return; p[i] = 0; }
+    __global__ void b(float *p, int w, int h) { int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; if (x < w && y < h) p[y * w + x] = 0; }
+    const int N = 1000;
+    __global__ void c(float *p) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < N) p[i] = 0; }
+    void run(float *p) {
+      a<<<N / 256, 256>>>(p, N); // => 3, 256 ! grid-truncates
+      a<<<1, 256>>>(p, N); // => 1, 256 ! grid-truncates
+      b<<<dim3(1920 / 16, 1080 / 16), dim3(16, 16)>>>(p, 1920, 1080); // => 120x67, 16x16 ! grid-truncates
+      c<<<N / 128, 128>>>(p); // => 7, 128 ! grid-truncates
+    }`,
+  );
+
+  evaluates(
+    'is silent on grids that cover their data in another way',
+    `
+    __global__ void a(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; while (i < n) { p[i] = 0; i += blockDim.x * gridDim.x; } }
+    __global__ void b(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; i += blockDim.x * gridDim.x; if (i < n) p[i] = 0; }
+    __global__ void c(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] += p[i + n / 2]; }
+    __global__ void d(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; for (; i < n; i += blockDim.x * gridDim.x) p[i] = 0; }
+    __global__ void e(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }
+    __global__ void f(float *p, int n) { int i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }
+    void run(float *p, int n) {
+      a<<<2, 256>>>(p, 1000); // => 2, 256
+      b<<<2, 256>>>(p, 1000); // => 2, 256
+      d<<<2, 256>>>(p, 1000); // => 2, 256
+      f<<<dim3(2, 2), 256>>>(p, 1000); // => 2x2, 256
+      e<<<n / 256 + (n % 256 != 0), 256>>>(p, n); // => ?, 256
+      e<<<(n - 1) / 256 + 1, 256>>>(p, n); // => ?, 256
+      e<<<ceil(n / 256.0), 256>>>(p, n); // => ?, 256
+      int blocks = n / 256; if (blocks * 256 < n) blocks++;
+      e<<<blocks, 256>>>(p, n); // => ?, 256
+      const int padded = (n + 255) & ~255;
+      e<<<padded / 256, 256>>>(p, padded); // => ?, 256
+      e<<<padded / 256, 256>>>(p, n); // => ?, 256
+      e<<<n * 1024 / 256, 256>>>(p, n * 1024); // => ?, 256
+    }`,
+  );
+
+  evaluates(
+    'is silent on a grid whose divisibility is asserted',
+    `
+    __global__ void e(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }
+    void a(float *p, int n) { assert(n % 256 == 0); e<<<n / 256, 256>>>(p, n); } // => ?, 256
+    void b(float *p, int n) { TORCH_CHECK(n % 512 == 0); e<<<n / 256, 256>>>(p, n); } // => ?, 256
+    void c(float *p, int n) { if (n <= 256) e<<<1, 256>>>(p, n); } // => 1, 256`,
+  );
+});

@@ -1,0 +1,75 @@
+import { evaluates } from './support';
+
+describe('the standard library', () => {
+  evaluates(
+    'reads std::array, std::pair and std::tuple',
+    `
+    std::pair<dim3, dim3> plan(int n) { return {dim3(n / 64), dim3(64)}; }
+    auto both() { return std::make_tuple(3, 96, 512); }
+    int main() {
+      constexpr std::array<int, 3> tile{8, 4, 2};
+      k<<<tile.size(), dim3(tile[0], tile.at(1), std::get<2>(tile))>>>(); // => 3, 8x4x2
+      auto [grid, block] = plan(640);
+      k<<<grid, block>>>(); // => 10, 64
+      const auto [g, b, s] = both();
+      pooled<<<g, b, s>>>(); // => 3, 96, 512
+      k<<<std::get<0>(both()), plan(64).second>>>(); // => 3, 64
+    }`,
+  );
+
+  evaluates(
+    'writes through a structured binding by reference',
+    `
+    struct Size { int x, y; };
+    int main() {
+      Size size{64, 64};
+      auto &[x, y] = size; y = 4;
+      auto [a, b] = size; a = 4096;
+      k<<<1, dim3(size.x, size.y)>>>(); // => 1, 64x4
+    }`,
+  );
+
+  evaluates(
+    'sweeps a vector and an initialiser list',
+    `
+    int main() {
+      std::vector<int> sizes = {128, 512, 2048};
+      for (int t : sizes) k<<<1, t>>>(); // => 1, 128 | 1, 512 | 1, 2048 ! block-threads block-dim
+      for (auto t : {32, 64}) k<<<1, t>>>(); // => 1, 32 | 1, 64
+    }`,
+  );
+
+  evaluates(
+    'knows the size of a vector that is only read',
+    `
+    int main() {
+      std::vector<float> host(1000, 1.f);
+      k<<<(host.size() + 255) / 256, 256>>>(); // => 4, 256
+    }`,
+  );
+
+  evaluates(
+    'does not take a vector that grew for empty',
+    `
+    void load(std::vector<int> &);
+    int main() {
+      std::vector<int> a, b, c, d; std::string s;
+      a.push_back(1); b.resize(64); load(c); d.assign(3, 0); s += "ab";
+      k<<<dim3(a.size(), c.size(), d.size()), dim3(b.size(), s.size())>>>(); // => ~1x?x~3, ~64x~2
+    }`,
+  );
+
+  evaluates(
+    "sees a vector's elements change",
+    `
+    int main() {
+      std::vector<int> a{2048, 64}, b{2048, 64}, c{2048, 64};
+      for (auto &t : a) t /= 2;
+      std::sort(b.begin(), b.end());
+      c.erase(c.begin());
+      k<<<1, a[0]>>>(); // => 1, ~1024
+      k<<<1, b.front()>>>(); // => 1, ~64
+      k<<<1, c[0]>>>(); // => 1, ~64
+    }`,
+  );
+});

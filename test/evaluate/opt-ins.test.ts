@@ -1,0 +1,232 @@
+import { evaluates } from './support';
+
+describe('the shared-memory opt-in', () => {
+  evaluates(
+    'keeps opt-ins apart per instantiation',
+    `
+    template <class T> __global__ void tile() { extern __shared__ char raw[]; raw[0] = 1; }
+    int main() {
+      cudaFuncSetAttribute(tile<float>, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
+      tile<float><<<1, 64, 65536>>>(); // => 1, 64, 65536
+      tile<double><<<1, 64, 65536>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates(
+    'matches a deduced instantiation, an alias and a default argument to the opt-in',
+    `
+    using real = float;
+    template <class T, int N = 4> __global__ void tile(T *p) { extern __shared__ char raw[]; raw[0] = 1; }
+    void run(float *p) {
+      cudaFuncSetAttribute((const void *)tile<real, 4>, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
+      tile<<<1, 64, 65536>>>(p); // => 1, 64, 65536
+    }`,
+  );
+
+  evaluates(
+    'does not count a carve-out or an opt-in on a pruned branch',
+    `
+    int main() {
+      constexpr bool kLarge = false;
+      cudaFuncSetAttribute(pooled, cudaFuncAttributePreferredSharedMemoryCarveout, 100);
+      cudaFuncSetCacheConfig(pooled, cudaFuncCachePreferShared);
+      if (kLarge) cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
+      pooled<<<1, 64, 65536>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates(
+    'follows an opt-in that is raised before each launch',
+    `
+    int main() {
+      for (int kib : {56, 64, 96}) {
+        cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, kib << 10);
+        pooled<<<1, 64, kib << 10>>>(); // => 1, 64, 57344 | 1, 64, 65536 | 1, 64, 98304
+      }
+    }`,
+  );
+
+  evaluates(
+    'counts an opt-in made once behind a static flag, call_once or a static initialiser',
+    `
+    __global__ void a() { extern __shared__ int s[]; s[0] = 1; } __global__ void b() { extern __shared__ int s[]; s[0] = 1; }
+    void run() {
+      static bool done[16] = {false}; int device; cudaGetDevice(&device);
+      if (!done[device]) { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); done[device] = true; }
+      pooled<<<1, 64, 65536>>>(); // => 1, 64, 65536
+      static std::once_flag once;
+      std::call_once(once, [] { cudaFuncSetAttribute(a, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); });
+      a<<<1, 64, 65536>>>(); // => 1, 64, 65536
+      static const auto status = cudaFuncSetAttribute(b, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
+      b<<<1, 64, 65536>>>(); // => 1, 64, 65536
+    }`,
+  );
+
+  evaluates(
+    "counts an opt-in in a global's initialiser",
+    `
+    static const bool s_ready = [] { return cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536) == cudaSuccess; }();
+    void run() { pooled<<<1, 64, 65536>>>(); } // => 1, 64, 65536`,
+  );
+
+  evaluates(
+    'counts an opt-in in a constructor',
+    `
+    struct Engine {
+      Engine() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }
+      void run() { pooled<<<1, 64, 65536>>>(); } // => 1, 64, 65536
+    };`,
+  );
+
+  evaluates(
+    'counts opt-ins made over a table of kernels',
+    `
+    template <int N> __global__ void tile() { extern __shared__ int s[]; s[N] = 1; }
+    void init() {
+      const std::vector<const void *> all = {(const void *)tile<1>, (const void *)tile<2>};
+      for (auto f : all) cudaFuncSetAttribute(f, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
+    }
+    void run() { tile<2><<<1, 64, 65536>>>(); } // => 1, 64, 65536`,
+  );
+
+  evaluates(
+    'counts an opt-in inside an unseen check macro',
+    `
+    #include <helper_cuda.h>
+    #include <c10/cuda/CUDAException.h>
+    __global__ void other() { extern __shared__ int s[]; s[0] = 1; }
+    void run() {
+      MY_CHECK(cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536));
+      pooled<<<1, 64, 65536>>>(); // => 1, 64, 65536
+      C10_CUDA_CHECK(cudaFuncSetAttribute(other, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000));
+      other<<<1, 64, 65536>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates('counts an opt-in in another file', {
+    'main.cu': `
+        void run() { pooled<<<1, 64, 65536>>>(); } // => 1, 64, 65536`,
+    'setup.cu': `
+        __global__ void pooled();
+        void init() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }`,
+  });
+
+  evaluates(
+    'counts an opt-in through the driver API',
+    `
+    void run() {
+      cudaFunction_t f; cudaGetFuncBySymbol(&f, (const void *)pooled);
+      cuFuncSetAttribute(f, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 65536);
+      pooled<<<1, 64, 65536>>>(); // => 1, 64, 65536
+    }`,
+  );
+
+  evaluates(
+    'counts an opt-in in a template that nothing here instantiates',
+    `
+    template <int N> __global__ void tile() { extern __shared__ int s[]; s[N] = 1; }
+    template <int N> void prepare() { cudaFuncSetAttribute(tile<N>, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }
+    void run() { tile<2><<<1, 64, 65536>>>(); } // => 1, 64, 65536`,
+  );
+
+  evaluates(
+    "still misses the opt-in after a query of the kernel's attributes or occupancy",
+    `
+    void run() {
+      cudaFuncAttributes attributes; cudaFuncGetAttributes(&attributes, pooled);
+      int blocks; cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, pooled, 64, 65536);
+      pooled<<<1, 64, 65536>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates(
+    'reports the launch behind a refusal that only exits or throws',
+    `
+    #define CHECK(x) do { cudaError_t e = (x); if (e != cudaSuccess) { fprintf(stderr, "%s", cudaGetErrorString(e)); exit(1); } } while (0)
+    void a() {
+      CHECK(cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304));
+      pooled<<<1, 64, 98304>>>(); // => 1, 64, 98304 ! shared-memory
+    }
+    void b() {
+      if (cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304)) throw std::runtime_error("x");
+      pooled<<<1, 64, 98304>>>(); // => 1, 64, 98304 ! shared-memory
+    }`,
+    'Tesla T4',
+  );
+
+  evaluates(
+    'is silent behind a refusal that returns, is caught or is read from the last error',
+    `
+    cudaError_t a() {
+      cudaError_t e = cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304);
+      if (e != cudaSuccess) return e;
+      pooled<<<1, 64, 98304>>>(); // => dead
+      return e;
+    }
+    void b() {
+      try {
+        if (cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304)) throw 1;
+        pooled<<<1, 64, 98304>>>(); // => dead
+      } catch (int) { k<<<1, 64>>>(); } // => 1, 64
+    }
+    void c() {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304);
+      if (cudaGetLastError() == cudaSuccess) pooled<<<1, 64, 98304>>>(); // => dead
+    }`,
+    'Tesla T4',
+  );
+
+  evaluates(
+    'is silent with no GPU chosen when some GPU takes the opt-in',
+    `
+    void run() {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 200000);
+      pooled<<<1, 64, 200000>>>(); // => 1, 64, 200000
+      pooled<<<1, 64, 400000>>>(); // => 1, 64, 400000 ! shared-memory
+    }`,
+    'any',
+  );
+
+  evaluates(
+    'counts the larger of two opt-ins in separate functions',
+    `
+    void small() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000); }
+    void large() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000); }
+    void run() { pooled<<<1, 64, 80000>>>(); } // => 1, 64, 80000`,
+  );
+
+  evaluates(
+    "trusts an opt-in of a run-time size or of the device's most",
+    `
+    __global__ void other() { extern __shared__ int s[]; s[0] = 1; }
+    void run(int bytes) {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+      pooled<<<1, 64, 80000>>>(); // => 1, 64, 80000
+      cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);
+      cudaFuncSetAttribute(other, cudaFuncAttributeMaxDynamicSharedMemorySize, p.sharedMemPerBlockOptin);
+      other<<<1, 64, 80000>>>(); // => 1, 64, 80000
+    }`,
+  );
+
+  evaluates(
+    'follows a high-water mark of opt-ins',
+    `
+    static void go(int bytes) {
+      static int most = 0;
+      if (bytes > most) { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes); most = bytes; }
+      pooled<<<1, 64, bytes>>>(); // => 1, 64, 50000 | 1, 64, 90000 | 1, 64, 60000
+    }
+    int main() { go(50000); go(90000); go(60000); }`,
+  );
+
+  evaluates(
+    'finds an opt-in for the wrong kernel, and one that static memory pushes past the most',
+    `
+    __global__ void mixed(float *p) { __shared__ float s[4096]; extern __shared__ float d[]; s[threadIdx.x] = d[0]; p[0] = s[1]; }
+    void run(float *p) {
+      cudaFuncSetAttribute(mixed, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 * 1024);
+      mixed<<<1, 64, 96 * 1024>>>(p); // => 1, 64, 98304 ! shared-memory
+      pooled<<<1, 64, 64 * 1024>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+});
