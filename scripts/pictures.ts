@@ -70,7 +70,8 @@ async function takePictures(editor: Workbench) {
   const group = page.locator('.editor-group-container').first();
 
   await editor.open('blur.cu');
-  await editor.hover('block>>>', /2,304 threads/);
+  await editor.hover('block>>>', /2,304 threads.*Cannot launch/s);
+  await shows(editor.hoverBox, 'Quick Fix');
   await take('diagnostic', group, { width: 860, height: 385 });
 
   await editor.open('saxpy.cu');
