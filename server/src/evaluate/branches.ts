@@ -1,5 +1,6 @@
 import { resolveType } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
 import { INT, promoted } from '../semantics/types';
 import type { Statement } from '../syntax/ast';
 import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
@@ -71,7 +72,8 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
   // A label inside a nested statement, as in Duff's device, is not followed.
   const flatCases = (inner: Statement): boolean =>
     inner.kind !== 'block' || inner.statements.every((one) => one.kind !== 'case' && flatCases(one));
-  if (!frame || !statement.statements.every(flatCases)) return m.abandon();
+  if (!frame || !statement.statements.every(flatCases) || labels.some(({ value }) => value?.kind === 'unparsed'))
+    return m.abandon();
   const arrivals = new Map<Statement, State[]>(labels.map((label) => [label, []]));
   const unmatched: State[] = [];
   for (const entry of states) {
@@ -104,6 +106,13 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
   }
 }
 
+/** What is thrown is not recorded, so only a handler for everything is known to be the one that runs. */
+function catchesAll({ parameter }: Of<'try'>['handlers'][number]): boolean {
+  let type = parameter?.type;
+  while (type && 'inner' in type) type = type.inner;
+  return !type || (type.kind === 'named-type' && lastName(type.name) === 'exception');
+}
+
 export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, start: States): States {
   const { length } = start[0]?.cells ?? [];
   const { thrown: outerThrown, unseenCalls } = m;
@@ -118,6 +127,7 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
     applyTo(m, states, () => forgetWrites(m, code, outer, why));
   const mayThrow = m.unseenCalls > unseenCalls;
   const caught = mergeStates(m, unwound(thrown, length), interestAt(m, body, body.to));
+  if (!handlers.some(catchesAll)) outerThrown?.push(...caught);
   const results: State[] = [];
   for (const handler of handlers) {
     const runHandler = (states: States): State[] => {
@@ -134,7 +144,7 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
     };
     const why = 'depends on which exception is thrown';
     const handled = runHandler(caught);
-    results.push(...(handlers.length > 1 ? forget(handled, handler.body, why) : handled));
+    results.push(...(handlers.length === 1 && catchesAll(handler) ? handled : forget(handled, handler.body, why)));
     if (mayThrow && runHandler(forget(start, body, why)).length > 0) ends = forget(ends, handler.body, why);
   }
   return [...ends, ...results];

@@ -105,8 +105,16 @@ export function callFunctions(
 ): Value | undefined {
   const { name } = functions;
   m.session.coverage.reached.add(name);
+  const onConstant =
+    object?.type.kind === 'pointer' &&
+    object.type.constant &&
+    object.kind === 'pointer' &&
+    object.place?.root.kind !== 'value';
+  const constMethods = onConstant
+    ? functions.overloads.filter(({ declaration }) => declaration.specifiers.has('const'))
+    : [];
   const resolution = resolveOverload(
-    functions,
+    constMethods.length > 0 ? { ...functions, overloads: constMethods } : functions,
     args.map(({ value }) => value.type),
   );
   if (resolution.kind === 'none') return undefined;

@@ -28,6 +28,7 @@ function sameTokens(a: Expression, b: Expression): boolean {
 /** `a < b ? a : b` is one value, the smaller, rather than two paths. */
 function asMinOrMax(m: Machine, { condition, then, otherwise }: Conditional, scope: Scope): Value | undefined {
   if (condition.kind !== 'binary' || !/^[<>]=?$/.test(condition.operator)) return undefined;
+  if (m.frame?.resultType.kind === 'reference' && !m.frame.resultType.constant) return undefined;
   const { left, right, operator } = condition;
   const keepsLeft = sameTokens(left, then) && sameTokens(right, otherwise);
   if (!keepsLeft && !(sameTokens(left, otherwise) && sameTokens(right, then))) return undefined;

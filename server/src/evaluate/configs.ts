@@ -18,6 +18,7 @@ import type { Int } from './values';
 import { capabilityIn, isPlaceholder, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
+const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
 const ENTRY_DOUBTS: Readonly<Partial<Record<Entry['kind'], string>>> = {
   unreached: 'no call in sight leads to it',
   orphan: 'the way to it is not followed',
@@ -63,9 +64,7 @@ function withoutPlaceholders(session: Session, observations: readonly Observatio
   const real = observations.filter(({ grid, block }) => ![...grid.axes, ...block.axes].some(isPlaceholder));
   if (real.length > 0) return real;
   const replace = (size: Int): Int =>
-    isPlaceholder(size)
-      ? session.machine.unknownInt(lost('?', 'it still holds an initial value that other paths overwrite'), size.type)
-      : size;
+    isPlaceholder(size) ? session.machine.unknownInt(lost('?', STILL_INITIAL), size.type) : size;
   const replaced = ({ axes: [x, y, z], nodes }: Dimensions): Dimensions => ({
     axes: [replace(x), replace(y), replace(z)],
     nodes,
@@ -131,14 +130,17 @@ function configOf(
   const { shared, sharedNode, instance, state, entry } = observation;
   const guard = witnesses.assumedFor(observation, sizesOf).map(capabilityIn).find(Boolean);
   const summary = instance && session.kernels.summaryOf(instance);
-  const sharedDoubt =
-    [...ancestry(shared.trace)].some(({ kind }) => kind === 'placeholder') && shared.operand === 0n
-      ? 'it is an initial value that other paths overwrite'
-      : undefined;
+  const isUnset = shared.operand === 0n && [...ancestry(shared.trace)].some(({ kind }) => kind === 'placeholder');
+  const bytes = isUnset ? session.machine.unknownInt(lost('?', STILL_INITIAL), shared.type) : shared;
   return {
     grid: shapeOf(session, observation, witnesses, 'grid'),
     block: shapeOf(session, observation, witnesses, 'block'),
-    shared: sizeOf(session, shared, state, sharedDoubt ?? witnesses.doubtAbout(observation, (one) => [one.shared])),
+    shared: sizeOf(
+      session,
+      bytes,
+      state,
+      witnesses.doubtAbout(observation, (one) => [one.shared]),
+    ),
     sharedArgument: sharedNode && argumentOf([sharedNode]),
     cluster: clusterOf(session, observation),
     cooperative: observation.cooperative,

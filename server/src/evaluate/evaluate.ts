@@ -40,6 +40,9 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const { index, coverage, notes } = session;
   const entries = new Entries(session);
   const loose = looseOwners(request.unit.declarations);
+  // What initialises a global runs before `main`, unseen.
+  for (const { declaration } of index.global.program.variables)
+    if (!loose.includes(declaration) && index.launches(declaration)) coverage.lose(declaration);
   entries.run();
   for (const owner of loose) entries.runGlobal(owner);
 

@@ -7,7 +7,7 @@ import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
-import { evaluateCall } from './calls';
+import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
 import { evaluateConditional } from './conditional';
 import { decide, knownTruth } from './conditions';
@@ -224,9 +224,16 @@ function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, sco
   const isUpdate = expression.kind === 'update';
   const target = isUpdate ? expression.operand : expression.target;
   const operator = isUpdate ? (expression.operator === '++' ? '+' : '-') : expression.operator;
+  // In a kernel the target goes first, so that a choice within the value does not seem to guard the store.
+  const early = m.kernel && locate(m, target, scope);
   let source = isUpdate ? passed(constant(1n, INT)) : pass(m, expression.value, scope);
-  const place = locate(m, target, scope);
+  const place = early ?? locate(m, target, scope);
   const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
+  const own = !operator && old.type.kind === 'record' ? old.type.members.names.get('operator=') : undefined;
+  if (own?.kind === 'functions' && own.overloads.some(({ declaration }) => declaration.body)) {
+    const result = callFunctions(m, own, [source], expression, addressOf(place, old.type));
+    if (result) return result;
+  }
   if (operator) {
     const current = { value: old, place, node: target };
     const overloaded = isUpdate ? undefined : applyToClasses(m, `${operator}=`, current, source, expression, scope);

@@ -4,6 +4,7 @@ import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/synta
 import { INT, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
 import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
+import { siteOf } from '../syntax/locate';
 import { toInt } from './arithmetic';
 import { HELPER_STEPS } from './budgets';
 import { evaluate } from './expressions';
@@ -22,7 +23,7 @@ export const isTracked = ({ declaration }: VariableEntity): boolean =>
   !DEVICE_MEMORY.some((name) => declaration.specifiers.has(name));
 
 /** Evaluates apart from any path. Undefined unless there is just one result. */
-function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
+export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
   const outcomes = m.apart(() =>
     m.within(
       HELPER_STEPS,
@@ -93,7 +94,13 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   const value = evaluateAlone(m, () => labelled(initialValue(m, declaration, type, scope), labelOf(declaration)));
   if (!value) return 'is computed at run time';
   if (fixed || !external) return value;
-  const shared = holdsZero(value) || scope.kind === 'record' || m.session.request.otherFiles.declareExtern(name);
+  const inHeader = entity.firstDeclared && siteOf(entity.firstDeclared).file !== m.session.request.unit.main;
+  const shared =
+    entity.announced ||
+    inHeader ||
+    holdsZero(value) ||
+    scope.kind === 'record' ||
+    m.session.request.otherFiles.declareExtern(name);
   return shared ? 'may be set by another file' : value;
 }
 

@@ -14,7 +14,7 @@ import {
   UNKNOWN,
   UNSIGNED,
 } from '../semantics/types';
-import type { Expression, Initializer, VariableDeclaration } from '../syntax/ast';
+import type { Expression, FunctionDeclaration, Initializer, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { originFrom, toFloat, toInt } from './arithmetic';
 import { callMethod } from './calls';
@@ -27,6 +27,7 @@ import { firstInput, type Label } from './trace';
 import { callUnseen } from './unseen-calls';
 import {
   constant,
+  type Int,
   labelled,
   list,
   NOTHING,
@@ -163,7 +164,7 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
     case 'float':
       return toFloat(m, toArithmetic(m, value, source.node), type);
     case 'pointer':
-      return toPointer(m, value, type);
+      return toPointer(m, toArithmetic(m, value, source.node), type);
     case 'record':
       return construct(m, type, [{ ...source, value }], source.node, true);
     case 'array':
@@ -207,6 +208,21 @@ function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   return { kind: 'aggregate', type, parts: new Map(axes), rest: 'zero' };
 }
 
+const isCopyConstructor = ({ name, parameters: [first, second] }: FunctionDeclaration): boolean => {
+  const inner = first?.type.kind === 'reference-type' && !first.type.rvalue && !second ? first.type.inner : undefined;
+  const named = inner?.kind === 'const-type' ? inner.inner : inner;
+  return named?.kind === 'named-type' && lastName(named.name) === lastName(name);
+};
+
+/** `vector<T> v(n)`. */
+function sizedContainer(m: Machine, type: RecordType, elements: Type, { operand, trace }: Int): Value {
+  const length = typeof operand === 'bigint' && operand >= 0n ? Number(operand) : undefined;
+  const origin =
+    length === undefined ? originFrom([trace], '') : lost('element', 'the elements of a vector are not followed');
+  const items = m.unknown(origin, elements.kind === 'array' ? { ...elements, length } : elements);
+  return { kind: 'aggregate', type, parts: new Map([[ITEMS, items]]), rest: 'zero' };
+}
+
 /** Runs the constructor that takes these arguments on an object in its place. False if none is seen to. */
 export function runConstructor(
   m: Machine,
@@ -237,10 +253,17 @@ export function construct(
 ): Value {
   const [first] = args;
   const source = args.length === 1 ? first?.value : undefined;
-  if (source?.type.kind === 'record' && derivesFrom(source.type, type)) return source;
+  const copiesByHand =
+    first?.place &&
+    constructorsOf(type)?.overloads.some(({ declaration }) => declaration.body && isCopyConstructor(declaration));
+  if (source?.type.kind === 'record' && derivesFrom(source.type, type) && !copiesByHand) return source;
   if (type.name === 'dim3') return makeDim3(m, type, args);
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };
+  const elements = fieldNamed(type, ITEMS);
+  if (elements && constructorsOf(type) && first?.value.kind === 'int')
+    return sizedContainer(m, type, typeOfField(elements), first.value);
+  if (!constructorsOf(type) && args.length > 1) return fromItems(m, type, args, node);
   const name = type.declaration.name ? lastName(type.declaration.name) : type.name;
   const declared =
     constructorsOf(type)?.overloads.filter(({ declaration }) => !declaration.specifiers.has('default')) ?? [];

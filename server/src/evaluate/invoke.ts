@@ -201,7 +201,9 @@ export function runFunction(
     cells.push({ local, value });
   }
   const resultType: Type = declaration.result
-    ? resolveType(declaration.result, scope)
+    ? declaration.result.kind === 'decltype'
+      ? AUTO
+      : resolveType(declaration.result, scope)
     : lastName(declaration.name).startsWith('operator')
       ? AUTO
       : VOID;

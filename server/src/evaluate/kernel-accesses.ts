@@ -1,4 +1,5 @@
 import type { Triple } from '../gpu/gpu';
+import { layoutOf } from '../semantics/layout';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, nameToken } from '../semantics/syntax-queries';
@@ -33,6 +34,14 @@ export type Access =
       readonly inLoop: boolean;
     };
 
+/** What a run is for, besides overruns. */
+export interface Seeks {
+  readonly dynamicUse: boolean;
+  readonly guards: boolean;
+  /** The launch's dynamic bytes, where they are known and not 0. */
+  readonly dynamicBytes: number | undefined;
+}
+
 const MAX_ELEMENTS_PER_THREAD = 16n;
 const AXES = ['x', 'y', 'z'] as const;
 
@@ -62,9 +71,7 @@ export class KernelWatcher {
   constructor(
     m: Machine,
     private readonly block: Triple<Int>,
-    /** False if only accesses that certainly happen are sought, as none does in a loop of unknown length. */
-    readonly needsLoops: boolean,
-    private readonly seeksDynamicUse: boolean,
+    readonly seeks: Seeks,
   ) {
     const index = (name: string, max: bigint): Unknown =>
       m.terms.fresh({ name, why: `\`${name}\` differs between threads`, source: 'thread' }, UNSIGNED, { min: 0n, max });
@@ -74,6 +81,11 @@ export class KernelWatcher {
         : index(`threadIdx.${AXES[i]}`, typeof operand === 'bigint' && operand > 0n ? operand - 1n : 1023n),
     );
     this.blocks = AXES.map((axis) => index(`blockIdx.${axis}`, INT.max));
+  }
+
+  /** An overrun counts only where it certainly happens, which in a loop of unknown length is the first iteration. */
+  get needsLoops(): boolean {
+    return this.seeks.dynamicUse || this.seeks.guards;
   }
 
   builtin(m: Machine, name: string): Value | undefined {
@@ -103,7 +115,10 @@ export class KernelWatcher {
     if (!name || type.kind !== 'array') return undefined;
     const term = m.freshTerm(lost(name.text, `\`${name.text}\` is in shared memory`), type);
     const shared = { name, dynamic: declaration.specifiers.has('extern') };
-    return { kind: 'opaque', type, term, trace: { kind: 'input', value: null, term, from: [] }, shared };
+    const { dynamicBytes } = this.seeks;
+    const element = shared.dynamic && dynamicBytes ? layoutOf(type.inner)?.size : undefined;
+    const sized = element && dynamicBytes ? { ...type, length: Math.floor(dynamicBytes / element) } : type;
+    return { kind: 'opaque', type: sized, term, trace: { kind: 'input', value: null, term, from: [] }, shared };
   }
 
   /** For an operand whose address or type is taken, and which is not itself read. */
@@ -124,8 +139,7 @@ export class KernelWatcher {
       // A flag that the host passes may well be off whenever it gives no bytes.
       const picksThreads = ({ term }: Assumption): boolean =>
         !!term && unknownsIn(term).some(({ origin }) => origin.source === 'thread' || origin.source === 'loop');
-      if (this.seeksDynamicUse && assumptions.every(picksThreads)) this.dynamicUse ??= { array: array.shared, node };
-      return;
+      if (this.seeks.dynamicUse && assumptions.every(picksThreads)) this.dynamicUse ??= { array: array.shared, node };
     }
     const length = array.type.kind === 'array' ? array.type.length : undefined;
     if (!index || length === undefined || this.block.some(({ operand }) => typeof operand !== 'bigint')) return;
@@ -134,18 +148,42 @@ export class KernelWatcher {
       unknowns.length > 0 &&
       new Set(unknowns).size === unknowns.length &&
       unknowns.every((unknown) => this.threads.includes(unknown));
-    if (!byThreadAlone || !isRising(index.operand) || !assumptions.every((assumption) => this.isExact(assumption)))
+    if (
+      !byThreadAlone ||
+      !isRising(index.operand) ||
+      !assumptions.every((assumption) => this.isExact(assumption, index.operand))
+    )
       return;
     const largest = Number(rangeOf(index.operand, facts).max);
     if (largest >= length) this.accesses.push({ kind: 'overrun', array: array.shared, node, length, index: largest });
   }
 
-  /** A test of one thread index against a constant, which its range expresses in full. */
-  private isExact({ term }: Assumption): boolean {
-    if (term?.operator !== '<') return false;
-    return [term.left, term.right]
-      .map(withoutCasts)
-      .every((side) => typeof side === 'bigint' || this.threads.some((thread) => thread === side));
+  /** Whether the top of the index's range is still reached under a condition. */
+  private isExact({ term, truth }: Assumption, index: Operand): boolean {
+    if (!term || term.operator === 'unknown') return false;
+    const isThread = (side: Operand): boolean => this.threads.some((thread) => thread === withoutCasts(side));
+    const [left, right, whole] = [term.left, term.right, index].map(withoutCasts);
+    // `0 < n` for an input: all threads agree on it, and for real inputs it holds.
+    if (
+      term.operator === '<' &&
+      truth &&
+      left === 0n &&
+      unknownsIn(term).every(({ origin }) => origin.source === 'data')
+    )
+      return true;
+    if (term.operator === '<')
+      return [term.left, term.right].every((side) => typeof side === 'bigint' || isThread(side));
+    // The first lane of each warp, as in `if (t % 32 == 0) s[t / 32]`.
+    if (typeof left !== 'object' || typeof whole !== 'object' || left.operator !== '%' || whole.operator !== '/')
+      return false;
+    return (
+      term.operator === '==' &&
+      truth &&
+      right === 0n &&
+      isThread(left.left) &&
+      isThread(whole.left) &&
+      left.right === whole.right
+    );
   }
 
   compared(m: Machine, operator: string, left: NumberValue, right: NumberValue, node: Expression): void {
@@ -198,7 +236,8 @@ function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Valu
     const type = resolveType(syntax, instance.scope);
     const given = args[i];
     // An offset that is 0 for one chunk must not vanish from the index that it is added to.
-    const isOffset = given?.kind === 'int' && given.operand === 0n && type !== BOOL;
+    const isOffset =
+      m.kernel?.seeks.dynamicUse === false && given?.kind === 'int' && given.operand === 0n && type !== BOOL;
     const isPassed =
       !pack &&
       !isOffset &&
@@ -207,7 +246,11 @@ function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Valu
     const value = isPassed
       ? convert(m, passed(given), type)
       : m.unknown(
-          lost(name.text, `\`${name.text}\` is a parameter of \`${lastName(instance.declaration.name)}\``),
+          {
+            name: name.text,
+            why: `\`${name.text}\` is a parameter of \`${lastName(instance.declaration.name)}\``,
+            source: 'lost',
+          },
           type,
         );
     return [{ name: name.text, token: name, value, constant: syntax.kind === 'const-type' }];
@@ -222,9 +265,9 @@ export function watchKernel(
   block: Triple<Int>,
   args: readonly Value[],
   facts: Facts,
-  seeks: { readonly dynamicUse: boolean; readonly guards: boolean },
+  seeks: Seeks,
 ): { watcher: KernelWatcher; complete: boolean } {
-  const watcher = new KernelWatcher(m, block, seeks.dynamicUse || seeks.guards, seeks.dynamicUse);
+  const watcher = new KernelWatcher(m, block, seeks);
   const run = (): boolean => {
     m.kernel = watcher;
     m.explore({ ...INITIAL_STATE, facts }, () => {

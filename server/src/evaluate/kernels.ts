@@ -247,10 +247,14 @@ export class Kernels {
     if (!body) return NO_FINDINGS;
     const names = mentionsOf(body);
     const knownBlock = block.axes.every(({ operand }) => typeof operand === 'bigint');
+    const dynamicBytes = typeof shared.operand === 'bigint' && shared.operand > 0n ? Number(shared.operand) : undefined;
     const mayLackBytes =
       shared.operand === 0n && this.touchesShared(body) && mentionsAny(body, this.dynamicSharedNames());
     const readsShared =
-      mayLackBytes || (knownBlock && staticShared.bytes > 0 && body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
+      mayLackBytes ||
+      (knownBlock &&
+        (staticShared.bytes > 0 || (dynamicBytes && names.has('extern'))) &&
+        body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
     const mayGuard =
       observation.grid.axes.some((size, axis) => mayRoundDown(size, axis, block.axes[axis])) &&
       !mentionsAny(body, VECTORS) &&
@@ -260,7 +264,8 @@ export class Kernels {
     if (!readsShared && !mayGuard) return NO_FINDINGS;
     const key = [
       keyOfKernel(instance),
-      shared.operand === 0n,
+      signature(shared, false),
+      mayGuard,
       ...[...block.axes, ...args].map((value) => (value.kind === 'int' ? signature(value, true) : '')),
     ].join(' ');
     const cached = this.findings.get(key);
@@ -269,6 +274,7 @@ export class Kernels {
       watchKernel(this.m, instance, body, block.axes, args, state.facts, {
         dynamicUse: mayLackBytes,
         guards: mayGuard,
+        dynamicBytes,
       }),
     );
     const use = watcher.dynamicUse;

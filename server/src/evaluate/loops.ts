@@ -123,6 +123,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
     };
     const widen = (entry: State): void => {
       if (m.kernel && !m.kernel.needsLoops) {
+        runBody(m, frame, body, scope, check([entry]).yes);
         exits.push(...afterGivingUp(m, [entry], loop, scope, 'is written in a loop'));
         return;
       }

@@ -5,6 +5,7 @@ import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, withCell } from './state';
 import { type Operand, operandKey, type Origin, type Unknown } from './terms';
+import type { Trace } from './trace';
 import {
   type Aggregate,
   type Closure,
@@ -270,11 +271,22 @@ export function forgotten(m: Machine, value: Value, origin: Origin): Value {
 }
 
 /** Makes a place unknown. A pointer to an array's element lets the whole array be written. */
-export function clobber(m: Machine, place: Place, why: string, source: Origin['source'] = 'lost'): void {
+export function clobber(
+  m: Machine,
+  place: Place,
+  why: string,
+  source: Origin['source'] = 'lost',
+  from: readonly Trace[] = [],
+): void {
   const last = place.path.at(-1);
   const whole = last !== undefined && isIndex(last) ? { ...place, path: place.path.slice(0, -1) } : place;
   const name = nameOfPlace(whole);
-  write(m, whole, forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source }));
+  const value = forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source });
+  write(
+    m,
+    whole,
+    retraced(value, (trace) => (trace.kind === 'input' && from.length > 0 ? { ...trace, from } : trace)),
+  );
 }
 
 /** Notes that code out of sight may now hold whatever the value leads to. */

@@ -2,14 +2,15 @@ import { applyArguments, lookUpMember, resolveName } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
 import { typeOfField } from '../semantics/records';
 import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
-import { lastName } from '../semantics/syntax-queries';
+import { isConstType, lastName } from '../semantics/syntax-queries';
 import { LONG, type TemplateValue, UNKNOWN, withoutReference } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { asNumber, toInt } from './arithmetic';
 import { callMethod } from './calls';
 import { compute, evaluate, pass } from './expressions';
-import { enumeratorValue, isConstant } from './globals';
+import { enumeratorValue, evaluateAlone, isConstant } from './globals';
+import { constructorsOf, initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
 import { decay, derivedTerm, partPlace, peek, pointee, read } from './memory';
 import { offsetPointer } from './operators';
@@ -66,9 +67,28 @@ export function objectOf(m: Machine, { object, arrow }: Extract<Expression, { ki
   return pointee(m, pointer);
 }
 
+/** A const member's default, for an object that was not seen being made, if no constructor gives it another value. */
+function fixedValue(m: Machine, object: Place, field: FieldEntity): Value | undefined {
+  const { name, declaration, scope } = field;
+  const whole = peek(m, object);
+  const constructors = (scope.record && constructorsOf(scope.record)?.overloads) ?? [];
+  const mayOverride = constructors.some(
+    ({ declaration: { body, specifiers, memberInits } }) =>
+      (!body && !specifiers.has('default') && !specifiers.has('delete')) ||
+      memberInits.some((init) => lastName(init.name) === name),
+  );
+  if (mayOverride || whole.kind !== 'aggregate' || whole.parts.has(name) || object.root.kind !== 'heap')
+    return undefined;
+  return evaluateAlone(m, () =>
+    labelled(initialValue(m, declaration, typeOfField(field), scope), labelOf(declaration)),
+  );
+}
+
 export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place {
   const { declaration, name } = field;
   const place = { ...partPlace(object, name), constant: object.constant && !declaration.specifiers.has('mutable') };
+  const fixed = declaration.init && isConstType(declaration.type) ? fixedValue(m, object, field) : undefined;
+  if (fixed) return placeOfValue(fixed);
   if (declaration.type.kind !== 'reference-type') return place;
   const stored = peek(m, place);
   if (stored.kind === 'reference') return stored.place;

@@ -1,4 +1,5 @@
 import { describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
+import { fieldsOf } from '../semantics/records';
 import { isConstType } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import type { FunctionDeclaration, TypeSyntax } from '../syntax/ast';
@@ -126,8 +127,16 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     // What is only read may still hold the addresses of things that can be written.
     if (readOnly && !library && value.kind === 'pointer' && value.place) escapeContents(m, value.place);
     if (readOnly || (library && value.kind === 'function' && library.source === 'status')) return;
-    if (value.kind === 'pointer' && value.place)
-      clobber(m, value.place, library?.writes === 'data' ? `is read by \`${name}\`` : writer, library?.writes);
+    if (value.kind === 'pointer' && value.place) {
+      const { place: target } = value;
+      const last = target.path.at(-1);
+      // A run of bytes that starts at one member may cover the next ones too.
+      const spills =
+        /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name) && typeof last === 'string' && !/^\d/.test(last);
+      const written = spills ? { ...target, path: target.path.slice(0, -1) } : target;
+      const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
+      clobber(m, written, why, library?.writes, library?.writes === 'device' ? traces : []);
+    }
     if (!library || value.kind !== 'pointer') escape(m, value);
     if (library && value.kind === 'opaque' && value.type.kind === 'pointer' && library.writesThroughPointers)
       forgetHeap(m, `\`${name}\``);
@@ -138,7 +147,10 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   const isConstMethod = candidates?.length
     ? candidates.every(({ specifiers }) => specifiers.has('const'))
     : library?.keepsObject;
-  if (self && object && !object.constant && !isConstMethod && object.root.kind !== 'heap') {
+  const hasMutable =
+    receiver?.type.kind === 'record' &&
+    fieldsOf(receiver.type).some(({ declaration }) => declaration.specifiers.has('mutable'));
+  if (self && object && (hasMutable || (!object.constant && !isConstMethod)) && object.root.kind !== 'heap') {
     clobber(m, object, writer, receiver && originOfValue(receiver).source === 'data' ? 'data' : 'lost');
     if (receiver?.kind === 'aggregate') escape(m, self);
   }

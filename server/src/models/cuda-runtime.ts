@@ -27,7 +27,9 @@ function store(m: Machine, pointer: Passed, value: Value): void {
 
 const getAttribute: Model = ({ m, name, args: [result, attribute] }) => {
   if (!result || !attribute) return undefined;
-  const query = attribute.node?.kind === 'name' ? lastName(attribute.node).replace(/^cudaDevAttr/, '') : name;
+  // The enumerators are not declared, so each is an unknown that goes by its name.
+  const query =
+    attribute.value.kind === 'opaque' ? attribute.value.term.origin.name.replace(/^.*cudaDevAttr/, '') : name;
   store(m, result, deviceAnswer(m, query) ?? m.unknownInt(lost(query, `\`${query}\` depends on the GPU`), INT));
   return statusOf(m, name);
 };

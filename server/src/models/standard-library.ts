@@ -1,8 +1,9 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
 import { convert, ITEMS } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
-import { write } from '../evaluate/memory';
+import { partOf, partPlace, write } from '../evaluate/memory';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
+import { fieldsOf } from '../semantics/records';
 import { DOUBLE, FLOAT, INT, LONG, SIZE, sameTemplateValue } from '../semantics/types';
 import type { Model, ModelCall } from './model';
 
@@ -110,6 +111,17 @@ const length: Model = ({ m, args: [first] }) => {
   );
 };
 
+const element: Model = ({ m, args: [whole], templateArguments: [index] }) => {
+  if (whole?.value.type.kind !== 'record' || index?.kind !== 'constant') return undefined;
+  const fields = fieldsOf(whole.value.type).map(({ name }) => name);
+  const path =
+    fields[0] === ITEMS ? [ITEMS, `${index.value}`] : fields.slice(Number(index.value), Number(index.value) + 1);
+  if (path.length === 0) return undefined;
+  return whole.place
+    ? reference(path.reduce(partPlace, whole.place))
+    : path.reduce<Value>((value, step) => partOf(m, value, step), whole.value);
+};
+
 const stop: Model = ({ m, name, args: [status] }) => {
   // An exit that may report success is the program's normal end, not its answer to a refused opt-in.
   const failed =
@@ -160,6 +172,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
   ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
   ['swap', swap],
+  ['get', element],
   ...named('move forward as_const __builtin_expect', identity),
   ...named('size __length', length),
   ...named(

@@ -183,6 +183,7 @@ export function declareVariable(declaration: VariableDeclaration, scope: Scope):
   const name = lastName(declaration.name);
   const existing = scope.names.get(name);
   if (existing?.kind === 'variable') {
+    existing.announced ||= [existing.declaration, declaration].some(({ specifiers }) => specifiers.has('extern'));
     if (declaration.name.parts.at(-1)?.args) existing.specialisations.push(declaration);
     else if (declaration.init || (!existing.declaration.init && !declaration.specifiers.has('extern')))
       existing.declaration = declaration;

@@ -104,6 +104,21 @@ function defineOutOfLine(
     const match = generic || selectSpecialisation([owner], type.template.args, home);
     if (!match || match === 'unknown') return;
     home = match.scope;
+    const general = head?.length === 0 ? type.members.names.get(lastName(definition.name)) : undefined;
+    // A member that is specialised for this class alone takes the general one's place.
+    if (
+      general?.kind === 'functions' &&
+      general.overloads.length === 1 &&
+      general.overloads[0] &&
+      definition.kind === 'function'
+    ) {
+      general.overloads[0] = {
+        ...general.overloads[0],
+        declaration: { ...definition, template: undefined },
+        prototypes: [general.overloads[0].declaration],
+      };
+      return;
+    }
   }
   if (definition.kind === 'function') declareFunction(definition, type.members, home);
   else if (type.members.names.get(lastName(definition.name))?.kind === 'variable')

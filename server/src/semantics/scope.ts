@@ -21,6 +21,8 @@ export interface VariableEntity {
   /** The definition, once one is seen. */
   declaration: VariableDeclaration;
   readonly firstDeclared: Token | undefined;
+  /** Some declaration says `extern`, so other files are meant to use it. */
+  announced?: boolean;
   readonly scope: Scope;
   readonly specialisations: VariableDeclaration[];
   readonly instances: Map<string, VariableEntity>;

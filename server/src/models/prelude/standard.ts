@@ -11,6 +11,14 @@ const INTEGER_ALIASES = Object.entries({
   .map(([type, names]) => `typedef ${type} ${names.replaceAll(' ', ', ')};`)
   .join('\n');
 
+const CONTAINER_METHODS = `T &operator[](size_t i) { return __items[i]; }
+  T &at(size_t i) { return __items[i]; }
+  T &front() { return __items[0]; }
+  T &back() { return __items[size() - 1]; }
+  T *data() { return __items; }
+  T *begin() { return __items; }
+  T *end() { return __items + size(); }`;
+
 /** The language and its libraries, as GCC on 64-bit Linux has them. Names with two underscores are modelled. */
 export const STANDARD_DECLARATIONS = `
 #define __cplusplus 201703L
@@ -74,16 +82,20 @@ template <class T> struct numeric_limits {
 };
 template <class A, class B> struct pair { A first; B second; };
 template <class A, class B> pair<A, B> make_pair(A a, B b) { return {a, b}; }
+template <class A, class B = void, class C = void, class D = void> struct tuple { A a; B b; C c; D d; };
+template <class A, class B> tuple<A, B> make_tuple(A a, B b) { return {a, b}; }
+template <class A, class B, class C> tuple<A, B, C> make_tuple(A a, B b, C c) { return {a, b, c}; }
+template <class T> T gcd(T a, T b) { return b == 0 ? (a < 0 ? -a : a) : gcd(b, a % b); }
+template <class T> T lcm(T a, T b) { return a / gcd(a, b) * b; }
 template <class T, size_t N> struct array {
   T __items[N];
-  T &operator[](size_t i) { return __items[i]; }
-  T &at(size_t i) { return __items[i]; }
+  ${CONTAINER_METHODS}
   size_t size() const { return N; }
 };
 template <class T, class Allocator = void> struct vector {
   T __items[];
   vector(...);
-  T &operator[](size_t i) { return __items[i]; }
+  ${CONTAINER_METHODS}
   size_t size() const { return __length(__items); }
 };
 template <class T> using initializer_list = vector<T>;

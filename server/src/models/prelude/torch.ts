@@ -1,6 +1,16 @@
 const FLOATING = ['double', 'float'];
 const INTEGRAL = ['uint8_t', 'int8_t', 'int', 'int64_t', 'int16_t'];
 
+const SCALARS = {
+  Half: 'c10::Half',
+  BFloat16: 'c10::BFloat16',
+  Bool: 'bool',
+  Float: 'float',
+  Double: 'double',
+  Int: 'int',
+  Long: 'long',
+};
+
 const FAMILIES: Readonly<Record<string, readonly string[]>> = {
   FLOATING_TYPES: FLOATING,
   INTEGRAL_TYPES: INTEGRAL,
@@ -51,21 +61,28 @@ ${Object.entries(COMPARISONS)
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
 #define C10_WARP_SIZE 32
 ${DISPATCH_MACROS}
+#define AT_DISPATCH_SWITCH(TYPE, NAME, ...) [&] { const int __choice = __dispatch_choice(); __VA_ARGS__ throw 0; }()
+#define AT_DISPATCH_CASE(A, ...) if (__choice == __COUNTER__) { using scalar_t = __scalar<A>::type; return __VA_ARGS__(); }
+#define AT_DISPATCH_CASE_FLOATING_TYPES(...) AT_DISPATCH_CASE(at::kDouble, __VA_ARGS__) AT_DISPATCH_CASE(at::kFloat, __VA_ARGS__)
 namespace c10 {
 struct Half { unsigned short x; Half(...); };
 struct BFloat16 { unsigned short x; BFloat16(...); };
-enum class ScalarType { Half, BFloat16, Bool };
-constexpr ScalarType kHalf = ScalarType::Half, kBFloat16 = ScalarType::BFloat16, kBool = ScalarType::Bool;
+enum class ScalarType { ${Object.keys(SCALARS).join(', ')} };
+constexpr ScalarType ${Object.keys(SCALARS)
+  .map((name) => `k${name} = ScalarType::${name}`)
+  .join(', ')};
 }
 namespace at {
 using namespace c10;
+template <class T> T ceil_div(T a, T b) { return (a + b - 1) / b; }
 namespace cuda {
 cudaDeviceProp *getCurrentDeviceProperties();
 int warp_size() { return 32; }
 }
 }
 namespace torch { using namespace at; }
-template <c10::ScalarType> struct __scalar { typedef bool type; };
-template <> struct __scalar<c10::kHalf> { typedef c10::Half type; };
-template <> struct __scalar<c10::kBFloat16> { typedef c10::BFloat16 type; };
+template <c10::ScalarType> struct __scalar;
+${Object.entries(SCALARS)
+  .map(([name, type]) => `template <> struct __scalar<c10::k${name}> { typedef ${type} type; };`)
+  .join('\n')}
 `;
