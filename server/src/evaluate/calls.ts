@@ -105,11 +105,7 @@ export function callFunctions(
 ): Value | undefined {
   const { name } = functions;
   m.session.coverage.reached.add(name);
-  const onConstant =
-    object?.type.kind === 'pointer' &&
-    object.type.constant &&
-    object.kind === 'pointer' &&
-    object.place?.root.kind !== 'value';
+  const onConstant = object?.type.kind === 'pointer' && object.type.constant;
   const constMethods = onConstant
     ? functions.overloads.filter(({ declaration }) => declaration.specifiers.has('const'))
     : [];
@@ -195,7 +191,12 @@ export function callMethod(
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
   const member = found && applyArguments(found, part, scope);
   if (member?.kind === 'field') return callStored(m, fieldPlace(m, object, member), args, node, scope);
-  const self = addressOf(object, type);
+  // A method may change a temporary, and return it for the next one in a chain.
+  const held =
+    object.root.kind === 'value' && type.kind === 'record'
+      ? { root: m.push('this', peek(m, object)), path: [], constant: false }
+      : object;
+  const self = addressOf(held, type);
   const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
   if (result) return result;
   const qualifier = 'name' in type ? type.name.split('::')[0] : undefined;

@@ -241,7 +241,7 @@ export class Entries {
         if (mentionsOf(node).has(name))
           scope.names.set(
             name,
-            m.push(name, undefined, m.unknown(lost(name, `the code that sets \`${name}\` is not followed`), UNKNOWN)),
+            m.push(name, m.unknown(lost(name, `the code that sets \`${name}\` is not followed`), UNKNOWN)),
           );
       evaluate(m, node, scope);
     };

@@ -1,4 +1,4 @@
-import { mentionsAny } from '../semantics/syntax-queries';
+import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Declaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { MAX_CONFIGS } from './budgets';
@@ -41,8 +41,13 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const entries = new Entries(session);
   const loose = looseOwners(request.unit.declarations);
   // What initialises a global runs before `main`, unseen.
-  for (const { declaration } of index.global.program.variables)
-    if (!loose.includes(declaration) && index.launches(declaration)) coverage.lose(declaration);
+  const fields = index.global.program.records.flatMap(({ declaration }) => declaration.members ?? []);
+  for (const declaration of [...index.global.program.variables.map((entity) => entity.declaration), ...fields]) {
+    if (declaration.kind !== 'variable' || !declaration.init || loose.includes(declaration)) continue;
+    if (index.launches(declaration)) coverage.lose(declaration);
+    const callsSomething = declaration.init.kind === 'arguments' || declaration.init.value.kind === 'call';
+    if (callsSomething) for (const name of mentionsOf(declaration)) coverage.functionEscaped(name);
+  }
   entries.run();
   for (const owner of loose) entries.runGlobal(owner);
 

@@ -79,7 +79,7 @@ function expandPack(m: Machine, { pattern }: Of<'pack'>, scope: Scope): Passed[]
     const pack = local?.kind === 'local' ? m.state.cells[local.slot]?.value : undefined;
     if (pack?.kind !== 'list') continue;
     scopes ??= pack.items.map(() => scope.child());
-    for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, undefined, value));
+    for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, value));
   }
   return scopes?.map((one) => pass(m, pattern, one)) ?? [pass(m, pattern, scope)];
 }

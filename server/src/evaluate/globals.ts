@@ -13,6 +13,8 @@ import { lost, type Machine } from './machine';
 import { constant, labelled, type Value, valueOfUnknown } from './values';
 import { decaysIn, mayWrite } from './writes';
 
+/** An initialiser that reads another takes this much more of the stack than a nested expression does. */
+const INITIALISER_NESTING = 8;
 const DEVICE_MEMORY = ['__device__', '__constant__', '__managed__', '__shared__', 'volatile'];
 
 export const isConstant = ({ type, specifiers }: VariableDeclaration): boolean =>
@@ -24,6 +26,7 @@ export const isTracked = ({ declaration }: VariableEntity): boolean =>
 
 /** Evaluates apart from any path. Undefined unless there is just one result. */
 export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
+  m.nesting += INITIALISER_NESTING;
   const outcomes = m.apart(() =>
     m.within(
       HELPER_STEPS,
@@ -31,6 +34,7 @@ export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
       () => [],
     ),
   );
+  m.nesting -= INITIALISER_NESTING;
   return outcomes.length === 1 ? outcomes[0]?.value : undefined;
 }
 

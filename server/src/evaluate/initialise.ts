@@ -2,7 +2,7 @@ import { lookUpMember } from '../semantics/lookup';
 import { resolveOverload } from '../semantics/overloads';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
 import type { FieldEntity, Functions, Scope } from '../semantics/scope';
-import { lastName, nameToken } from '../semantics/syntax-queries';
+import { lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
 import {
   type ArrayType,
   AUTO,
@@ -33,6 +33,7 @@ import {
   NOTHING,
   NULL,
   type Passed,
+  passed,
   type Place,
   placeOfValue,
   reference,
@@ -276,7 +277,7 @@ export function construct(
   const blank: Value = { kind: 'aggregate', type, parts: EMPTY, rest, constructed: true };
   if (args.length === 0 && defaulted && !fieldsOf(type).some(needsInitialising))
     return zeroed && zeroOf(type) ? { ...blank, rest: 'zero' } : blank;
-  const place: Place = { root: m.push('this', undefined, blank), path: [], constant: false };
+  const place: Place = { root: m.push('this', blank), path: [], constant: false };
   if (args.length === 0 && defaulted) initialiseFields(m, place, type, fieldsOf(type), zeroed);
   else if (!runConstructor(m, place, type, args, node)) {
     const why = `the constructor of \`${name}\` is not followed`;
@@ -374,7 +375,7 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: Tok
       return blank;
     }
   }
-  const object: Place = { root: m.push('this', undefined, blank), path: [], constant: false };
+  const object: Place = { root: m.push('this', blank), path: [], constant: false };
   for (const field of fields) {
     const next = queue.at(-1);
     const given = next && (next.designator === undefined || next.designator === field.name);
@@ -397,7 +398,14 @@ function fromItems(m: Machine, type: Type, items: readonly Item[], node: TokenRa
       const parts = new Map([[ITEMS, fromItems(m, typeOfField(elements), items, node)]]);
       return { kind: 'aggregate', type, parts, rest: 'zero' };
     }
-    if (!isAggregate(type)) return construct(m, type, items, node, true);
+    const takesList =
+      items.length > 0 &&
+      constructorsOf(type)?.overloads.some(
+        ({ declaration }) =>
+          declaration.parameters[0] &&
+          mentionsOf({ ...declaration, to: declaration.body?.from ?? declaration.to }).has('initializer_list'),
+      );
+    if (!isAggregate(type)) return construct(m, type, takesList ? [passed(list(items))] : items, node, true);
   }
   if (isAggregate(type)) return fill(m, type, items.toReversed(), node);
   if (type.kind === 'unknown') return toUnknownType(m, list(items), type);

@@ -3,7 +3,7 @@ import { defaultArgument, type FunctionInstance, hasSpecifier } from '../semanti
 import { basesOf, ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { isConstType, lastName } from '../semantics/syntax-queries';
-import { AUTO, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
+import { AUTO, BOOL, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
@@ -15,8 +15,8 @@ import { partPlace, peek, pointee, write } from './memory';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
 import { afterDestructors, runSequence } from './statements';
-import type { Label } from './trace';
-import { callUnseen } from './unseen-calls';
+import { chainOf, type Label } from './trace';
+import { callUnseen, type UnseenCall } from './unseen-calls';
 import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
 /** A parameter or a capture, ready for its slot. */
@@ -120,9 +120,8 @@ export function invoke(
   const { declaration, entity, scope } = instance;
   const { body } = declaration;
   const name = lastName(declaration.name);
-  /** `missed`: the body may hold launches, or checks of the arguments, that are now not seen. */
-  const skip = (why: string, missed: boolean): Value => {
-    if (body && missed && !m.kernel) m.session.coverage.lose(body);
+  const skip = (why: string, reason: UnseenCall['body']): Value => {
+    if (body && reason === 'missed' && !m.kernel) m.session.coverage.lose(body);
     const written = declaration.result && resolveType(declaration.result, scope);
     const captured = captures.map(({ value }): Passed => ({
       value,
@@ -138,11 +137,11 @@ export function invoke(
       candidates: captures.length > 0 ? undefined : [declaration],
       why,
       result: !written || written === AUTO ? UNKNOWN : written,
-      body: missed ? 'missed' : 'irrelevant',
+      body: reason,
     });
     return hasSpecifier(entity, 'noreturn') ? m.endPath() : result;
   };
-  if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, true);
+  if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, 'missed');
   const { calls, index, relevance } = m.session;
   const launches = index.launches(body);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
@@ -150,7 +149,7 @@ export function invoke(
   const matters = m.kernel
     ? mattersToKernel(m, instance, args)
     : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
-  if (!matters) return skip(`\`${name}\` computes it at run time`, false);
+  if (!matters) return skip(`\`${name}\` computes it at run time`, 'irrelevant');
   // What has been recorded may change between two runs of one expression, so it is asked once.
   const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, args)));
   if (recalled) return recalled;
@@ -160,13 +159,13 @@ export function invoke(
     captures.length === 0 &&
     m.fork(() => [{ state: m.state, value: calls.repeatsCostlyRun(m, instance, context) }])
   )
-    return skip(`\`${name}\` is not followed again`, false);
+    return skip(`\`${name}\` is not followed again`, 'repeated');
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
   const budget = (launches ? LAUNCHING_STEPS : HELPER_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
   const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
     m.session.outOfBudget(body, subject, steps);
     calls.charge(declaration, steps);
-    return m.explore(m.state, () => skip(`\`${name}\` takes more than ${steps} steps to follow`, true));
+    return m.explore(m.state, () => skip(`\`${name}\` takes more than ${steps} steps to follow`, 'missed'));
   };
   return m.fork(() => {
     if (calls.isExhausted(declaration, launches))
@@ -178,6 +177,13 @@ export function invoke(
       () => giveUp(`\`${name}\``, budget),
     );
   });
+}
+
+function markedAsFallback(value: Value): Value {
+  if (value.kind !== 'int' || value.type === BOOL) return value;
+  const written = chainOf(value.trace).at(-1);
+  const isSentinel = written?.kind === 'literal' && (written.value <= 0 || written.value >= 2 ** 31);
+  return isSentinel ? { ...value, trace: { kind: 'fallback', value: value.trace.value, inner: value.trace } } : value;
 }
 
 /** Runs a body from the current state. The outcomes hold no cell of its own. */
@@ -250,7 +256,8 @@ export function runFunction(
     EVERYTHING,
   );
   return states.map((state) => {
-    const value = state.cells[base]?.value ?? NOTHING;
+    const returned = state.cells[base]?.value ?? NOTHING;
+    const value = states.length > 1 ? markedAsFallback(returned) : returned;
     const missing = value.kind === 'void' && resultType.kind !== 'void' && resultType !== AUTO;
     const name = lastName(declaration.name);
     return {

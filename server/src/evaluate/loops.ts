@@ -174,6 +174,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
     const countsOnly =
       trips !== undefined && !first?.cells.slice(firstOwn).some(({ local }) => mentionsOf(body).has(local.name));
     const isLong = trips === undefined || trips > SHORT_LOOP_TRIPS;
+    const isEndless = condition?.kind !== 'binary' || (trips === undefined && !step);
     let lastLaunched: string | undefined;
     for (let iteration = 0; states.length > 0; iteration++) {
       const takeBack = checkpoint(m);
@@ -188,7 +189,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       const observed = m.session.observations.length;
       states = advance(yes);
       const [before, after] = [yes[0], states[0]];
-      const leftEarly = trips === undefined && frame.breaks.length + frame.returns.length > jumps;
+      const leftEarly = isEndless && frame.breaks.length + frame.returns.length > jumps;
       const launched = launchedSince(m, observed);
       const repeats = launched === lastLaunched && launched !== '' && isLong;
       const isIdle =

@@ -49,20 +49,24 @@ const OUT_OF_BUDGET = new Signal('the budget is spent');
 interface Fork {
   readonly outcomes: readonly Outcome<unknown>[];
   readonly unknownsBefore: number;
+  readonly localsBefore: number;
   taken: number;
 }
 
-/** The choices and unknowns of one run of an expression, so that the next run can repeat all but the last choice. */
+/** The choices, unknowns and temporaries of one run of an expression, so that the next run can repeat all but the last choice. */
 class Journal {
   readonly forks: Fork[] = [];
   readonly unknowns: Unknown[] = [];
+  readonly locals: Local[] = [];
   nextFork = 0;
   nextUnknown = 0;
+  nextLocal = 0;
 
   advance(): boolean {
-    this.nextFork = this.nextUnknown = 0;
+    this.nextFork = this.nextUnknown = this.nextLocal = 0;
     for (let fork = this.forks.at(-1); fork; fork = this.forks.at(-1)) {
       this.unknowns.length = fork.unknownsBefore;
+      this.locals.length = fork.localsBefore;
       if (++fork.taken < fork.outcomes.length) return true;
       this.forks.pop();
     }
@@ -151,7 +155,12 @@ export class Machine {
     if (!journal) throw new Error('fork outside explore');
     let fork = journal.forks[journal.nextFork++];
     if (!fork) {
-      fork = { outcomes: this.unjournaled(compute), unknownsBefore: journal.nextUnknown, taken: 0 };
+      fork = {
+        outcomes: this.unjournaled(compute),
+        unknownsBefore: journal.nextUnknown,
+        localsBefore: journal.nextLocal,
+        taken: 0,
+      };
       journal.forks.push(fork);
     }
     const outcome = fork.outcomes[fork.taken];
@@ -234,9 +243,14 @@ export class Machine {
     return { kind: 'int', type, operand: term, trace: { kind: 'input', value: null, term, from } };
   }
 
-  /** Puts a value in the current state's next slot. */
-  push(name: string, token: Token | undefined, value: Value, constant = false): Local {
-    const local = newLocal(name, token, this.state.cells.length, constant);
+  /** Puts a temporary in the current state's next slot. */
+  push(name: string, value: Value): Local {
+    const { journal } = this;
+    const slot = this.state.cells.length;
+    const index = journal ? journal.nextLocal++ : 0;
+    const repeated = journal?.locals[index];
+    const local = repeated?.slot === slot ? repeated : newLocal(name, undefined, slot);
+    if (journal) journal.locals[index] = local;
     this.state = withCell(this.state, local, value);
     return local;
   }

@@ -31,6 +31,12 @@ function typeOfPart(type: Type, step: Step): Type {
   return field ? typeOfField(field) : UNKNOWN;
 }
 
+function isIrregular(type: Type, name: string): boolean {
+  if (type.kind !== 'record') return false;
+  const hides = type.declaration.bases.length > 0 && fieldsOf(type).filter((field) => field.name === name).length > 1;
+  return hides || fieldNamed(type, name)?.irregular === true;
+}
+
 export function zeroOf(type: Type): Value | undefined {
   switch (type.kind) {
     case 'int':
@@ -67,9 +73,12 @@ export function partOf(m: Machine, whole: Value, step: Step): Value {
   const untracked = (why: string): Value => m.unknown(lost(suffix.replace('.', ''), why), type, tracesOf(whole));
   if (whole.kind === 'opaque') return valueOfUnknown(derivedTerm(m, whole.term, key, type, suffix), type);
   if (whole.kind !== 'aggregate') return untracked('a member is not followed');
-  if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero'))
+  if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero')) {
+    escape(m, whole);
     return untracked('a table is read at a run-time index');
-  if (fieldNamed(whole.type, key)?.irregular) return untracked(`\`${key}\` is a bit-field or lies in a union`);
+  }
+  if (isIrregular(whole.type, key))
+    return untracked(`\`${key}\` is a bit-field, lies in a union or hides another member`);
   const stored = whole.parts.get(key);
   if (stored) return stored;
   const property =
@@ -189,7 +198,7 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
     whole.kind === 'aggregate' &&
     typeof step === 'string' &&
     (whole.parts.size < MAX_TRACKED_PARTS || whole.type.kind === 'record') &&
-    !fieldNamed(whole.type, step)?.irregular
+    !isIrregular(whole.type, step)
   )
     return {
       ...whole,

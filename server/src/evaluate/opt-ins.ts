@@ -73,7 +73,10 @@ export class OptIns {
     const requests = this.requests.filter(mayConcern);
     if (requests.some((request) => !request.instance || !isFullyKnown(key) || keyOfKernel(request.instance) !== key))
       return unknown('it is set for a kernel that is not known');
-    const why = this.unseenSetter(session, name);
+    const why =
+      instance.declaration.body || requests.length > 0
+        ? this.unseenSetter(session, name)
+        : 'the file that defines the kernel may set it';
     if (why) return unknown(why);
     const largest =
       requests.find(({ bytes }) => bytes === undefined) ??
@@ -86,7 +89,8 @@ export class OptIns {
     if (!instance) return unknown('the kernel is not known');
     const key = keyOfKernel(instance);
     const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
-    if (onPath) return fromRequest(onPath);
+    if (onPath && !session.coverage.escapedFunctions.has(lastName(instance.declaration.name)))
+      return fromRequest(onPath);
     const verdict = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
     this.verdicts.set(`${attribute} ${key}`, verdict);
     return verdict;

@@ -8,13 +8,22 @@ import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { asNumber, toInt } from './arithmetic';
 import { callMethod } from './calls';
-import { compute, evaluate, pass } from './expressions';
+import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone, isConstant } from './globals';
 import { constructorsOf, initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
 import { decay, derivedTerm, partPlace, peek, pointee, read } from './memory';
 import { offsetPointer } from './operators';
-import { constant, functionValue, labelled, type Place, placeOfValue, type Value, valueOfUnknown } from './values';
+import {
+  constant,
+  functionValue,
+  labelled,
+  type Passed,
+  type Place,
+  placeOfValue,
+  type Value,
+  valueOfUnknown,
+} from './values';
 
 /** The place that an expression names; for a value that has none, a temporary. */
 export function locate(m: Machine, expression: Expression, scope: Scope): Place {
@@ -50,7 +59,10 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
       return elementPlace(m, expression, scope);
     case 'unary': {
       if (expression.operator !== '*') break;
-      const pointer = evaluate(m, expression.operand, scope);
+      const operand = pass(m, expression.operand, scope);
+      if (operand.value.type.kind === 'record')
+        return asPlace(applyOwnOperator(m, 'operator*', operand, expression, scope));
+      const pointer = decay(operand);
       if (pointer.kind === 'function' || pointer.kind === 'closure') return placeOfValue(pointer);
       m.kernel?.accessed(m, pointer, undefined, expression);
       return pointee(m, pointer);
@@ -60,9 +72,14 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
   return asPlace(compute(m, expression, scope));
 }
 
+const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, node: Expression, scope: Scope): Value =>
+  callMethod(m, place ?? placeOfValue(value), { name, args: undefined }, [], node, scope);
+
 export function objectOf(m: Machine, { object, arrow }: Extract<Expression, { kind: 'member' }>, scope: Scope): Place {
   if (!arrow) return locate(m, object, scope);
-  const pointer = evaluate(m, object, scope);
+  const operand = pass(m, object, scope);
+  const pointer =
+    operand.value.type.kind === 'record' ? applyOwnOperator(m, 'operator->', operand, object, scope) : decay(operand);
   m.kernel?.accessed(m, pointer, undefined, object);
   return pointee(m, pointer);
 }
@@ -165,6 +182,8 @@ function unresolved(m: Machine, node: Expression): Value {
   const name = textOf(node);
   const builtin = m.kernel?.builtin(m, name);
   if (builtin) return builtin;
+  if (/^((thread|block)Idx|(block|grid)Dim)$/.test(name))
+    return m.unknown(lost(name, `\`${name}\` is known only inside the running kernel`), m.session.dim3);
   if (node.kind === 'name') m.session.coverage.reached.add(lastName(node));
   if (/^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/.test(name))
     return m.unknown({ name, why: `\`${name}\` is an error code`, source: 'status' }, UNKNOWN);

@@ -169,10 +169,11 @@ export class Relevance {
       return value.kind === 'closure' || ((byReference || (value.kind === 'pointer' && value.place)) && feeds(node));
     });
     if (writable) return true;
+    const result = declaration.result ? resolveType(declaration.result, scope) : AUTO;
+    if (result.kind === 'record') return true;
     if (args.some(({ value: { type } }) => type.kind === 'pointer' && isText(type.inner))) return false;
     const refused = [...m.state.attempts.values()].includes('refused');
     if (this.mayStop(body) && informative.some(({ node }) => feeds(node) || refused)) return true;
-    const result = declaration.result ? resolveType(declaration.result, scope) : AUTO;
     if (result === VOID || (result.kind === 'pointer' && !leadsToSizes(result.inner))) return false;
     // What is parsed out of text is input, as is all that comes of the command line.
     return !args.some(({ value }) => isText(value.type)) || args.some(({ value }) => signature(value, false) !== '');

@@ -40,8 +40,8 @@ export interface UnseenCall {
   readonly self?: Value;
   /** The prototypes that it may have. */
   readonly candidates?: readonly FunctionDeclaration[];
-  /** Set if it has a body: one that could not be followed, or one that was judged to have no bearing on any launch. */
-  readonly body?: 'missed' | 'irrelevant';
+  /** Set if it has a body: one that could not be followed, has no bearing on any launch, or has run like this before. */
+  readonly body?: 'missed' | 'irrelevant' | 'repeated';
 }
 
 const MAX_NAME_LENGTH = 40;
@@ -101,13 +101,15 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     : describeLibraryCall(name, qualifier, self !== undefined);
   const writer = `may be written by \`${name}\``;
   const traces = args.flatMap(({ value }) => tracesOf(value));
-  const opaque = !library && call.body !== 'irrelevant';
+  const opaque = !library && (call.body ?? 'missed') === 'missed';
   if (opaque) m.session.coverage.unfollowed(name);
 
   args.forEach((argument, position) => {
     const { place } = argument;
     const declared = parameterTypes(call, position);
     const value = decay(argument);
+    if (value.kind === 'function' && call.body === 'repeated') return;
+    if (value.kind === 'function' && call.body === 'missed') m.session.coverage.unfollowed(value.functions.name);
     if (value.kind === 'closure') {
       runCallback(m, value);
       escapeCaptures(m, value);
@@ -174,5 +176,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       derivedTerm(m, m.freshTerm(receiver.term.origin, UNKNOWN), name, UNKNOWN, `.${name}()`),
       UNKNOWN,
     );
-  return m.unknown(lost(text, call.why), withoutReference(call.result), traces);
+  // A test of an allocation for null is no test of its size.
+  const allocates = call.result.kind === 'pointer' || name.endsWith('alloc');
+  return m.unknown(lost(text, call.why), withoutReference(call.result), allocates ? [] : traces);
 }

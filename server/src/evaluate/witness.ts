@@ -1,12 +1,12 @@
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
-import { type Term, type Unknown, unknownsIn } from './terms';
+import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, partsOf, type Trace } from './trace';
 import type { Int } from './values';
 
 const CAPABILITY =
-  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|is_?(sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
+  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|(^|_)limit$|is_?(sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
 
 /** The parts of a condition that it tests. A divisor is not tested, as in `n % threads == 0` or `blocks > 0`. */
 function testedParts(trace: Trace): readonly Trace[] {
@@ -70,6 +70,20 @@ function isSentinel({ operand, trace }: Int): boolean {
 const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
   a.some((unknown) => b.includes(unknown));
 const unknownsOf = ({ term }: Assumption): Unknown[] => (term ? unknownsIn(term) : []);
+
+/** Both compare the same number with a constant, so its range shows exactly whether they can hold together. */
+function testOneNumber(a: Assumption, b: Assumption): boolean {
+  const subject = ({ term }: Assumption): Operand | undefined => {
+    if (term?.operator !== '<' && term?.operator !== '==') return term;
+    return typeof term.right === 'bigint'
+      ? withoutCasts(term.left)
+      : typeof term.left === 'bigint'
+        ? withoutCasts(term.right)
+        : term;
+  };
+  return subject(a) === subject(b);
+}
+
 const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 
 /** Judges the paths by which one chain of calls reaches one launch. */
@@ -105,6 +119,11 @@ export class Witnesses {
   /** Why the picked sizes, taken together, are no witness to a fault. */
   doubtAbout(observation: Observation, pick: (one: Observation) => readonly Int[]): string | undefined {
     const sizes = pick(observation).filter(({ operand }) => typeof operand === 'bigint');
+    const isFallback = ({ operand, trace }: Int): boolean =>
+      typeof operand === 'bigint' &&
+      isIllegalAxis(operand) &&
+      [...ancestry(trace)].some(({ kind }) => kind === 'fallback');
+    if (sizes.some(isFallback)) return 'it comes of what a function returns when it has no answer';
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
     const assumed = this.assumedFor(observation, pick);
     const own = identities(sizes.flatMap(({ trace }) => [...ancestry(trace)]));
@@ -125,9 +144,12 @@ export class Witnesses {
     const onPath = assumed.filter(({ term }) => observation.state.assumptions.some((own) => own.term === term));
     for (const choice of choosing) {
       const rival = onPath.find((other) => {
-        if (!other.term || shareUnknowns(unknownsOf(choice), unknownsOf(other))) return false;
+        if (!other.term || other === choice || testOneNumber(choice, other)) return false;
         if (choosing.includes(other)) return !this.isNested(choice, other) && !this.isNested(other, choice);
-        return unknownsOf(other).some(({ origin }) => origin.source !== 'data');
+        return (
+          unknownsOf(other).some(({ origin }) => origin.source !== 'data') ||
+          shareUnknowns(unknownsOf(choice), unknownsOf(other))
+        );
       });
       if (rival)
         return `it takes both a test of \`${nameIn(choice)}\` and one of \`${nameIn(rival)}\`, which may be related`;

@@ -30,7 +30,7 @@ const READING_INPUT = words('scanf fscanf sscanf fread read fgets');
 const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ...['atoi', 'stoi', 'rand', 'getchar'].map((name) => [name, INT] as const),
   ...['atol', 'atoll', 'strtol', 'strtoll', 'stol', 'stoll'].map((name) => [name, LONG] as const),
-  ...['strtoul', 'strtoull', 'stoul', 'stoull'].map((name) => [name, SIZE] as const),
+  ...['strlen', 'strtoul', 'strtoull', 'stoul', 'stoull'].map((name) => [name, SIZE] as const),
   ...['atof', 'strtod', 'stod'].map((name) => [name, DOUBLE] as const),
 ]);
 
@@ -39,7 +39,9 @@ const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;
 const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
 const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono');
-const TAKING_REFERENCES = words('swap tie ref getline from_chars exchange advance read get shuffle forward_as_tuple');
+const TAKING_REFERENCES = words(
+  'compare_exchange_strong compare_exchange_weak get_to swap tie ref getline from_chars exchange advance read get shuffle forward_as_tuple',
+);
 const SIZE_ACCESSORS = words('size numel dim ndimension length stride element_size nbytes');
 const READING_METHODS =
   words(`data_ptr const_data_ptr mutable_data_ptr data c_str scalar_type dtype options device sizes strides is_cuda

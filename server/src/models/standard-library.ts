@@ -1,8 +1,9 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
 import { convert, ITEMS } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
-import { partOf, partPlace, write } from '../evaluate/memory';
+import { partOf, partPlace, peek, write } from '../evaluate/memory';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
+import { layoutOf } from '../semantics/layout';
 import { fieldsOf } from '../semantics/records';
 import { DOUBLE, FLOAT, INT, LONG, SIZE, sameTemplateValue } from '../semantics/types';
 import type { Model, ModelCall } from './model';
@@ -122,6 +123,18 @@ const element: Model = ({ m, args: [whole], templateArguments: [index] }) => {
     : path.reduce<Value>((value, step) => partOf(m, value, step), whole.value);
 };
 
+/** Only `memset(&object, 0, sizeof object)`. */
+const zeroFill: Model = ({ m, args: [target, byte, size] }) => {
+  const place = target?.value.kind === 'pointer' ? target.value.place : undefined;
+  const object = place && peek(m, place);
+  const isWhole =
+    object && size?.value.kind === 'int' && size.value.operand === BigInt(layoutOf(object.type)?.size ?? -1);
+  if (!place || object?.kind !== 'aggregate' || !isWhole || byte?.value.kind !== 'int' || byte.value.operand !== 0n)
+    return undefined;
+  write(m, place, { ...object, parts: new Map(), rest: 'zero' });
+  return target?.value;
+};
+
 const stop: Model = ({ m, name, args: [status] }) => {
   // An exit that may report success is the program's normal end, not its answer to a refused opt-in.
   const failed =
@@ -172,6 +185,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
   ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
   ['swap', swap],
+  ['memset', zeroFill],
   ['get', element],
   ...named('move forward as_const __builtin_expect', identity),
   ...named('size __length', length),
