@@ -155,9 +155,10 @@ export function applyOperator(
     return applyToFloats(m, operator, toFloat(m, left, type), toFloat(m, right, type));
   }
   const shifts = operator === '<<' || operator === '>>';
-  const loose = [left, right].find(isLoose);
+  const loose = isLoose(left) ? left : isLoose(right) ? right : undefined;
   const type = loose?.type ?? (shifts ? promoted(left.type) : commonIntType(left.type, right.type));
-  const [a, b] = [toInt(m, left, type), shifts ? right : toInt(m, right, type)];
+  const a = toInt(m, left, type);
+  const b = shifts ? right : toInt(m, right, type);
   return isComparison(operator) ? compare(m, operator, a, b) : applyToInts(m, operator, a, b, nodes);
 }
 
@@ -223,7 +224,8 @@ function decided(truth: boolean, traces: readonly Trace[]): Int {
 }
 
 function compare(m: Machine, operator: Comparison, left: Int, right: Int): Int {
-  const [a, b] = [left.operand, right.operand];
+  const a = left.operand;
+  const b = right.operand;
   const traces = [left.trace, right.trace];
   if (typeof a === 'bigint' && typeof b === 'bigint') return decided(holds(operator, a, b), traces);
   if (a === b && !isLoose(left)) return decided(holds(operator, 0, 0), traces);
@@ -236,7 +238,8 @@ function compare(m: Machine, operator: Comparison, left: Int, right: Int): Int {
 }
 
 function applyToFloats(m: Machine, operator: Operator, left: Float, right: Float): NumberValue {
-  const [a, b] = [left.trace.value, right.trace.value];
+  const a = left.trace.value;
+  const b = right.trace.value;
   const traces = [left.trace, right.trace];
   const known = a !== null && b !== null;
   if (isComparison(operator))

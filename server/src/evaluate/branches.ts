@@ -7,7 +7,7 @@ import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
 import { assume, branch, withDoubt } from './conditions';
 import { introduce } from './declarations';
 import { evaluateNumber } from './expressions';
-import { applyTo, forgetWrites } from './give-up';
+import { forgetWrites } from './give-up';
 import { interestAt } from './interest';
 import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
@@ -124,7 +124,7 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
     m.thrown = outerThrown;
   }
   const forget = (states: States, code: Statement, why: string): State[] =>
-    applyTo(m, states, () => forgetWrites(m, code, outer, why));
+    m.applyTo(states, () => forgetWrites(m, code, outer, why));
   const mayThrow = m.unseenCalls > unseenCalls;
   const caught = mergeStates(m, unwound(thrown, length), interestAt(m, body, body.to));
   if (!handlers.some(catchesAll)) outerThrown?.push(...caught);

@@ -14,7 +14,7 @@ import type { OptInRequest } from './opt-ins';
 import { rangeOf } from './ranges';
 import type { State } from './state';
 import { chainOf } from './trace';
-import { type Passed, retraced, tracesOf, type Value } from './values';
+import { type Passed, retraced, tracesOf, tracesOfAll, type Value } from './values';
 import { capabilityIn } from './witness';
 
 const RUNS_BEFORE_SKIPPING = 2;
@@ -140,7 +140,7 @@ export class CallHistory {
     const { declaration, scope } = instance;
     const history = this.histories.get(declaration);
     if (!history) return undefined;
-    const traces = args.flatMap(({ value }) => tracesOf(value));
+    const traces = tracesOfAll(args.map(({ value }) => value));
     const known = history.results.size > 0 ? history.results.get(constantsKey(instance, args) ?? '') : undefined;
     if (known)
       return retraced(known, ({ value }) => ({ kind: 'operation', operator: 'other', operands: traces, value }));

@@ -8,6 +8,7 @@ import { keyOfKernel } from './kernels';
 import type { Caller, Cluster, Config, Shape } from './launch';
 import type { Dimensions, Observation } from './launches';
 import { lost } from './machine';
+import { signature } from './merge';
 import { onlyValue, rangeOf } from './ranges';
 import type { Session } from './session';
 import { argumentOf, argumentOrLaunch, sizeOf } from './sizes';
@@ -179,6 +180,18 @@ function keyOfSizes(observation: Observation): string {
   ].join('|');
 }
 
+const SAFE_GRID_AXIS = 65_535n;
+
+/** Equal for launches that differ only in a grid that every GPU allows. */
+const keyOfRisks = (observation: Observation): string =>
+  [
+    sharedKey(observation),
+    ...observation.block.axes.map((size) => signature(size, false)),
+    ...observation.grid.axes.map(
+      ({ operand }) => typeof operand === 'bigint' && (operand === 0n || operand > SAFE_GRID_AXIS) && operand,
+    ),
+  ].join();
+
 function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   const groups = new Map<string, T[]>();
   for (const item of items) {
@@ -206,6 +219,8 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
     return calls.join();
   };
   const configs = new Map<string, Config>();
+  const risks = new Set<string>();
+  let complete = true;
   for (const group of groupedBy(observations, chainKey)) {
     const alike = groupedBy(group, keyOfSizes);
     const paths = alike.flatMap((same) => [...new Map(same.map((one) => [one.state.assumptions, one])).values()]);
@@ -219,7 +234,11 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
       const key = `${keyOfSizes(observation)} ${shown.join()} ${observation.entry.uncalled}`;
       const earlier = configs.get(key);
       if (earlier && doubtsIn(earlier) === 0) continue;
-      if (!earlier && configs.size >= MAX_CONFIGS) return { configs: [...configs.values()], complete: false };
+      // Past the limit there is still room for those that could show a new fault.
+      const isFull = !earlier && configs.size >= MAX_CONFIGS;
+      complete &&= !isFull;
+      if (isFull && (configs.size >= 2 * MAX_CONFIGS || risks.has(keyOfRisks(observation)))) continue;
+      risks.add(keyOfRisks(observation));
       // Among very many paths, each is judged beside a few others only.
       const witnesses =
         everyPath ??
@@ -231,5 +250,5 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
       if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
     }
   }
-  return { configs: [...configs.values()], complete: true };
+  return { configs: [...configs.values()], complete };
 }

@@ -17,16 +17,18 @@ import { labelled, NOTHING, type Passed, reference, retraced, tracesOf, type Val
 
 /** Gives each state one more cell, for a new variable. */
 export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
-  return states.flatMap((start) => {
-    const outcomes = m.explore(withCell(start, local, NOTHING), () => {
-      const value = valueOf();
-      // A reference to a temporary keeps it alive, so it takes the temporary's value.
-      const dangles =
-        value.kind === 'reference' && value.place.root.kind === 'local' && value.place.root.slot >= local.slot;
-      return dangles ? read(m, value.place) : value;
-    });
-    return outcomes.map(({ state, value }) => withCell(truncated(state, local.slot + 1), local, value));
-  });
+  const initial = (): Value => {
+    const value = valueOf();
+    // A reference to a temporary keeps it alive, so it takes the temporary's value.
+    const dangles =
+      value.kind === 'reference' && value.place.root.kind === 'local' && value.place.root.slot >= local.slot;
+    return dangles ? read(m, value.place) : value;
+  };
+  const after: State[] = [];
+  for (const start of states)
+    for (const { state, value } of m.explore(withCell(start, local, NOTHING), initial))
+      after.push(withCell(truncated(state, local.slot + 1), local, value));
+  return after;
 }
 
 /** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */

@@ -71,7 +71,7 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
     if (!complete)
       notes.set(node, {
         span: site.at,
-        message: `A launch runs in more than ${MAX_CONFIGS} ways; only that many are checked.`,
+        message: `A launch runs in more than ${MAX_CONFIGS} ways, which is the limit; not all are listed.`,
       });
     if (!lastChecks.has(owner)) lastChecks.set(owner, lastCheckIn(owner, index, checkedByCallers));
     return [{ ...written, checked: resultUsed || (lastChecks.get(owner) ?? -1) >= node.to, configs }];

@@ -45,8 +45,9 @@ function withMacroName(value: Value, expression: Expression): Value {
   const expansion = tokens[from]?.expansion;
   if (!expansion) return value;
   const { definition, macro } = expansion;
+  if (definition.file.text[definition.end] === '(') return value;
   const inBody = (i: number): boolean => tokens[i]?.expansion?.definition === definition;
-  if (!inBody(to - 1) || inBody(from - 1) || inBody(to) || definition.file.text[definition.end] === '(') return value;
+  if (!inBody(to - 1) || inBody(from - 1) || inBody(to)) return value;
   return labelled(value, { name: macro, role: 'macro', identity: definition, at: definition, expression });
 }
 
@@ -84,10 +85,14 @@ function expandPack(m: Machine, { pattern }: Of<'pack'>, scope: Scope): Passed[]
   return scopes?.map((one) => pass(m, pattern, one)) ?? [pass(m, pattern, scope)];
 }
 
-export const passAll = (m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] =>
-  expressions.flatMap((expression) =>
-    expression.kind === 'pack' ? expandPack(m, expression, scope) : pass(m, expression, scope),
-  );
+export function passAll(m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] {
+  const all: Passed[] = [];
+  for (const expression of expressions) {
+    if (expression.kind === 'pack') all.push(...expandPack(m, expression, scope));
+    else all.push(pass(m, expression, scope));
+  }
+  return all;
+}
 
 /** Evaluates what names no place. The result may be a reference. */
 export function compute(m: Machine, expression: Expression, scope: Scope): Value {
@@ -119,7 +124,8 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'unary':
       return evaluateUnary(m, expression, scope);
     case 'binary': {
-      const [left, right] = [pass(m, expression.left, scope), pass(m, expression.right, scope)];
+      const left = pass(m, expression.left, scope);
+      const right = pass(m, expression.right, scope);
       return (
         applyToClasses(m, expression.operator, left, right, expression, scope) ??
         applyBinary(m, expression.operator, left, right, expression)

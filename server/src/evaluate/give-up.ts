@@ -6,7 +6,7 @@ import { withDoubt } from './conditions';
 import type { Machine } from './machine';
 import { clobber, escape, forgetShared, peek } from './memory';
 import { placeOfEntity } from './places';
-import { type State, truncated } from './state';
+import type { State } from './state';
 import { runCallback } from './unseen-calls';
 import { tracesOf } from './values';
 import { mayWrite } from './writes';
@@ -46,13 +46,10 @@ export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string):
   }
 }
 
-export const applyTo = (m: Machine, states: readonly State[], change: () => void): State[] =>
-  states.flatMap((start) => m.explore(start, change).map(({ state }) => truncated(state, start.cells.length)));
-
 export const afterGivingUp = (
   m: Machine,
   states: readonly State[],
   code: SyntaxNode,
   scope: Scope,
   why: string,
-): State[] => applyTo(m, states, () => giveUp(m, code, scope, why));
+): State[] => m.applyTo(states, () => giveUp(m, code, scope, why));

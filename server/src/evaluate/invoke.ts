@@ -61,11 +61,11 @@ export function bindArguments(
 ): Binding[] {
   const { declaration, entity, scope } = instance;
   const named = declaration.body !== undefined && m.session.index.launches(declaration.body);
-  return declaration.parameters.flatMap((parameter, i) => {
+  const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
     const { name, type, pack } = parameter;
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
     const source = args[i] ?? (fallback && pass(m, fallback, scope));
-    if (!name) return [];
+    if (!name) return undefined;
     const keep = (item: Passed): Passed =>
       passed(
         convert(
@@ -79,15 +79,14 @@ export function bindArguments(
       : source
         ? bindParameter(m, parameter, source, scope, call, named)
         : m.unknown(lost(name.text, `\`${name.text}\` is a parameter`), resolveType(type, scope));
-    return [
-      {
-        name: name.text,
-        token: name,
-        value,
-        constant: type.kind === 'const-type' || (type.kind === 'reference-type' && isConstType(type.inner)),
-      },
-    ];
+    return {
+      name: name.text,
+      token: name,
+      value,
+      constant: type.kind === 'const-type' || (type.kind === 'reference-type' && isConstType(type.inner)),
+    };
   });
+  return bindings.filter((binding) => binding !== undefined);
 }
 
 function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {

@@ -3,7 +3,7 @@ import { layoutOf } from '../semantics/layout';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, nameToken } from '../semantics/syntax-queries';
-import { BOOL, INT, type Type, UNSIGNED } from '../semantics/types';
+import { BOOL, INT, sameType, type Type, UNSIGNED } from '../semantics/types';
 import type { Body, Expression, VariableDeclaration } from '../syntax/ast';
 import type { NumberValue } from './arithmetic';
 import { KERNEL_STEPS } from './budgets';
@@ -12,7 +12,7 @@ import { type Binding, runFunction } from './invoke';
 import { lost, type Machine } from './machine';
 import type { Facts } from './facts';
 import { rangeOf } from './ranges';
-import { type Assumption, INITIAL_STATE } from './state';
+import { type Assumption, INITIAL_STATE, jointAssumptions } from './state';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
 
@@ -23,6 +23,8 @@ export type Access =
       readonly node: Expression;
       readonly length: number;
       readonly index: number;
+      readonly operand: Operand;
+      readonly assumptions: readonly Assumption[];
     }
   /** A comparison that involves the block's index, or that is made inside a loop. `below`: it tests `index < bound`. */
   | {
@@ -33,6 +35,8 @@ export type Access =
       readonly below: boolean;
       readonly inLoop: boolean;
     };
+
+type Overrun = Extract<Access, { kind: 'overrun' }>;
 
 /** What a run is for, besides overruns. */
 export interface Seeks {
@@ -148,14 +152,33 @@ export class KernelWatcher {
       unknowns.length > 0 &&
       new Set(unknowns).size === unknowns.length &&
       unknowns.every((unknown) => this.threads.includes(unknown));
-    if (
-      !byThreadAlone ||
-      !isRising(index.operand) ||
-      !assumptions.every((assumption) => this.isExact(assumption, index.operand))
-    )
-      return;
+    if (!byThreadAlone || !isRising(index.operand)) return;
     const largest = Number(rangeOf(index.operand, facts).max);
-    if (largest >= length) this.accesses.push({ kind: 'overrun', array: array.shared, node, length, index: largest });
+    if (largest >= length)
+      this.accesses.push({
+        kind: 'overrun',
+        array: array.shared,
+        node,
+        length,
+        index: largest,
+        operand: index.operand,
+        assumptions,
+      });
+  }
+
+  /** The first overrun of each array that no condition could keep from happening. */
+  get overruns(): Overrun[] {
+    const all = this.accesses.filter((access) => access.kind === 'overrun');
+    const isCertain = (overrun: Overrun): boolean => {
+      // The same index in both arms of a branch is as good as one outside it.
+      const alike = all.filter(
+        ({ array, operand }) => array.name === overrun.array.name && operand === overrun.operand,
+      );
+      const either = [overrun.assumptions, jointAssumptions(alike.map(({ assumptions }) => assumptions))];
+      return either.some((assumptions) => assumptions.every((assumption) => this.isExact(assumption, overrun.operand)));
+    };
+    const certain = all.filter(isCertain);
+    return certain.filter((overrun) => overrun === certain.find(({ array }) => array.name === overrun.array.name));
   }
 
   /** Whether the top of the index's range is still reached under a condition. */
@@ -243,16 +266,19 @@ function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Valu
       !isOffset &&
       (given?.kind === 'int' || (given?.kind === 'opaque' && given.type.kind === 'unknown')) &&
       type.kind === 'int';
-    const value = isPassed
-      ? convert(m, passed(given), type)
-      : m.unknown(
-          {
-            name: name.text,
-            why: `\`${name.text}\` is a parameter of \`${lastName(instance.declaration.name)}\``,
-            source: 'lost',
-          },
-          type,
-        );
+    const isStruct = !pack && given?.kind === 'aggregate' && type.kind === 'record' && sameType(given.type, type);
+    const value = isStruct
+      ? given
+      : isPassed
+        ? convert(m, passed(given), type)
+        : m.unknown(
+            {
+              name: name.text,
+              why: `\`${name.text}\` is a parameter of \`${lastName(instance.declaration.name)}\``,
+              source: 'lost',
+            },
+            type,
+          );
     return [{ name: name.text, token: name, value, constant: syntax.kind === 'const-type' }];
   });
 }

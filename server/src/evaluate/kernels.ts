@@ -45,6 +45,7 @@ type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGua
 
 const NO_FINDINGS: Findings = { dynamicSharedUse: undefined, sharedOverruns: [], elementGuards: [] };
 const GRID_WIDE: ReadonlySet<string> = new Set(['gridDim', 'this_grid']);
+const BLOCK_INDEX: ReadonlySet<string> = new Set(['blockIdx']);
 const VECTORS: ReadonlySet<string> = new Set([
   'float2',
   'float4',
@@ -258,15 +259,16 @@ export class Kernels {
     const mayGuard =
       observation.grid.axes.some((size, axis) => mayRoundDown(size, axis, block.axes[axis])) &&
       !mentionsAny(body, VECTORS) &&
-      names.has('blockIdx') &&
-      names.has('threadIdx') &&
+      mentionsAny(body, this.m.session.index.namesReaching(BLOCK_INDEX)) &&
       !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));
     if (!readsShared && !mayGuard) return NO_FINDINGS;
     const key = [
       keyOfKernel(instance),
       signature(shared, false),
       mayGuard,
-      ...[...block.axes, ...args].map((value) => (value.kind === 'int' ? signature(value, true) : '')),
+      ...[...block.axes, ...args].map((value) =>
+        value.kind === 'int' || value.kind === 'aggregate' ? signature(value, true) : '',
+      ),
     ].join(' ');
     const cached = this.findings.get(key);
     if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
@@ -278,14 +280,9 @@ export class Kernels {
       }),
     );
     const use = watcher.dynamicUse;
-    const overruns = new Map(
-      watcher.accesses
-        .toReversed()
-        .flatMap((access) => (access.kind === 'overrun' ? [[access.array.name, access] as const] : [])),
-    );
     const findings: Findings = {
       dynamicSharedUse: use && { array: use.array.name.text, span: spanOf(use.node) },
-      sharedOverruns: [...overruns.values()].reverse().map(({ array, length, index, node }) => ({
+      sharedOverruns: watcher.overruns.map(({ array, length, index, node }) => ({
         array: array.name.text,
         length,
         index,

@@ -7,7 +7,7 @@ import type { Token, TokenRange } from '../syntax/token';
 import { MAX_NESTED_EVALUATIONS, MAX_OUTCOMES } from './budgets';
 import type { KernelWatcher } from './kernel-accesses';
 import type { Session } from './session';
-import { INITIAL_STATE, type State, withCell } from './state';
+import { INITIAL_STATE, type State, truncated, withCell } from './state';
 import { type Origin, type Range, Terms, type Unknown } from './terms';
 import type { Trace } from './trace';
 import { type Int, type Value, valueOfUnknown } from './values';
@@ -147,6 +147,14 @@ export class Machine {
       this.journal = journal;
     }
     return outcomes;
+  }
+
+  /** The states after running something on each, for its effects. Its temporaries are dropped. */
+  applyTo(states: readonly State[], run: () => unknown): State[] {
+    const after: State[] = [];
+    for (const start of states)
+      for (const { state } of this.explore(start, run)) after.push(truncated(state, start.cells.length));
+    return after;
   }
 
   /** Goes on as one of the outcomes. They are computed once, however often the expression is run. */

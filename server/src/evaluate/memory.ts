@@ -23,7 +23,7 @@ import {
 } from './values';
 
 const MAX_TRACKED_PARTS = 64;
-const isIndex = (step: Step): boolean => typeof step !== 'string' || /^-?\d/.test(step);
+export const isIndex = (step: Step): boolean => typeof step !== 'string' || (step[0] ?? '') <= '9';
 
 function typeOfPart(type: Type, step: Step): Type {
   if (type.kind === 'array') return type.inner;
@@ -131,7 +131,13 @@ export function read(m: Machine, place: Place): Value {
   return value;
 }
 
-export const partPlace = (place: Place, step: Step): Place => ({ ...place, path: [...place.path, step] });
+export const partPlace = ({ root, path, constant, punnedAs, labels }: Place, step: Step): Place => ({
+  root,
+  path: path.concat(step),
+  constant,
+  punnedAs,
+  labels,
+});
 
 export function addressOf(place: Place, type: Type): Value {
   if (place.root.kind === 'local') place.root.aliased = true;
@@ -185,7 +191,7 @@ export function nameOfPlace({ root, path }: Place): string {
     (text, step) => (typeof step !== 'string' ? `${text}[…]` : isIndex(step) ? `${text}[${step}]` : `${text}.${step}`),
     name,
   );
-  return full.replace(/^this\./, '');
+  return full.startsWith('this.') ? full.slice('this.'.length) : full;
 }
 
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
@@ -211,7 +217,7 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
 
 export function write(m: Machine, place: Place, value: Value): void {
   const { root } = place;
-  const name = nameOfPlace({ ...place, path: [] });
+  const name = nameOfPlace({ root, path: [], constant: false });
   const updated = (): Value => {
     const old = rootValue(m, root);
     if (!place.punnedAs) return replacePart(m, old, place.path, value, name);
@@ -272,6 +278,7 @@ export function forgotten(m: Machine, value: Value, origin: Origin): Value {
   escape(m, value);
   if (value.kind === 'function' || value.kind === 'closure') return m.unknown(origin, UNKNOWN);
   if (!isSettings(value)) return m.unknown(origin, value.type);
+  if (value.parts.size === 0) return m.unknown({ name: origin.name, why: origin.why, source: 'data' }, value.type);
   const constants = [...value.parts].filter(([, part]) => part.kind === 'int' && typeof part.operand === 'bigint');
   const parts = new Map(
     constants.map(([key, { type }]) => [key, m.unknown({ ...origin, name: `${origin.name}.${key}` }, type)]),

@@ -6,7 +6,7 @@ import { applyOperator, applyUnary, asNumber, isComparison, originFrom, toInt } 
 import { callFunctions, callMethod } from './calls';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
-import { clobber, decay, derivedTerm, escape, originOfValue } from './memory';
+import { clobber, decay, derivedTerm, escape, isIndex, originOfValue } from './memory';
 import { signature } from './merge';
 import { operandKey } from './terms';
 import {
@@ -27,12 +27,7 @@ export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
     return { ...pointer, term: derivedTerm(m, pointer.term, `+${operandKey(offset.operand)}`, pointer.type, suffix) };
   }
   const last = pointer.kind === 'pointer' ? pointer.place?.path.at(-1) : undefined;
-  if (
-    pointer.kind !== 'pointer' ||
-    !pointer.place ||
-    last === undefined ||
-    (typeof last === 'string' && !/^-?\d/.test(last))
-  ) {
+  if (pointer.kind !== 'pointer' || !pointer.place || last === undefined || !isIndex(last)) {
     escape(m, pointer);
     return m.unknown(originOfValue(pointer), pointer.type);
   }
@@ -110,15 +105,17 @@ export function applyBinary(
   right: Passed,
   node: Expression,
 ): Value {
-  const [a, b] = [toArithmetic(m, decay(left), node), toArithmetic(m, decay(right), node)];
+  const a = toArithmetic(m, decay(left), node);
+  const b = toArithmetic(m, decay(right), node);
   if ((operator === '<<' || operator === '>>') && a.kind !== 'int') {
     if (operator === '>>' && right.place && !right.place.constant)
       clobber(m, right.place, 'is read from a stream', 'data');
     return m.unknown(originFrom(tracesOf(a), 'a stream is not followed'), UNKNOWN, [...tracesOf(a), ...tracesOf(b)]);
   }
   if (isPointer(a) || isPointer(b)) return applyToPointers(m, operator, a, b);
-  const [x, y] = [asNumber(a), asNumber(b)];
-  const traces = [...tracesOf(a), ...tracesOf(b)];
+  const x = asNumber(a);
+  const y = asNumber(b);
+  const traces = 'trace' in a && 'trace' in b ? [a.trace, b.trace] : [...tracesOf(a), ...tracesOf(b)];
   if (!x || !y)
     return m.unknown(
       originFrom(traces, 'an overloaded operator is not followed'),

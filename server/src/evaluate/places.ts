@@ -103,7 +103,8 @@ function fixedValue(m: Machine, object: Place, field: FieldEntity): Value | unde
 
 export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place {
   const { declaration, name } = field;
-  const place = { ...partPlace(object, name), constant: object.constant && !declaration.specifiers.has('mutable') };
+  const part = partPlace(object, name);
+  const place = declaration.specifiers.has('mutable') ? { ...part, constant: false } : part;
   const fixed = declaration.init && isConstType(declaration.type) ? fixedValue(m, object, field) : undefined;
   if (fixed) return placeOfValue(fixed);
   if (declaration.type.kind !== 'reference-type') return place;

@@ -1,5 +1,5 @@
 import { BOOL, type IntType, wrap } from '../semantics/types';
-import type { Facts } from './facts';
+import { type Facts, NO_FACTS } from './facts';
 import type { ArithmeticOperator, Compound, Operand, Range } from './terms';
 
 const FALSE: Range = { min: 0n, max: 0n };
@@ -13,15 +13,18 @@ const listed = ({ min, max, values }: Range): readonly bigint[] | undefined =>
   values ?? (min === max ? [min] : undefined);
 
 export function hull(a: Range, b: Range): Range {
-  const [min, max] = [least(a.min, b.min), greatest(a.max, b.max)];
-  const [first, second] = [listed(a), listed(b)];
+  const min = least(a.min, b.min);
+  const max = greatest(a.max, b.max);
+  const first = listed(a);
+  const second = listed(b);
   const values = first && second && min < max ? [...new Set([...first, ...second])] : undefined;
   return values && values.length <= MAX_LISTED_VALUES ? { min, max, values } : { min, max };
 }
 
 /** Empty if its `min` is above its `max`. */
 export function overlap(a: Range, b: Range): Range {
-  const [min, max] = [greatest(a.min, b.min), least(a.max, b.max)];
+  const min = greatest(a.min, b.min);
+  const max = least(a.max, b.max);
   const values = (a.values ?? b.values)?.filter((value) => value >= min && value <= max);
   if (!values) return { min, max };
   return values.length > 0 ? { ...spanning(values), values } : { min: 1n, max: 0n };
@@ -63,29 +66,32 @@ export function compute(operator: ArithmeticOperator, a: bigint, b: bigint, type
   }
 }
 
+/** The range of an operation whose extremes lie at those of its operands. */
+function corners(operator: ArithmeticOperator, a: Range, b: Range, type: IntType): Range {
+  const w = compute(operator, a.min, b.min, type);
+  const x = compute(operator, a.min, b.max, type);
+  const y = compute(operator, a.max, b.min, type);
+  const z = compute(operator, a.max, b.max, type);
+  if (w === undefined || x === undefined || y === undefined || z === undefined) return type;
+  return { min: least(least(w, x), least(y, z)), max: greatest(greatest(w, x), greatest(y, z)) };
+}
+
 function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type: IntType): Range {
-  const corners = (right: Range = b): Range => {
-    const values = [a.min, a.max].flatMap((x) => [
-      compute(operator, x, right.min, type),
-      compute(operator, x, right.max, type),
-    ]);
-    return values.every((value) => value !== undefined) ? spanning(values) : type;
-  };
-  if (a.min === a.max && b.min === b.max) return corners();
+  if (a.min === a.max && b.min === b.max) return corners(operator, a, b, type);
   switch (operator) {
     case '+':
       return { min: a.min + b.min, max: a.max + b.max };
     case '-':
       return { min: a.min - b.max, max: a.max - b.min };
     case '*':
-      return a.min >= 0n && b.min >= 0n ? { min: a.min * b.min, max: a.max * b.max } : corners();
+      return a.min >= 0n && b.min >= 0n ? { min: a.min * b.min, max: a.max * b.max } : corners(operator, a, b, type);
     case 'min':
       return { min: least(a.min, b.min), max: least(a.max, b.max) };
     case 'max':
       return { min: greatest(a.min, b.min), max: greatest(a.max, b.max) };
     case '/':
       if (a.min >= 0n && b.min > 0n) return { min: a.min / b.max, max: a.max / b.min };
-      return b.min >= 0n && b.max > 0n ? corners({ min: greatest(b.min, 1n), max: b.max }) : type;
+      return b.min >= 0n && b.max > 0n ? corners(operator, a, { min: greatest(b.min, 1n), max: b.max }, type) : type;
     case '%': {
       const most = greatest(greatest(-b.min, b.max) - 1n, 0n);
       return { min: greatest(least(a.min, 0n), -most), max: least(greatest(a.max, 0n), most) };
@@ -97,9 +103,11 @@ function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type:
     case '^':
       return type;
     case '<<':
-      return a.min >= 0n && b.min >= 0n && b.max < 64n && a.max << b.max <= type.max ? corners() : type;
+      return a.min >= 0n && b.min >= 0n && b.max < 64n && a.max << b.max <= type.max
+        ? corners(operator, a, b, type)
+        : type;
     case '>>':
-      return corners();
+      return corners(operator, a, b, type);
   }
 }
 
@@ -109,7 +117,8 @@ function truthRange({ min, max }: Range): Range {
 }
 
 function compoundRange({ operator, left, right, type, loose }: Compound, facts: Facts): Range {
-  const [a, b] = [rangeOf(left, facts), rangeOf(right, facts)];
+  const a = rangeOf(left, facts);
+  const b = rangeOf(right, facts);
   switch (operator) {
     case '<':
       return a.max < b.min ? TRUE : a.min >= b.max ? FALSE : BOOL;
@@ -144,6 +153,7 @@ export function rangeOf(operand: Operand, facts: Facts): Range {
   if (typeof operand === 'bigint') return { min: operand, max: operand };
   const fact = facts.get(operand);
   if (operand.operator === 'unknown') return fact ?? operand.bounds;
+  if (facts === NO_FACTS) return (operand.widest ??= compoundRange(operand, facts));
   const computed = compoundRange(operand, facts);
   if (!fact) return computed;
   const both = overlap(fact, computed);
@@ -174,7 +184,8 @@ class Narrowing {
 
   private narrowParts(term: Compound, range: Range): boolean {
     const { left, right, type } = term;
-    const [a, b] = [rangeOf(left, this.facts), rangeOf(right, this.facts)];
+    const a = rangeOf(left, this.facts);
+    const b = rangeOf(right, this.facts);
     const holds = range.min === 1n;
     switch (term.operator) {
       case 'not':

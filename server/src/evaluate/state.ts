@@ -53,13 +53,27 @@ export const INITIAL_STATE: State = {
   refusalPending: false,
 };
 
+/** Spelled out because a spread costs several times as much, and this runs for nearly every statement. */
+const withCells = (state: State, cells: readonly Cell[]): State => ({
+  cells,
+  globals: state.globals,
+  globalEpoch: state.globalEpoch,
+  heap: state.heap,
+  heapEpoch: state.heapEpoch,
+  facts: state.facts,
+  assumptions: state.assumptions,
+  optIns: state.optIns,
+  attempts: state.attempts,
+  refusalPending: state.refusalPending,
+});
+
 export const truncated = (state: State, length: number): State =>
-  state.cells.length > length ? { ...state, cells: state.cells.slice(0, length) } : state;
+  state.cells.length > length ? withCells(state, state.cells.slice(0, length)) : state;
 
 export const withCell = (state: State, local: Local, value: Value): State => {
   const cells = state.cells.slice();
   cells[local.slot] = { local, value };
-  return { ...state, cells };
+  return withCells(state, cells);
 };
 
 /**

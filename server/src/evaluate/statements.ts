@@ -7,7 +7,7 @@ import type { TokenRange } from '../syntax/token';
 import { runIf, runSwitch, runTry } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
-import { afterGivingUp, applyTo, forgetWrites } from './give-up';
+import { afterGivingUp, forgetWrites } from './give-up';
 import { convert } from './initialise';
 import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
@@ -23,13 +23,11 @@ export const unwound = (states: States, length: number): State[] => states.map((
 
 /** Runs an expression for its effects. */
 export function runExpression(m: Machine, expression: Expression, scope: Scope, states: States): State[] {
-  return states.flatMap((start) =>
-    m.explore(start, () => pass(m, expression, scope)).map(({ state }) => truncated(state, start.cells.length)),
-  );
+  return m.applyTo(states, () => pass(m, expression, scope));
 }
 
 export const afterDestructors = (m: Machine, any: boolean, states: States): States =>
-  any ? applyTo(m, states, () => forgetShared(m, 'a destructor')) : states;
+  any ? m.applyTo(states, () => forgetShared(m, 'a destructor')) : states;
 
 function runReturn(m: Machine, value: Expression | undefined, scope: Scope, states: States): void {
   const { frame } = m;
@@ -169,7 +167,7 @@ function arriveAtLabel(
   const fromBeyond = jumpsTo(label.label, { ...frame.body, from: (later.at(-1) ?? label).to });
   const last = later.findLastIndex((statement) => jumpsTo(label.label, statement));
   const repeated = fromBeyond ? [frame.body.block()] : later.slice(0, last + 1);
-  return applyTo(m, states, () => {
+  return m.applyTo(states, () => {
     for (const statement of repeated) forgetWrites(m, statement, scope, 'is changed around a `goto`');
   });
 }
@@ -188,7 +186,7 @@ export function runSequence(
   let states = start;
   let layout = cells;
   const lastTarget = statements.findLastIndex(({ kind }) => JUMP_TARGETS.has(kind));
-  for (const [i, statement] of statements.entries()) {
+  for (let i = 0, statement = statements[0]; statement; statement = statements[++i]) {
     if (JUMP_TARGETS.has(statement.kind)) {
       const waiting = m.frame?.gotos ?? [];
       const jumps = statement.kind === 'label' ? waiting.filter(({ label }) => label === statement.label) : [];

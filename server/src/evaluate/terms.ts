@@ -42,6 +42,8 @@ export interface Compound extends TermBase {
   readonly left: Operand;
   /** 0 for `not` and `cast`. */
   readonly right: Operand;
+  /** Its range on any path, once that is worked out. */
+  widest: Range | undefined;
 }
 
 /** A run-time integer. Equal expressions are one object, so a fact about one use holds for all. */
@@ -74,7 +76,16 @@ export class Terms {
     let term = this.interned.get(key);
     if (!term) {
       const loose = operator !== 'cast' && type !== BOOL && (isLoose(left) || isLoose(right));
-      term = { id: this.count++, operator, type, left, right, size: 1 + sizeOf(left) + sizeOf(right), loose };
+      term = {
+        id: this.count++,
+        operator,
+        type,
+        left,
+        right,
+        size: 1 + sizeOf(left) + sizeOf(right),
+        loose,
+        widest: undefined,
+      };
       this.interned.set(key, term);
     }
     return term;

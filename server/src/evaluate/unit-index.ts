@@ -41,6 +41,7 @@ export class UnitIndex {
   readonly launching: ReadonlySet<string>;
   readonly noReturnNames = new Set<string>();
   private readonly mentioners = new Map<string, readonly Definition[]>();
+  private readonly verdicts = new Map<TokenRange, boolean>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
@@ -107,7 +108,9 @@ export class UnitIndex {
   }
 
   launches(range: TokenRange): boolean {
-    return mentionsAny(range, this.launching);
+    let verdict = this.verdicts.get(range);
+    if (verdict === undefined) this.verdicts.set(range, (verdict = mentionsAny(range, this.launching)));
+    return verdict;
   }
 
   mentioning(name: string): readonly Definition[] {

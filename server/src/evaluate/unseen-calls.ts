@@ -18,13 +18,14 @@ import {
   escapeContents,
   forgetHeap,
   forgetShared,
+  isIndex,
   originOfValue,
   peek,
   pointee,
 } from './memory';
 import { signature } from './merge';
 import { truncated } from './state';
-import { type Closure, type Passed, tracesOf, type Value, valueOfUnknown } from './values';
+import { type Closure, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 import { Widening } from './widening';
 
 export interface UnseenCall {
@@ -46,9 +47,13 @@ export interface UnseenCall {
 
 const MAX_NAME_LENGTH = 40;
 
+const resultNames = new WeakMap<TokenRange, string>();
+
 function nameOfResult({ name, node }: UnseenCall): string {
-  const text = node && node.to - node.from < MAX_NAME_LENGTH ? textOf(node) : '';
-  return text !== '' && text.length <= MAX_NAME_LENGTH ? text : `${name}(…)`;
+  if (!node || node.to - node.from >= MAX_NAME_LENGTH) return `${name}(…)`;
+  const text = resultNames.get(node) ?? textOf(node);
+  resultNames.set(node, text);
+  return text.length <= MAX_NAME_LENGTH ? text : `${name}(…)`;
 }
 
 /** `x.size(0)` of an object that is not followed: the same number each time. */
@@ -100,12 +105,13 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     ? undefined
     : describeLibraryCall(name, qualifier, self !== undefined);
   const writer = `may be written by \`${name}\``;
-  const traces = args.flatMap(({ value }) => tracesOf(value));
+  const traces = tracesOfAll(args.map(({ value }) => value));
   const opaque = !library && (call.body ?? 'missed') === 'missed';
   if (opaque) m.session.coverage.unfollowed(name);
 
   args.forEach((argument, position) => {
     const { place } = argument;
+    if (!place && (argument.value.kind === 'int' || argument.value.kind === 'float')) return;
     const declared = parameterTypes(call, position);
     const value = decay(argument);
     if (value.kind === 'function' && call.body === 'repeated') return;
@@ -134,7 +140,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       const last = target.path.at(-1);
       // A run of bytes that starts at one member may cover the next ones too.
       const spills =
-        /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name) && typeof last === 'string' && !/^\d/.test(last);
+        /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name) && last !== undefined && !isIndex(last);
       const written = spills ? { ...target, path: target.path.slice(0, -1) } : target;
       const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
       clobber(m, written, why, library?.writes, library?.writes === 'device' ? traces : []);
@@ -159,10 +165,11 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   if (!library || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
   if (opaque) m.unfollowedCalls++;
-  const conditions = args.flatMap(({ value }) => (value.type === BOOL ? tracesOf(value) : []));
-  const constants = call.body === 'missed' ? traces.filter(({ value }) => value !== null) : [];
-  const checked = isCheckName(name) ? traces : [...conditions, ...constants];
-  if (opaque && !m.kernel) m.state = withDoubt(m.state, checked);
+  if (opaque && !m.kernel) {
+    const conditions = tracesOfAll(args.map(({ value }) => value).filter(({ type }) => type === BOOL));
+    const constants = call.body === 'missed' ? traces.filter(({ value }) => value !== null) : [];
+    m.state = withDoubt(m.state, isCheckName(name) ? traces : [...conditions, ...constants]);
+  }
 
   const text = nameOfResult(call);
   if (library?.source)

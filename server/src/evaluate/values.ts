@@ -169,9 +169,14 @@ export function valueOfUnknown(term: Unknown, type: Type, from: readonly Trace[]
 }
 
 export function tracesOf(value: Value): Trace[] {
-  if (value.kind === 'aggregate')
-    return value.parts.size > MAX_LABELLED_PARTS ? [] : [...value.parts.values()].flatMap(tracesOf);
+  if (value.kind === 'aggregate') return value.parts.size > MAX_LABELLED_PARTS ? [] : tracesOfAll(value.parts.values());
   return 'trace' in value ? [value.trace] : [];
+}
+
+export function tracesOfAll(values: Iterable<Value>): Trace[] {
+  const traces: Trace[] = [];
+  for (const value of values) traces.push(...tracesOf(value));
+  return traces;
 }
 
 const MAX_LABELLED_PARTS = 32;
@@ -181,12 +186,18 @@ export function retraced(value: Value, rewrite: (trace: Trace) => Trace): Value 
   if (value.kind === 'aggregate') {
     if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
     const parts = new Map<string, Value>();
-    for (const [key, part] of value.parts) parts.set(key, retraced(part, rewrite));
-    return { ...value, parts };
+    let changed = false;
+    value.parts.forEach((part, key) => {
+      const rewritten = retraced(part, rewrite);
+      changed ||= rewritten !== part;
+      parts.set(key, rewritten);
+    });
+    return changed ? { ...value, parts } : value;
   }
   if (value.kind !== 'int' && value.kind !== 'float' && value.kind !== 'opaque') return value;
   const trace = rewrite(value.trace);
-  return trace === value.trace ? value : { ...value, trace };
+  if (trace === value.trace) return value;
+  return value.kind === 'int' ? { kind: 'int', type: value.type, operand: value.operand, trace } : { ...value, trace };
 }
 
 /** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */

@@ -72,7 +72,8 @@ function rankPointers(from: Type, to: Type & { kind: 'pointer' | 'reference' }):
 }
 
 function rankOf(argument: Type, parameter: Type): Rank {
-  const [from, to] = [decayed(argument), decayed(withoutReference(parameter))];
+  const from = decayed(argument);
+  const to = decayed(withoutReference(parameter));
   if (from.kind === 'unknown' || to.kind === 'unknown') return Rank.Unknown;
   if (to.kind === 'pointer') return rankPointers(from, to);
   if (from.kind === 'function' || to.kind === 'function') return from.kind === to.kind ? Rank.Exact : Rank.Unknown;
@@ -175,7 +176,8 @@ export function parameterTypes({ entity, declaration, scope }: FunctionInstance)
 function specialised(instance: FunctionInstance): FunctionInstance | undefined {
   const { entity } = instance;
   if (entity.specialisations.length === 0) return instance;
-  const [args, types] = [flattened(instance.args), parameterTypes(instance)];
+  const args = flattened(instance.args);
+  const types = parameterTypes(instance);
   for (const declaration of entity.specialisations) {
     const candidate = { ...instance, declaration, scope: entity.scope };
     const written = resolveArguments(declaration.name.parts.at(-1)?.args ?? [], entity.scope);
@@ -245,7 +247,8 @@ function beats(a: Candidate, b: Candidate): boolean {
     else if (rank < other) better = true;
   }
   if (better) return true;
-  const [mine, theirs] = [a.instance.declaration, b.instance.declaration];
+  const mine = a.instance.declaration;
+  const theirs = b.instance.declaration;
   if (!mine.template !== !theirs.template) return !mine.template;
   if (mine.template && generality(a) !== generality(b)) return generality(a) < generality(b);
   // What is left is one function spelled in two ways, or a method beside its const twin.

@@ -40,7 +40,8 @@ export function mentionsOf(range: TokenRange): ReadonlySet<string> {
 
 export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): boolean {
   const mentioned = mentionsOf(range);
-  const [few, many] = mentioned.size < names.size ? [mentioned, names] : [names, mentioned];
+  const few = mentioned.size < names.size ? mentioned : names;
+  const many = few === names ? mentioned : names;
   for (const name of few) if (many.has(name)) return true;
   return false;
 }

@@ -130,7 +130,9 @@ export function promoted(type: IntType): IntType {
 
 /** C's usual arithmetic conversions. */
 export function commonIntType(left: IntType, right: IntType): IntType {
-  const [a, b] = [promoted(left), promoted(right)];
+  if (left === right) return promoted(left);
+  const a = promoted(left);
+  const b = promoted(right);
   if (a.signed === b.signed) return a.rank >= b.rank ? a : b;
   const [signed, unsigned] = a.signed ? [a, b] : [b, a];
   if (unsigned.rank >= signed.rank) return unsigned;
@@ -184,7 +186,8 @@ export const isFullyKnown = (name: string): boolean => !name.includes('?');
 
 /** Undefined where it cannot be told. */
 export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean | undefined {
-  const [left, right] = [templateValueName(a), templateValueName(b)];
+  const left = templateValueName(a);
+  const right = templateValueName(b);
   return isFullyKnown(left) && isFullyKnown(right) ? left === right : undefined;
 }
 

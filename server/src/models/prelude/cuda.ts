@@ -55,6 +55,7 @@ typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 typedef float2 cuComplex, cuFloatComplex, cufftComplex;
 typedef double2 cuDoubleComplex, cufftDoubleComplex;
+namespace cuda { template <class A, class B> auto ceil_div(A a, B b) { return (a + b - 1) / b; } }
 struct CUstream_st;
 typedef CUstream_st *cudaStream_t;
 typedef int cudaError_t, cudaError, CUresult;
