@@ -139,6 +139,13 @@ describe('control flow', () => {
   );
 
   evaluates(
+    'launches from a kernel with its own indexes',
+    `
+    __global__ void parent(int depth) { if (depth < 4 && threadIdx.x == 0) k<<<blockIdx.x + 1, blockDim.x, 0, cudaStreamTailLaunch>>>(); } // => ?, ?
+    __device__ void helper() { k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
     'reads a condition that declares a variable, and alternative tokens',
     `
     int main() {

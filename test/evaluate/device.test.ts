@@ -113,4 +113,12 @@ describe("the device's answers", () => {
     }`,
     'rtx3090',
   );
+
+  evaluates(
+    'is silent on an autotuner that tries sizes and reads the error',
+    `
+    int main() {
+      for (int t = 512; t <= 1024; t *= 2) { k<<<1, t>>>(); if (cudaGetLastError() != cudaSuccess) break; } // => 1, 512 | 1, 1024
+    }`,
+  );
 });

@@ -135,4 +135,79 @@ describe("what the kernel's body shows", () => {
     void b(float *p, int n) { TORCH_CHECK(n % 512 == 0); e<<<n / 256, 256>>>(p, n); } // => ?, 256
     void c(float *p, int n) { if (n <= 256) e<<<1, 256>>>(p, n); } // => 1, 256`,
   );
+
+  evaluates(
+    'is silent on indexes that a helper, a lambda or an assert guards',
+    `
+    __device__ bool leader() { return threadIdx.x < 32; }
+    __global__ void a(float *p) { __shared__ float s[32]; if (leader()) s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void b(float *p) { __shared__ float s[32]; auto block = cg::this_thread_block(); if (block.thread_rank() < 32) s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void c(float *p) { __shared__ float s[32]; int warp = __shfl_sync(~0u, threadIdx.x / 32, 0); if (warp == 0) s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void d(float *p, int n) { __shared__ float s[64]; int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void e(float *p) { __shared__ float s[64]; switch (threadIdx.x >> 6) { case 0: s[threadIdx.x] = 1; } p[0] = s[0]; }
+    __global__ void f(float *p) { __shared__ float s[64]; __shared__ char raw[1024]; ((float *)raw)[threadIdx.x] = 1; { float *s = p; s[threadIdx.x] = 2; } }
+    template <int B> __global__ void g(float *p) { __shared__ float s[B]; int t = threadIdx.x; s[t] = 1; if (B >= 512 && t < 256) s[t] += s[t + 256]; if (t < 32) s[t] += s[t + 32]; p[0] = s[0]; }
+    void run(float *p) {
+      a<<<1, 256>>>(p); // => 1, 256
+      b<<<1, 256>>>(p); // => 1, 256
+      c<<<1, 256>>>(p); // => 1, 256
+      d<<<1, 256>>>(p, 64); // => 1, 256
+      e<<<1, 256>>>(p); // => 1, 256
+      f<<<1, 256>>>(p); // => 1, 256
+      g<256><<<1, 256>>>(p); // => 1, 256
+    }`,
+  );
+
+  evaluates(
+    'is silent on grids for interiors, halves and rows',
+    `
+    __global__ void inner(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x + 1; if (i < n - 1) p[i] = 0; }
+    __global__ void pairs(float *p, int n) { int i = blockIdx.x * blockDim.x * 2 + threadIdx.x; if (i < n) p[i] = 0; if (i + blockDim.x < n) p[i + blockDim.x] = 0; }
+    __global__ void warps(float *p, int n) { int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32; if (row < n) p[row] = 0; }
+    __global__ void strip(float *p, int w, int h) { int x = blockIdx.x * blockDim.x + threadIdx.x; if (x < w) for (int y = blockIdx.y * blockDim.y + threadIdx.y; y < h; y += gridDim.y * blockDim.y) p[y * w + x] = 0; }
+    __global__ void tail(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; if (i == 0) for (int j = gridDim.x * blockDim.x; j < n; j++) p[j] = 0; }
+    __global__ void seed(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; float sum = i < n ? p[i] : 0; for (i += gridDim.x * blockDim.x; i < n; i += gridDim.x * blockDim.x) sum += p[i]; p[0] = sum; }
+    void run(float *p) {
+      inner<<<4, 256>>>(p, 1026); // => 4, 256
+      pairs<<<2, 256>>>(p, 1000); // => 2, 256
+      warps<<<125, 256>>>(p, 1000); // => 125, 256
+      strip<<<dim3(4, 2), dim3(32, 8)>>>(p, 128, 1000); // => 4x2, 32x8
+      tail<<<1000 / 256, 256>>>(p, 1000); // => 3, 256
+      seed<<<2, 256>>>(p, 1000); // => 2, 256
+    }`,
+  );
+
+  evaluates(
+    'is silent on a block that is rightly rounded up by a constant grid',
+    `
+    __global__ void each(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }
+    void run(float *p, int rows, int cols) {
+      k<<<rows, (cols + 31) / 32 * 32>>>(); // => ?, ?
+      k<<<32, (cols + 31) / 32 * 32>>>(); // => 32, ?
+      k<<<rows, (cols + 3) / 4>>>(); // => ?, ?
+      k<<<4, std::min(1024, (cols + 3) / 4)>>>(); // => 4, ?
+    }`,
+  );
+
+  evaluates(
+    "finds a truncated grid when the bound is a struct's member",
+    `
+    struct Args { float *p; int n; };
+    __global__ void a(Args x) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < x.n) x.p[i] = 0; }
+    void run(float *p) { Args x{p, 1000}; a<<<x.n / 256, 256>>>(x); } // => 3, 256 ! grid-truncates`,
+  );
+
+  evaluates(
+    'finds an overrun in a store whose value is guarded',
+    `
+    __global__ void a(float *p, int n) { __shared__ float s[128]; int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) s[threadIdx.x] = p[i]; else s[threadIdx.x] = 0; p[0] = s[0]; }
+    __global__ void b(float *p, int n) { __shared__ float s[128]; int i = blockIdx.x * blockDim.x + threadIdx.x; float v = 0; if (i < n) v = p[i]; s[threadIdx.x] = v; p[0] = s[0]; }
+    __global__ void c(float *p, int n) { __shared__ float s[128]; int i = blockIdx.x * blockDim.x + threadIdx.x; float v = 0; while (i < n) { v += p[i]; i += blockDim.x * gridDim.x; } s[threadIdx.x] = v; p[0] = s[0]; }
+    void run(float *p, int n) {
+      a<<<4, 256>>>(p, n); // => 4, 256 ! shared-index
+      b<<<4, 256>>>(p, n); // => 4, 256 ! shared-index
+      c<<<4, 256>>>(p, n); // => 4, 256 ! shared-index
+      b<<<4, 256>>>(p, 1000); // => 4, 256 ! shared-index
+    }`,
+  );
 });

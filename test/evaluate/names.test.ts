@@ -133,4 +133,16 @@ describe('names, overloads and functions', () => {
         __host__ __device__ __forceinline__ int blocks(int n) { return (n + kThreads - 1) / kThreads; }
         inline void fill(int n) { k<<<blocks(n), kThreads>>>(); } } // => 8, 128`,
   });
+
+  evaluates(
+    "does not take the program's own exit, assert or dim3 for the library's",
+    `
+    struct Scope { void exit(int) {} void abort() {} };
+    namespace sim { struct dim3 { int x, y; dim3(int a, int b) : x(a / 2), y(b / 2) {} }; int ceil(int n) { return n + 1; } }
+    int main() {
+      Scope s; s.exit(1); s.abort(); sim::dim3 d(64, 64); const int warpSize = 16, min = 2;
+      k<<<sim::ceil(min), dim3(d.x, d.y)>>>(); // => 3, 32x32
+      k<<<1, warpSize * 64>>>(); // => 1, 1024
+    }`,
+  );
 });

@@ -220,6 +220,43 @@ describe('the shared-memory opt-in', () => {
   );
 
   evaluates(
+    'trusts an opt-in that unseen code may have raised',
+    `
+    void raise_limits(); 
+    void run() {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
+      CONFIGURE_SMEM(pooled, 90000);
+      pooled<<<1, 64, 80000>>>(); // => 1, 64, 80000
+    }`,
+  );
+
+  evaluates(
+    'counts an opt-in under a run-time condition or in a registry',
+    `
+    __global__ void other() { extern __shared__ int s[]; s[0] = 1; }
+    static Registrar s_other("other", other);
+    void run(bool first) {
+      if (first) cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000);
+      pooled<<<1, 64, 80000>>>(); // => 1, 64, 80000
+      other<<<1, 64, 80000>>>(); // => 1, 64, 80000
+    }`,
+  );
+
+  evaluates(
+    'counts an opt-in in a member initialiser or a fold',
+    `
+    template <int N> __global__ void tile() { extern __shared__ int s[]; s[N] = 1; }
+    template <class... K> void allow(K... kernels) { (cudaFuncSetAttribute(kernels, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000), ...); }
+    struct Once { cudaError_t status = cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000); };
+    static Once s_once;
+    int main() {
+      allow(tile<1>, tile<2>);
+      tile<2><<<1, 64, 80000>>>(); // => 1, 64, 80000
+      pooled<<<1, 64, 80000>>>(); // => 1, 64, 80000
+    }`,
+  );
+
+  evaluates(
     'finds an opt-in for the wrong kernel, and one that static memory pushes past the most',
     `
     __global__ void mixed(float *p) { __shared__ float s[4096]; extern __shared__ float d[]; s[threadIdx.x] = d[0]; p[0] = s[1]; }
@@ -227,6 +264,17 @@ describe('the shared-memory opt-in', () => {
       cudaFuncSetAttribute(mixed, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 * 1024);
       mixed<<<1, 64, 96 * 1024>>>(p); // => 1, 64, 98304 ! shared-memory
       pooled<<<1, 64, 64 * 1024>>>(); // => 1, 64, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates(
+    'leaves the opt-in unknown for a kernel that is only declared',
+    `
+    __global__ void elsewhere(float *);
+    void run(float *p, void (*given)()) {
+      elsewhere<<<1, 64, 65536>>>(p); // => 1, 64, 65536
+      given<<<1, 64, 65536>>>(); // => 1, 64, 65536
+      given<<<1, 64, 200000>>>(); // => 1, 64, 200000 ! shared-memory
     }`,
   );
 });

@@ -96,6 +96,21 @@ describe('whole programs', () => {
   );
 
   evaluates(
+    'reads an image filter that takes its defaults from an options struct',
+    `
+    struct Options { int width = 1920, height = 1080; unsigned bx = 32, by = 8; std::string path = "a.png"; bool verbose = false; };
+    static Options parse(int argc, char **argv) {
+      Options o;
+      for (int i = 1; i < argc; i++) { std::string a = argv[i]; if (a == "-v") o.verbose = true; else if (a == "-w") o.width = std::stoi(argv[++i]); }
+      return o;
+    }
+    int main(int argc, char **argv) {
+      const Options o = parse(argc, argv);
+      k<<<dim3(1, (o.height + o.by - 1) / o.by), dim3(o.bx, o.by)>>>(); // => 1x135, 32x8
+    }`,
+  );
+
+  evaluates(
     'reads a C interface that returns status codes',
     `
     #define TRY(x) if ((status = (x)) != cudaSuccess) goto done

@@ -22,6 +22,19 @@ describe('run-time sizes', () => {
   );
 
   evaluates(
+    'keeps the constant axes beside a run-time one',
+    `
+    void run(size_t n, float zoom, std::vector<float> &v, const char *s) {
+      k<<<(n + 63) / 64, 64>>>(); // => ?, 64
+      k<<<ceil(zoom * 4), v.size()>>>(); // => ?, ?
+      k<<<strlen(s), std::min<size_t>(n, 256)>>>(); // => ?, ?
+      k<<<std::max(1, (int)zoom), rand() % 32 + 1>>>(); // => ?, ?
+      dim3 grid = n; grid.z = 3;
+      k<<<grid, 32>>>(); // => ?x1x3, 32
+    }`,
+  );
+
+  evaluates(
     'keeps the other axes of a count that comes from unseen arithmetic',
     `
     #include "util.h"

@@ -9,6 +9,7 @@ import { check, launchesOf } from '../support/check';
 //   // => live                                    any configurations, but at least one
 //   // => silent                                  any configurations, or none
 // `?` must be unknown, and `~8` may be. Every error and warning must be named; `may-exceed` is compared where named.
+// A remark in parentheses may follow.
 
 /** Every snippet can launch these. They share its first line. */
 export const KERNELS =
@@ -44,7 +45,7 @@ function sizesAreRight(answer: string, found: string[][]): boolean {
 }
 
 function complaint(line: string, launches: LaunchReport[]): string | undefined {
-  const [, answer, codes = ''] = /\/\/ => ([^!]*)(?:!(.*))?$/.exec(line) ?? [];
+  const [, answer, codes = ''] = /\/\/ => ([^!(]*)(?:!([^(]*))?/.exec(line) ?? [];
   if (answer === undefined) return launches.length > 0 ? 'a launch with no answer' : undefined;
   if (launches.length === 0) return 'no launch';
 

@@ -84,6 +84,17 @@ describe('wrappers and PyTorch', () => {
   );
 
   evaluates(
+    'follows a launcher object with a call operator',
+    `
+    struct Launcher { dim3 grid, block; size_t bytes = 0;
+      Launcher(dim3 g, dim3 b) : grid(g), block(b) {}
+      Launcher &shared(size_t n) { bytes = n; return *this; }
+      template <class K, class... A> void operator()(K kernel, A &&...a) const { kernel<<<grid, block, bytes>>>(std::forward<A>(a)...); } // => 4, 64, 256 | 4, 64, 65536 ! shared-memory-opt-in
+    };
+    void run() { Launcher(4, 64).shared(256)(pooled); Launcher{4, 64}.shared(1 << 16)(pooled); }`,
+  );
+
+  evaluates(
     'follows parallel_for with a device lambda',
     `
     template <class F> __global__ void each(int n, F f) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) f(i); }
