@@ -3,7 +3,8 @@ import { resolveType } from '../semantics/lookup';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, BOOL, templateValueName, UNKNOWN, VOID } from '../semantics/types';
 import type { FunctionDeclaration } from '../syntax/ast';
-import { HELPER_STEPS, LAUNCHING_STEPS, STEPS_FOR_ALL_CALLS } from './budgets';
+import type { TokenRange } from '../syntax/token';
+import { HELPER_STEPS, LAUNCHING_STEPS, STEPS_FOR_ALL_CALLS, THRIFTY_STEPS } from './budgets';
 import type { Observation } from './launches';
 import { originFrom } from './arithmetic';
 import { withDoubt } from './conditions';
@@ -68,6 +69,10 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
     m.session.entry.uncalled,
   ].join('|');
 }
+
+/** A short run stands only for later ones from the same call, so that each caller of a wrapper keeps its launch. */
+const atCall = (m: Machine, context: string, call: TokenRange | undefined): string =>
+  `${context}@${call && m.session.globals.idOf(call)}`;
 
 function constantsKey(
   { declaration, scope, args: templateArguments }: FunctionInstance,
@@ -158,9 +163,15 @@ export class CallHistory {
   }
 
   /** True if a long run in the same context has been made, whose launches then stand for this call's. */
-  repeatsCostlyRun(m: Machine, instance: FunctionInstance, args: readonly Value[]): boolean {
+  repeatsCostlyRun(
+    m: Machine,
+    instance: FunctionInstance,
+    args: readonly Value[],
+    call: TokenRange | undefined,
+  ): boolean {
     const runs = this.histories.get(instance.declaration)?.costlyRuns;
-    const run = runs?.size ? runs.get(contextOf(m, instance, args)) : undefined;
+    const context = runs?.size ? contextOf(m, instance, args) : '';
+    const run = runs?.get(context) ?? runs?.get(atCall(m, context, call));
     const { observations, optIns } = m.session;
     const [first] = run?.observations ?? [];
     // A loop may have taken them back since.
@@ -175,6 +186,7 @@ export class CallHistory {
     instance: FunctionInstance,
     args: readonly Passed[],
     self: Value | undefined,
+    call: TokenRange | undefined,
     run: () => Outcome<Value>[],
   ): Outcome<Value>[] {
     const { observations, optIns } = m.session;
@@ -204,14 +216,15 @@ export class CallHistory {
         outcomes.every(({ state }) => writesNothing(start, state)) &&
         tellsNothing(outcomes);
     }
+    const isCostly = steps > COSTLY_RUN_STEPS;
     if (
-      steps > COSTLY_RUN_STEPS &&
+      (isCostly || m.steps > THRIFTY_STEPS) &&
       observations.length > observed &&
       outcomes.length > 0 &&
       outcomes.every(keepsCaller)
     ) {
       const context = contextOf(m, instance, [...args.map(({ value }) => value), ...(self ? [self] : [])]);
-      history.costlyRuns.set(context, {
+      history.costlyRuns.set(isCostly ? context : atCall(m, context, call), {
         observations: observations.slice(observed),
         requests: optIns.requests.slice(requested),
       });

@@ -13,7 +13,7 @@ import { lost, type Machine, newLocal } from './machine';
 import { escape, partOf, partPlace, read } from './memory';
 import { type State, truncated, withCell } from './state';
 import { ancestry } from './trace';
-import { labelled, NOTHING, type Passed, reference, retraced, tracesOf, type Value } from './values';
+import { labelled, markedAsInitial, NOTHING, type Passed, reference, tracesOf, type Value } from './values';
 
 /** Gives each state one more cell, for a new variable. */
 export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
@@ -30,14 +30,6 @@ export function introduce(m: Machine, local: Local, states: readonly State[], va
       after.push(withCell(truncated(state, local.slot + 1), local, value));
   return after;
 }
-
-/** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
-const markedAsInitial = (value: Value): Value =>
-  retraced(value, (trace) =>
-    trace.kind === 'named' && trace.value !== null && (trace.value <= 0 || trace.value >= 2 ** 31)
-      ? { ...trace, initial: { overwritten: false } }
-      : trace,
-  );
 
 export const localFor = (declaration: VariableDeclaration, slot: number): Local => {
   const { type } = declaration;

@@ -30,6 +30,7 @@ import {
   type Int,
   labelled,
   list,
+  markedAsInitial,
   NOTHING,
   NULL,
   type Passed,
@@ -319,7 +320,9 @@ export function initialiseFields(
     if (!value && needsInitialising(field)) {
       const self = addressOf(object, type);
       value = m.withSelf(self, () =>
-        labelled(initialValue(m, field.declaration, fieldType, field.scope), labelOf(field.declaration)),
+        markedAsInitial(
+          labelled(initialValue(m, field.declaration, fieldType, field.scope), labelOf(field.declaration)),
+        ),
       );
     }
     if (value) write(m, { ...object, path: [...object.path, field.name] }, value);

@@ -156,7 +156,7 @@ export function invoke(
   if (
     launches &&
     captures.length === 0 &&
-    m.fork(() => [{ state: m.state, value: calls.repeatsCostlyRun(m, instance, context) }])
+    m.fork(() => [{ state: m.state, value: calls.repeatsCostlyRun(m, instance, context, call) }])
   )
     return skip(`\`${name}\` is not followed again`, 'repeated');
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
@@ -172,7 +172,7 @@ export function invoke(
     const run = () => runFunction(m, instance, body, bindings, self, call);
     return m.within(
       budget,
-      () => calls.record(m, instance, args, self, run),
+      () => calls.record(m, instance, args, self, call, run),
       () => giveUp(`\`${name}\``, budget),
     );
   });

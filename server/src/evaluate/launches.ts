@@ -13,7 +13,7 @@ import { evaluate, passAll } from './expressions';
 import type { Entry } from './entries';
 import { convert } from './initialise';
 import type { Frame, Machine } from './machine';
-import { decay, forgetHeap, partOf, partPlace, pointee, read } from './memory';
+import { decay, escape, forgetHeap, partOf, partPlace, pointee, read } from './memory';
 import type { LaunchNode } from './sites';
 import type { State } from './state';
 import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
@@ -87,6 +87,8 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
       entry: m.session.entry,
     });
   }
+  // Registered or unified memory lets a kernel write through a pointer to a host variable.
+  for (const { value } of args ?? []) if (value.kind === 'pointer' || value.kind === 'aggregate') escape(m, value);
   forgetHeap(m, 'a kernel');
 }
 

@@ -205,3 +205,11 @@ export function labelled(value: Value, label: Label): Value {
   const own = value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
   return retraced(value, (inner) => ({ kind: 'named', value: inner.value, label: own, inner }));
 }
+
+/** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
+export const markedAsInitial = (value: Value): Value =>
+  retraced(value, (trace) =>
+    trace.kind === 'named' && trace.value !== null && (trace.value <= 0 || trace.value >= 2 ** 31)
+      ? { ...trace, initial: { overwritten: false } }
+      : trace,
+  );

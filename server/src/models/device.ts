@@ -1,4 +1,4 @@
-import { lost, type Machine } from '../evaluate/machine';
+import type { Machine } from '../evaluate/machine';
 import { constant, type Int, type Value } from '../evaluate/values';
 import type { Architecture, Gpu } from '../gpu/gpu';
 import { INT, type IntType, type Type } from '../semantics/types';
@@ -60,7 +60,12 @@ export function deviceAnswer(m: Machine, name: string, type: IntType = INT): Int
 
 /** A field of any `cudaDeviceProp` that the program has not assigned itself. */
 export function deviceProperty(m: Machine, field: string, type: Type): Value {
-  const unknown = (): Value => m.unknown(lost(field, `\`${field}\` depends on the GPU`), type);
+  // Of the fields that the table lacks, only the name tells what the GPU can launch.
+  const unknown = (): Value =>
+    m.unknown(
+      { name: field, why: `\`${field}\` depends on the GPU`, source: field === 'name' ? 'device' : 'lost' },
+      type,
+    );
   if (type.kind !== 'array') return (type.kind === 'int' ? deviceAnswer(m, field, type) : undefined) ?? unknown();
   const parts = new Map(AXES.map((_, i) => [`${i}`, deviceAnswer(m, `${field}[${i}]`) ?? unknown()]));
   return { kind: 'aggregate', type, parts, rest: 'zero' };
