@@ -71,6 +71,18 @@ const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
   a.some((unknown) => b.includes(unknown));
 const unknownsOf = ({ term }: Assumption): Unknown[] => (term ? unknownsIn(term) : []);
 
+/** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
+function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
+  const { term } = assumption;
+  const compares = term?.operator === '<' && (term.left === size || term.right === size);
+  return (
+    compares &&
+    typeof size === 'bigint' &&
+    size > 1n &&
+    unknownsOf(assumption).some(({ origin }) => origin.source === 'lost')
+  );
+}
+
 /** Both compare the same number with a constant, so its range shows exactly whether they can hold together. */
 function testOneNumber(a: Assumption, b: Assumption): boolean {
   const subject = ({ term }: Assumption): Operand | undefined => {
@@ -130,6 +142,9 @@ export class Witnesses {
     for (const assumption of own.size > 0 ? assumed : [])
       for (const [identity, name] of constantsTestedBy(assumption))
         if (own.has(identity)) return `a condition that is not known tests \`${name}\``;
+
+    const tested = sizes.find(({ operand }) => assumed.some((assumption) => comparesUnseenWith(assumption, operand)));
+    if (tested) return `a condition that is not known tests ${tested.trace.value}`;
 
     const key = this.keyOf(observation, pick);
     const choosing = assumed.filter(
