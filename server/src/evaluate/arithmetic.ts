@@ -14,8 +14,8 @@ import {
 import type { BinaryOperator } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { MAX_TERM_SIZE } from './budgets';
-import { lost, type Machine } from './machine';
 import { NO_FACTS } from './facts';
+import { lost, type Machine } from './machine';
 import { compute, onlyValue, rangeOf } from './ranges';
 import { type ArithmeticOperator, type Operand, type Origin, sizeOf, type TermOperator, unknownsIn } from './terms';
 import { chainOf, firstInput, type Trace } from './trace';

@@ -7,8 +7,9 @@ import { AUTO, BOOL, decayed, type RecordType, type Type, UNKNOWN, VOID } from '
 import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
+import { construct, initialiseFields, runConstructor } from './constructors';
 import { pass, passAll } from './expressions';
-import { construct, convert, initialise, initialiseFields, runConstructor } from './initialise';
+import { convert, initialise } from './initialise';
 import { EVERYTHING } from './interest';
 import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
 import { partPlace, peek, pointee, write } from './memory';

@@ -1,14 +1,12 @@
 import { deviceProperty } from '../models/device';
 import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { escape, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, withCell } from './state';
-import { type Operand, operandKey, type Origin, type Unknown } from './terms';
-import type { Trace } from './trace';
+import { operandKey, type Origin, type Unknown } from './terms';
 import {
-  type Aggregate,
-  type Closure,
   constant,
   labelled,
   NULL,
@@ -256,129 +254,3 @@ export function write(m: Machine, place: Place, value: Value): void {
 
 const holdsEscapedFloat = ({ local, value }: Machine['state']['cells'][number]): boolean =>
   local.escaped && value.kind === 'float' && value.trace.value !== null;
-
-/** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
-export const isSettings = (value: Value): value is Aggregate =>
-  value.kind === 'aggregate' && value.type.kind === 'record' && value.type.members.parent?.kind !== 'prelude';
-
-/** It is the program's input, or a sum or a product of inputs. */
-export function holdsInput(value: Value): boolean {
-  const grows = (operand: Operand): boolean => {
-    if (typeof operand === 'bigint') return true;
-    return operand.operator === 'unknown'
-      ? operand.origin.source === 'data'
-      : ['+', '*', 'cast'].includes(operand.operator) && grows(operand.left) && grows(operand.right);
-  };
-  return value.kind === 'int' && typeof value.operand !== 'bigint' && grows(value.operand);
-}
-
-/** An unknown to stand in for a value. What the value pointed at is no longer followed. */
-export function forgotten(m: Machine, value: Value, origin: Origin): Value {
-  if (value.kind === 'reference') return value;
-  escape(m, value);
-  if (value.kind === 'function' || value.kind === 'closure') return m.unknown(origin, UNKNOWN);
-  if (!isSettings(value)) return m.unknown(origin, value.type);
-  if (value.parts.size === 0) return m.unknown({ name: origin.name, why: origin.why, source: 'data' }, value.type);
-  const constants = [...value.parts].filter(([, part]) => part.kind === 'int' && typeof part.operand === 'bigint');
-  const parts = new Map(
-    constants.map(([key, { type }]) => [key, m.unknown({ ...origin, name: `${origin.name}.${key}` }, type)]),
-  );
-  return { ...value, parts, rest: m.freshTerm({ ...origin, source: 'data' }, value.type) };
-}
-
-/** Makes a place unknown. A pointer to an array's element lets the whole array be written. */
-export function clobber(
-  m: Machine,
-  place: Place,
-  why: string,
-  source: Origin['source'] = 'lost',
-  from: readonly Trace[] = [],
-): void {
-  const last = place.path.at(-1);
-  const whole = last !== undefined && isIndex(last) ? { ...place, path: place.path.slice(0, -1) } : place;
-  const name = nameOfPlace(whole);
-  const value = forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source });
-  write(
-    m,
-    whole,
-    retraced(value, (trace) => (trace.kind === 'input' && from.length > 0 ? { ...trace, from } : trace)),
-  );
-}
-
-/** Notes that code out of sight may now hold whatever the value leads to. */
-export function escape(m: Machine, value: Value): void {
-  switch (value.kind) {
-    case 'pointer':
-    case 'reference': {
-      const root = value.place?.root;
-      if (root?.kind === 'variable') m.session.globalEscaped = true;
-      if (root?.kind === 'value') escape(m, root.value);
-      if (root?.kind !== 'local' || root.escaped || !value.place) return;
-      if (root.constant || (value.type.kind === 'pointer' && value.type.constant))
-        return escapeContents(m, value.place);
-      root.escaped = root.aliased = true;
-      return escapeContents(m, value.place);
-    }
-    case 'aggregate':
-      for (const part of value.parts.values()) if (part.kind !== 'int') escape(m, part);
-      return;
-    case 'list':
-      for (const item of value.items) escape(m, item.value);
-      return;
-    case 'closure':
-      m.session.coverage.lose(value.lambda);
-      return escapeCaptures(m, value);
-    case 'function':
-      m.session.coverage.functionEscaped(value.functions.name);
-      return;
-    default:
-  }
-}
-
-const escaping = new Set<Root>();
-
-/** Lets out what a variable leads to, but not the variable. */
-export function escapeContents(m: Machine, { root }: Place): void {
-  const cell = root.kind === 'local' ? m.state.cells[root.slot] : undefined;
-  const value = root.kind === 'value' ? root.value : cell?.local === root ? cell.value : undefined;
-  if (!value || escaping.has(root)) return;
-  escaping.add(root);
-  try {
-    escape(m, value);
-  } finally {
-    escaping.delete(root);
-  }
-}
-
-export function escapeCaptures(m: Machine, { captures, self }: Closure): void {
-  for (const captured of captures.values()) escape(m, captured);
-  if (self) escape(m, self);
-}
-
-const newEpoch = (m: Machine): number => m.freshTerm(lost('', 'epoch'), UNKNOWN).id;
-
-/** Forgets the heap, and every variable whose address got out. */
-export function forgetHeap(m: Machine, cause: string): void {
-  const forget = (cell: Machine['state']['cells'][number]): typeof cell => {
-    const { local, value } = cell;
-    if (!local.escaped || local.constant) return cell;
-    // Not journaled: a variable may come to have escaped between two runs of one expression.
-    const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
-    return { local, value: m.unjournaled(() => forgotten(m, value, origin)) };
-  };
-  const { cells } = m.state;
-  const heapEpoch = newEpoch(m);
-  m.state = {
-    ...m.state,
-    heap: EMPTY,
-    heapEpoch,
-    cells: cells.some(({ local }) => local.escaped) ? cells.map(forget) : cells,
-  };
-  if (m.session.globalEscaped) m.state = { ...m.state, globals: EMPTY, globalEpoch: heapEpoch };
-}
-
-/** Forgets all that unseen code could write. */
-export function forgetShared(m: Machine, cause: string): void {
-  forgetHeap(m, cause);
-  m.state = { ...m.state, globals: EMPTY, globalEpoch: m.state.heapEpoch };
-}

@@ -1,9 +1,10 @@
 import type { Local } from '../semantics/scope';
 import { templateValueName, UNKNOWN } from '../semantics/types';
 import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES, THRIFTY_STEPS } from './budgets';
-import { lost, type Machine } from './machine';
-import { escape, partOf } from './memory';
 import { Facts, NO_FACTS } from './facts';
+import { escape } from './forgetting';
+import { lost, type Machine } from './machine';
+import { partOf } from './memory';
 import { hull, rangeOf } from './ranges';
 import { type Cell, EMPTY, jointAssumptions, type State } from './state';
 import { operandKey, type Origin } from './terms';
@@ -174,7 +175,7 @@ function joinAttempts(states: readonly State[], alike: () => boolean): State['at
   return joined;
 }
 
-export function joinStates(
+function joinStates(
   m: Machine,
   states: readonly State[],
   isLive: (local: Local) => boolean = () => true,

@@ -4,9 +4,10 @@ import { BOOL, LONG, UNKNOWN } from '../semantics/types';
 import type { BinaryOperator, Expression } from '../syntax/ast';
 import { applyOperator, applyUnary, asNumber, isComparison, originFrom, toInt } from './arithmetic';
 import { callFunctions, callMethod } from './calls';
+import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
-import { clobber, decay, derivedTerm, escape, isIndex, originOfValue } from './memory';
+import { decay, derivedTerm, isIndex, originOfValue } from './memory';
 import { signature } from './merge';
 import { operandKey } from './terms';
 import {

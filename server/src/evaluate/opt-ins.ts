@@ -1,7 +1,7 @@
+import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
-import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { Expression } from '../syntax/ast';
 import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';

@@ -8,9 +8,10 @@ import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { asNumber, toInt } from './arithmetic';
 import { callMethod } from './calls';
+import { constructorsOf } from './constructors';
 import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone, isConstant } from './globals';
-import { constructorsOf, initialValue, labelOf } from './initialise';
+import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
 import { decay, derivedTerm, partPlace, peek, pointee, read } from './memory';
 import { offsetPointer } from './operators';
@@ -135,7 +136,7 @@ function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index
   return pointee(m, offsetPointer(m, decay({ value: read(m, object), place: object, node: undefined }), index));
 }
 
-export function valueOfFunctions(m: Machine, functions: Functions): Value {
+function valueOfFunctions(m: Machine, functions: Functions): Value {
   m.session.coverage.reached.add(functions.name);
   return functionValue(functions, soleInstance(functions));
 }

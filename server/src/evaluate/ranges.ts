@@ -5,8 +5,8 @@ import type { ArithmeticOperator, Compound, Operand, Range } from './terms';
 const FALSE: Range = { min: 0n, max: 0n };
 const TRUE: Range = { min: 1n, max: 1n };
 
-export const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
-export const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
+const least = (a: bigint, b: bigint): bigint => (a < b ? a : b);
+const greatest = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 const spanning = (values: readonly bigint[]): Range => ({ min: values.reduce(least), max: values.reduce(greatest) });
 const MAX_LISTED_VALUES = 8;
 const listed = ({ min, max, values }: Range): readonly bigint[] | undefined =>

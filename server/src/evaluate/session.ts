@@ -1,3 +1,4 @@
+import { isLibraryHeader } from '../models/signatures';
 import { declareUnit } from '../semantics/declare';
 import { lookUp, typeOfEntity } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
@@ -7,11 +8,10 @@ import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import type { SyntaxNote } from '../syntax/unit';
-import { isLibraryHeader } from '../models/signatures';
+import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
 import { evaluateNumber } from './expressions';
 import { Globals } from './globals';
-import { CallHistory } from './call-history';
 import { Kernels } from './kernels';
 import type { Observation } from './launches';
 import { Machine } from './machine';

@@ -1,6 +1,6 @@
 import type { Local, VariableEntity } from '../semantics/scope';
-import type { OptInAttempt, OptInRequest } from './opt-ins';
 import { type Facts, NO_FACTS } from './facts';
+import type { OptInAttempt, OptInRequest } from './opt-ins';
 import type { Term, Unknown } from './terms';
 import type { Trace } from './trace';
 import type { Value } from './values';

@@ -9,10 +9,10 @@ import { HELPER_STEPS } from './budgets';
 import { branch } from './conditions';
 import { introduce, localFor, runDeclaration } from './declarations';
 import { evaluate } from './expressions';
-import type { Int } from './values';
 import { isConstant } from './globals';
 import { lost, type Machine, newLocal } from './machine';
 import { INITIAL_STATE, type State, truncated } from './state';
+import type { Int } from './values';
 
 export interface StaticShared {
   /** Bytes that are certainly allocated. */

@@ -7,22 +7,9 @@ import { textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import { callClosure } from './closures';
 import { withDoubt } from './conditions';
+import { clobber, escape, escapeCaptures, escapeContents, forgetHeap, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
-import {
-  addressOf,
-  clobber,
-  decay,
-  derivedTerm,
-  escape,
-  escapeCaptures,
-  escapeContents,
-  forgetHeap,
-  forgetShared,
-  isIndex,
-  originOfValue,
-  peek,
-  pointee,
-} from './memory';
+import { addressOf, decay, derivedTerm, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './merge';
 import { truncated } from './state';
 import { type Closure, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';

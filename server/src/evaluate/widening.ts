@@ -1,7 +1,8 @@
 import { UNKNOWN } from '../semantics/types';
 import { WIDENING_PASSES } from './budgets';
+import { escape, holdsInput, isSettings } from './forgetting';
 import { lost, type Machine } from './machine';
-import { escape, holdsInput, isSettings, partOf } from './memory';
+import { partOf } from './memory';
 import { sameValue } from './merge';
 import type { State } from './state';
 import type { Origin, Unknown } from './terms';

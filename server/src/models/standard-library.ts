@@ -1,11 +1,12 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
-import { convert, ITEMS } from '../evaluate/initialise';
+import { ITEMS } from '../evaluate/braces';
+import { convert } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
 import { partOf, partPlace, peek, write } from '../evaluate/memory';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
 import { fieldsOf } from '../semantics/records';
-import { DOUBLE, FLOAT, INT, LONG, SIZE, sameTemplateValue } from '../semantics/types';
+import { DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
 import type { Model, ModelCall } from './model';
 
 /** The arguments as numbers, converted to the type in `std::min<T>`; the elements if they are one braced list. */

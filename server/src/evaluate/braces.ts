@@ -1,0 +1,102 @@
+import { lookUpMember } from '../semantics/lookup';
+import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
+import { mentionsOf } from '../semantics/syntax-queries';
+import { type ArrayType, AUTO, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import type { TokenRange } from '../syntax/token';
+import { construct, constructorsOf, initialiseFields } from './constructors';
+import { escape } from './forgetting';
+import { convert, toUnknownType } from './initialise';
+import { lost, type Machine } from './machine';
+import { peek, write, zeroOf } from './memory';
+import { list, NOTHING, type Passed, passed, type Place, type Value } from './values';
+
+export type Item = Passed & { readonly designator?: string };
+
+/** The prelude's containers keep their elements in this field. */
+export const ITEMS = '__items';
+
+const isAggregate = (type: Type): type is ArrayType | RecordType =>
+  type.kind === 'array' || (type.kind === 'record' && type.name !== 'dim3' && !constructorsOf(type));
+
+/** Takes one member's items off the queue; inner braces may be left out. */
+function takeMember(m: Machine, type: Type, queue: Item[], node: TokenRange | undefined): Value {
+  const next = queue.at(-1);
+  if (!next) return NOTHING;
+  const isWhole =
+    next.value.kind === 'list' || next.value.kind === 'opaque' || sameType(next.value.type, type) !== false;
+  const elided = isAggregate(type) && !isWhole && next.designator === undefined;
+  if (elided) return fill(m, type, queue, node);
+  queue.pop();
+  return convert(m, next, type);
+}
+
+const MAX_ELEMENTS = 512;
+
+function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: TokenRange | undefined): Value {
+  m.step();
+  if (type.kind === 'array') {
+    const parts = new Map<string, Value>();
+    const count = queue.length;
+    while (queue.length > 0 && parts.size < Math.min(type.length ?? Infinity, MAX_ELEMENTS) && parts.size < count)
+      parts.set(`${parts.size}`, takeMember(m, type.inner, queue, node));
+    if (parts.size === MAX_ELEMENTS && queue.length > 0)
+      return m.unknown(lost('table', `a table of more than ${MAX_ELEMENTS} elements is not followed`), type);
+    const inner = type.inner === AUTO ? (parts.get('0')?.type ?? UNKNOWN) : type.inner;
+    return {
+      kind: 'aggregate',
+      type: { kind: 'array', inner, length: type.length ?? parts.size },
+      parts,
+      rest: 'zero',
+    };
+  }
+  const fields = fieldsOf(type);
+  const blank = m.unknown(lost(type.name, `a member of \`${type.name}\` is not followed`), type);
+  if (
+    type.declaration.bases.length > 0 ||
+    type.declaration.union ||
+    hasUnknownBase(type) ||
+    !type.declaration.members ||
+    fields.some(({ irregular }) => irregular) ||
+    type.declaration.members.some(({ kind }) => kind === 'unparsed')
+  ) {
+    if (queue.length > 0 || hasUnknownBase(type)) {
+      escape(m, list(queue.splice(0)));
+      return blank;
+    }
+  }
+  const object: Place = { root: m.push('this', blank), path: [], constant: false };
+  for (const field of fields) {
+    const next = queue.at(-1);
+    const given = next && (next.designator === undefined || next.designator === field.name);
+    if (given) write(m, { ...object, path: [field.name] }, takeMember(m, typeOfField(field), queue, node));
+    else initialiseFields(m, object, type, [field], true);
+    // A designator for a field that the prelude leaves out.
+    while (queue.at(-1)?.designator !== undefined && !fieldNamed(type, queue.at(-1)?.designator ?? '')) queue.pop();
+  }
+  return peek(m, object);
+}
+
+/** `T{items}`. */
+export function fromItems(m: Machine, type: Type, items: readonly Item[], node: TokenRange | undefined): Value {
+  const [first] = items;
+  if (type.kind === 'record') {
+    if (items.length === 1 && first?.value.type.kind === 'record' && derivesFrom(first.value.type, type))
+      return first.value;
+    const elements = lookUpMember(ITEMS, type.members);
+    if (elements?.kind === 'field' && constructorsOf(type)) {
+      const parts = new Map([[ITEMS, fromItems(m, typeOfField(elements), items, node)]]);
+      return { kind: 'aggregate', type, parts, rest: 'zero' };
+    }
+    const takesList =
+      items.length > 0 &&
+      constructorsOf(type)?.overloads.some(
+        ({ declaration }) =>
+          declaration.parameters[0] &&
+          mentionsOf({ ...declaration, to: declaration.body?.from ?? declaration.to }).has('initializer_list'),
+      );
+    if (!isAggregate(type)) return construct(m, type, takesList ? [passed(list(items))] : items, node, true);
+  }
+  if (isAggregate(type)) return fill(m, type, items.toReversed(), node);
+  if (type.kind === 'unknown') return toUnknownType(m, list(items), type);
+  return first ? convert(m, first, type) : (zeroOf(type) ?? NOTHING);
+}
