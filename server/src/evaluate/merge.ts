@@ -175,11 +175,7 @@ function joinAttempts(states: readonly State[], alike: () => boolean): State['at
   return joined;
 }
 
-function joinStates(
-  m: Machine,
-  states: readonly State[],
-  isLive: (local: Local) => boolean = () => true,
-): State {
+function joinStates(m: Machine, states: readonly State[], isLive: (local: Local) => boolean = () => true): State {
   const [first] = states;
   if (!first) throw new Error('nothing to join');
   if (states.length === 1) return first;

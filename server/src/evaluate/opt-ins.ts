@@ -2,7 +2,7 @@ import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
-import type { Expression } from '../syntax/ast';
+import type { Declaration, Expression } from '../syntax/ast';
 import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';
 import type { Observation } from './launches';
@@ -38,6 +38,7 @@ function fromRequest({ bytes, node }: OptInRequest): OptIn {
 
 export class OptIns {
   readonly requests: OptInRequest[] = [];
+  private unparsed: readonly Declaration[] | undefined;
   private readonly verdicts = new Map<string, OptIn>();
 
   /** Why code that was not run may set an attribute of the kernel. */
@@ -53,7 +54,7 @@ export class OptIns {
     const skipped = [
       ...mayRun.map(({ body }) => body),
       ...coverage.lostCode,
-      ...request.unit.declarations.filter(({ kind }) => kind === 'unparsed'),
+      ...(this.unparsed ??= request.unit.declarations.filter(({ kind }) => kind === 'unparsed')),
     ];
     if (
       skipped.some((code) => mentionsOf(code).has(name) && [...setters].some((setter) => mentionsOf(code).has(setter)))

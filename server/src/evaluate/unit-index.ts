@@ -20,6 +20,8 @@ export interface Definition {
 
 export const LAUNCH_NAMES: ReadonlySet<string> = new Set(['<<<', ...API_LAUNCHES.keys()]);
 
+const SEARCHES_BEFORE_INDEXING = 32;
+
 export function methodsOf(type: Type): FunctionEntity[] {
   if (type.kind !== 'record') return [];
   return [...type.members.names.values()].flatMap((member) => {
@@ -40,7 +42,8 @@ export class UnitIndex {
   /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
   readonly launching: ReadonlySet<string>;
   readonly noReturnNames = new Set<string>();
-  private readonly mentioners = new Map<string, readonly Definition[]>();
+  private readonly mentioners = new Map<string, Definition[]>();
+  private searches = 0;
   private readonly verdicts = new Map<TokenRange, boolean>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
@@ -113,9 +116,19 @@ export class UnitIndex {
     return verdict;
   }
 
+  /** The first few names are searched for one by one; after that, one pass indexes them all. */
   mentioning(name: string): readonly Definition[] {
-    const found = this.mentioners.get(name) ?? this.definitions.filter(({ body }) => mentionsOf(body).has(name));
-    this.mentioners.set(name, found);
-    return found;
+    if (this.searches++ < SEARCHES_BEFORE_INDEXING)
+      return this.definitions.filter(({ body }) => mentionsOf(body).has(name));
+    if (this.mentioners.size === 0) {
+      for (const definition of this.definitions) {
+        for (const mentioned of mentionsOf(definition.body)) {
+          const earlier = this.mentioners.get(mentioned);
+          if (earlier) earlier.push(definition);
+          else this.mentioners.set(mentioned, [definition]);
+        }
+      }
+    }
+    return this.mentioners.get(name) ?? [];
   }
 }
