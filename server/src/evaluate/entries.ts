@@ -20,7 +20,7 @@ import { type Binding, runFunction } from './invoke';
 import { lost, type Machine } from './machine';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
-import { INITIAL_STATE } from './state';
+import { INITIAL_STATE, noteSurvival } from './state';
 import type { Origin } from './terms';
 import { type Definition, LAUNCH_NAMES, methodsOf } from './unit-index';
 import { reference, type Value } from './values';
@@ -77,7 +77,7 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
       owner &&
       m.unknown({ name: 'this', why: 'it is a member of an object that is not in sight', source }, pointerTo(owner));
     for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance, source), self, undefined))
-      for (const [attempt, verdict] of state.attempts) attempt.survived ||= verdict === 'refused';
+      noteSurvival(state);
     // This run stands for any call that was not followed.
     coverage.lostCode.delete(body);
   };

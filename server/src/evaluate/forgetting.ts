@@ -104,8 +104,6 @@ export function escapeCaptures(m: Machine, { captures, self }: Closure): void {
   if (self) escape(m, self);
 }
 
-const newEpoch = (m: Machine): number => m.freshTerm(lost('', 'epoch'), UNKNOWN).id;
-
 /** Forgets the heap, and every variable whose address got out. */
 export function forgetHeap(m: Machine, cause: string): void {
   const forget = (cell: Machine['state']['cells'][number]): typeof cell => {
@@ -116,7 +114,7 @@ export function forgetHeap(m: Machine, cause: string): void {
     return { local, value: m.unjournaled(() => forgotten(m, value, origin)) };
   };
   const { cells } = m.state;
-  const heapEpoch = newEpoch(m);
+  const heapEpoch = m.newEpoch();
   m.state = {
     ...m.state,
     heap: EMPTY,

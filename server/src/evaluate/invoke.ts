@@ -16,7 +16,7 @@ import { partPlace, peek, pointee, write } from './memory';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
 import { afterDestructors, runSequence } from './statements';
-import { chainOf, type Label } from './trace';
+import { chainOf, isNonPositive, type Label } from './trace';
 import { callUnseen, type UnseenCall } from './unseen-calls';
 import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
@@ -182,7 +182,7 @@ export function invoke(
 function markedAsFallback(value: Value): Value {
   if (value.kind !== 'int' || value.type === BOOL) return value;
   const written = chainOf(value.trace).at(-1);
-  const isSentinel = written?.kind === 'literal' && (written.value <= 0 || written.value >= 2 ** 31);
+  const isSentinel = written?.kind === 'literal' && isNonPositive(written);
   return isSentinel ? { ...value, trace: { kind: 'fallback', value: value.trace.value, inner: value.trace } } : value;
 }
 

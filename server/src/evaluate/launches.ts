@@ -16,7 +16,7 @@ import { convert } from './initialise';
 import type { Frame, Machine } from './machine';
 import { decay, partOf, partPlace, pointee, read } from './memory';
 import type { LaunchNode } from './sites';
-import type { State } from './state';
+import { noteSurvival, type State } from './state';
 import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
 
 export interface Dimensions {
@@ -75,7 +75,7 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
     resolution?.kind === 'chosen' ? resolution.instance : kernel.kind === 'function' ? kernel.instance : undefined;
   const { facts, assumptions, optIns, attempts } = m.state;
   if (!m.kernel) {
-    for (const [attempt, verdict] of attempts) attempt.survived ||= verdict === 'refused';
+    noteSurvival(m.state);
     m.session.observations.push({
       templateNumbers: [],
       ...sizes,

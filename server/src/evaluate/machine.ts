@@ -1,7 +1,7 @@
 import type { Target } from '../gpu/gpu';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Local } from '../semantics/scope';
-import { type IntType, LONG, SIZE, type Type, withoutReference } from '../semantics/types';
+import { type IntType, LONG, SIZE, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import type { Body } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { MAX_NESTED_EVALUATIONS, MAX_OUTCOMES } from './budgets';
@@ -240,6 +240,11 @@ export class Machine {
 
   private termFor(origin: Origin, type: Type, bounds: Range | undefined): Unknown {
     return this.terms.fresh(origin, termType(type), bounds, withoutReference(type).kind === 'unknown');
+  }
+
+  /** A number that no other state of the heap or the globals has. */
+  newEpoch(): number {
+    return this.freshTerm(lost('', 'epoch'), UNKNOWN).id;
   }
 
   unknown(origin: Origin, type: Type, from?: readonly Trace[]): Value {

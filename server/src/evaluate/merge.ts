@@ -194,7 +194,7 @@ function joinStates(m: Machine, states: readonly State[], isLive: (local: Local)
     sameValue,
   );
   const epoch = (unchanged: (state: State) => boolean, old: number): number =>
-    states.every(unchanged) ? old : m.freshTerm(lost('', 'epoch'), UNKNOWN).id;
+    states.every(unchanged) ? old : m.newEpoch();
   return {
     cells,
     heap,

@@ -95,3 +95,8 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
   }
   return [...first.slice(0, shared), ...[...byTerm.values()].filter((assumption) => assumption !== undefined)];
 }
+
+/** Notes that the program goes on after each opt-in that was refused on this path. */
+export function noteSurvival({ attempts }: State): void {
+  for (const [attempt, verdict] of attempts) attempt.survived ||= verdict === 'refused';
+}

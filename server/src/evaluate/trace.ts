@@ -87,3 +87,6 @@ export function firstInput(trace: Trace): Unknown | undefined {
     if (part.kind === 'input') return part.term;
   return undefined;
 }
+
+/** 0 or negative, also once it has wrapped around to an unsigned number. */
+export const isNonPositive = ({ value }: Trace): boolean => value !== null && (value <= 0 || value >= 2 ** 31);

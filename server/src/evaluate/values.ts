@@ -13,7 +13,7 @@ import {
 import type { Expression, Lambda } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import type { Operand, Term, Unknown } from './terms';
-import type { Label, Trace } from './trace';
+import { isNonPositive, type Label, type Trace } from './trace';
 
 export interface Int {
   readonly kind: 'int';
@@ -209,7 +209,5 @@ export function labelled(value: Value, label: Label): Value {
 /** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
 export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) =>
-    trace.kind === 'named' && trace.value !== null && (trace.value <= 0 || trace.value >= 2 ** 31)
-      ? { ...trace, initial: { overwritten: false } }
-      : trace,
+    trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
   );

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../semantics/types';
 import { WIDENING_PASSES } from './budgets';
 import { escape, holdsInput, isSettings } from './forgetting';
-import { lost, type Machine } from './machine';
+import { type Machine } from './machine';
 import { partOf } from './memory';
 import { sameValue } from './merge';
 import type { State } from './state';
@@ -89,7 +89,7 @@ export class Widening {
   /** What is read from the heap or a global in one iteration says nothing about another. */
   private inNewEpoch(state: State): State {
     const { m } = this;
-    this.epoch = m.unjournaled(() => m.freshTerm(lost('', 'epoch'), UNKNOWN).id);
+    this.epoch = m.unjournaled(() => m.newEpoch());
     return { ...state, heapEpoch: this.epoch, globalEpoch: this.epoch };
   }
 

@@ -2,7 +2,7 @@ import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
-import { ancestry, chainOf, firstInput, partsOf, type Trace } from './trace';
+import { ancestry, chainOf, firstInput, isNonPositive, partsOf, type Trace } from './trace';
 import type { Int } from './values';
 
 const CAPABILITY =
@@ -58,8 +58,7 @@ export const isPlaceholder = ({ operand, trace }: Int): boolean =>
 
 /** An illegal axis that comes of a 0 or a -1 written in the source. */
 function isSentinel({ operand, trace }: Int): boolean {
-  const isWritten = (part: Trace): boolean =>
-    part.value !== null && (part.value <= 0 || part.value >= 2 ** 31) && chainOf(part).at(-1)?.kind === 'literal';
+  const isWritten = (part: Trace): boolean => isNonPositive(part) && chainOf(part).at(-1)?.kind === 'literal';
   return (
     typeof operand === 'bigint' &&
     isIllegalAxis(operand) &&

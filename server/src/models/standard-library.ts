@@ -3,6 +3,7 @@ import { ITEMS } from '../evaluate/braces';
 import { convert } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
 import { partOf, partPlace, peek, write } from '../evaluate/memory';
+import { noteSurvival } from '../evaluate/state';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
 import { fieldsOf } from '../semantics/records';
@@ -141,7 +142,7 @@ const stop: Model = ({ m, name, args: [status] }) => {
   const failed =
     !/exit/i.test(name) ||
     (status?.value.kind === 'int' && typeof status.value.operand === 'bigint' && status.value.operand !== 0n);
-  if (!failed) for (const [attempt, verdict] of m.state.attempts) attempt.survived ||= verdict === 'refused';
+  if (!failed) noteSurvival(m.state);
   return m.endPath();
 };
 
