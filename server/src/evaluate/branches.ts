@@ -44,7 +44,7 @@ export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States):
     const { yes, no, tested } = branch(m, statement.condition, scope, states);
     ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
     const { otherwise } = statement;
-    if (otherwise?.kind !== 'if')
+    if (otherwise?.kind !== 'if' || m.frame?.slice?.gaps.has(otherwise))
       return [...ends, ...unwound(otherwise ? runArm(m, otherwise, scope, no, tested) : no, length)];
     m.step();
     ends = mergeStates(m, ends, interestAt(m, first, first.to));

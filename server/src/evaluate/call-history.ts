@@ -15,6 +15,7 @@ import { signature } from './merge';
 import type { OptInRequest } from './opt-ins';
 import { rangeOf } from './ranges';
 import type { State } from './state';
+import type { Slice } from './slice/slice';
 import { chainOf } from './trace';
 import { type Passed, retraced, tracesOf, tracesOfAll, type Value } from './values';
 import { capabilityIn } from './witness';
@@ -99,7 +100,8 @@ interface CostlyRun {
 interface History {
   calls: number;
   steps: number;
-  blindCalls: number;
+  /** The runs with unknown arguments, for each slice. */
+  readonly blindCalls: Map<Slice | undefined, number>;
   /** Every run with unknown arguments was long, wrote nothing and gave no constant. */
   fruitless: boolean;
   /** Some run made a call that is not followed. */
@@ -128,7 +130,7 @@ export class CallHistory {
     const history = this.histories.get(declaration) ?? {
       calls: 0,
       steps: 0,
-      blindCalls: 0,
+      blindCalls: new Map<Slice | undefined, number>(),
       fruitless: true,
       disturbs: false,
       guards: false,
@@ -142,7 +144,7 @@ export class CallHistory {
   }
 
   /** Stands in for a helper whose earlier runs tell what this one would give. */
-  recall(m: Machine, instance: FunctionInstance, args: readonly Passed[]): Value | undefined {
+  recall(m: Machine, instance: FunctionInstance, slice: Slice | undefined, args: readonly Passed[]): Value | undefined {
     const { declaration, scope } = instance;
     const history = this.histories.get(declaration);
     if (!history) return undefined;
@@ -150,7 +152,12 @@ export class CallHistory {
     const known = history.results.size > 0 ? history.results.get(constantsKey(instance, args) ?? '') : undefined;
     if (known)
       return retraced(known, ({ value }) => ({ kind: 'operation', operator: 'other', operands: traces, value }));
-    if (declaration.template || !history.fruitless || history.blindCalls < RUNS_BEFORE_SKIPPING || !isBlind(args))
+    if (
+      declaration.template ||
+      !history.fruitless ||
+      (history.blindCalls.get(slice) ?? 0) < RUNS_BEFORE_SKIPPING ||
+      !isBlind(args)
+    )
       return undefined;
     const name = lastName(declaration.name);
     const result = declaration.result ? resolveType(declaration.result, scope) : UNKNOWN;
@@ -185,6 +192,7 @@ export class CallHistory {
   record(
     m: Machine,
     instance: FunctionInstance,
+    slice: Slice | undefined,
     args: readonly Passed[],
     self: Value | undefined,
     call: TokenRange | undefined,
@@ -210,7 +218,7 @@ export class CallHistory {
         ({ state }) => state.heapEpoch !== start.heapEpoch || state.globalEpoch !== start.globalEpoch,
       );
       history.guards ||= outcomes.some(({ state }) => state.assumptions.length > start.assumptions.length);
-      history.blindCalls++;
+      history.blindCalls.set(slice, (history.blindCalls.get(slice) ?? 0) + 1);
       history.fruitless &&=
         steps > LONG_RUN_STEPS &&
         outcomes.length > 0 &&

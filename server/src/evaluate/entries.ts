@@ -16,10 +16,11 @@ import { siteOf } from '../syntax/locate';
 import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
-import { type Binding, runFunction } from './invoke';
+import { type Binding, hasOuterNames, runFunction } from './invoke';
 import { lost, type Machine } from './machine';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
+import { NOTHING_WANTED } from './slice/slice';
 import { INITIAL_STATE, noteSurvival } from './state';
 import type { Origin } from './terms';
 import { type Definition, LAUNCH_NAMES, methodsOf } from './unit-index';
@@ -72,11 +73,20 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   session.entry = entry;
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
+  const slice = session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));
   const run = (): void => {
     const self =
       owner &&
       m.unknown({ name: 'this', why: 'it is a member of an object that is not in sight', source }, pointerTo(owner));
-    for (const { state } of runFunction(m, instance, body, unknownParameters(m, instance, source), self, undefined))
+    for (const { state } of runFunction(
+      m,
+      instance,
+      body,
+      slice,
+      unknownParameters(m, instance, source),
+      self,
+      undefined,
+    ))
       noteSurvival(state);
     // This run stands for any call that was not followed.
     coverage.lostCode.delete(body);

@@ -14,6 +14,8 @@ import { EVERYTHING } from './interest';
 import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
 import { partPlace, peek, pointee, write } from './memory';
 import { mergeStates } from './merge';
+import { isSmall } from './relevance';
+import { ALL_WANTED, type Slice } from './slice/slice';
 import { type State, truncated } from './state';
 import { afterDestructors, runSequence } from './statements';
 import { chainOf, isNonPositive, type Label } from './trace';
@@ -109,6 +111,24 @@ function mattersToKernel(m: Machine, { declaration, scope }: FunctionInstance, a
   return result.kind === 'int' || result === AUTO;
 }
 
+function sliceFor(
+  m: Machine,
+  instance: FunctionInstance,
+  body: Body,
+  isMethod: boolean,
+  call: TokenRange | undefined,
+): Slice | undefined {
+  if (m.kernel) return undefined;
+  const planned =
+    call && !isMethod ? m.frame?.slice?.callees.get(call)?.find((slice) => slice.body === body) : undefined;
+  if (planned || isSmall(instance.declaration)) return planned;
+  return m.session.slicer.sliceOf(instance.declaration, body, ALL_WANTED, isMethod || hasOuterNames(instance));
+}
+
+/** A method sees its class's members, and a lambda the variables around it. */
+export const hasOuterNames = ({ entity }: FunctionInstance): boolean =>
+  entity.scope.kind !== 'namespace' && entity.scope.kind !== 'prelude';
+
 export function invoke(
   m: Machine,
   instance: FunctionInstance,
@@ -150,8 +170,9 @@ export function invoke(
     ? mattersToKernel(m, instance, args)
     : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
   if (!matters) return skip(`\`${name}\` computes it at run time`, 'irrelevant');
+  const slice = sliceFor(m, instance, body, self !== undefined, call);
   // What has been recorded may change between two runs of one expression, so it is asked once.
-  const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, args)));
+  const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, slice, args)));
   if (recalled) return recalled;
   const context = [...args.map(({ value }) => value), ...(self ? [self] : [])];
   if (
@@ -170,10 +191,10 @@ export function invoke(
   return m.fork(() => {
     if (calls.isExhausted(declaration, launches))
       return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
-    const run = () => runFunction(m, instance, body, bindings, self, call);
+    const run = () => runFunction(m, instance, body, slice, bindings, self, call);
     return m.within(
       budget,
-      () => calls.record(m, instance, args, self, call, run),
+      () => calls.record(m, instance, slice, args, self, call, run),
       () => giveUp(`\`${name}\``, budget),
     );
   });
@@ -191,6 +212,7 @@ export function runFunction(
   m: Machine,
   instance: FunctionInstance,
   body: Body,
+  slice: Slice | undefined,
   bindings: readonly Binding[],
   self: Value | undefined,
   call: TokenRange | undefined,
@@ -217,6 +239,7 @@ export function runFunction(
   const frame: Frame = {
     instance,
     body,
+    slice,
     caller,
     call,
     depth,

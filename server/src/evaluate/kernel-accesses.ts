@@ -298,7 +298,7 @@ export function watchKernel(
     m.kernel = watcher;
     m.explore({ ...INITIAL_STATE, facts }, () => {
       const bindings = bindingsFor(m, instance, args);
-      m.unjournaled(() => runFunction(m, instance, body, bindings, undefined, undefined));
+      m.unjournaled(() => runFunction(m, instance, body, undefined, bindings, undefined, undefined));
     });
     m.kernel = undefined;
     return true;

@@ -7,6 +7,7 @@ import type { Token, TokenRange } from '../syntax/token';
 import { MAX_NESTED_EVALUATIONS, MAX_OUTCOMES } from './budgets';
 import type { KernelWatcher } from './kernel-accesses';
 import type { Session } from './session';
+import type { Slice } from './slice/slice';
 import { INITIAL_STATE, type State, truncated, withCell } from './state';
 import { type Origin, type Range, Terms, type Unknown } from './terms';
 import type { Trace } from './trace';
@@ -21,6 +22,8 @@ export interface Outcome<T> {
 export interface Frame {
   readonly instance: FunctionInstance;
   readonly body: Body;
+  /** Undefined where every statement is run. */
+  readonly slice: Slice | undefined;
   readonly caller: Frame | undefined;
   readonly call: TokenRange | undefined;
   readonly depth: number;

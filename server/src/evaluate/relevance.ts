@@ -3,7 +3,7 @@ import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, type Type, VOID } from '../semantics/types';
-import type { Body } from '../syntax/ast';
+import type { Body, FunctionDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { isConstant } from './globals';
 import type { Machine } from './machine';
@@ -12,7 +12,7 @@ import type { Session } from './session';
 import type { Passed, Value } from './values';
 
 const SMALL_BODY_TOKENS = 24;
-const STOPS: ReadonlySet<string> = new Set([
+export const STOPS: ReadonlySet<string> = new Set([
   'exit',
   '_exit',
   '_Exit',
@@ -34,6 +34,10 @@ const GPU_DEPENDENT: ReadonlySet<string> = new Set([
   'cudaLaunchCooperativeKernel',
   'cudaLaunchAttribute',
 ]);
+/** It costs less to run than to judge, or is meant to give a constant. */
+export const isSmall = ({ body, specifiers }: FunctionDeclaration): boolean =>
+  body !== undefined && (body.to - body.from <= SMALL_BODY_TOKENS || specifiers.has('constexpr'));
+
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
 
 /** Whether the name at a position is assigned, in whole or in part, or is declared with an initialiser. */
@@ -119,14 +123,18 @@ export class Relevance {
     return index.namesReaching(new Set([...sizing, ...(gpuDependent ? DEVICE_QUERIES : [])]));
   }
 
-  private mayStop(body: Body): boolean {
+  isAlwaysFollowed(body: Body): boolean {
+    return mentionsAny(body, (this.alwaysFollowed ??= this.findAlwaysFollowed()));
+  }
+
+  mayStop(body: Body): boolean {
     const { index } = this.session;
     this.stops ??= index.namesReaching(new Set([...STOPS, ...index.noReturnNames]));
     return mentionsAny(body, this.stops);
   }
 
   /** Whether a statement at the top of the body, under no condition, may end the program. */
-  private alwaysStops(body: Body): boolean {
+  alwaysStops(body: Body): boolean {
     let verdict = this.stopping.get(body);
     if (verdict !== undefined) return verdict;
     this.stopping.set(body, (verdict = false));
@@ -155,9 +163,8 @@ export class Relevance {
     call: TokenRange | undefined,
   ): boolean {
     const { frame } = m;
-    if (!frame || !call || body.to - body.from <= SMALL_BODY_TOKENS || declaration.specifiers.has('constexpr'))
-      return true;
-    if (mentionsAny(body, (this.alwaysFollowed ??= this.findAlwaysFollowed())) || this.alwaysStops(body)) return true;
+    if (!frame || !call || isSmall(declaration)) return true;
+    if (this.isAlwaysFollowed(body) || this.alwaysStops(body)) return true;
     const feeding = this.session.index.launches(frame.body) ? this.feedingNames(frame.body) : undefined;
     const feeds = (range: TokenRange | undefined): boolean =>
       !range || (feeding ? mentionsAny(range, feeding) : mentionsOf(range).size > 0);

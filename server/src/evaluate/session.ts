@@ -17,6 +17,7 @@ import type { Observation } from './launches';
 import { Machine } from './machine';
 import { OptIns } from './opt-ins';
 import { Relevance } from './relevance';
+import { Slicer } from './slice/slicer';
 import type { EvaluationRequest } from './request';
 import { staticType } from './static-types';
 import { UnitIndex } from './unit-index';
@@ -51,6 +52,7 @@ export class Session {
   readonly relevance = new Relevance(this);
   readonly optIns = new OptIns();
   readonly kernels: Kernels;
+  readonly slicer: Slicer;
   readonly observations: Observation[] = [];
   readonly notes = new Map<TokenRange, SyntaxNote>();
   /** The unknowns and the named constants of which the host takes a remainder. */
@@ -65,6 +67,7 @@ export class Session {
     this.constants = constantsOf(this.machine);
     const global: Scope = declareUnit(request.unit, this.constants);
     this.index = new UnitIndex(global);
+    this.slicer = new Slicer(this);
     const dim3 = lookUp('dim3', global.parent ?? global);
     this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;
     this.kernels = new Kernels(this.machine);

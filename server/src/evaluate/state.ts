@@ -54,7 +54,7 @@ export const INITIAL_STATE: State = {
 };
 
 /** Spelled out because a spread costs several times as much, and this runs for nearly every statement. */
-const withCells = (state: State, cells: readonly Cell[]): State => ({
+export const withCells = (state: State, cells: readonly Cell[]): State => ({
   cells,
   globals: state.globals,
   globalEpoch: state.globalEpoch,

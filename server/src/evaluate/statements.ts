@@ -7,7 +7,7 @@ import type { TokenRange } from '../syntax/token';
 import { runIf, runSwitch, runTry } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
-import { forgetShared } from './forgetting';
+import { forgetHeap, forgetShared } from './forgetting';
 import { afterGivingUp, forgetWrites } from './give-up';
 import { convert } from './initialise';
 import { interestAt } from './interest';
@@ -15,7 +15,8 @@ import { runLoop, runRangeLoop } from './loops';
 import { lost, type Machine } from './machine';
 import { read } from './memory';
 import { mergeStates } from './merge';
-import { type Cell, type State, truncated, withCell } from './state';
+import { Effect, type Gap } from './slice/slice';
+import { type Cell, type State, truncated, withCell, withCells } from './state';
 import { NOTHING, type Value } from './values';
 
 export type States = readonly State[];
@@ -90,10 +91,30 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
   }
 }
 
+/** Stands in for statements that have no bearing on a launch. */
+function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, start: States): States {
+  let states = start;
+  if (mayThrow) m.unseenCalls++;
+  if (declared.length > 0) {
+    const slot = states[0]!.cells.length;
+    const cells = declared.map((declaration, i) => {
+      const local = localFor(declaration, slot + i);
+      scope.names.set(local.name, local);
+      return unknownCell(m, local, resolveType(declaration.type, scope));
+    });
+    states = states.map((state) => withCells(state, state.cells.concat(cells)));
+  }
+  if (effect === Effect.None) return states;
+  const forget = effect === Effect.Heap ? forgetHeap : forgetShared;
+  return m.applyTo(states, () => forget(m, 'code that is not followed'));
+}
+
 /** Gives the paths that reach the statement's end. A declaration leaves its cells on them. */
 export function runStatement(m: Machine, statement: Statement, scope: Scope, states: States): States {
   if (states.length === 0 || m.kernel?.dynamicUse) return [];
   m.step();
+  const gap = m.frame?.slice?.gaps.get(statement);
+  if (gap) return passGap(m, gap, scope, states);
   m.nesting++;
   const after = m.within(
     Infinity,
@@ -195,8 +216,10 @@ export function runSequence(
       const arrived = [...(arrivals?.get(statement) ?? []), ...jumps.map(({ state }) => state)];
       states = [...states, ...arrived.map((state) => fitted(m, state, layout))];
       if (statement.kind === 'label') states = arriveAtLabel(m, statement, statements.slice(i + 1), scope, states);
-    } else if (states.length > 0) states = runStatement(m, statement, scope, states);
-    else if (i > lastTarget) break;
+    } else if (states.length > 0) {
+      states = runStatement(m, statement, scope, states);
+      i += (m.frame?.slice?.gaps.get(statement)?.length ?? 1) - 1;
+    } else if (i > lastTarget) break;
     else {
       const extended = layout.slice();
       skipDeclarations(m, statement, scope, [], extended);

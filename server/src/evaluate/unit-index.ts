@@ -2,9 +2,20 @@ import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { lookUp } from '../semantics/lookup';
 import { genericRecord } from '../semantics/records';
 import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
-import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { plainName, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
-import type { Body, Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
+import { appendTo } from '../semantics/collections';
+import { isConstant } from './globals';
+import type { Shape } from './slice/parts';
+import type {
+  Name,
+  TypeSyntax,
+  VariableDeclaration,
+  Body,
+  Declaration,
+  FunctionDeclaration,
+  RecordDeclaration,
+} from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 
 /** A function with a body. */
@@ -48,7 +59,15 @@ export class UnitIndex {
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
+  private readonly globals = new Map<string, VariableDeclaration[]>();
+  /** Whether every member of this name is a pointer. */
+  private readonly fields = new Map<string, boolean>();
+  private readonly kernels = new Set<string>();
+  private readonly namedShapes = new Map<string, Shape>();
+
   constructor(readonly global: Scope) {
+    for (const { declaration } of global.program.variables)
+      appendTo(this.globals, lastName(declaration.name), declaration);
     for (const entity of global.program.functions)
       for (const declaration of [entity.declaration, ...entity.specialisations])
         this.add(declaration, undefined, () => entity);
@@ -63,6 +82,10 @@ export class UnitIndex {
   private addMembers(members: readonly Declaration[], record: RecordEntity, owner: RecordDeclaration): void {
     for (const member of members) {
       if (member.kind === 'record') this.addMembers(member.members ?? [], record, owner);
+      if (member.kind === 'variable') {
+        const name = lastName(member.name);
+        this.fields.set(name, member.type.kind === 'pointer-type' && this.fields.get(name) !== false);
+      }
       if (member.kind !== 'function') continue;
       const unnamed = !member.result || lastName(member.name).startsWith('operator');
       const className = unnamed && owner.name ? lastName(owner.name) : undefined;
@@ -74,15 +97,89 @@ export class UnitIndex {
 
   private add(declaration: FunctionDeclaration, className: string | undefined, entity: Definition['entity']): void {
     const name = lastName(declaration.name);
-    const sameName = this.prototypes.get(name);
-    if (sameName) sameName.push(declaration);
-    else this.prototypes.set(name, [declaration]);
+    appendTo(this.prototypes, name, declaration);
+    if (declaration.specifiers.has('__global__')) this.kernels.add(name);
     if (declaration.specifiers.has('noreturn')) this.noReturnNames.add(name);
     if (declaration.body) this.definitions.push({ name, declaration, body: declaration.body, className, entity });
   }
 
   functionsNamed(name: string): readonly FunctionDeclaration[] {
     return this.prototypes.get(name) ?? [];
+  }
+
+  functionNames(): Iterable<string> {
+    return this.prototypes.keys();
+  }
+
+  globalsNamed(name: string): readonly VariableDeclaration[] {
+    return this.globals.get(name) ?? [];
+  }
+
+  isMutableGlobal(name: string): boolean {
+    return this.globals.get(name)?.some((declaration) => !isConstant(declaration)) ?? false;
+  }
+
+  isKernel(name: string): boolean {
+    return this.kernels.has(name);
+  }
+
+  isField(name: string): boolean {
+    return this.fields.has(name);
+  }
+
+  isPointerField(name: string): boolean {
+    return this.fields.get(name) === true;
+  }
+
+  isPreludeName(name: string): boolean {
+    return this.global.parent?.names.has(name) ?? false;
+  }
+
+  /** Whether any function sets an attribute of a kernel, or, given a body, whether that leads to one that does. */
+  setsAttributes(body?: Body): boolean {
+    const names = this.namesReaching(ATTRIBUTE_SETTERS);
+    return body ? mentionsAny(body, names) : names.size > ATTRIBUTE_SETTERS.size;
+  }
+
+  shapeOf(type: TypeSyntax): Shape {
+    switch (type.kind) {
+      case 'const-type':
+        return this.shapeOf(type.inner);
+      case 'builtin-type':
+        return type.name === 'auto' ? 'object' : 'number';
+      case 'pointer-type': {
+        const inner = type.inner.kind === 'const-type' ? type.inner.inner : type.inner;
+        return inner.kind === 'builtin-type' && (inner.name === 'float' || inner.name === 'double')
+          ? 'floats'
+          : 'pointer';
+      }
+      case 'array-type':
+        return 'array';
+      case 'reference-type':
+        return 'reference';
+      case 'named-type':
+        return this.shapeOfName(type.name);
+      default:
+        return 'object';
+    }
+  }
+
+  private shapeOfName(name: Name): Shape {
+    const text = name.parts.length === 2 && name.parts[0]?.name === 'std' ? lastName(name) : plainName(name);
+    if (text === undefined) return 'object';
+    let shape = this.namedShapes.get(text);
+    if (shape) return shape;
+    this.namedShapes.set(text, 'object');
+    const entity = lookUp(text, this.global);
+    const isEnum = entity?.kind === 'type' && entity.type.kind === 'int';
+    shape =
+      entity?.kind === 'alias'
+        ? this.shapeOf(entity.declaration.type)
+        : isEnum || text === 'dim3'
+          ? 'number'
+          : 'object';
+    this.namedShapes.set(text, shape);
+    return shape;
   }
 
   isTypeName(name: string): boolean {
@@ -122,11 +219,7 @@ export class UnitIndex {
       return this.definitions.filter(({ body }) => mentionsOf(body).has(name));
     if (this.mentioners.size === 0) {
       for (const definition of this.definitions) {
-        for (const mentioned of mentionsOf(definition.body)) {
-          const earlier = this.mentioners.get(mentioned);
-          if (earlier) earlier.push(definition);
-          else this.mentioners.set(mentioned, [definition]);
-        }
+        for (const mentioned of mentionsOf(definition.body)) appendTo(this.mentioners, mentioned, definition);
       }
     }
     return this.mentioners.get(name) ?? [];

@@ -1,4 +1,4 @@
-import { describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
+import { copiesBytes, describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
 import { fieldsOf } from '../semantics/records';
 import { isConstType } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
@@ -125,9 +125,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     if (value.kind === 'pointer' && value.place) {
       const { place: target } = value;
       const last = target.path.at(-1);
-      // A run of bytes that starts at one member may cover the next ones too.
-      const spills =
-        /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name) && last !== undefined && !isIndex(last);
+      const spills = copiesBytes(name) && last !== undefined && !isIndex(last);
       const written = spills ? { ...target, path: target.path.slice(0, -1) } : target;
       const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
       clobber(m, written, why, library?.writes, library?.writes === 'device' ? traces : []);

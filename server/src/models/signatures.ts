@@ -50,6 +50,9 @@ const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
 
 export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
 
+/** It writes a run of bytes, which may go on past the member that it starts at. */
+export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name);
+
 /** By its name, it ends the program when something is wrong with its arguments. */
 export const isCheckName = (name: string): boolean =>
   /check|assert|require|enforce|verify|validate|expect|ensure/i.test(name);

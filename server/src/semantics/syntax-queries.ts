@@ -45,3 +45,17 @@ export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): bool
   for (const name of few) if (many.has(name)) return true;
   return false;
 }
+
+const calledNames = new WeakMap<TokenRange, ReadonlySet<string>>();
+
+/** The identifiers in a range that stand before a parenthesis. */
+export function callsIn(range: TokenRange): ReadonlySet<string> {
+  const cached = calledNames.get(range);
+  if (cached) return cached;
+  const names = new Set<string>();
+  const { tokens } = range;
+  for (let i = range.from + 1; i < range.to; i++)
+    if (tokens[i]!.text === '(' && tokens[i - 1]!.kind === 'identifier') names.add(tokens[i - 1]!.text);
+  calledNames.set(range, names);
+  return names;
+}

@@ -1,0 +1,138 @@
+import { API_LAUNCHES, ERROR_CHECKS } from '../../models/launch-api';
+import { findModel } from '../../models/models';
+import { describeLibraryCall, type LibraryCall, takesByValue } from '../../models/signatures';
+import { callsIn, isConstType, mentionsOf } from '../../semantics/syntax-queries';
+import type { FunctionDeclaration, Parameter } from '../../syntax/ast';
+import { KEYWORDS } from '../../syntax/keywords';
+import { isSmall, STOPS } from '../relevance';
+import type { Session } from '../session';
+import { Effect } from './slice';
+
+/** What calling a name may do, whichever overload runs. */
+export interface Callee {
+  /** Those in the unit. */
+  readonly declarations: readonly FunctionDeclaration[];
+  /** Set for a function of a well-known library. */
+  readonly library: LibraryCall | undefined;
+  /** Its result is worked out from its arguments. */
+  readonly computes: boolean;
+  /** With no declaration: no argument is taken by a mutable reference. */
+  readonly byValue: boolean;
+  readonly launches: boolean;
+  /** It must run whatever its arguments are. */
+  readonly essential: boolean;
+  /** `unseen`: nothing is known of it. */
+  readonly stops: 'never' | 'may' | 'always' | 'unseen';
+  readonly effect: Effect;
+}
+
+/** What a function does besides returning a value. */
+interface Conduct {
+  effect: Effect;
+  namesGlobal: boolean;
+  namesKernel: boolean;
+}
+
+const MAX_DEPTH = 40;
+const DISTURBING: Conduct = { effect: Effect.Shared, namesGlobal: false, namesKernel: false };
+
+const leadsOut = ({ type }: Parameter): boolean => {
+  const own = type.kind === 'const-type' ? type.inner : type;
+  return 'inner' in own ? !isConstType(own.inner) : false;
+};
+
+/** Judges functions by their names and tokens, so that no body is parsed for it. */
+export class Callees {
+  private readonly callees = new Map<string, Callee>();
+  private readonly conducts = new Map<string, Conduct>();
+  private depth = 0;
+
+  constructor(private readonly session: Session) {}
+
+  named(name: string, qualifier?: string): Callee {
+    const key = qualifier === undefined ? name : `${qualifier}::${name}`;
+    let callee = this.callees.get(key);
+    if (!callee) this.callees.set(key, (callee = this.describe(name, qualifier)));
+    return callee;
+  }
+
+  /** Whether naming the function without calling it can matter: it launches, or is a kernel. */
+  isWorthNaming(name: string): boolean {
+    const { index } = this.session;
+    return index.launching.has(name) || index.isKernel(name);
+  }
+
+  private describe(name: string, qualifier: string | undefined): Callee {
+    const { index, relevance } = this.session;
+    const declarations = index.functionsNamed(name);
+    const bodies = declarations.filter(({ body }) => body);
+    const launches = index.launching.has(name);
+    const byValue = takesByValue(name, qualifier) || API_LAUNCHES.has(name);
+    if (bodies.length > 0) {
+      const { effect, namesGlobal, namesKernel } = this.conductOf(name);
+      const isTiny = bodies.some(isSmall);
+      const mayStop = bodies.some(({ body }) => relevance.mayStop(body!));
+      const always =
+        index.noReturnNames.has(name) || (mayStop && bodies.some(({ body }) => relevance.alwaysStops(body!)));
+      const essential =
+        launches ||
+        namesKernel ||
+        (isTiny && namesGlobal) ||
+        bodies.some(({ body }) => relevance.isAlwaysFollowed(body!));
+      const stops = always ? 'always' : mayStop ? 'may' : 'never';
+      return { declarations, library: undefined, computes: true, byValue, launches, essential, stops, effect };
+    }
+    const library = describeLibraryCall(name, qualifier, false);
+    const isModelled = findModel(name, qualifier) !== undefined;
+    // After a refused opt-in, the last error decides how the program goes on.
+    const essential = launches || (ERROR_CHECKS.has(name) && index.setsAttributes());
+    const isKnown = library !== undefined || isModelled || index.isTypeName(name) || index.isPreludeName(name);
+    return {
+      declarations,
+      library,
+      computes: isModelled || essential || library?.source !== 'status' || library.writes === 'device',
+      byValue:
+        byValue || (isKnown && name !== 'swap' && !library && declarations.length === 0 && index.isPreludeName(name)),
+      launches,
+      essential,
+      stops: STOPS.has(name) || index.noReturnNames.has(name) ? 'always' : isKnown ? 'never' : 'unseen',
+      effect: isKnown ? Effect.None : Effect.Shared,
+    };
+  }
+
+  private conductOf(name: string): Conduct {
+    const known = this.conducts.get(name);
+    if (known || this.depth >= MAX_DEPTH) return known ?? DISTURBING;
+    this.conducts.set(name, DISTURBING);
+    this.depth++;
+    const conduct: Conduct = { effect: Effect.None, namesGlobal: false, namesKernel: false };
+    for (const declaration of this.session.index.functionsNamed(name)) this.addConduct(declaration, conduct);
+    this.depth--;
+    this.conducts.set(name, conduct);
+    return conduct;
+  }
+
+  private addConduct(declaration: FunctionDeclaration, conduct: Conduct): void {
+    const { index } = this.session;
+    const { body } = declaration;
+    const raise = (effect: Effect): void => {
+      if (effect > conduct.effect) conduct.effect = effect;
+    };
+    if (!body) return;
+    // An object that is passed by value may hold pointers too.
+    if (declaration.parameters.some((one) => leadsOut(one) || index.shapeOf(one.type) === 'object')) raise(Effect.Heap);
+    for (const name of mentionsOf(body)) {
+      if (index.isMutableGlobal(name) || name === 'static') conduct.namesGlobal = true;
+      else if (index.isKernel(name)) conduct.namesKernel = true;
+    }
+    if (conduct.namesGlobal) raise(Effect.Shared);
+    for (const name of callsIn(body)) {
+      if (KEYWORDS.has(name) || STOPS.has(name)) continue;
+      if (index.functionsNamed(name).some((callee) => callee.body)) {
+        const inner = this.conductOf(name);
+        raise(inner.effect);
+        conduct.namesKernel ||= inner.namesKernel;
+      } else if (conduct.effect < Effect.Shared) raise(this.named(name).effect);
+    }
+  }
+}

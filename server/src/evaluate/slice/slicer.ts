@@ -1,0 +1,77 @@
+import type { Body, FunctionDeclaration } from '../../syntax/ast';
+import type { Session } from '../session';
+import type { Outline } from './actions';
+import { type Callee, Callees } from './callees';
+import { outlineOf } from './outline';
+import type { Reach } from './parts';
+import { ALL_WANTED, type Demand, type Slice } from './slice';
+import { solve } from './solve';
+
+const MAX_DEPTH = 24;
+/** Beyond this many demands on one function, it is wanted whole. */
+const MAX_DEMANDS = 24;
+
+const keyOfReach = ({ path, deep }: Reach): string => `${path.join('.')}${deep ? '+' : '-'}`;
+
+function keyOf({ continues, result, outputs }: Demand): string {
+  let key = `${continues} ${result} ${!outputs}`;
+  outputs?.forEach((reaches, position) => {
+    if (reaches.length > 0) key += ` ${position}:${reaches.map(keyOfReach).sort().join()}`;
+  });
+  return key;
+}
+
+interface Sliced {
+  readonly outline: Outline;
+  readonly slices: Map<string, Slice>;
+}
+
+/** Slices each function once for each demand on it. */
+export class Slicer {
+  readonly callees: Callees;
+  private readonly functions = new Map<Body, Sliced>();
+  private readonly methods = new Map<Body, Sliced>();
+  private readonly operators = new Map<string, Callee | undefined>();
+  private readonly inProgress = new Set<Body>();
+
+  constructor(private readonly session: Session) {
+    this.callees = new Callees(session);
+    for (const name of session.index.functionNames())
+      if (name.startsWith('operator')) this.operators.set(name.slice('operator'.length), undefined);
+  }
+
+  /** Undefined unless the unit overloads the operator. */
+  operator(symbol: string): Callee | undefined {
+    if (!this.operators.has(symbol)) return undefined;
+    const callee = this.operators.get(symbol) ?? this.callees.named(`operator${symbol}`);
+    this.operators.set(symbol, callee);
+    return callee;
+  }
+
+  /** `hasObject`: it runs as a method or a lambda. */
+  sliceOf(declaration: FunctionDeclaration, body: Body, demand: Demand, hasObject: boolean): Slice {
+    const table = hasObject ? this.methods : this.functions;
+    let sliced = table.get(body);
+    if (!sliced)
+      table.set(body, (sliced = { outline: outlineOf(this.session, declaration, body, hasObject), slices: new Map() }));
+    let slice = sliced.slices.get(keyOf(demand));
+    if (slice) return slice;
+    const granted = sliced.slices.size < MAX_DEMANDS ? demand : ALL_WANTED;
+    slice = sliced.slices.get(keyOf(granted));
+    if (slice) return slice;
+    this.inProgress.add(body);
+    try {
+      slice = solve(this, sliced.outline, body, granted);
+    } finally {
+      this.inProgress.delete(body);
+    }
+    sliced.slices.set(keyOf(granted), slice);
+    return slice;
+  }
+
+  /** Undefined for a call that recurses or lies too deep. */
+  slicesOf(overloads: readonly FunctionDeclaration[], demand: Demand): Slice[] | undefined {
+    if (this.inProgress.size >= MAX_DEPTH || overloads.some(({ body }) => this.inProgress.has(body!))) return undefined;
+    return overloads.map((declaration) => this.sliceOf(declaration, declaration.body!, demand, false));
+  }
+}

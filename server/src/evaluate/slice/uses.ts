@@ -1,0 +1,356 @@
+import { lastName, mentionsOf } from '../../semantics/syntax-queries';
+import { isPlain } from '../../semantics/walk';
+import type { Expression, Name, TypeSyntax } from '../../syntax/ast';
+import type { TokenRange } from '../../syntax/token';
+import type { Session } from '../session';
+import type { Action } from './actions';
+import { visitCall, visitLaunch } from './call-uses';
+import { isPointer, type Read, THROUGH, type Variable, type Write } from './parts';
+import { Effect } from './slice';
+import type { Variables } from './variables';
+
+/** How an expression's value is used. */
+export const enum Use {
+  /** As a number. */
+  Operand,
+  /** It is copied, and the copy may be used to write what it points at. */
+  Copy,
+  /** It may be written, or bound to a reference. */
+  Place,
+  /** It is an address that is only compared with null. */
+  NullTest,
+}
+
+export interface Part {
+  readonly variable: Variable;
+  readonly path: string[];
+}
+
+const isNull = (expression: Expression): boolean => expression.kind === 'null';
+
+/** Finds what expressions read, write and call, and notes it in the current action. A use in doubt counts as a write. */
+export class Uses {
+  action!: Action;
+  /** Where reads and writes go: the action's own lists, or those of an argument. */
+  reads: Read[] = [];
+  writes: Write[] = [];
+  /** False where only the type of the value matters. */
+  wanted = true;
+  horizon = 0;
+  launchesInAction = 0;
+
+  constructor(
+    readonly session: Session,
+    readonly variables: Variables,
+  ) {}
+
+  begin(action: Action): void {
+    this.action = action;
+    this.reads = action.reads;
+    this.writes = action.writes;
+    this.launchesInAction = 0;
+  }
+
+  cause(effect: Effect): void {
+    if (effect > this.action.effect) this.action.effect = effect;
+  }
+
+  /** Code here, and all before it, can bear on a launch. */
+  matterUpTo(position: number): void {
+    if (position > this.horizon) this.horizon = position;
+  }
+
+  launchAt({ to }: TokenRange): void {
+    this.action.essential = true;
+    // The parts of an expression need not run from left to right.
+    this.matterUpTo(++this.launchesInAction > 1 ? this.action.statement.to : to);
+  }
+
+  visit(expression: Expression, use: Use): void {
+    switch (expression.kind) {
+      case 'number':
+      case 'character':
+      case 'string':
+      case 'boolean':
+      case 'null':
+        return;
+      case 'name':
+      case 'member':
+      case 'index':
+        return this.use(this.partOf(expression), use);
+      case 'this':
+        this.action.essential = true;
+        return;
+      case 'unary':
+        if (expression.operator === '*') return this.use(this.partOf(expression), use);
+        if (expression.operator === '&') return this.visit(expression.operand, use === Use.Operand ? use : Use.Place);
+        this.callOperator(expression.operator);
+        return this.visit(expression.operand, expression.operator === '!' ? Use.NullTest : Use.Operand);
+      case 'binary':
+        return this.visitBinary(expression, use);
+      case 'logical':
+        this.visitCondition(expression.left);
+        return this.visitCondition(expression.right);
+      case 'conditional':
+        this.visitCondition(expression.condition);
+        this.visit(expression.then, use);
+        return this.visit(expression.otherwise, use);
+      case 'comma':
+        this.visit(expression.left, Use.Operand);
+        return this.visit(expression.right, use);
+      case 'assign':
+        this.callOperator(`${expression.operator ?? ''}=`);
+        return this.assign(
+          expression.target,
+          expression.operator !== undefined || use !== Use.NullTest,
+          expression.value,
+        );
+      case 'update':
+        this.callOperator(expression.operator);
+        return this.assign(expression.operand, true, undefined);
+      case 'cast':
+        return this.visitCast(expression, use);
+      case 'call':
+        return visitCall(this, expression, use, true);
+      case 'launch':
+        return visitLaunch(this, expression);
+      case 'construct':
+      case 'new':
+        this.visitType(expression.type);
+        if (expression.kind === 'new') this.cause(Effect.Heap);
+        return this.initialise(expression.type, expression.init);
+      case 'braces':
+        for (const { value } of expression.items) this.visit(value, use === Use.Operand ? use : Use.Place);
+        return;
+      case 'sizeof':
+        return 'tokens' in expression.operand
+          ? this.readNamesIn(expression.operand)
+          : this.visitType(expression.operand);
+      case 'delete':
+        return this.visit(expression.operand, Use.Operand);
+      case 'throw':
+        this.action.jump = 'stop';
+        this.action.mayThrow = true;
+        return expression.operand && this.visit(expression.operand, Use.Copy);
+      case 'lambda':
+      case 'statements':
+      case 'unparsed':
+      case 'pack':
+        return this.giveUpOn(expression);
+    }
+  }
+
+  /** An expression whose value is dropped. */
+  visitAlone(expression: Expression): void {
+    if (expression.kind === 'call') visitCall(this, expression, Use.Operand, false);
+    else this.visit(expression, expression.kind === 'assign' ? Use.NullTest : Use.Operand);
+  }
+
+  visitCondition(expression: Expression): void {
+    const { wanted } = this;
+    this.wanted = true;
+    this.visit(expression, Use.NullTest);
+    this.wanted = wanted;
+  }
+
+  /** An argument whose value makes no difference to the call. */
+  visitUnwanted(expression: Expression, use: Use): void {
+    const { wanted } = this;
+    this.wanted = wanted && expression.kind !== 'name' && !isPlain(expression);
+    this.visit(expression, use);
+    this.wanted = wanted;
+  }
+
+  /** The code runs whole, and may read and write all that it names. */
+  giveUpOn(code: TokenRange): void {
+    this.action.essential = true;
+    for (const name of mentionsOf(code)) {
+      if (this.session.slicer.callees.isWorthNaming(name)) this.matterUpTo(Infinity);
+      else this.use({ variable: this.variables.find(name), path: [] }, Use.Place);
+    }
+  }
+
+  readNamesIn(code: TokenRange): void {
+    for (const name of mentionsOf(code)) {
+      if (this.session.slicer.callees.isWorthNaming(name) && !this.variables.isLocal(name)) this.giveUpOn(code);
+      const variable = this.variables.find(name);
+      this.action.named.push(variable);
+      this.action.reads.push({ variable, path: [], deep: true });
+    }
+  }
+
+  /** The constants in a type. */
+  visitType(type: TypeSyntax): void {
+    if (type.kind === 'named-type') return this.visitTemplateArguments(type.name);
+    if (type.kind === 'decltype') return this.readNamesIn(type.expression);
+    if (type.kind === 'array-type' && type.length) this.visitCondition(type.length);
+    if ('inner' in type) this.visitType(type.inner);
+  }
+
+  visitTemplateArguments(name: Name): void {
+    for (const { args } of name.parts) {
+      if (!args) continue;
+      for (const argument of args) {
+        if ('tokens' in argument) this.readNamesIn(argument);
+        else this.visitType(argument);
+      }
+    }
+  }
+
+  initialise(type: TypeSyntax, init: Extract<Expression, { kind: 'new' }>['init']): void {
+    const shape = this.variables.shapeOf(type);
+    const own = type.kind === 'const-type' ? type.inner : type;
+    if (shape === 'object' && own.kind === 'named-type') this.construct(own.name);
+    if (!init) return;
+    const binds = shape === 'reference' || (shape === 'object' && own.kind !== 'builtin-type');
+    const use = shape === 'number' ? Use.Operand : binds ? Use.Place : Use.Copy;
+    if (init.kind === 'value') this.visit(init.value, use);
+    else for (const argument of init.args) this.visit(argument, use);
+  }
+
+  private construct(type: Name): void {
+    const name = lastName(type);
+    const { index, slicer } = this.session;
+    if (index.launching.has(name)) return this.launchAt({ ...type, to: Infinity });
+    const { declarations, essential, stops, effect } = slicer.callees.named(name);
+    this.action.mayThrow = true;
+    if (declarations.length > 0) this.cause(effect);
+    // A destructor counts as an unseen call where the scope ends, which only running the declaration brings about.
+    const hasDestructor = index.functionsNamed(`~${name}`).length > 0;
+    if (essential || hasDestructor || (declarations.length > 0 && stops !== 'never')) this.action.essential = true;
+  }
+
+  private callOperator(symbol: string): void {
+    const callee = this.session.slicer.operator(symbol);
+    if (!callee) return;
+    if (callee.launches) this.launchAt(this.action.statement);
+    this.cause(callee.effect);
+  }
+
+  private visitBinary({ operator, left, right }: Extract<Expression, { kind: 'binary' }>, use: Use): void {
+    this.callOperator(operator);
+    if ((operator === '==' || operator === '!=') && (isNull(left) || isNull(right)))
+      return this.visit(isNull(left) ? right : left, Use.NullTest);
+    if (operator === '+' || operator === '-') {
+      const side = use === Use.Operand || use === Use.NullTest ? Use.Operand : Use.Copy;
+      this.visit(left, side);
+      return this.visit(right, side);
+    }
+    const first = this.action.named.length;
+    const mayBeStream = (operator === '<<' || operator === '>>') && this.mayBeObject(left);
+    this.visit(left, mayBeStream && left.kind !== 'binary' ? Use.Place : Use.Operand);
+    if (operator === '%' || operator === '&') this.takeRemainder(left, this.action.named.slice(first));
+    this.visit(right, mayBeStream && operator === '>>' ? Use.Place : Use.Operand);
+  }
+
+  private mayBeObject(expression: Expression): boolean {
+    let first = expression;
+    while (first.kind === 'binary') first = first.left;
+    if (first.kind !== 'name') return first.kind !== 'number';
+    const { shape, outer } = this.variables.findName(first);
+    return shape !== 'number' || outer;
+  }
+
+  /** A program that takes a size's remainder, even after the launch, may well deal with a partial last block. */
+  private takeRemainder(dividend: Expression, variables: readonly Variable[]): void {
+    const isNamedConstant = dividend.tokens[dividend.from]?.expansion !== undefined && variables.length === 0;
+    if (dividend.kind === 'call' || (variables.length === 0 && !isNamedConstant)) return;
+    this.action.essential ||= isNamedConstant || variables.some(({ outer }) => outer);
+    this.action.watched.push(...variables);
+    this.matterUpTo(dividend.to);
+  }
+
+  private visitCast({ type, operand }: Extract<Expression, { kind: 'cast' }>, use: Use): void {
+    this.visitType(type);
+    const shape = this.variables.shapeOf(type);
+    if (type.kind === 'builtin-type' && type.name === 'void') return this.visitAlone(operand);
+    // An address that is cast to a number may be cast back.
+    if (shape === 'number') return this.visit(operand, operand.kind === 'unary' ? Use.Copy : Use.Operand);
+    const binds = shape === 'reference' || shape === 'object';
+    this.visit(operand, binds ? Use.Place : use === Use.Place ? Use.Copy : use);
+  }
+
+  private assign(target: Expression, readsTarget: boolean, value: Expression | undefined): void {
+    const part = this.partOf(target);
+    const isNumber = part?.variable.shape === 'number' || (part?.variable.shape === 'floats' && part.path.length > 0);
+    if (value) this.visit(value, isNumber ? Use.Operand : Use.Copy);
+    if (!part) return this.cause(Effect.Shared);
+    if (readsTarget) this.action.reads.push({ ...part, deep: true });
+    const write = this.write(part, false);
+    if (write) this.action.targets.push(write);
+  }
+
+  /** Undefined if the expression is no part of a variable. Indexes and whatever else it holds are visited. */
+  partOf(expression: Expression): Part | undefined {
+    switch (expression.kind) {
+      case 'name':
+        return this.partOfName(expression);
+      case 'member': {
+        const part = this.partOf(expression.object);
+        if (expression.arrow) part?.path.push(THROUGH);
+        part?.path.push(expression.member.name);
+        return part;
+      }
+      case 'index': {
+        this.callOperator('[]');
+        this.visit(expression.index, Use.Operand);
+        const part = this.partOf(expression.object);
+        part?.path.push(THROUGH);
+        return part;
+      }
+      case 'unary': {
+        if (expression.operator !== '*') break;
+        const part = this.partOf(expression.operand);
+        part?.path.push(THROUGH);
+        return part;
+      }
+      default:
+    }
+    this.visit(expression, Use.Place);
+    return undefined;
+  }
+
+  private partOfName(name: Name): Part {
+    const variable = this.variables.findName(name);
+    this.visitTemplateArguments(name);
+    if (variable.outer && this.session.slicer.callees.isWorthNaming(lastName(name))) {
+      // Whoever holds the function may call it at any time.
+      this.action.essential = true;
+      this.matterUpTo(Infinity);
+    }
+    this.action.named.push(variable);
+    return { variable, path: [] };
+  }
+
+  use(part: Part | undefined, use: Use): void {
+    if (!part) return use === Use.Place || use === Use.Copy ? this.cause(Effect.Heap) : undefined;
+    const { variable, path } = part;
+    if (path.length === 0) this.action.named.push(variable);
+    const isAddress = use === Use.NullTest && (path.length === 0 ? isPointer(variable) : path.at(-1) !== THROUGH);
+    if (this.wanted) this.reads.push({ variable, path, deep: !isAddress || !this.holdsPointer(part) });
+    if (use === Use.Place) this.write(part, false);
+    // An array that is copied is a pointer to its elements.
+    else if (use === Use.Copy && variable.shape !== 'number') this.write(part, variable.shape !== 'array');
+  }
+
+  private holdsPointer({ path }: Part): boolean {
+    return path.length === 0 || this.session.index.isPointerField(path.at(-1)!);
+  }
+
+  private write({ variable, path }: Part, handedOut: boolean): Write | undefined {
+    const { shape, outer, constant } = variable;
+    if (constant && (shape === 'number' || (path.length === 0 && !handedOut && isPointer(variable)))) {
+      return shape === 'number' ? undefined : this.write({ variable, path }, true);
+    }
+    const isData = shape === 'floats' && (handedOut || path.length > 0);
+    if (!handedOut && !isData && (shape === 'reference' || (shape !== 'array' && path.includes(THROUGH))))
+      this.cause(Effect.Heap);
+    const onlyElements =
+      isPointer(variable) && (handedOut || (path.length > 0 && path.every((step) => step === THROUGH)));
+    if (outer && !onlyElements) this.action.essential = true;
+    if (!handedOut) this.variables.written(variable, path);
+    const write = { variable, path, handedOut };
+    this.writes.push(write);
+    return write;
+  }
+}
