@@ -1,8 +1,8 @@
 import { UNKNOWN } from '../semantics/types';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
-import { EMPTY } from './state';
-import { type Operand, type Origin } from './terms';
+import { type Cell, inEpoch, withCells } from './state';
+import type { Operand, Origin, Unknown } from './terms';;
 import type { Trace } from './trace';
 import { type Aggregate, type Closure, type Place, retraced, type Root, type Value } from './values';
 
@@ -104,28 +104,42 @@ export function escapeCaptures(m: Machine, { captures, self }: Closure): void {
   if (self) escape(m, self);
 }
 
-/** Forgets the heap, and every variable whose address got out. */
-export function forgetHeap(m: Machine, cause: string): void {
-  const forget = (cell: Machine['state']['cells'][number]): typeof cell => {
+/** Forgets every variable whose address got out. */
+export function forgetEscaped(m: Machine, cause: string): void {
+  const { cells } = m.state;
+  if (!cells.some(isExposed)) return;
+  const forget = (cell: Cell): Cell => {
     const { local, value } = cell;
-    if (!local.escaped || local.constant) return cell;
+    if (!isExposed(cell)) return cell;
     // Not journaled: a variable may come to have escaped between two runs of one expression.
     const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
-    return { local, value: m.unjournaled(() => forgotten(m, value, origin)) };
+    const unknown = m.unjournaled(() => forgotten(m, value, origin));
+    return { local, value: unknown, exposed: termOf(unknown) };
   };
-  const { cells } = m.state;
-  const heapEpoch = m.newEpoch();
-  m.state = {
-    ...m.state,
-    heap: EMPTY,
-    heapEpoch,
-    cells: cells.some(({ local }) => local.escaped) ? cells.map(forget) : cells,
-  };
-  if (m.session.globalEscaped) m.state = { ...m.state, globals: EMPTY, globalEpoch: heapEpoch };
+  m.state = withCells(m.state, cells.map(forget));
+}
+
+const isExposed = ({ local, value, exposed }: Cell): boolean =>
+  local.escaped && !local.constant && !exposed && value.kind !== 'reference';
+
+/** The one unknown that a value is. */
+function termOf(value: Value): Unknown | undefined {
+  if (value.kind === 'aggregate') return value.parts.size === 0 && value.rest !== 'zero' ? value.rest : undefined;
+  return 'trace' in value && value.trace.kind === 'input' ? value.trace.term : undefined;
+}
+
+/** Forgets the heap too. */
+export function forgetHeap(m: Machine, cause: string): void {
+  forgetMemory(m, cause, m.session.globalEscaped);
+}
+
+function forgetMemory(m: Machine, cause: string, withGlobals: boolean): void {
+  const epoch = m.newEpoch();
+  forgetEscaped(m, cause);
+  m.state = inEpoch(m.state, epoch, withGlobals);
 }
 
 /** Forgets all that unseen code could write. */
 export function forgetShared(m: Machine, cause: string): void {
-  forgetHeap(m, cause);
-  m.state = { ...m.state, globals: EMPTY, globalEpoch: m.state.heapEpoch };
+  forgetMemory(m, cause, true);
 }

@@ -21,8 +21,10 @@ export const isConstant = ({ type, specifiers }: VariableDeclaration): boolean =
   specifiers.has('constexpr') || (isConstType(type) && !specifiers.has('volatile'));
 
 /** Whether an assignment to it holds until the next unfollowed call. */
-export const isTracked = ({ declaration }: VariableEntity): boolean =>
-  !DEVICE_MEMORY.some((name) => declaration.specifiers.has(name));
+export const isTracked = ({ declaration }: VariableEntity): boolean => !isOnDevice(declaration);
+
+export const isOnDevice = ({ specifiers }: VariableDeclaration): boolean =>
+  DEVICE_MEMORY.some((name) => specifiers.has(name));
 
 /** Evaluates apart from any path. Undefined unless there is just one result. */
 export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {

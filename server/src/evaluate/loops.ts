@@ -129,7 +129,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
         exits.push(...afterGivingUp(m, [entry], loop, scope, 'is written in a loop'));
         return;
       }
-      const widening = new Widening(m);
+      const widening = new Widening(m, m.session.changedBy(loop));
       let leaving: States = [];
       let head = entry;
       for (const name of assignedIn(loop)) {

@@ -1,6 +1,6 @@
 import { deviceProperty } from '../models/device';
 import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
-import { pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { CHAR, pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { escape, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
@@ -100,6 +100,11 @@ function rootValue(m: Machine, root: Root): Value {
       );
     case 'local': {
       const cell = m.state.cells[root.slot];
+      if (cell?.exposed && cell.local === root)
+        return valueOfUnknown(
+          derivedTerm(m, cell.exposed, `*${m.state.heapEpoch}`, cell.value.type, ''),
+          cell.value.type,
+        );
       return cell?.local === root
         ? cell.value
         : m.unknown(lost(root.name, `\`${root.name}\` belongs to another call`), UNKNOWN);
@@ -192,12 +197,17 @@ export function nameOfPlace({ root, path }: Place): string {
   return full.startsWith('this.') ? full.slice('this.'.length) : full;
 }
 
+const pointsAtData = (type: Type): boolean =>
+  type.kind === 'pointer' && (type.inner.kind === 'float' || type.inner === CHAR || pointsAtData(type.inner));
+
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
   const [step, ...rest] = path;
   if (step === undefined) {
     for (const trace of tracesOf(whole)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
     return value;
   }
+  // Slices leave out what is written through a member that points at floats or text.
+  if (value.kind === 'pointer' && pointsAtData(value.type)) escape(m, value);
   if (
     whole.kind === 'aggregate' &&
     typeof step === 'string' &&

@@ -179,8 +179,12 @@ function joinStates(m: Machine, states: readonly State[], isLive: (local: Local)
   const [first] = states;
   if (!first) throw new Error('nothing to join');
   if (states.length === 1) return first;
+  let rewritten = false;
   const cells = first.cells.map((cell, slot): Cell => {
     if (states.every((state) => state.cells[slot] === cell) || !isLive(cell.local)) return cell;
+    const exposed = states.find((state) => state.cells[slot]?.exposed)?.cells[slot];
+    rewritten ||= exposed !== undefined;
+    if (exposed) return exposed;
     const values = states.map((state) => state.cells[slot]?.value ?? cell.value);
     m.step(values.length);
     return { local: cell.local, value: joinValues(m, values, states, cell.local.name) };
@@ -198,7 +202,10 @@ function joinStates(m: Machine, states: readonly State[], isLive: (local: Local)
   return {
     cells,
     heap,
-    heapEpoch: epoch((state) => state.heapEpoch === first.heapEpoch && state.heap.size === heap.size, first.heapEpoch),
+    heapEpoch: epoch(
+      (state) => !rewritten && state.heapEpoch === first.heapEpoch && state.heap.size === heap.size,
+      first.heapEpoch,
+    ),
     globals,
     globalEpoch: epoch(
       (state) => state.globalEpoch === first.globalEpoch && state.globals.size === globals.size,
@@ -291,7 +298,9 @@ export function mergeStates(m: Machine, states: readonly State[], interest: Inte
   // A unit that has already taken long keeps paths apart only for the numbers that launches use.
   const thrifty = m.steps > THRIFTY_STEPS;
   const precise = new Set(
-    slotsOf(feeding.filter(({ value }) => value.kind !== 'opaque' && value.type.kind !== 'array')),
+    slotsOf(
+      feeding.filter(({ value, local }) => !local.escaped && value.kind !== 'opaque' && value.type.kind !== 'array'),
+    ),
   );
   const essential = slotsOf(thrifty ? feeding.filter(({ value }) => value.type.kind !== 'array') : feeding);
   let groups = groupBy(

@@ -6,7 +6,7 @@ import type { Constants, Scope, VariableEntity } from '../semantics/scope';
 import { templateValueName, type Type, UNKNOWN } from '../semantics/types';
 import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
-import type { TokenRange } from '../syntax/token';
+import type { Token, TokenRange } from '../syntax/token';
 import type { SyntaxNote } from '../syntax/unit';
 import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
@@ -60,6 +60,7 @@ export class Session {
   globalEscaped = false;
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
+  private readonly changes = new Map<TokenRange, Set<Token>>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
 
   constructor(readonly request: EvaluationRequest) {
@@ -71,6 +72,13 @@ export class Session {
     const dim3 = lookUp('dim3', global.parent ?? global);
     this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;
     this.kernels = new Kernels(this.machine);
+  }
+
+  /** The variables that a loop has been seen to change. */
+  changedBy(loop: TokenRange): Set<Token> {
+    let changed = this.changes.get(loop);
+    if (!changed) this.changes.set(loop, (changed = new Set()));
+    return changed;
   }
 
   notDeclared(name: string): string {

@@ -8,6 +8,11 @@ import type { Value } from './values';
 export interface Cell {
   readonly local: Local;
   readonly value: Value;
+  /**
+   * Set once unseen code may have written the variable. Like the heap, it then holds another unknown in each epoch, so
+   * further unseen calls leave the cell as it is and paths do not differ over it.
+   */
+  readonly exposed?: Unknown;
 }
 
 /** A condition that the path took for granted. */
@@ -60,6 +65,20 @@ export const withCells = (state: State, cells: readonly Cell[]): State => ({
   globalEpoch: state.globalEpoch,
   heap: state.heap,
   heapEpoch: state.heapEpoch,
+  facts: state.facts,
+  assumptions: state.assumptions,
+  optIns: state.optIns,
+  attempts: state.attempts,
+  refusalPending: state.refusalPending,
+});
+
+/** The state once the heap, and perhaps the globals, may have changed. */
+export const inEpoch = (state: State, epoch: number, withGlobals: boolean): State => ({
+  cells: state.cells,
+  globals: withGlobals ? EMPTY : state.globals,
+  globalEpoch: withGlobals ? epoch : state.globalEpoch,
+  heap: EMPTY,
+  heapEpoch: epoch,
   facts: state.facts,
   assumptions: state.assumptions,
   optIns: state.optIns,

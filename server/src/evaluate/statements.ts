@@ -7,7 +7,7 @@ import type { TokenRange } from '../syntax/token';
 import { runIf, runSwitch, runTry } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
-import { forgetHeap, forgetShared } from './forgetting';
+import { forgetEscaped, forgetHeap, forgetShared } from './forgetting';
 import { afterGivingUp, forgetWrites } from './give-up';
 import { convert } from './initialise';
 import { interestAt } from './interest';
@@ -105,7 +105,7 @@ function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, 
     states = states.map((state) => withCells(state, state.cells.concat(cells)));
   }
   if (effect === Effect.None) return states;
-  const forget = effect === Effect.Heap ? forgetHeap : forgetShared;
+  const forget = effect === Effect.Escaped ? forgetEscaped : effect === Effect.Heap ? forgetHeap : forgetShared;
   return m.applyTo(states, () => forget(m, 'code that is not followed'));
 }
 

@@ -5,7 +5,7 @@ import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
 import { plainName, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
 import { appendTo } from '../semantics/collections';
-import { isConstant } from './globals';
+import { isConstant, isOnDevice } from './globals';
 import type { Shape } from './slice/parts';
 import type {
   Name,
@@ -32,6 +32,9 @@ export interface Definition {
 export const LAUNCH_NAMES: ReadonlySet<string> = new Set(['<<<', ...API_LAUNCHES.keys()]);
 
 const SEARCHES_BEFORE_INDEXING = 32;
+
+const isChar = (type: TypeSyntax): boolean =>
+  type.kind === 'const-type' ? isChar(type.inner) : type.kind === 'builtin-type' && type.name === 'char';
 
 export function methodsOf(type: Type): FunctionEntity[] {
   if (type.kind !== 'record') return [];
@@ -60,8 +63,7 @@ export class UnitIndex {
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
   private readonly globals = new Map<string, VariableDeclaration[]>();
-  /** Whether every member of this name is a pointer. */
-  private readonly fields = new Map<string, boolean>();
+  private readonly fields = new Map<string, TypeSyntax[]>();
   private readonly kernels = new Set<string>();
   private readonly namedShapes = new Map<string, Shape>();
 
@@ -82,10 +84,7 @@ export class UnitIndex {
   private addMembers(members: readonly Declaration[], record: RecordEntity, owner: RecordDeclaration): void {
     for (const member of members) {
       if (member.kind === 'record') this.addMembers(member.members ?? [], record, owner);
-      if (member.kind === 'variable') {
-        const name = lastName(member.name);
-        this.fields.set(name, member.type.kind === 'pointer-type' && this.fields.get(name) !== false);
-      }
+      if (member.kind === 'variable') appendTo(this.fields, lastName(member.name), member.type);
       if (member.kind !== 'function') continue;
       const unnamed = !member.result || lastName(member.name).startsWith('operator');
       const className = unnamed && owner.name ? lastName(owner.name) : undefined;
@@ -116,7 +115,7 @@ export class UnitIndex {
   }
 
   isMutableGlobal(name: string): boolean {
-    return this.globals.get(name)?.some((declaration) => !isConstant(declaration)) ?? false;
+    return this.globals.get(name)?.some((declaration) => !isConstant(declaration) && !isOnDevice(declaration)) ?? false;
   }
 
   isKernel(name: string): boolean {
@@ -127,8 +126,11 @@ export class UnitIndex {
     return this.fields.has(name);
   }
 
-  isPointerField(name: string): boolean {
-    return this.fields.get(name) === true;
+  /** Undefined unless all members of this name agree. */
+  shapeOfField(name: string): Shape | undefined {
+    const types = this.fields.get(name);
+    const shape = types && this.shapeOf(types[0]!);
+    return types?.every((type) => this.shapeOf(type) === shape) ? shape : undefined;
   }
 
   isPreludeName(name: string): boolean {
@@ -149,8 +151,12 @@ export class UnitIndex {
         return type.name === 'auto' ? 'object' : 'number';
       case 'pointer-type': {
         const inner = type.inner.kind === 'const-type' ? type.inner.inner : type.inner;
-        return inner.kind === 'builtin-type' && (inner.name === 'float' || inner.name === 'double')
-          ? 'floats'
+        if (inner.kind === 'builtin-type' && inner.name === 'void') return 'pointer';
+        const isText = inner.kind === 'pointer-type' && this.shapeOf(inner) === 'data' && isChar(inner.inner);
+        if (isText || isChar(inner) || (inner.kind === 'builtin-type' && /float|double/.test(inner.name)))
+          return 'data';
+        return this.shapeOf(inner) === 'number' && !(inner.kind === 'named-type' && lastName(inner.name) === 'dim3')
+          ? 'numbers'
           : 'pointer';
       }
       case 'array-type':

@@ -1,10 +1,11 @@
 import { UNKNOWN } from '../semantics/types';
 import { WIDENING_PASSES } from './budgets';
-import { escape, holdsInput, isSettings } from './forgetting';
+import type { Token } from '../syntax/token';
+import { escape, forgetEscaped, holdsInput, isSettings } from './forgetting';
 import { type Machine } from './machine';
 import { partOf } from './memory';
-import { sameValue } from './merge';
-import type { State } from './state';
+import { sameValue, signature } from './merge';
+import { type State, withCell } from './state';
 import type { Origin, Unknown } from './terms';
 import { reference, type Value } from './values';
 
@@ -13,7 +14,11 @@ export class Widening {
   private readonly forgotten = new Set<Unknown>();
   private epoch: number | undefined;
 
-  constructor(private readonly m: Machine) {}
+  /** `changing` collects the variables that the loop was seen to change, over all its runs. */
+  constructor(
+    private readonly m: Machine,
+    private readonly changing?: Set<Token>,
+  ) {}
 
   private isForgotten(value: Value): boolean {
     if (value.kind === 'aggregate')
@@ -66,8 +71,16 @@ export class Widening {
   }
 
   private widen(head: State, end: State): State {
+    let rewritten = false;
     const cells = head.cells.map((cell, slot) => {
-      const value = this.cover(cell.value, end.cells[slot]?.value ?? cell.value, cell.local.name);
+      const after = end.cells[slot] ?? cell;
+      if (after === cell) return cell;
+      if (cell.exposed || after.exposed) {
+        rewritten = true;
+        return cell.exposed ? cell : after;
+      }
+      const value = this.cover(cell.value, after.value, cell.local.name);
+      if (value !== cell.value && cell.local.token) this.changing?.add(cell.local.token);
       return value === cell.value ? cell : { local: cell.local, value };
     });
     const kept = <K>(before: ReadonlyMap<K, Value>, after: ReadonlyMap<K, Value>): ReadonlyMap<K, Value> => {
@@ -78,12 +91,29 @@ export class Widening {
     };
     const [heap, globals] = [kept(head.heap, end.heap), kept(head.globals, end.globals)];
     const untouched =
-      end.heapEpoch === head.heapEpoch && end.globalEpoch === head.globalEpoch && end.globals.size <= head.globals.size;
+      !rewritten &&
+      end.heapEpoch === head.heapEpoch &&
+      end.globalEpoch === head.globalEpoch &&
+      end.globals.size <= head.globals.size;
     const stable =
       heap === head.heap && globals === head.globals && cells.every((cell, slot) => cell === head.cells[slot]);
     if ((untouched && globals === head.globals) || this.epoch !== undefined)
       return stable ? head : { ...head, cells, heap, globals };
     return this.inNewEpoch({ ...head, cells, heap, globals });
+  }
+
+  /** Forgets beforehand what will probably change and holds no constant, which saves the pass that would find that. */
+  private anticipate(start: State, likelyWrites: boolean): State {
+    const { m, changing } = this;
+    m.state = start;
+    if (likelyWrites) forgetEscaped(m, 'a loop');
+    for (const { local, value, exposed } of changing?.size ? m.state.cells : []) {
+      if (exposed || !local.token || !changing?.has(local.token) || signature(value, false) !== '') continue;
+      const source = isSettings(value) || holdsInput(value) ? 'data' : 'loop';
+      if (value.kind !== 'int' || source === 'loop')
+        m.state = withCell(m.state, local, this.forget(value, local.name, source));
+    }
+    return likelyWrites ? this.inNewEpoch(m.state) : m.state;
   }
 
   /** What is read from the heap or a global in one iteration says nothing about another. */
@@ -99,7 +129,7 @@ export class Widening {
    */
   settle(start: State, iterate: (head: State) => readonly State[], likelyWrites = true): State {
     const { m } = this;
-    let head = likelyWrites ? this.inNewEpoch(start) : start;
+    let head = m.unjournaled(() => this.anticipate(start, likelyWrites));
     for (let pass = 0; pass < WIDENING_PASSES; pass++) {
       const takeBack = checkpoint(m);
       const ends = iterate(head);

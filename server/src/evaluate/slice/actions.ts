@@ -5,7 +5,9 @@ import { Effect } from './slice';
 /** What one argument of a call to the unit's own function does. */
 export interface Argument {
   /** Set if it is no more than part of a variable or, with `address`, that part's address. */
-  readonly part: { readonly variable: Variable; readonly path: Path; readonly address: boolean } | undefined;
+  readonly part:
+    | { readonly variable: Variable; readonly path: Path; readonly address: boolean; readonly pointer: boolean }
+    | undefined;
   readonly reads: Read[];
   readonly writes: Write[];
   /** It is a function, or holds something that outlasts the call. */
@@ -18,6 +20,10 @@ export interface SlicedCall {
   readonly overloads: readonly FunctionDeclaration[];
   readonly args: readonly Argument[];
   readonly resultUsed: boolean;
+  /** The variable that alone receives the result. */
+  receiver?: Variable;
+  /** It may end the program over its arguments. */
+  mayGuard: boolean;
 }
 
 export interface Declared {
@@ -40,6 +46,10 @@ export class Action {
   readonly watched: Variable[] = [];
   /** It runs if any launch may follow. */
   essential = false;
+  launches = false;
+  private readonly repeatsFrom: Action | undefined;
+  /** The token up to which it may run again: its own end, or that of the outermost loop around it. */
+  readonly end: number;
   /** A `stop` never goes on, or is an unseen call that may not. */
   jump: 'stop' | 'return' | 'local' | undefined = undefined;
   /** It branches on something that no evaluation could know, such as an error code. */
@@ -56,7 +66,11 @@ export class Action {
     readonly branch: Action | undefined,
     /** The innermost loop or `switch` around it. */
     readonly loop: Action | undefined,
-  ) {}
+  ) {
+    const repeats = statement.kind === 'loop' || statement.kind === 'range-loop';
+    this.repeatsFrom = parent?.repeatsFrom ?? (repeats ? this : undefined);
+    this.end = (this.repeatsFrom ?? this).statement.to;
+  }
 }
 
 /** A function's statements in source order, each after the one that holds it. */
@@ -66,4 +80,6 @@ export interface Outline {
   readonly parameters: readonly (Variable | undefined)[];
   /** The token after which nothing launches. */
   readonly horizon: number;
+  readonly hasGoto: boolean;
+  readonly setsAttributes: boolean;
 }

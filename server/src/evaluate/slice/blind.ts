@@ -1,18 +1,13 @@
 import { lastName } from '../../semantics/syntax-queries';
-import type { Expression, FunctionDeclaration, TypeSyntax } from '../../syntax/ast';
+import type { Expression, FunctionDeclaration } from '../../syntax/ast';
 import type { Session } from '../session';
 import type { Variables } from './variables';
 
 const ALLOCATES_OR_COMPARES_TEXT = /^((m|c|re)alloc|aligned_alloc|fopen|getenv|strn?(case)?cmp|strstr|strr?chr)$/;
 const STATUS_CONSTANT = /success|error|status|_OK$/i;
 
-function isListOfText(type: TypeSyntax, depth = 0): boolean {
-  if (type.kind === 'builtin-type') return type.name === 'char' && depth === 2;
-  return 'inner' in type && isListOfText(type.inner, depth + Number(type.kind !== 'const-type'));
-}
-
-const readsCommandLine = ({ parameters, result }: FunctionDeclaration): boolean =>
-  result?.kind === 'builtin-type' && result.name === 'bool' && parameters.some(({ type }) => isListOfText(type));
+const isPredicate = ({ result }: FunctionDeclaration): boolean =>
+  result?.kind === 'builtin-type' && result.name === 'bool';
 
 /** What a blind value is compared with, and which could be no size. */
 function isTrivial(expression: Expression, variables: Variables): boolean {
@@ -35,7 +30,7 @@ export function isBlind(expression: Expression, variables: Variables, session: S
       if (name.kind !== 'name' || variables.mayHoldCallable(name)) return false;
       const callee = session.slicer.callees.named(lastName(name), name.parts.at(-2)?.name);
       if (callee.essential) return false;
-      if (!callee.library) return callee.declarations.length > 0 && callee.declarations.every(readsCommandLine);
+      if (!callee.library) return callee.readsCommandLine && callee.declarations.every(isPredicate);
       if (callee.library.source === 'status') return !/Version|Count$/.test(lastName(name)) || args.length > 0;
       return (
         ALLOCATES_OR_COMPARES_TEXT.test(lastName(name)) || (args.length === 1 && isBlind(args[0]!, variables, session))

@@ -1,11 +1,13 @@
-import { copiesBytes, describeLibraryCall } from '../../models/signatures';
+import { copiesBytes, describeLibraryCall, isCheckName } from '../../models/signatures';
 import { isConstType, lastName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
-import type { Call, Expression, FunctionDeclaration, LaunchExpression, Parameter } from '../../syntax/ast';
+import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
+import { isComparison } from '../arithmetic';
 import { isSmall } from '../relevance';
 import type { Argument } from './actions';
 import { isBlind } from './blind';
 import type { Callee } from './callees';
+import { isPointer } from './parts';
 import { Effect } from './slice';
 import { Use, type Uses } from './uses';
 
@@ -52,8 +54,9 @@ export function visitLaunch(uses: Uses, launch: LaunchExpression): void {
 export function visitCall(uses: Uses, call: Call, use: Use, resultUsed: boolean): void {
   const { action, variables, session } = uses;
   const { callee: target, args } = call;
-  const { wanted } = uses;
+  const { wanted, fleeting } = uses;
   uses.wanted = true;
+  uses.fleeting = false;
   action.mayThrow = true;
   if (target.kind === 'member') visitMethodCall(uses, call, target);
   else if (target.kind !== 'name' || variables.mayHoldCallable(target)) {
@@ -67,14 +70,15 @@ export function visitCall(uses: Uses, call: Call, use: Use, resultUsed: boolean)
     const firstNamed = action.named.length;
     uses.visitTemplateArguments(target);
     uses.cause(callee.effect);
-    if (canSlice(uses, call, callee, resultUsed)) visitSlicedCall(uses, call, callee, resultUsed);
+    if (canSlice(uses, call, callee)) visitSlicedCall(uses, call, callee, resultUsed);
     else visitArguments(uses, call, callee, use, resultUsed);
     if (callee.launches) uses.launchAt(call);
     // Inside a class, any function of the unit may be a method that writes the object.
     action.essential ||= callee.essential || (variables.hasObject && callee.declarations.length > 0);
-    if (callee.stops !== 'never') noteStop(uses, call, callee, firstNamed);
+    if (callee.stops !== 'never') noteStop(uses, call, target, callee, firstNamed);
   }
   uses.wanted = wanted;
+  uses.fleeting = fleeting;
 }
 
 function visitMethodCall(uses: Uses, call: Call, { object, member }: Extract<Expression, { kind: 'member' }>): void {
@@ -89,23 +93,30 @@ function visitMethodCall(uses: Uses, call: Call, { object, member }: Extract<Exp
   // A member that is no method may hold a function that launches.
   if (callee ? callee.launches : index.isField(member.name)) uses.launchAt(call);
   if (callee?.essential) uses.action.essential = true;
-  if (callee ? callee.stops !== 'never' : !isAccessor) uses.action.jump = 'stop';
+  const stops = callee?.stops ?? (isAccessor ? 'never' : 'unseen');
+  if (stops === 'unseen' ? raisesDoubt(uses, member.name, call) : stops !== 'never') uses.action.jump = 'stop';
 }
 
 function visitArguments(uses: Uses, call: Call, callee: Callee, resultUse: Use, resultUsed: boolean): void {
   const { library, declarations, computes, byValue, stops } = callee;
-  const isWanted = computes && (resultUsed || !library || stops !== 'never' || library.source === 'status');
+  const isWanted =
+    computes && (resultUsed || callee.isModelled || !library || stops !== 'never' || library.source === 'status');
   const spills = library !== undefined && copiesBytes(call.callee.kind === 'name' ? lastName(call.callee) : '');
+  const isUnseen =
+    !callee.isModelled && !declarations.some(({ body }) => body) && (library !== undefined || stops === 'unseen');
+  uses.fleeting = isUnseen;
   call.args.forEach((argument, position) => {
     let use = declarations.length > 0 ? useOfArgument(uses, declarations, position) : byValue ? Use.Copy : Use.Place;
     if (use === Use.Copy && library?.reads?.(position)) use = Use.Operand;
     // The result may be a reference to an argument.
     if (resultUse === Use.Place && computes && resultUsed && !library) use = Use.Place;
+    if (use !== Use.Operand && library?.writesThroughPointers && mayBeAddress(uses, argument)) uses.cause(Effect.Heap);
     const firstWrite = uses.writes.length;
-    if (isWanted || (spills && position > 0)) uses.visit(argument, use);
+    const isCount = callee.readsCommandLine && position === 0 && call.args.length > 1;
+    if (isWanted && !isCount && !((isUnseen || callee.readsCommandLine) && isPointerName(uses, argument)))
+      uses.visit(argument, use);
     else uses.visitUnwanted(argument, use);
     for (const write of uses.writes.slice(firstWrite)) {
-      if (write.handedOut && library?.writesThroughPointers) uses.cause(Effect.Heap);
       // A run of bytes that starts at one member may cover the next ones too.
       if (spills && !write.handedOut && write.path.length > 0)
         uses.writes.push({ ...write, path: write.path.slice(0, -1) });
@@ -113,26 +124,71 @@ function visitArguments(uses: Uses, call: Call, callee: Callee, resultUse: Use, 
   });
 }
 
+function isPointerName(uses: Uses, argument: Expression): boolean {
+  if (argument.kind === 'cast') return isPointerName(uses, argument.operand);
+  const shape =
+    argument.kind === 'name'
+      ? uses.variables.findName(argument).shape
+      : argument.kind === 'member'
+        ? uses.session.index.shapeOfField(argument.member.name)
+        : undefined;
+  return isPointer(shape);
+}
+
+/** False for a number, and for the address of a variable, whose write is noted as such. */
+function mayBeAddress(uses: Uses, argument: Expression): boolean {
+  if (argument.kind === 'cast') return mayBeAddress(uses, argument.operand);
+  if (argument.kind === 'name') return uses.variables.findName(argument).shape !== 'number';
+  if (argument.kind === 'unary' && argument.operator === '&') return argument.operand.kind !== 'name';
+  return !['number', 'sizeof', 'null', 'boolean'].includes(argument.kind);
+}
+
+/** Unseen code is taken to end the program only under a condition, or where it looks like a check. */
+function raisesDoubt({ action }: Uses, name: string, { args }: Call): boolean {
+  const mayBeCondition = (argument: Expression): boolean => {
+    return (
+      argument.kind === 'logical' ||
+      argument.kind === 'call' ||
+      (argument.kind === 'unary' && argument.operator === '!') ||
+      (argument.kind === 'binary' && isComparison(argument.operator))
+    );
+  };
+  return action.branch !== undefined || isCheckName(name) || args.some(mayBeCondition);
+}
+
 /** A function that may end the program matters if what it is given has a part in a launch. */
-function noteStop({ action, variables, session }: Uses, { args }: Call, callee: Callee, firstNamed: number): void {
+function noteStop(uses: Uses, call: Call, name: Name, callee: Callee, firstNamed: number): void {
+  const { action, variables, session } = uses;
   const { stops, declarations } = callee;
+  const { args } = call;
+  const sliced = action.calls.find(({ node }) => node === call);
   const checksStatus = stops !== 'always' && args.some((argument) => isBlind(argument, variables, session));
   if (checksStatus && args.every((one) => one.kind !== 'name' || isBlind(one, variables, session))) {
     for (const argument of args) if (argument.kind === 'name') action.watched.push(variables.findName(argument));
-  } else if (stops !== 'may' || declarations.some(isSmall)) action.jump = 'stop';
-  else action.watched.push(...action.named.slice(firstNamed));
+  } else if (
+    stops === 'unseen' ? raisesDoubt(uses, lastName(name), call) : stops === 'always' || declarations.some(isSmall)
+  )
+    action.jump = 'stop';
+  else if (sliced) sliced.mayGuard = true;
+  else
+    action.watched.push(
+      ...action.named
+        .slice(firstNamed)
+        .filter(({ shape }) => (stops === 'unseen' ? shape === 'number' : shape !== 'data')),
+    );
 }
 
-function canSlice(uses: Uses, { args }: Call, { declarations }: Callee, resultUsed: boolean): boolean {
+function canSlice(uses: Uses, { args }: Call, { declarations, readsCommandLine }: Callee): boolean {
   const { variables } = uses;
-  if (variables.hasObject || declarations.length > MAX_SLICED_OVERLOADS || args.some(({ kind }) => kind === 'pack'))
+  if (
+    variables.hasObject ||
+    readsCommandLine ||
+    declarations.length > MAX_SLICED_OVERLOADS ||
+    args.some(({ kind }) => kind === 'pack')
+  )
     return false;
   const isSimple = ({ parameters, variadic, result }: FunctionDeclaration): boolean =>
-    !variadic &&
-    !parameters.some(({ pack }) => pack) &&
-    result !== undefined &&
-    // A result that is no number may lead back to an argument.
-    (!resultUsed || variables.shapeOf(result) === 'number');
+    !variadic && !parameters.some(({ pack }) => pack) && result !== undefined && result.kind !== 'reference-type';
   return declarations.some((one) => one.body && !isSmall(one)) && declarations.every(isSimple);
 }
 
@@ -150,7 +206,8 @@ function visitSlicedCall(uses: Uses, node: Call, { declarations }: Callee, resul
       const found = uses.partOf(named)!;
       uses.use(found, address && use !== Use.Operand ? Use.Place : use);
       // A parameter of another kind may convert the argument, and so read any of it.
-      if (declarations.every((one) => keepsPaths(parameterAt(one, position)))) part = { ...found, address };
+      if (declarations.every((one) => keepsPaths(parameterAt(one, position))))
+        part = { variable: found.variable, path: found.path, address, pointer: isPointer(uses.shapeOf(found)) };
     } else {
       // What the argument itself does happens whether or not the callee reads it.
       if (!isPlain(argument)) [uses.reads, uses.writes] = [reads, writes];
@@ -162,7 +219,7 @@ function visitSlicedCall(uses: Uses, node: Call, { declarations }: Callee, resul
   });
   uses.reads = reads;
   uses.writes = writes;
-  action.calls.push({ node, overloads: declarations.filter(({ body }) => body), args, resultUsed });
+  action.calls.push({ node, overloads: declarations.filter(({ body }) => body), args, resultUsed, mayGuard: false });
 }
 
 function isPath(expression: Expression): boolean {

@@ -2,7 +2,7 @@ import { API_LAUNCHES, ERROR_CHECKS } from '../../models/launch-api';
 import { findModel } from '../../models/models';
 import { describeLibraryCall, type LibraryCall, takesByValue } from '../../models/signatures';
 import { callsIn, isConstType, mentionsOf } from '../../semantics/syntax-queries';
-import type { FunctionDeclaration, Parameter } from '../../syntax/ast';
+import type { FunctionDeclaration, Parameter, TypeSyntax } from '../../syntax/ast';
 import { KEYWORDS } from '../../syntax/keywords';
 import { isSmall, STOPS } from '../relevance';
 import type { Session } from '../session';
@@ -16,12 +16,15 @@ export interface Callee {
   readonly library: LibraryCall | undefined;
   /** Its result is worked out from its arguments. */
   readonly computes: boolean;
+  readonly isModelled: boolean;
   /** With no declaration: no argument is taken by a mutable reference. */
   readonly byValue: boolean;
   readonly launches: boolean;
+  /** It takes `argv`, so all that comes of it is input. */
+  readonly readsCommandLine: boolean;
   /** It must run whatever its arguments are. */
   readonly essential: boolean;
-  /** `unseen`: nothing is known of it. */
+  /** `unseen`: it is, or may call, code that is out of sight. */
   readonly stops: 'never' | 'may' | 'always' | 'unseen';
   readonly effect: Effect;
 }
@@ -40,6 +43,11 @@ const leadsOut = ({ type }: Parameter): boolean => {
   const own = type.kind === 'const-type' ? type.inner : type;
   return 'inner' in own ? !isConstType(own.inner) : false;
 };
+
+function isListOfText(type: TypeSyntax, depth = 0): boolean {
+  if (type.kind === 'builtin-type') return type.name === 'char' && depth === 2;
+  return 'inner' in type && isListOfText(type.inner, depth + Number(type.kind !== 'const-type'));
+}
 
 /** Judges functions by their names and tokens, so that no body is parsed for it. */
 export class Callees {
@@ -79,8 +87,21 @@ export class Callees {
         namesKernel ||
         (isTiny && namesGlobal) ||
         bodies.some(({ body }) => relevance.isAlwaysFollowed(body!));
-      const stops = always ? 'always' : mayStop ? 'may' : 'never';
-      return { declarations, library: undefined, computes: true, byValue, launches, essential, stops, effect };
+      const readsCommandLine = !essential && !isTiny && bodies.every((one) => this.onlyReadsCommandLine(one));
+      const callsUnseen = isTiny && effect === Effect.Shared;
+      const stops = always ? 'always' : mayStop && !readsCommandLine ? 'may' : callsUnseen ? 'unseen' : 'never';
+      return {
+        declarations,
+        library: undefined,
+        computes: true,
+        byValue,
+        launches,
+        readsCommandLine,
+        isModelled: false,
+        essential,
+        stops,
+        effect,
+      };
     }
     const library = describeLibraryCall(name, qualifier, false);
     const isModelled = findModel(name, qualifier) !== undefined;
@@ -94,10 +115,22 @@ export class Callees {
       byValue:
         byValue || (isKnown && name !== 'swap' && !library && declarations.length === 0 && index.isPreludeName(name)),
       launches,
+      readsCommandLine: false,
+      isModelled,
       essential,
       stops: STOPS.has(name) || index.noReturnNames.has(name) ? 'always' : isKnown ? 'never' : 'unseen',
       effect: isKnown ? Effect.None : Effect.Shared,
     };
+  }
+
+  private onlyReadsCommandLine({ parameters, result }: FunctionDeclaration): boolean {
+    const isPlain = (type: TypeSyntax | undefined): boolean =>
+      !!type && ['number', 'data'].includes(this.session.index.shapeOf(type));
+    return (
+      isPlain(result) &&
+      parameters.every(({ type }) => isPlain(type) || isListOfText(type)) &&
+      parameters.some(({ type }) => isListOfText(type))
+    );
   }
 
   private conductOf(name: string): Conduct {

@@ -34,6 +34,7 @@ function hasEvidentType({ type, specifiers }: VariableDeclaration): boolean {
 class Outliner {
   readonly actions: Action[] = [];
   readonly uses: Uses;
+  hasGoto = false;
   private stops = 0;
 
   constructor(
@@ -122,7 +123,7 @@ class Outliner {
         action.jump = 'return';
         return;
       case 'goto':
-        action.essential = true;
+        action.essential = this.hasGoto = true;
         return uses.matterUpTo(Infinity);
       case 'case':
         if (statement.value) uses.visit(statement.value, Use.Operand);
@@ -183,9 +184,11 @@ class Outliner {
     if (isAssertion && expression.then.kind === 'cast') action.jump = undefined;
     const isAssignment = expression.kind === 'assign' && expression.target.kind === 'name' && !expression.operator;
     if (isAssignment) this.noteValue(variables.findName(expression.target), expression.value, action);
+    if (expression.kind === 'assign' && expression.target.kind === 'name')
+      noteReceiver(variables.findName(expression.target), expression.value, action);
     if (!mentionsAllocation(expression)) return;
     for (const { variable, path, handedOut } of action.writes)
-      if (isPointer(variable) && path.length === 0 && !handedOut) this.setBlind(variable, action);
+      if (isPointer(variable.shape) && path.length === 0 && !handedOut) this.setBlind(variable, action);
   }
 
   private noteValue(variable: Variable, value: Expression, action: Action): void {
@@ -221,7 +224,18 @@ class Outliner {
     const variable = variables.declare(lastName(declaration.name), variables.shapeOf(type), constant, lasts);
     for (let i = firstNamed; i < action.named.length; i++) variable.sources.push(action.named[i]!);
     this.addTarget(variable, hasEvidentType(declaration) ? declaration : undefined, action);
-    if (init?.kind === 'value') this.noteValue(variable, init.value, action);
+    if (init?.kind !== 'value') return;
+    this.noteValue(variable, init.value, action);
+    noteReceiver(variable, init.value, action);
+    // Running it would give no more than the unknown that stands in for it.
+    if (variable.shape === 'data' && hasEvidentType(declaration) && this.isOffsetIntoData(init.value))
+      action.writes.pop();
+  }
+
+  private isOffsetIntoData(value: Expression): boolean {
+    let base = value;
+    while (base.kind === 'binary' && base.operator === '+') base = base.left;
+    return base !== value && base.kind === 'member' && this.session.index.shapeOfField(base.member.name) === 'data';
   }
 
   private addTarget(variable: Variable, declaration: VariableDeclaration | undefined, action: Action): void {
@@ -232,6 +246,11 @@ class Outliner {
   }
 }
 
+function noteReceiver(variable: Variable, value: Expression, { calls }: Action): void {
+  const call = calls.at(-1);
+  if (call?.node === value && variable.shape === 'number' && !variable.outer) call.receiver = variable;
+}
+
 const ALLOCATION = /^cu(da)?\w*(Malloc|Alloc)/;
 
 const mentionsAllocation = (expression: Expression): boolean =>
@@ -240,7 +259,8 @@ const mentionsAllocation = (expression: Expression): boolean =>
 export function outlineOf(session: Session, declaration: FunctionDeclaration, body: Body, hasObject: boolean): Outline {
   const variables = new Variables(session.index, declaration, hasObject);
   const parameters = declaration.parameters.map(({ name, type, pack }) => {
-    const shape = pack ? 'reference' : variables.shapeOf(type);
+    const decayed = type.kind === 'array-type' ? ({ kind: 'pointer-type', inner: type.inner } as const) : type;
+    const shape = pack ? 'reference' : variables.shapeOf(decayed);
     return name && variables.declare(name.text, shape === 'array' ? 'pointer' : shape);
   });
   const outliner = new Outliner(session, variables);
@@ -250,6 +270,14 @@ export function outlineOf(session: Session, declaration: FunctionDeclaration, bo
   outliner.uses.begin(root);
   for (const { init } of declaration.memberInits) outliner.uses.initialise({ kind: 'unknown-type' }, init);
   // The program's answer to a refused opt-in may come at any later point.
-  const horizon = session.index.setsAttributes(body) ? Infinity : outliner.uses.horizon;
-  return { actions: outliner.actions, variables: variables.all, parameters, horizon };
+  const setsAttributes = session.index.setsAttributes(body);
+  const horizon = setsAttributes ? Infinity : outliner.uses.horizon;
+  return {
+    actions: outliner.actions,
+    variables: variables.all,
+    parameters,
+    horizon,
+    hasGoto: outliner.hasGoto,
+    setsAttributes,
+  };
 }

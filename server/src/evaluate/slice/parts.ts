@@ -12,8 +12,11 @@ export interface Reach {
 
 export const WHOLE: Reach = { path: [], deep: true };
 
-/** What a declared type tells. A `number` holds no address, and `floats` points at nothing that is followed. */
-export type Shape = 'number' | 'floats' | 'pointer' | 'array' | 'reference' | 'object';
+/**
+ * What a declared type tells. A `number` holds no address. `data` points at floats or text and `numbers` at integers,
+ * and what they point at is followed only if it is a variable.
+ */
+export type Shape = 'number' | 'data' | 'numbers' | 'pointer' | 'array' | 'reference' | 'object';
 
 /** A name in one function. */
 export interface Variable {
@@ -29,6 +32,13 @@ export interface Variable {
 /** A read of part of a variable. */
 export interface Read extends Reach {
   readonly variable: Variable;
+  /** A way to it may be kept, so it may be read at any later time too. */
+  readonly lasting: boolean;
+}
+
+/** Something is read, and no later than at the token `until`. */
+export interface Need extends Reach {
+  readonly until: number;
 }
 
 /** A possible write. `handedOut`: only a copy gets out, so only what its pointers lead to can be written. */
@@ -38,7 +48,8 @@ export interface Write {
   readonly handedOut: boolean;
 }
 
-export const isPointer = ({ shape }: Variable): boolean => shape === 'pointer' || shape === 'floats';
+export const isPointer = (shape: Shape | undefined): boolean =>
+  shape === 'pointer' || shape === 'data' || shape === 'numbers';
 
 /** Whether the write can change what is read. */
 export function conflicts({ path, handedOut }: Write, read: Reach): boolean {
@@ -52,6 +63,8 @@ export function conflicts({ path, handedOut }: Write, read: Reach): boolean {
 
 export const startsWith = (path: Path, start: Path): boolean =>
   start.length <= path.length && start.every((step, i) => step === path[i]);
+
+export const overlap = (a: Reach, b: Reach): boolean => startsWith(a.path, b.path) || startsWith(b.path, a.path);
 
 export const covers = (outer: Reach, inner: Reach): boolean =>
   outer.deep ? startsWith(inner.path, outer.path) : !inner.deep && sameSteps(outer.path, inner.path);

@@ -1,10 +1,12 @@
 import type { Body, Statement, VariableDeclaration } from '../../syntax/ast';
 import type { TokenRange } from '../../syntax/token';
-import type { Reach } from './parts';
+import type { Need, Reach } from './parts';
 
 /** What code may change besides the variables that it names. Each level includes those before it. */
 export const enum Effect {
   None,
+  /** Variables whose address got out. */
+  Escaped,
   Heap,
   /** Globals too. */
   Shared,
@@ -39,7 +41,7 @@ export interface Slice {
   /** The slices that its calls run, one for each overload. Any other call is wanted whole. */
   readonly callees: ReadonlyMap<TokenRange, readonly Slice[]>;
   /** For each parameter, what is read of it. */
-  readonly inputs: readonly (readonly Reach[])[];
+  readonly inputs: readonly (readonly Need[])[];
   /** It writes something that the demand reads, or lets out a way to. */
   readonly serves: boolean;
   /** It may end the program over its inputs. */

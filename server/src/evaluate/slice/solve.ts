@@ -1,8 +1,8 @@
 import type { Body, Statement } from '../../syntax/ast';
 import type { TokenRange } from '../../syntax/token';
-import type { Action, Outline, SlicedCall } from './actions';
+import type { Action, Argument, Outline, SlicedCall } from './actions';
 import { Needs } from './needs';
-import { conflicts, type Variable, WHOLE, type Write } from './parts';
+import { conflicts, type Need, type Reach, type Variable, WHOLE, type Write } from './parts';
 import type { Demand, Gap, Slice } from './slice';
 import type { Slicer } from './slicer';
 
@@ -18,6 +18,7 @@ class Solver {
   /** The last action that is kept. */
   private last = 0;
   private keptCount = 0;
+  private withStops = false;
 
   constructor(
     private readonly slicer: Slicer,
@@ -32,13 +33,15 @@ class Solver {
     const { actions, parameters } = this.outline;
     const { needs } = this;
     parameters.forEach((parameter, i) => {
-      if (parameter) for (const output of this.outputsOf(parameter, i)) needs.add(parameter, output);
+      if (parameter) for (const output of this.outputsOf(parameter, i)) needs.add(parameter, output, body.to + 1);
     });
     this.keep(actions[0]!);
-    for (let before = -1; before !== needs.version + this.keptCount;) {
-      before = needs.version + this.keptCount;
-      for (let i = actions.length - 1; i >= 0; i--) this.review(actions[i]!);
-    }
+    this.settle();
+    // Guards are judged by what launches read, not by what other guards do.
+    const guards = actions.filter((action) => action.statement.from < this.horizon && this.isGuard(action));
+    for (const action of guards) this.keep(action);
+    this.withStops = true;
+    this.settle();
     const kept = actions.filter(({ index }) => this.kept[index]);
     return {
       body,
@@ -46,11 +49,34 @@ class Solver {
       callees: this.callees,
       inputs: parameters.map((parameter) => (parameter ? needs.of(parameter) : [])),
       serves: kept.some((action) => this.serves(action)),
-      guards: kept.some(({ jump, watched }) => jump === 'stop' || watched.length > 0),
+      guards: guards.length > 0 || kept.some(({ jump }) => jump === 'stop'),
     };
   }
 
-  private outputsOf(parameter: Variable, position: number) {
+  private settle(): void {
+    const { actions } = this.outline;
+    for (let before = -1; before !== this.needs.version + this.keptCount;) {
+      before = this.needs.version + this.keptCount;
+      for (let i = actions.length - 1; i >= 0; i--) this.review(actions[i]!);
+    }
+  }
+
+  /** What a lone call writes is not read by the call itself, unless a loop comes back to it. */
+  private afterOf(action: Action): number {
+    const { statement, calls, reads } = action;
+    const isAlone =
+      statement.kind === 'expression' &&
+      statement.expression === calls[0]?.node &&
+      calls.length === 1 &&
+      reads.length === 0;
+    return isAlone && action.end === statement.to && !action.loop ? statement.to : statement.from;
+  }
+
+  private endOf(action: Action): number {
+    return this.outline.hasGoto ? Infinity : action.end;
+  }
+
+  private outputsOf(parameter: Variable, position: number): readonly Reach[] {
     const { outputs } = this.demand;
     return outputs ? (outputs[position] ?? []) : parameter.shape === 'number' ? [] : [WHOLE];
   }
@@ -62,34 +88,60 @@ class Solver {
     }
     const { needs } = this;
     const { targets, calls, writes } = action;
-    for (const call of calls) this.followCall(call);
+    for (const call of calls) this.followCall(call, action);
     if (targets.length === 0) return;
     // What is assigned may now lead to something that is read, or be the outcome of an opt-in.
-    const leaks = action.essential || writes.some((write) => !targets.includes(write) && needs.isChangedBy(write));
+    const leaks =
+      action.essential ||
+      calls.some(({ node }) => this.callees.get(node)?.some(({ serves }) => serves) ?? true) ||
+      writes.some((write) => !targets.includes(write) && needs.isChangedBy(write, action.statement.from));
     for (const { variable, path } of leaks ? targets : [])
-      if (action.essential || variable.shape !== 'number') needs.add(variable, { path, deep: true });
+      if ((action.launches && this.outline.setsAttributes) || variable.shape !== 'number')
+        needs.add(variable, { path, deep: true }, Infinity);
   }
 
   private mustRun(action: Action): boolean {
     const { needs } = this;
-    if (action.statement.from >= this.horizon) return false;
+    const { from } = action.statement;
+    if (from >= this.horizon) return false;
     if (action.essential || (action.jump && this.jumpMatters(action))) return true;
-    for (const write of action.writes) if (needs.isChangedBy(write)) return true;
+    for (const write of action.writes) if (needs.isChangedBy(write, from)) return true;
     for (const { variable, declaration } of action.declared) if (!declaration && this.named.has(variable)) return true;
-    if (action.watched.some((variable) => this.isRelated(variable, 0)) && this.mayGuard(action)) return true;
-    return action.calls.some(
-      (call) =>
-        call.args.some((argument) => needs.through(argument).length > 0) &&
-        (this.slicesOf(call)?.some(({ serves }) => serves) ?? true),
-    );
+    for (const call of action.calls) {
+      const mayServe = call.args.some((argument) => needs.through(argument, this.afterOf(action)).length > 0);
+      if (mayServe && (this.slicesOf(call, action)?.some(({ serves }) => serves) ?? true)) return true;
+    }
+    return false;
   }
 
-  private mayGuard({ calls }: Action): boolean {
-    return calls.length !== 1 || (this.slicesOf(calls[0]!)?.some(({ guards }) => guards) ?? true);
+  private isGuard(action: Action): boolean {
+    if (action.watched.some((variable) => this.isRelated(variable, 0))) return true;
+    return action.calls.some((call) => call.mayGuard && this.guardsOver(call, action));
+  }
+
+  private guardsOver(call: SlicedCall, action: Action): boolean {
+    const isRelated = ({ reads }: Argument): boolean =>
+      reads.some(({ variable }) => variable.shape !== 'data' && this.isRelated(variable, 0));
+    if (!call.args.some(isRelated)) return false;
+    const tests = (argument: Argument, inputs: readonly Need[]): boolean => {
+      const { part } = argument;
+      const isRead = part && this.needs.of(part.variable).length > 0;
+      return isRead ? this.needs.sharesInput(argument, inputs) : inputs.length > 0 && isRelated(argument);
+    };
+    const slices = this.slicer.slicesOf(call.overloads, {
+      continues: this.horizon > action.statement.from,
+      result: false,
+      outputs: [],
+    });
+    return (
+      slices?.some(({ guards, inputs }) => guards && call.args.some((one, i) => tests(one, inputs[i] ?? []))) ?? true
+    );
   }
 
   private isRelated(variable: Variable, depth: number): boolean {
     if (this.needs.of(variable).length > 0) return true;
+    // A function that only checks its arguments cannot tell which of them size a launch.
+    if (this.outline.horizon === 0 && this.outline.parameters.includes(variable)) return true;
     const isDerived = variable.shape === 'number' && depth < MAX_DERIVATION_DEPTH;
     return isDerived && variable.sources.some((source) => this.isRelated(source, depth + 1));
   }
@@ -101,7 +153,7 @@ class Solver {
       while (statement.kind === 'continue' && target?.statement.kind === 'switch') target = target.loop;
       return !target || this.kept[target.index]!;
     }
-    if (jump === 'stop') return !this.isBehindBlindTest(action);
+    if (jump === 'stop') return this.withStops && !this.isBehindBlindTest(action);
     if (this.demand.result) return true;
     let isFollowed = this.last > index;
     for (let outer = loop; outer; outer = outer.loop) isFollowed ||= this.kept[outer.index]!;
@@ -127,24 +179,34 @@ class Solver {
       this.kept[action.index] = true;
       this.keptCount++;
       if (action.index > this.last) this.last = action.index;
-      for (const read of action.reads) this.needs.add(read.variable, read);
+      this.needs.addReads(action.reads, this.endOf(action));
       for (const variable of action.named) this.named.add(variable);
     }
   }
 
-  private slicesOf({ node, overloads, args, resultUsed }: SlicedCall): readonly Slice[] | undefined {
+  private slicesOf(
+    { node, overloads, args, resultUsed, receiver }: SlicedCall,
+    action: Action,
+  ): readonly Slice[] | undefined {
     const continues = this.horizon > node.to;
-    const outputs = args.map((argument) => (continues || argument.opaque ? this.needs.through(argument) : []));
-    return this.slicer.slicesOf(overloads, { continues, result: resultUsed && continues, outputs });
+    const outputs = args.map((argument) =>
+      continues || argument.opaque ? this.needs.through(argument, this.afterOf(action)) : [],
+    );
+    return this.slicer.slicesOf(overloads, {
+      continues,
+      result: resultUsed && continues && (!receiver || this.needs.of(receiver).length > 0),
+      outputs,
+    });
   }
 
-  private followCall(call: SlicedCall): void {
-    const slices = this.slicesOf(call);
+  private followCall(call: SlicedCall, action: Action): void {
+    const slices = this.slicesOf(call, action);
     if (slices) this.callees.set(call.node, slices);
     else this.callees.delete(call.node);
     call.args.forEach((argument, position) => {
-      if (!slices) this.needs.addArgument(argument, [WHOLE]);
-      else for (const { inputs } of slices) this.needs.addArgument(argument, inputs[position] ?? []);
+      if (!slices) this.needs.addArgument(argument, [{ ...WHOLE, until: Infinity }], this.endOf(action));
+      else
+        for (const { inputs } of slices) this.needs.addArgument(argument, inputs[position] ?? [], this.endOf(action));
     });
   }
 

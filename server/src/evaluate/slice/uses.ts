@@ -1,11 +1,11 @@
-import { lastName, mentionsOf } from '../../semantics/syntax-queries';
+import { lastName, mentionsOf, plainName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
-import type { Expression, Name, TypeSyntax } from '../../syntax/ast';
+import type { Expression, Initializer, Name, TypeSyntax } from '../../syntax/ast';
 import type { TokenRange } from '../../syntax/token';
 import type { Session } from '../session';
 import type { Action } from './actions';
 import { visitCall, visitLaunch } from './call-uses';
-import { isPointer, type Read, THROUGH, type Variable, type Write } from './parts';
+import { isPointer, type Read, type Shape, THROUGH, type Variable, type Write } from './parts';
 import { Effect } from './slice';
 import type { Variables } from './variables';
 
@@ -24,6 +24,8 @@ export const enum Use {
 export interface Part {
   readonly variable: Variable;
   readonly path: string[];
+  /** It is an element at an index that is no literal. */
+  anyElement?: boolean;
 }
 
 const isNull = (expression: Expression): boolean => expression.kind === 'null';
@@ -36,6 +38,8 @@ export class Uses {
   writes: Write[] = [];
   /** False where only the type of the value matters. */
   wanted = true;
+  /** Set in the arguments of a function whose body is not run, which reads nothing later on. */
+  fleeting = false;
   horizon = 0;
   launchesInAction = 0;
 
@@ -61,7 +65,7 @@ export class Uses {
   }
 
   launchAt({ to }: TokenRange): void {
-    this.action.essential = true;
+    this.action.essential = this.action.launches = true;
     // The parts of an expression need not run from left to right.
     this.matterUpTo(++this.launchesInAction > 1 ? this.action.statement.to : to);
   }
@@ -175,7 +179,7 @@ export class Uses {
       if (this.session.slicer.callees.isWorthNaming(name) && !this.variables.isLocal(name)) this.giveUpOn(code);
       const variable = this.variables.find(name);
       this.action.named.push(variable);
-      this.action.reads.push({ variable, path: [], deep: true });
+      this.action.reads.push({ variable, path: [], deep: true, lasting: false });
     }
   }
 
@@ -197,15 +201,28 @@ export class Uses {
     }
   }
 
-  initialise(type: TypeSyntax, init: Extract<Expression, { kind: 'new' }>['init']): void {
+  initialise(type: TypeSyntax, init: Initializer | undefined): void {
     const shape = this.variables.shapeOf(type);
     const own = type.kind === 'const-type' ? type.inner : type;
     if (shape === 'object' && own.kind === 'named-type') this.construct(own.name);
     if (!init) return;
-    const binds = shape === 'reference' || (shape === 'object' && own.kind !== 'builtin-type');
+    const isCopied = own.kind === 'builtin-type' || (own.kind === 'named-type' && this.isCopied(own.name, init));
+    const binds = shape === 'reference' || (shape === 'object' && !isCopied);
     const use = shape === 'number' ? Use.Operand : binds ? Use.Place : Use.Copy;
     if (init.kind === 'value') this.visit(init.value, use);
     else for (const argument of init.args) this.visit(argument, use);
+  }
+
+  private isCopied(type: Name, init: Initializer): boolean {
+    const { index } = this.session;
+    const name = plainName(type);
+    return (
+      init.kind === 'value' &&
+      name !== undefined &&
+      index.isTypeName(name) &&
+      index.functionsNamed(name).length === 0 &&
+      !this.variables.isLocal(name)
+    );
   }
 
   private construct(type: Name): void {
@@ -271,11 +288,20 @@ export class Uses {
   }
 
   private assign(target: Expression, readsTarget: boolean, value: Expression | undefined): void {
+    const { fleeting } = this;
+    this.fleeting = false;
     const part = this.partOf(target);
-    const isNumber = part?.variable.shape === 'number' || (part?.variable.shape === 'floats' && part.path.length > 0);
+    const isNumber = part !== undefined && this.shapeOf(part) === 'number';
     if (value) this.visit(value, isNumber ? Use.Operand : Use.Copy);
+    this.fleeting = fleeting;
     if (!part) return this.cause(Effect.Shared);
-    if (readsTarget) this.action.reads.push({ ...part, deep: true });
+    if (readsTarget)
+      this.action.reads.push({
+        variable: part.variable,
+        path: part.path,
+        deep: !isPointer(this.shapeOf(part)),
+        lasting: false,
+      });
     const write = this.write(part, false);
     if (write) this.action.targets.push(write);
   }
@@ -295,6 +321,7 @@ export class Uses {
         this.callOperator('[]');
         this.visit(expression.index, Use.Operand);
         const part = this.partOf(expression.object);
+        if (part) part.anyElement = expression.index.kind !== 'number';
         part?.path.push(THROUGH);
         return part;
       }
@@ -325,28 +352,51 @@ export class Uses {
   use(part: Part | undefined, use: Use): void {
     if (!part) return use === Use.Place || use === Use.Copy ? this.cause(Effect.Heap) : undefined;
     const { variable, path } = part;
+    const shape = this.shapeOf(part);
     if (path.length === 0) this.action.named.push(variable);
-    const isAddress = use === Use.NullTest && (path.length === 0 ? isPointer(variable) : path.at(-1) !== THROUGH);
-    if (this.wanted) this.reads.push({ variable, path, deep: !isAddress || !this.holdsPointer(part) });
+    if (this.wanted) this.reads.push(this.readOf(part, shape, use));
     if (use === Use.Place) this.write(part, false);
     // An array that is copied is a pointer to its elements.
-    else if (use === Use.Copy && variable.shape !== 'number') this.write(part, variable.shape !== 'array');
+    else if (use === Use.Copy && shape !== 'number') this.write(part, shape !== 'array');
   }
 
-  private holdsPointer({ path }: Part): boolean {
-    return path.length === 0 || this.session.index.isPointerField(path.at(-1)!);
+  /** Undefined where the type is not evident. */
+  shapeOf({ variable, path }: Part): Shape | undefined {
+    const last = path[path.length - 1];
+    if (last !== THROUGH) return last === undefined ? variable.shape : this.session.index.shapeOfField(last);
+    const holder = this.shapeOf({ variable, path: path.slice(0, -1) });
+    return holder === 'numbers' ? 'number' : holder === 'data' ? holder : undefined;
   }
 
-  private write({ variable, path }: Part, handedOut: boolean): Write | undefined {
+  /** The pointer at the start of the part, if the part is data behind it. */
+  private dataPointerOf({ variable, path }: Part, shapes: readonly Shape[]): Part | undefined {
+    let length = path.length;
+    while (path[length - 1] === THROUGH) length--;
+    const pointer = length < path.length ? { variable, path: path.slice(0, length) } : undefined;
+    return pointer && shapes.includes(this.shapeOf(pointer)!) ? pointer : undefined;
+  }
+
+  private readOf(part: Part, shape: Shape | undefined, use: Use): Read {
+    // If such a pointer leads to a variable, taking that one's address has made the pointer needed in full.
+    const pointer = this.dataPointerOf(part, part.anyElement ? ['data', 'numbers'] : ['data']);
+    const isAddress =
+      pointer || shape === 'data' || shape === 'numbers' || (shape === 'pointer' && use === Use.NullTest);
+    const lasting = !this.fleeting && (use === Use.Place || (use === Use.Copy && shape !== 'number' && !isAddress));
+    return { variable: part.variable, path: (pointer ?? part).path, deep: !isAddress, lasting };
+  }
+
+  private write(part: Part, copied: boolean): Write | undefined {
+    const { variable, path } = part;
     const { shape, outer, constant } = variable;
-    if (constant && (shape === 'number' || (path.length === 0 && !handedOut && isPointer(variable)))) {
-      return shape === 'number' ? undefined : this.write({ variable, path }, true);
-    }
-    const isData = shape === 'floats' && (handedOut || path.length > 0);
-    if (!handedOut && !isData && (shape === 'reference' || (shape !== 'array' && path.includes(THROUGH))))
+    if (constant && shape === 'number') return undefined;
+    const handedOut = copied || (constant && path.length === 0 && isPointer(shape));
+    const data = handedOut && this.shapeOf(part) === 'data' ? part : this.dataPointerOf(part, ['data']);
+    if (data && !handedOut) this.cause(Effect.Escaped);
+    // A variable whose address is stored in such a member counts as escaped.
+    if (data && (data.path.length > 0 || (handedOut && path.length > 0))) return undefined;
+    if (!handedOut && !data && (shape === 'reference' || (shape !== 'array' && path.includes(THROUGH))))
       this.cause(Effect.Heap);
-    const onlyElements =
-      isPointer(variable) && (handedOut || (path.length > 0 && path.every((step) => step === THROUGH)));
+    const onlyElements = isPointer(shape) && (handedOut || (path.length > 0 && path.every((step) => step === THROUGH)));
     if (outer && !onlyElements) this.action.essential = true;
     if (!handedOut) this.variables.written(variable, path);
     const write = { variable, path, handedOut };

@@ -79,7 +79,7 @@ export class Variables {
 
   written(variable: Variable, path: Path): void {
     // The data in an allocation stays blind, whatever is stored there.
-    if (path.length === 0 || !isPointer(variable)) this.blindUntil.delete(variable);
+    if (path.length === 0 || !isPointer(variable.shape)) this.blindUntil.delete(variable);
   }
 
   private findOuter(name: string): Variable {
