@@ -8,6 +8,7 @@ const PURE_LAYERS = ['syntax', 'gpu', 'semantics', 'models', 'evaluate', 'rules'
 
 /** The layers of server/src, and the others that each may import. */
 const LAYERS = {
+  boot: [],
   syntax: [],
   gpu: [],
   semantics: ['syntax'],

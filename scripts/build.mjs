@@ -4,7 +4,8 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
-import { BUNDLES, ROOT, WASM_FILES } from './bundles.mjs';
+import { BUNDLES, LAUNCHED, ROOT, WASM_FILES } from './bundles.mjs';
+import { codeCacheOf } from './code-cache.mjs';
 import { notices } from './notices.mjs';
 
 const { release } = parseArgs({ options: { release: { type: 'boolean', default: false } } }).values;
@@ -38,4 +39,7 @@ const failures = results.filter(({ status }) => status === 'rejected');
 for (const { reason } of failures) if (!reason.errors) console.error(reason);
 if (failures.length > 0) process.exit(1);
 
+for (const name of Object.keys(LAUNCHED)) {
+  write(path.join(ROOT, `dist/${name}.cache`), codeCacheOf(path.join(ROOT, `dist/${name}.bundle.js`)));
+}
 write(path.join(ROOT, 'dist/THIRD-PARTY-NOTICES.txt'), notices(results.map(({ value }) => value)));

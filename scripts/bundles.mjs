@@ -5,14 +5,22 @@ const require = createRequire(import.meta.url);
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
+/** The bundles that a launcher runs from a code cache, and their entry points. */
+export const LAUNCHED = {
+  commands: 'server/src/cli/main.ts',
+  session: 'server/src/lsp/session.ts',
+  worker: 'server/src/lsp/worker.ts',
+};
+
 /** Leaves an `import()` of another bundle's entry point as a load of that bundle. */
 const linkBundles = {
   name: 'link-bundles',
   setup(build) {
-    build.onResolve({ filter: /\/main$/ }, ({ path: specifier, resolveDir }) => {
+    build.onResolve({ filter: /^\.\/(main|session)$/ }, ({ path: specifier, resolveDir, kind }) => {
+      if (kind !== 'dynamic-import') return undefined;
       const source = path.resolve(resolveDir, `${specifier}.ts`);
-      const bundle = BUNDLES.find(({ entryPoints }) => path.join(ROOT, entryPoints[0]) === source);
-      return bundle && { path: `./${path.basename(bundle.outfile)}`, external: true };
+      const name = Object.keys(LAUNCHED).find((key) => path.join(ROOT, LAUNCHED[key]) === source);
+      return name && { path: `./${name}.js`, external: true };
     });
   },
 };
@@ -34,9 +42,11 @@ const forWebview = { platform: 'browser', target: 'chrome122' };
 /** esbuild's options for each bundle. A module behind `import()` runs on first use. */
 export const BUNDLES = [
   ['cli', 'server/src/cli/bin.ts', forNode],
-  ['commands', 'server/src/cli/main.ts', forNode],
   ['server', 'server/src/lsp/main.ts', forNode],
-  ['worker', 'server/src/lsp/worker.ts', forNode],
+  ...Object.entries(LAUNCHED).flatMap(([name, source]) => [
+    [name, 'server/src/boot/launcher.ts', forNode],
+    [`${name}.bundle`, source, forNode],
+  ]),
   ['extension', 'client/src/extension.ts', forNode],
   ['explorer', 'client/src/webview/explorer.ts', forWebview],
   ['comparison', 'client/src/webview/comparison.ts', forWebview],

@@ -33,7 +33,14 @@ describe('installed outside the checkout', () => {
     const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
     run(folder, 'npm', 'install', '--global', '--prefix', path.join(folder, 'global'), `./${tarball}`);
     assertFindsTheFault(path.join(folder, 'global/bin/cuda-launch-lint'));
-    for (const file of ['dist/worker.js', 'dist/THIRD-PARTY-NOTICES.txt', 'docs/rules/block-threads.md', 'LICENSE']) {
+    for (const file of [
+      'dist/worker.js',
+      'dist/worker.bundle.js',
+      'dist/worker.cache',
+      'dist/THIRD-PARTY-NOTICES.txt',
+      'docs/rules/block-threads.md',
+      'LICENSE',
+    ]) {
       assert.ok(existsSync(path.join(folder, 'global/lib/node_modules/cuda-launch-lint', file)), file);
     }
   });
