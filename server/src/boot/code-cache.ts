@@ -7,7 +7,7 @@ import { crc32 } from 'node:zlib';
 const CHECKSUM_BYTES = 4;
 
 export function compileModule(file: string, source: Buffer, cachedData?: Buffer): Script {
-  const wrapped = `(function (require, module, __dirname) {\n${source.toString()}\n})`;
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {\n${source.toString()}\n})`;
   return new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
 }
 

@@ -4,7 +4,13 @@ import { compileModule, unpackCache } from './code-cache';
 
 // Built as NAME.js, it runs NAME.bundle.js, from the bytecode in NAME.cache where that fits.
 
-type ModuleFunction = (require: NodeJS.Require, module: NodeJS.Module, folder: string) => void;
+type ModuleFunction = (
+  exports: unknown,
+  require: NodeJS.Require,
+  module: NodeJS.Module,
+  file: string,
+  folder: string,
+) => void;
 
 const stem = __filename.slice(0, -'.js'.length);
 const bundle = `${stem}.bundle.js`;
@@ -29,5 +35,5 @@ function runWithNodesCache(): void {
 }
 
 const run = compileFromCache();
-if (run) run(require, module, __dirname);
+if (run) run(module.exports, require, module, bundle, __dirname);
 else runWithNodesCache();

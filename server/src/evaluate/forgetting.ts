@@ -2,7 +2,7 @@ import { UNKNOWN } from '../semantics/types';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
 import { type Cell, inEpoch, withCells } from './state';
-import type { Operand, Origin, Unknown } from './terms';;
+import type { Operand, Origin, Unknown } from './terms';
 import type { Trace } from './trace';
 import { type Aggregate, type Closure, type Place, retraced, type Root, type Value } from './values';
 

@@ -6,6 +6,7 @@ import { isConstType, lastName } from '../semantics/syntax-queries';
 import { AUTO, BOOL, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
+import { escapeAliases } from './aliases';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
 import { construct, initialiseFields, runConstructor } from './constructors';
 import { pass, passAll } from './expressions';
@@ -191,6 +192,7 @@ export function invoke(
   return m.fork(() => {
     if (calls.isExhausted(declaration, launches))
       return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
+    if (slice) escapeAliases(m, body, bindings.map(({ value }) => value).concat(self ?? []));
     const run = () => runFunction(m, instance, body, slice, bindings, self, call);
     return m.within(
       budget,

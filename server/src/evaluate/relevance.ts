@@ -102,7 +102,7 @@ export class Relevance {
     return names;
   }
 
-  /** The globals that launches are sized by and, where a fault could be one GPU's alone, the device queries. */
+  /** Kernels, the globals that launches are sized by and, where a fault could be one GPU's alone, the device queries. */
   private findAlwaysFollowed(): ReadonlySet<string> {
     const { index, request } = this.session;
     const mutable = index.global.program.variables.filter(
@@ -120,7 +120,7 @@ export class Relevance {
       index.definitions.some(({ declaration }) =>
         declaration.attributes.some(({ name }) => name === '__cluster_dims__'),
       );
-    return index.namesReaching(new Set([...sizing, ...(gpuDependent ? DEVICE_QUERIES : [])]));
+    return index.namesReaching(new Set([...sizing, ...index.kernels, ...(gpuDependent ? DEVICE_QUERIES : [])]));
   }
 
   isAlwaysFollowed(body: Body): boolean {

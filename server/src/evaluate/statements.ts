@@ -105,7 +105,8 @@ function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, 
     states = states.map((state) => withCells(state, state.cells.concat(cells)));
   }
   if (effect === Effect.None) return states;
-  const forget = effect === Effect.Escaped ? forgetEscaped : effect === Effect.Heap ? forgetHeap : forgetShared;
+  const onlyLocals = effect === Effect.Escaped && !m.session.globalEscaped;
+  const forget = onlyLocals ? forgetEscaped : effect === Effect.Shared ? forgetShared : forgetHeap;
   return m.applyTo(states, () => forget(m, 'code that is not followed'));
 }
 

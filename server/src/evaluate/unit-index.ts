@@ -62,9 +62,10 @@ export class UnitIndex {
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
+  private readonly users = new Map<string, ReadonlySet<string>>();
   private readonly globals = new Map<string, VariableDeclaration[]>();
   private readonly fields = new Map<string, TypeSyntax[]>();
-  private readonly kernels = new Set<string>();
+  readonly kernels = new Set<string>();
   private readonly namedShapes = new Map<string, Shape>();
 
   constructor(readonly global: Scope) {
@@ -210,6 +211,13 @@ export class UnitIndex {
       added = next;
     }
     this.reaching.set(seeds, names);
+    return names;
+  }
+
+  /** The name, and the functions that mention it directly or through one another. */
+  namesUsing(name: string): ReadonlySet<string> {
+    const names = this.users.get(name) ?? this.namesReaching(new Set([name]));
+    this.users.set(name, names);
     return names;
   }
 

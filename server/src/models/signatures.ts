@@ -19,7 +19,8 @@ export interface LibraryCall {
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 const everything = (): boolean => true;
 
-const PURE = words(`printf fprintf vprintf puts fputs putchar fputc perror fflush fwrite fopen fclose fseek ftell rewind feof ferror
+const PURE =
+  words(`printf fprintf vprintf puts fputs putchar fputc perror fflush fwrite fopen fclose fseek ftell rewind feof ferror
   strlen strcmp strncmp strcasecmp strncasecmp strstr strchr strrchr memcmp getenv malloc calloc realloc free aligned_alloc
   srand srand48 drand48 time clock sleep usleep isnan isinf isfinite exp expf logf log log2 log2f pow powf sqrt sqrtf rsqrtf
   sin sinf cos cosf tan tanf tanh tanhf erf erff fabs fabsf ceil ceilf floor floorf round roundf min max abs toupper tolower

@@ -33,11 +33,10 @@ export interface Callee {
 interface Conduct {
   effect: Effect;
   namesGlobal: boolean;
-  namesKernel: boolean;
 }
 
 const MAX_DEPTH = 40;
-const DISTURBING: Conduct = { effect: Effect.Shared, namesGlobal: false, namesKernel: false };
+const DISTURBING: Conduct = { effect: Effect.Shared, namesGlobal: false };
 
 const leadsOut = ({ type }: Parameter): boolean => {
   const own = type.kind === 'const-type' ? type.inner : type;
@@ -77,16 +76,13 @@ export class Callees {
     const launches = index.launching.has(name);
     const byValue = takesByValue(name, qualifier) || API_LAUNCHES.has(name);
     if (bodies.length > 0) {
-      const { effect, namesGlobal, namesKernel } = this.conductOf(name);
+      const { effect, namesGlobal } = this.conductOf(name);
       const isTiny = bodies.some(isSmall);
       const mayStop = bodies.some(({ body }) => relevance.mayStop(body!));
       const always =
         index.noReturnNames.has(name) || (mayStop && bodies.some(({ body }) => relevance.alwaysStops(body!)));
       const essential =
-        launches ||
-        namesKernel ||
-        (isTiny && namesGlobal) ||
-        bodies.some(({ body }) => relevance.isAlwaysFollowed(body!));
+        launches || (isTiny && namesGlobal) || bodies.some(({ body }) => relevance.isAlwaysFollowed(body!));
       const readsCommandLine = !essential && !isTiny && bodies.every((one) => this.onlyReadsCommandLine(one));
       const callsUnseen = isTiny && effect === Effect.Shared;
       const stops = always ? 'always' : mayStop && !readsCommandLine ? 'may' : callsUnseen ? 'unseen' : 'never';
@@ -138,7 +134,7 @@ export class Callees {
     if (known || this.depth >= MAX_DEPTH) return known ?? DISTURBING;
     this.conducts.set(name, DISTURBING);
     this.depth++;
-    const conduct: Conduct = { effect: Effect.None, namesGlobal: false, namesKernel: false };
+    const conduct: Conduct = { effect: Effect.None, namesGlobal: false };
     for (const declaration of this.session.index.functionsNamed(name)) this.addConduct(declaration, conduct);
     this.depth--;
     this.conducts.set(name, conduct);
@@ -154,18 +150,12 @@ export class Callees {
     if (!body) return;
     // An object that is passed by value may hold pointers too.
     if (declaration.parameters.some((one) => leadsOut(one) || index.shapeOf(one.type) === 'object')) raise(Effect.Heap);
-    for (const name of mentionsOf(body)) {
-      if (index.isMutableGlobal(name) || name === 'static') conduct.namesGlobal = true;
-      else if (index.isKernel(name)) conduct.namesKernel = true;
-    }
+    for (const name of mentionsOf(body)) conduct.namesGlobal ||= name === 'static' || index.isMutableGlobal(name);
     if (conduct.namesGlobal) raise(Effect.Shared);
     for (const name of callsIn(body)) {
       if (KEYWORDS.has(name) || STOPS.has(name)) continue;
-      if (index.functionsNamed(name).some((callee) => callee.body)) {
-        const inner = this.conductOf(name);
-        raise(inner.effect);
-        conduct.namesKernel ||= inner.namesKernel;
-      } else if (conduct.effect < Effect.Shared) raise(this.named(name).effect);
+      if (index.functionsNamed(name).some((callee) => callee.body)) raise(this.conductOf(name).effect);
+      else if (conduct.effect < Effect.Shared) raise(this.named(name).effect);
     }
   }
 }
