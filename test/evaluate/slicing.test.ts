@@ -78,6 +78,18 @@ describe('code that does not name a size, yet writes it', () => {
   );
 
   evaluates(
+    'as a global that a pointer with no known target may lead to, and the other way round',
+    `static int threads; static int *kept = &threads;
+    void aim(int *p) { kept = p; }
+    int main() {
+      threads = 2048; *kept = 64;
+      k<<<1, threads>>>(); // => 1, ~64
+      *kept = 2048; threads = 96;
+      k<<<1, *kept>>>(); // => 1, ~96
+    }`,
+  );
+
+  evaluates(
     'through an address that unseen code was given before',
     `int main() {
       int n; watch(&n); n = 2048; poll();

@@ -1,5 +1,7 @@
-// A long run of the soundness judge: npx tsx test/soundness/run.ts [FIRST_SEED] [COUNT]
+// A long run of the soundness judge: npx tsx test/soundness/run.ts [--indirect] [FIRST_SEED] [COUNT]
+import { parseArgs } from 'node:util';
 import { generateProgram } from './generate';
+import { generateIndirectProgram } from './indirect';
 import { judge } from './judge';
 import { minimise } from './minimise';
 import { render } from './program';
@@ -7,10 +9,10 @@ import { render } from './program';
 /** Minimising takes many builds, and later mismatches mostly repeat the first. */
 const MOST_MINIMISED = 3;
 
-async function run(firstSeed: number, count: number): Promise<number> {
+async function run(generate: typeof generateProgram, firstSeed: number, count: number): Promise<number> {
   const totals = { failed: 0, unbuilt: 0, sizes: 0, known: 0 };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const program = generateProgram(seed);
+    const program = generate(seed);
     const { mismatches, sizes, known, compileError } = await judge(program);
     totals.sizes += sizes;
     totals.known += known;
@@ -28,9 +30,11 @@ async function run(firstSeed: number, count: number): Promise<number> {
   return totals.failed > 0 || totals.sizes === 0 ? 1 : 0;
 }
 
-const [firstSeed = 1, count = 500] = process.argv.slice(2).map(Number);
+const { values, positionals } = parseArgs({ options: { indirect: { type: 'boolean' } }, allowPositionals: true });
+const [firstSeed = 1, count = 500] = positionals.map(Number);
 if (!Number.isInteger(firstSeed) || !Number.isInteger(count)) {
-  console.error('Usage: run.ts [FIRST_SEED] [COUNT]');
+  console.error('Usage: run.ts [--indirect] [FIRST_SEED] [COUNT]');
   process.exit(2);
 }
-void run(firstSeed, count).then((status) => (process.exitCode = status));
+const generate = values.indirect ? generateIndirectProgram : generateProgram;
+void run(generate, firstSeed, count).then((status) => (process.exitCode = status));

@@ -1,27 +1,33 @@
 import assert from 'node:assert/strict';
 import { requireTool } from '../support/tools';
 import { generateProgram } from './generate';
+import { generateIndirectProgram } from './indirect';
 import { judge } from './judge';
 import { minimise } from './minimise';
 import { block, render } from './program';
 
 const PROGRAMS = 40;
+const KINDS = [
+  { title: 'in programs of all kinds', generate: generateProgram, flag: '' },
+  { title: 'in programs that write through pointers', generate: generateIndirectProgram, flag: '--indirect ' },
+];
 /** An evaluator that knew nothing would never be contradicted. */
 const LEAST_SHARE_KNOWN = 0.5;
 
 describe('soundness', () => {
-  it('agrees with g++ on every size that it calls known', async function () {
-    requireTool(this, 'g++');
-    let [sizes, known] = [0, 0];
-    for (let seed = 1; seed <= PROGRAMS; seed++) {
-      const verdict = await judge(generateProgram(seed));
-      assert.equal(verdict.compileError, undefined);
-      assert.deepEqual(verdict.mismatches, [], `To minimise it: npx tsx test/soundness/run.ts ${seed} 1`);
-      sizes += verdict.sizes;
-      known += verdict.known;
-    }
-    assert.ok(known / sizes >= LEAST_SHARE_KNOWN, `Only ${known} of ${sizes} sizes are known.`);
-  });
+  for (const { title, generate, flag } of KINDS)
+    it(`agrees with g++ on every size that it calls known, ${title}`, async function () {
+      requireTool(this, 'g++');
+      let [sizes, known] = [0, 0];
+      for (let seed = 1; seed <= PROGRAMS; seed++) {
+        const verdict = await judge(generate(seed));
+        assert.equal(verdict.compileError, undefined);
+        assert.deepEqual(verdict.mismatches, [], `To minimise it: npx tsx test/soundness/run.ts ${flag}${seed} 1`);
+        sizes += verdict.sizes;
+        known += verdict.known;
+      }
+      assert.ok(known / sizes >= LEAST_SHARE_KNOWN, `Only ${known} of ${sizes} sizes are known.`);
+    });
 
   it('notices a wrong value and a launch that was called dead, and minimises the program', async function () {
     requireTool(this, 'g++');

@@ -137,6 +137,10 @@ function forgetMemory(m: Machine, cause: string, withGlobals: boolean): void {
   const epoch = m.newEpoch();
   forgetEscaped(m, cause);
   m.state = inEpoch(m.state, epoch, withGlobals);
+  const { globals } = m.state;
+  if (globals.size === 0) return;
+  const beyondReach = [...globals].filter(([global]) => !m.session.globals.isAddressTaken(m, global));
+  if (beyondReach.length < globals.size) m.state = { ...m.state, globals: new Map(beyondReach) };
 }
 
 /** Forgets all that unseen code could write. */

@@ -5,6 +5,7 @@ import { INT, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
 import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
+import type { TokenRange } from '../syntax/token';
 import { toInt } from './arithmetic';
 import { HELPER_STEPS } from './budgets';
 import { evaluate } from './expressions';
@@ -44,6 +45,7 @@ export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
 export class Globals {
   private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
   private readonly writes = new Map<SyntaxNode, ReadonlySet<string>>();
+  private readonly addressed = new Map<string, boolean>();
   private readonly ids = new Map<object, number>();
 
   idOf(entity: object): number {
@@ -65,19 +67,34 @@ export class Globals {
   }
 
   isWritten(m: Machine, name: string, isArray: boolean): boolean {
-    const { index, request } = m.session;
-    const users: SyntaxNode[] = [
-      ...index.mentioning(name).map(({ declaration }) => declaration),
-      ...index.global.program.variables
-        .map(({ declaration }) => declaration)
-        .filter((one) => one.init && mentionsOf(one).has(name)),
-      ...request.unit.declarations.filter((one) => one.kind === 'unparsed' && mentionsOf(one).has(name)),
-    ];
-    return users.some((user) => {
-      if (!this.writes.has(user)) this.writes.set(user, mayWrite(user, index));
+    return usersOf(m, name).some((user) => {
+      if (!this.writes.has(user)) this.writes.set(user, mayWrite(user, m.session.index));
       return this.writes.get(user)?.has(name) || (isArray && decaysIn(user, name));
     });
   }
+
+  /** Whether the unit spells `&name` anywhere, so that a pointer which is not followed may lead to it. */
+  isAddressTaken(m: Machine, { declaration }: VariableEntity): boolean {
+    const name = lastName(declaration.name);
+    const taken = this.addressed.get(name) ?? usersOf(m, name).some((user) => takesAddress(user, name));
+    this.addressed.set(name, taken);
+    return taken;
+  }
+}
+
+function usersOf({ session: { index, request } }: Machine, name: string): SyntaxNode[] {
+  return [
+    ...index.mentioning(name).map(({ declaration }) => declaration),
+    ...index.global.program.variables
+      .map(({ declaration }) => declaration)
+      .filter((one) => one.init && mentionsOf(one).has(name)),
+    ...request.unit.declarations.filter((one) => one.kind === 'unparsed' && mentionsOf(one).has(name)),
+  ];
+}
+
+function takesAddress({ tokens, from, to }: TokenRange, name: string): boolean {
+  for (let i = from + 1; i < to; i++) if (tokens[i]!.text === name && tokens[i - 1]!.text === '&') return true;
+  return false;
 }
 
 const holdsZero = (value: Value): boolean =>

@@ -4,7 +4,7 @@ import { CHAR, pointerTo, sameType, type Type, UNKNOWN } from '../semantics/type
 import { escape, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
-import { EMPTY, withCell } from './state';
+import { EMPTY, inEpoch, withCell } from './state';
 import { operandKey, type Origin, type Unknown } from './terms';
 import {
   constant,
@@ -223,6 +223,11 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
   return forgotten(m, whole, lost(name, `\`${name}\` is written in a way that is not followed`));
 }
 
+/** A pointer that is not followed may lead to the variable that was just written. */
+function dropStoredHeap(m: Machine): void {
+  if (m.state.heap.size > 0) m.state = inEpoch(m.state, m.newEpoch(), false);
+}
+
 export function write(m: Machine, place: Place, value: Value): void {
   const { root } = place;
   const name = nameOfPlace({ root, path: [], constant: false });
@@ -240,6 +245,7 @@ export function write(m: Machine, place: Place, value: Value): void {
       const next = updated();
       if (root.escaped) escape(m, value);
       m.state = withCell(m.state, root, next);
+      if (root.escaped) dropStoredHeap(m);
       return;
     }
     case 'variable': {
@@ -247,6 +253,7 @@ export function write(m: Machine, place: Place, value: Value): void {
       if (!isTracked(root)) return;
       const next = updated();
       m.state = { ...m.state, globals: new Map(m.state.globals).set(root, next) };
+      dropStoredHeap(m);
       return;
     }
     case 'heap': {

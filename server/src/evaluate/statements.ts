@@ -105,7 +105,7 @@ function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, 
     states = states.map((state) => withCells(state, state.cells.concat(cells)));
   }
   if (effect === Effect.None) return states;
-  const onlyLocals = effect === Effect.Escaped && !m.session.globalEscaped;
+  const onlyLocals = effect === Effect.Escaped && states.every(({ globals }) => globals.size === 0);
   const forget = onlyLocals ? forgetEscaped : effect === Effect.Shared ? forgetShared : forgetHeap;
   return m.applyTo(states, () => forget(m, 'code that is not followed'));
 }
