@@ -18,8 +18,8 @@ const LAYERS = {
   workspace: PURE_LAYERS,
   compiler: [...PURE_LAYERS, 'workspace'],
   analysis: [...PURE_LAYERS, 'workspace', 'compiler'],
-  lsp: [...PURE_LAYERS, 'workspace', 'compiler', 'analysis'],
-  cli: [...PURE_LAYERS, 'workspace', 'compiler', 'analysis', 'lsp'],
+  lsp: ['boot', ...PURE_LAYERS, 'workspace', 'compiler', 'analysis'],
+  cli: ['boot', ...PURE_LAYERS, 'workspace', 'compiler', 'analysis', 'lsp'],
 };
 
 const NODE = { regex: `^(node:.*|${builtinModules.join('|')})$`, message: 'This code must run without Node.' };

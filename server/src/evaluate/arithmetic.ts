@@ -30,9 +30,11 @@ export const isComparison = (operator: string): operator is Comparison => COMPAR
 
 /** An unknown that is computed from these values is unknown for the same reason as the first of them. */
 export function originFrom(traces: readonly Trace[], otherwise: string): Origin {
-  const origin = traces.map(firstInput).find(Boolean)?.origin;
-  if (!origin) return lost('?', otherwise);
-  return { ...origin, source: origin.source === 'data' ? 'lost' : origin.source };
+  for (const trace of traces) {
+    const origin = firstInput(trace)?.origin;
+    if (origin) return origin.source === 'data' ? lost(origin.name, origin.why) : origin;
+  }
+  return lost('?', otherwise);
 }
 
 function operation(
@@ -68,7 +70,7 @@ export function toInt(m: Machine, value: Value, type: IntType): Int {
       if (value.type === type) return value;
       if (typeof operand !== 'bigint') {
         const sameValues = value.type.min === type.min && value.type.max === type.max;
-        return sameValues ? { ...value, type } : combine(m, 'cast', type, operand, 0n, trace);
+        return sameValues ? { kind: 'int', type, operand, trace } : combine(m, 'cast', type, operand, 0n, trace);
       }
       const wrapped = wrap(operand, type);
       return { kind: 'int', type, operand: wrapped, trace: wrapped === operand ? trace : withValue(trace, wrapped) };
@@ -163,7 +165,7 @@ export function applyOperator(
 }
 
 /** The unknowns in a value, or the names that a constant came through. */
-export const sourcesOf = ({ operand, trace }: Int): object[] =>
+export const sourcesOf = ({ operand, trace }: Int): readonly object[] =>
   typeof operand === 'bigint'
     ? chainOf(trace).flatMap((part) => (part.kind === 'named' ? [part.label.identity] : []))
     : unknownsIn(operand);

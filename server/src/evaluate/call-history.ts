@@ -16,9 +16,9 @@ import type { OptInRequest } from './opt-ins';
 import { rangeOf } from './ranges';
 import type { State } from './state';
 import type { Slice } from './slice/slice';
+import { capabilityTestedBy } from './subjects';
 import { chainOf } from './trace';
 import { type Passed, retraced, tracesOf, tracesOfAll, type Value } from './values';
-import { capabilityIn } from './witness';
 
 const RUNS_BEFORE_SKIPPING = 2;
 const LONG_RUN_STEPS = 40;
@@ -58,7 +58,7 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
     return range ? `${range.min}..${range.max}` : signature(value, false);
   };
   const stored = [...globals.values(), ...heap.values()].map((value) => signature(value, false));
-  const guarded = assumptions.some((assumption) => capabilityIn(assumption) !== undefined);
+  const guarded = capabilityTestedBy(assumptions) !== undefined;
   return [
     ...scope.path,
     ...templateArguments.map(templateValueName),

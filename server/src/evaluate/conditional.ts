@@ -7,7 +7,6 @@ import { knownTruth, test } from './conditions';
 import { evaluateNumber, pass } from './expressions';
 import { convert } from './initialise';
 import type { Machine } from './machine';
-import { derivedTerm } from './memory';
 import { hull, rangeOf } from './ranges';
 import { staticType } from './static-types';
 import { constant, reference, type Value, valueOfUnknown } from './values';
@@ -92,7 +91,7 @@ function asNullGuarded(m: Machine, { condition, then, otherwise }: Conditional, 
     return undefined;
   if (knownTruth(m, toCondition(m, pointer))) return toInt(m, value, promoted(value.type));
   const type = promoted(value.type);
-  return valueOfUnknown(derivedTerm(m, value.operand, 'or 0', type, ''), type);
+  return valueOfUnknown(m.derivedTerm(value.operand, 'or 0', type, ''), type);
 }
 
 export function evaluateConditional(m: Machine, expression: Conditional, scope: Scope): Value {

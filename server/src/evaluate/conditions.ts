@@ -4,7 +4,7 @@ import { toCondition } from './arithmetic';
 import { evaluateNumber } from './expressions';
 import type { Machine, Outcome } from './machine';
 import { assuming, onlyValue, rangeOf } from './ranges';
-import { type State, truncated } from './state';
+import { type State, truncated, withKnowledge } from './state';
 import { type Term, unknownsIn } from './terms';
 import type { Trace } from './trace';
 import type { Int } from './values';
@@ -14,8 +14,9 @@ export function assume(state: State, condition: Int, outcome: boolean): State | 
   const facts = assuming(state.facts, condition.operand, outcome);
   if (!facts || typeof condition.operand === 'bigint') return facts && state;
   // That an API call succeeded says nothing about sizes.
-  if (unknownsIn(condition.operand).every(({ origin }) => origin.source === 'status')) return { ...state, facts };
-  const assumptions = [...state.assumptions];
+  if (unknownsIn(condition.operand).every(({ origin }) => origin.source === 'status'))
+    return withKnowledge(state, facts, state.assumptions);
+  const assumptions = state.assumptions.slice();
   const note = (term: Term | bigint, truth: boolean): void => {
     if (typeof term === 'bigint') return;
     if (term.operator === 'not') note(term.left, !truth);
@@ -23,7 +24,7 @@ export function assume(state: State, condition: Int, outcome: boolean): State | 
     else assumptions.push({ term, truth, trace: condition.trace });
   };
   note(condition.operand, outcome);
-  return { ...state, facts, assumptions };
+  return withKnowledge(state, facts, assumptions);
 }
 
 export function knownTruth(m: Machine, condition: Int): boolean | undefined {
@@ -35,12 +36,13 @@ export function knownTruth(m: Machine, condition: Int): boolean | undefined {
 export function decide(m: Machine, condition: Int): boolean {
   return (
     knownTruth(m, condition) ??
-    m.fork(() =>
-      [true, false].flatMap((value): Outcome<boolean>[] => {
-        const state = assume(m.state, condition, value);
-        return state ? [{ state, value }] : [];
-      }),
-    )
+    m.fork(() => {
+      const yes = assume(m.state, condition, true);
+      const no = assume(m.state, condition, false);
+      const outcomes: Outcome<boolean>[] = yes ? [{ state: yes, value: true }] : [];
+      if (no) outcomes.push({ state: no, value: false });
+      return outcomes;
+    })
   );
 }
 
@@ -68,7 +70,9 @@ export interface Branches {
 }
 
 export function branch(m: Machine, condition: Expression, scope: Scope, states: readonly State[]): Branches {
-  const [yes, no, tested]: [State[], State[], Trace[]] = [[], [], []];
+  const yes: State[] = [];
+  const no: State[] = [];
+  const tested: Trace[] = [];
   let undecided = false;
   for (const start of states) {
     const outcomes = m.explore(start, () => test(m, condition, scope, tested));
@@ -82,7 +86,8 @@ export function branch(m: Machine, condition: Expression, scope: Scope, states: 
 export const withDoubt = (state: State, traces: readonly Trace[]): State =>
   traces.length === 0
     ? state
-    : {
-        ...state,
-        assumptions: [...state.assumptions, ...traces.map((trace) => ({ term: undefined, truth: true, trace }))],
-      };
+    : withKnowledge(
+        state,
+        state.facts,
+        state.assumptions.concat(traces.map((trace) => ({ term: undefined, truth: true, trace }))),
+      );

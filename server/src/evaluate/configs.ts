@@ -1,4 +1,5 @@
 import type { Triple } from '../gpu/gpu';
+import { groupBy } from '../semantics/collections';
 import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
 import { MAX_CONFIGS } from './budgets';
@@ -13,10 +14,11 @@ import { onlyValue, rangeOf } from './ranges';
 import type { Session } from './session';
 import { argumentOf, argumentOrLaunch, sizeOf } from './sizes';
 import { INITIAL_STATE } from './state';
+import { capabilityTestedBy } from './subjects';
 import { operandKey } from './terms';
-import { ancestry, chainOf, firstInput } from './trace';
+import { chainOf, firstInput, hasAncestor } from './trace';
 import type { Int } from './values';
-import { capabilityIn, isPlaceholder, Witnesses } from './witness';
+import { ALL_SIZES, isPlaceholder, SHARED_SIZE, SIDES, sizesOf, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
 const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
@@ -25,7 +27,6 @@ const ENTRY_DOUBTS: Readonly<Partial<Record<Entry['kind'], string>>> = {
   orphan: 'the way to it is not followed',
 };
 
-const sizesOf = ({ grid, block, shared }: Observation): Int[] => [...grid.axes, ...block.axes, shared];
 const kernelKey = ({ instance, kernelName }: Observation): string =>
   instance ? keyOfKernel(instance) : (kernelName ?? '');
 const sharedKey = (observation: Observation): string =>
@@ -35,7 +36,8 @@ const sharedKey = (observation: Observation): string =>
  * Settles the opt-ins that the GPU may refuse. Where the program goes another way after a refusal, the launch is
  * reached only with a size that fits. Where it ends, or launches all the same, the size stands as it is.
  */
-function settleAttempts(observations: readonly Observation[]): Observation[] {
+function settleAttempts(observations: readonly Observation[]): readonly Observation[] {
+  if (observations.every(({ state }) => state.attempts.size === 0)) return observations;
   const settledAs = (verdict: string) =>
     observations.flatMap((observation) =>
       [...observation.state.attempts]
@@ -96,17 +98,14 @@ function callersOf({ frame, grid, block }: Observation): Caller[] {
 function shapeOf(session: Session, observation: Observation, witnesses: Witnesses, side: 'grid' | 'block'): Shape {
   const { axes, nodes } = observation[side];
   const axis = (i: 0 | 1 | 2) =>
-    sizeOf(
-      session,
-      axes[i],
-      observation.state,
-      witnesses.doubtAbout(observation, (one) => [one[side].axes[i]]),
-    );
+    sizeOf(session, axes[i], observation.state, witnesses.doubtAbout(observation, [SIDES[side][i]]));
   const comma = chainOf(axes[0].trace).find((part) => part.kind === 'comma' && part.shaped);
+  const { span, editable } = argumentOrLaunch(nodes, observation.node);
   return {
-    ...argumentOrLaunch(nodes, observation.node),
+    span,
+    editable,
     axes: [axis(0), axis(1), axis(2)],
-    doubt: witnesses.doubtAbout(observation, (one) => one[side].axes),
+    doubt: witnesses.doubtAbout(observation, SIDES[side]),
     comma: comma?.kind === 'comma' ? { ...argumentOf([comma.node]), count: comma.count } : undefined,
   };
 }
@@ -129,19 +128,14 @@ function configOf(
   callers: readonly Caller[],
 ): Config {
   const { shared, sharedNode, instance, state, entry } = observation;
-  const guard = witnesses.assumedFor(observation, sizesOf).map(capabilityIn).find(Boolean);
+  const guard = capabilityTestedBy(witnesses.assumedFor(observation, ALL_SIZES));
   const summary = instance && session.kernels.summaryOf(instance);
-  const isUnset = shared.operand === 0n && [...ancestry(shared.trace)].some(({ kind }) => kind === 'placeholder');
+  const isUnset = shared.operand === 0n && hasAncestor(shared.trace, ({ kind }) => kind === 'placeholder');
   const bytes = isUnset ? session.machine.unknownInt(lost('?', STILL_INITIAL), shared.type) : shared;
   return {
     grid: shapeOf(session, observation, witnesses, 'grid'),
     block: shapeOf(session, observation, witnesses, 'block'),
-    shared: sizeOf(
-      session,
-      bytes,
-      state,
-      witnesses.doubtAbout(observation, (one) => [one.shared]),
-    ),
+    shared: sizeOf(session, bytes, state, witnesses.doubtAbout(observation, SHARED_SIZE)),
     sharedArgument: sharedNode && argumentOf([sharedNode]),
     cluster: clusterOf(session, observation),
     cooperative: observation.cooperative,
@@ -149,7 +143,11 @@ function configOf(
       (size) => sizeOf(session, size, state).formula,
     ),
     kernel: instance && session.kernels.describe(instance, observation),
-    optIn: session.optIns.at(session, observation),
+    // Whether there is one may take a search of the workspace, and makes no difference to a launch with no bytes.
+    optIn:
+      bytes.operand === 0n && session.optIns.requests.length === 0
+        ? { kind: 'none' }
+        : session.optIns.at(session, observation),
     callers,
     doubt: summary?.fixesBlock ? '`__block_size__` gives the arguments another meaning' : ENTRY_DOUBTS[entry.kind],
     capabilityGuard: guard
@@ -192,17 +190,6 @@ const keyOfRisks = (observation: Observation): string =>
     ),
   ].join();
 
-function groupedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 const doubtsIn = ({ grid, block, shared, doubt, capabilityGuard }: Config): number =>
   [grid, block, ...grid.axes, ...block.axes, shared].filter((part) => part.doubt).length +
   (doubt ? 100 : 0) +
@@ -221,17 +208,19 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
   const configs = new Map<string, Config>();
   const risks = new Set<string>();
   let complete = true;
-  for (const group of groupedBy(observations, chainKey)) {
-    const alike = groupedBy(group, keyOfSizes);
-    const paths = alike.flatMap((same) => [...new Map(same.map((one) => [one.state.assumptions, one])).values()]);
+  for (const group of groupBy(observations, chainKey).values()) {
+    const alike = groupBy(group, keyOfSizes);
+    const paths = [...alike.values()].flatMap((same) => [
+      ...new Map(same.map((one) => [one.state.assumptions, one])).values(),
+    ]);
     const everyPath = paths.length <= MAX_COMPARED_PATHS ? new Witnesses(paths) : undefined;
-    for (const [observation] of alike) {
-      if (!observation) continue;
+    for (const [sizes, same] of alike) {
+      const observation = same[0]!;
       const callers = callersOf(observation);
       const shown = callers
         .filter(({ wraps }, i) => wraps || i === 0)
         .map(({ span }) => `${span.file.path}:${span.start}`);
-      const key = `${keyOfSizes(observation)} ${shown.join()} ${observation.entry.uncalled}`;
+      const key = `${sizes} ${shown.join()} ${observation.entry.uncalled}`;
       const earlier = configs.get(key);
       if (earlier && doubtsIn(earlier) === 0) continue;
       // Past the limit there is still room for those that could show a new fault.
@@ -242,10 +231,7 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
       // Among very many paths, each is judged beside a few others only.
       const witnesses =
         everyPath ??
-        new Witnesses([
-          observation,
-          ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => keyOfSizes(other) !== keyOfSizes(observation)),
-        ]);
+        new Witnesses([observation, ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => !same.includes(other))]);
       const config = configOf(session, observation, witnesses, callers);
       if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
     }

@@ -14,7 +14,7 @@ import { convert, initialValue, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
 import { partOf, partPlace, read } from './memory';
 import { type State, truncated, withCell } from './state';
-import { ancestry } from './trace';
+import { hasAncestor } from './trace';
 import { labelled, markedAsInitial, NOTHING, type Passed, reference, tracesOf, type Value } from './values';
 
 /** Gives each state one more cell, for a new variable. */
@@ -66,7 +66,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   const firstCallOnly =
     specifiers.has('static') &&
     tracesOf(value).some((trace) =>
-      [...ancestry(trace)].some((part) => part.kind === 'named' && part.label.role === 'argument'),
+      hasAncestor(trace, (part) => part.kind === 'named' && part.label.role === 'argument'),
     );
   return firstCallOnly ? m.unknown(lost(name, `\`${name}\` keeps its value from the first call`), value.type) : value;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../semantics/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Declaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
@@ -5,34 +6,16 @@ import { MAX_CONFIGS } from './budgets';
 import { configsOf } from './configs';
 import { Entries } from './entries';
 import type { Launch } from './launch';
-import type { Observation } from './launches';
 import type { Evaluation, EvaluationRequest } from './request';
 import { Session } from './session';
-import { lastCheckIn, type LaunchNode, looseOwners, namesBesideChecks, type Site, sitesIn } from './sites';
+import { lastCheckIn, looseOwners, namesBesideChecks, type Site, sitesIn } from './sites';
 import { LAUNCH_NAMES } from './unit-index';
 
 const contains = (outer: TokenRange, inner: TokenRange): boolean =>
   outer.tokens === inner.tokens && outer.from <= inner.from && inner.to <= outer.to;
 
 /** A macro may repeat its argument, and with it a launch, which is still one launch to the user. */
-function byPlace(sites: readonly Site[]): Site[][] {
-  const groups = new Map<string, Site[]>();
-  for (const site of sites) {
-    const key = `${site.at.file.path}:${site.at.start} ${site.kernelText}`;
-    groups.set(key, [...(groups.get(key) ?? []), site]);
-  }
-  return [...groups.values()];
-}
-
-function observationsByNode({ observations }: Session): Map<LaunchNode, Observation[]> {
-  const byNode = new Map<LaunchNode, Observation[]>();
-  for (const observation of observations) {
-    const earlier = byNode.get(observation.node);
-    if (earlier) earlier.push(observation);
-    else byNode.set(observation.node, [observation]);
-  }
-  return byNode;
-}
+const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
 
 /** Finds a unit's launches and the ways in which each runs on the target. */
 export function evaluateUnit(request: EvaluationRequest): Evaluation {
@@ -58,10 +41,10 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
   for (const site of sites) if (lostCode.some((code) => contains(code, site.node))) entries.runOrphan(site);
 
-  const observed = observationsByNode(session);
+  const observed = groupBy(session.observations, ({ node }) => node);
   const checkedByCallers = namesBesideChecks(index);
   const lastChecks = new Map<Declaration, number>();
-  const launches = byPlace(sites).flatMap(([site, ...copies]): Launch[] => {
+  const launches = [...groupBy(sites, placeOf).values()].flatMap(([site, ...copies]): Launch[] => {
     if (!site) return [];
     const { node, owner, resultUsed, ...written } = site;
     const { configs, complete } = configsOf(

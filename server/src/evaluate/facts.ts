@@ -1,37 +1,45 @@
+import { copyOf } from '../semantics/collections';
 import type { Range, Term } from './terms';
 
-const MAX_RECENT = 8;
+const MAX_RECENT = 24;
 const MAX_FACTS = 96;
+
+interface Fact {
+  readonly term: Term;
+  readonly range: Range;
+  readonly older: Fact | undefined;
+}
 
 /** What the conditions on a path say about terms. Each addition shares all that came before it. */
 export class Facts {
+  private flat: ReadonlyMap<Term, Range> | undefined = undefined;
+
   constructor(
     private readonly settled: ReadonlyMap<Term, Range>,
-    private readonly recent: readonly (readonly [Term, Range])[] = [],
+    private readonly newest?: Fact,
+    private readonly recentCount = 0,
   ) {}
 
   get(term: Term): Range | undefined {
-    for (const [known, range] of this.recent) if (known === term) return range;
+    if (!term.narrowed) return undefined;
+    for (let fact = this.newest; fact; fact = fact.older) if (fact.term === term) return fact.range;
     return this.settled.get(term);
-  }
-
-  /** Oldest first. */
-  entries(): (readonly [Term, Range])[] {
-    return [...new Map([...this.settled, ...this.recent.toReversed()])];
   }
 
   /** The oldest facts make way once there are many. */
   with(term: Term, range: Range): Facts {
-    if (this.recent.length < MAX_RECENT) return new Facts(this.settled, [[term, range], ...this.recent]);
-    return new Facts(this.flattened(), [[term, range]]);
+    term.narrowed = true;
+    return this.recentCount < MAX_RECENT
+      ? new Facts(this.settled, { term, range, older: this.newest }, this.recentCount + 1)
+      : new Facts(this.flattened(), { term, range, older: undefined }, 1);
   }
-
-  private flat: ReadonlyMap<Term, Range> | undefined;
 
   private flattened(): ReadonlyMap<Term, Range> {
     if (this.flat) return this.flat;
-    const all = new Map(this.settled);
-    for (const [term, range] of this.recent.toReversed()) all.set(term, range);
+    const all = copyOf(this.settled);
+    const recent: Fact[] = [];
+    for (let fact = this.newest; fact; fact = fact.older) recent.push(fact);
+    for (const { term, range } of recent.reverse()) all.set(term, range);
     for (const term of all.keys()) {
       if (all.size <= MAX_FACTS) break;
       all.delete(term);
@@ -41,18 +49,33 @@ export class Facts {
 
   /** What holds on each of several paths. */
   static common(all: readonly Facts[], hull: (a: Range, b: Range) => Range): Facts {
-    const [first = NO_FACTS, ...others] = all;
-    if (others.every((facts) => facts === first)) return first;
-    const sameBase = others.every(({ settled }) => settled === first.settled);
-    const terms = sameBase
-      ? new Set(all.flatMap(({ recent }) => recent.map(([term]) => term)))
-      : first.flattened().keys();
-    const entries: [Term, Range][] = [];
-    for (const term of terms) {
-      const ranges = all.map((facts) => facts.get(term));
-      if (ranges.every((range) => range !== undefined)) entries.push([term, ranges.reduce(hull)]);
+    const first = all[0] ?? NO_FACTS;
+    if (all.every((facts) => facts === first)) return first;
+
+    const joined = new Map<Term, Range | undefined>();
+    const join = (term: Term): void => {
+      if (joined.has(term)) return;
+      let range = first.get(term);
+      for (let i = 1; range && i < all.length; i++) {
+        const other = all[i]!.get(term);
+        range = other && (other === range ? range : hull(range, other));
+      }
+      joined.set(term, range);
+    };
+    if (all.some(({ settled }) => settled !== first.settled)) {
+      const settled = new Map<Term, Range>();
+      first.flattened().forEach((_, term) => join(term));
+      joined.forEach((range, term) => range && settled.set(term, range));
+      return new Facts(settled);
     }
-    return sameBase ? new Facts(first.settled, entries) : new Facts(new Map(entries));
+
+    for (const { newest } of all) for (let fact = newest; fact; fact = fact.older) join(fact.term);
+    let common = new Facts(first.settled);
+    for (const term of [...joined.keys()].reverse()) {
+      const range = joined.get(term);
+      if (range) common = new Facts(first.settled, { term, range, older: common.newest }, common.recentCount + 1);
+    }
+    return common;
   }
 }
 

@@ -1,4 +1,4 @@
-import { basesOf, derivesFrom } from '../semantics/records';
+import { basesOf, conversionsOf, derivesFrom } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { lastName, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type IndirectType, sameType, type Type, UNKNOWN } from '../semantics/types';
@@ -66,7 +66,7 @@ export function fromArguments(m: Machine, type: Type, args: readonly Passed[], n
 
 function conversionOperator(type: Type): string | undefined {
   if (type.kind !== 'record') return undefined;
-  const own = [...type.members.names.keys()].filter((name) => /^operator \w/.test(name));
+  const own = conversionsOf(type);
   return own.length > 0 ? (own.length === 1 ? own[0] : undefined) : basesOf(type).map(conversionOperator).find(Boolean);
 }
 
@@ -98,7 +98,9 @@ function bindReference(m: Machine, source: Passed, type: IndirectType): Value {
 
 function toPointer(m: Machine, value: Value, type: IndirectType): Value {
   if (value.kind === 'function' || value.kind === 'closure') return value;
-  if (value.kind === 'pointer' || value.kind === 'opaque') return { ...value, type };
+  if (value.kind === 'pointer') return { kind: 'pointer', type, place: value.place };
+  if (value.kind === 'opaque')
+    return { kind: 'opaque', type, term: value.term, trace: value.trace, shared: value.shared };
   if (value.kind === 'int' && value.operand === 0n) return { ...NULL, type };
   return m.unknown(originFrom(tracesOf(value), 'an address is known only at run time'), type);
 }
@@ -135,7 +137,7 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
     case 'pointer':
       return toPointer(m, toArithmetic(m, value, source.node), type);
     case 'record':
-      return construct(m, type, [{ ...source, value }], source.node, true);
+      return construct(m, type, [{ value, place: source.place, node: source.node }], source.node, true);
     case 'array':
       return value.kind === 'aggregate' ? value : m.unknown(lost('?', 'strings are not followed'), type);
     case 'unknown':

@@ -17,7 +17,7 @@ import { partPlace, peek, pointee, write } from './memory';
 import { mergeStates } from './merge';
 import { isSmall } from './relevance';
 import { ALL_WANTED, type Slice } from './slice/slice';
-import { type State, truncated } from './state';
+import { type State, truncated, withCells } from './state';
 import { afterDestructors, runSequence } from './statements';
 import { chainOf, isNonPositive, type Label } from './trace';
 import { callUnseen, type UnseenCall } from './unseen-calls';
@@ -224,7 +224,8 @@ export function runFunction(
   const base = start.cells.length;
   const scope = instance.scope.child();
   const result = newLocal('result', undefined, base);
-  const cells = [...start.cells, { local: result, value: NOTHING }];
+  const cells = start.cells.slice();
+  cells.push({ local: result, value: NOTHING });
   for (const { name, token, value, constant } of bindings) {
     const local = newLocal(name, token, cells.length, constant);
     scope.names.set(name, local);
@@ -263,7 +264,7 @@ export function runFunction(
   let ends: readonly State[];
   try {
     ends = m.withSelf(self, () =>
-      runSequence(m, body.block().statements, scope, initialiseMembers(m, instance, scope, { ...start, cells })),
+      runSequence(m, body.block().statements, scope, initialiseMembers(m, instance, scope, withCells(start, cells))),
     );
   } finally {
     m.frame = caller;

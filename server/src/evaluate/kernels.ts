@@ -27,7 +27,7 @@ import { signature } from './merge';
 import { sizeOf } from './sizes';
 import { type StaticShared, staticSharedOf } from './static-shared';
 import { operandKey, withoutCasts } from './terms';
-import { ancestry, chainOf } from './trace';
+import { chainOf, hasAncestor } from './trace';
 import type { Int } from './values';
 
 /** What holds for an instantiation, however it is launched. */
@@ -63,7 +63,7 @@ const MAX_INDEXED_KERNEL_TOKENS = 1500;
 /** False for an axis of 1, and for a run-time one that is no quotient or is the usual `(n + block - 1) / block`. */
 function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | undefined): boolean {
   if (typeof operand === 'bigint') return operand > 1n || axis === 0;
-  return [...ancestry(trace)].some((part) => {
+  return hasAncestor(trace, (part) => {
     if (part.kind !== 'operation' || (part.operator !== '/' && part.operator !== '>>' && part.operator !== 'divide'))
       return false;
     const dividend = part.operands[0] && chainOf(part.operands[0]).at(-1);
@@ -80,9 +80,16 @@ function positionOf({ name }: FunctionDeclaration): string {
 
 const argumentsText = ({ args }: FunctionInstance): string => flattened(args).map(templateValueName).join(', ');
 
+const kernelKeys = new WeakMap<FunctionInstance, string>();
+
 /** Holds a `?` unless the instantiation is fully known. */
-export const keyOfKernel = (instance: FunctionInstance): string =>
-  `${positionOf(instance.entity.declaration).replaceAll('?', '')}<${argumentsText(instance)}>`;
+export function keyOfKernel(instance: FunctionInstance): string {
+  const key =
+    kernelKeys.get(instance) ??
+    `${positionOf(instance.entity.declaration).replaceAll('?', '')}<${argumentsText(instance)}>`;
+  kernelKeys.set(instance, key);
+  return key;
+}
 
 const attributeOf = ({ entity, declaration }: FunctionInstance, name: string): Attribute | undefined =>
   [declaration, ...declarationsOf(entity)]
@@ -121,7 +128,7 @@ export class Kernels {
 
   /** Whether code may use shared memory, itself or through what it calls. */
   touchesShared(body: Body): boolean {
-    return mentionsAny(
+    return this.m.session.index.mentions(
       body,
       (this.sharedNames ??= this.m.session.index.namesReaching(new Set(['__shared__', ...this.sharedGlobals(false)]))),
     );

@@ -3,6 +3,7 @@ import type { TokenRange } from '../syntax/token';
 import { rounded } from './arithmetic';
 import { constant, type Value } from './values';
 
+const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll|l|z)?|(?:ll|l|z)u)$/;
 const DECIMAL_FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(f?)$/;
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
@@ -11,6 +12,7 @@ const numbers = new WeakMap<TokenRange, Value | undefined>();
 
 /** Undefined for a form that is not followed: a user-defined suffix, a hexadecimal float, `long double`. */
 export function numberLiteral(node: TokenRange & { readonly text: string }): Value | undefined {
+  if (SMALL_DECIMAL.test(node.text)) return constant(BigInt(node.text), INT, node);
   let value = numbers.get(node);
   if (!value) numbers.set(node, (value = parseNumber(node.text.replaceAll("'", '').toLowerCase(), node)));
   return value;

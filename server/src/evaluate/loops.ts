@@ -17,7 +17,7 @@ import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates, signature } from './merge';
 import { asPlace } from './places';
-import { type State, withCell } from './state';
+import { type State, withCell, withKnowledge } from './state';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { labelled, NOTHING, type Passed, type Place, reference, type Value } from './values';
 import { checkpoint, Widening } from './widening';
@@ -149,7 +149,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
           const { yes, no } = check([current]);
           // That a loop runs, or that it ends, is no condition on the sizes around it.
           const unguarded = (states: States): State[] =>
-            states.map((state) => ({ ...state, assumptions: current.assumptions }));
+            states.map((state) => withKnowledge(state, state.facts, current.assumptions));
           leaving = unguarded(no);
           return advance(mergeStates(m, m.kernel ? yes : unguarded(yes), EVERYTHING));
         },

@@ -78,6 +78,7 @@ class Journal {
 }
 
 const CANCEL_POLL_MASK = 0x3ff;
+const EPOCH: Origin = { name: '', why: 'epoch', source: 'lost' };
 
 /**
  * Statements run on sets of states. An expression runs on the one current `state`; where it can go several ways it
@@ -241,13 +242,28 @@ export class Machine {
     return this.terms.named(`${key} ${termType(type).name}`, () => this.termFor(origin(), type, bounds));
   }
 
+  /** The unknown that a part of another is: the same one at each reading. `suffix` extends the other's name. */
+  derivedTerm(whole: Unknown, key: string | number, type: Type, suffix: string): Unknown {
+    const derived = (whole.derived ??= new Map<string | number, Unknown>());
+    const known = derived.get(key);
+    const typeName = termType(type).name;
+    if (known)
+      return known.type.name === typeName ? known : this.derivedTerm(whole, `${key} ${typeName}`, type, suffix);
+
+    const { name, why, source } = whole.origin;
+    const joined = name === 'this' ? suffix.replace(/^\./, '') || name : name + suffix;
+    const term = this.termFor(suffix ? { name: joined, why, source } : whole.origin, type, undefined);
+    derived.set(key, term);
+    return term;
+  }
+
   private termFor(origin: Origin, type: Type, bounds: Range | undefined): Unknown {
     return this.terms.fresh(origin, termType(type), bounds, withoutReference(type).kind === 'unknown');
   }
 
   /** A number that no other state of the heap or the globals has. */
   newEpoch(): number {
-    return this.freshTerm(lost('', 'epoch'), UNKNOWN).id;
+    return this.freshTerm(EPOCH, UNKNOWN).id;
   }
 
   unknown(origin: Origin, type: Type, from?: readonly Trace[]): Value {

@@ -1,11 +1,13 @@
 import { deviceProperty } from '../models/device';
+import { copyOf } from '../semantics/collections';
 import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { CHAR, pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { escape, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, inEpoch, withCell } from './state';
-import { operandKey, type Origin, type Unknown } from './terms';
+import { operandKey, type Origin } from './terms';
+import type { Trace } from './trace';
 import {
   constant,
   labelled,
@@ -18,6 +20,7 @@ import {
   tracesOf,
   type Value,
   valueOfUnknown,
+  withParts,
 } from './values';
 
 const MAX_TRACKED_PARTS = 64;
@@ -55,36 +58,35 @@ export function zeroOf(type: Type): Value | undefined {
   }
 }
 
-/** The unknown that a part of another unknown is: the same one at each reading. */
-export function derivedTerm(m: Machine, whole: Unknown, key: string, type: Type, suffix: string): Unknown {
-  return m.namedTerm(`${whole.id}/${key}`, type, () => {
-    const { name, why, source } = whole.origin;
-    const joined = name === 'this' ? suffix.replace(/^\./, '') || name : name + suffix;
-    return { name: joined, why, source };
-  });
+function suffixOf(step: Step): string {
+  return typeof step !== 'string' ? '[…]' : isIndex(step) ? `[${step}]` : `.${step}`;
+}
+
+function untrackedPart(m: Machine, whole: Value, step: Step, why: string): Value {
+  return m.unknown(lost(suffixOf(step).replace('.', ''), why), typeOfPart(whole.type, step), tracesOf(whole));
 }
 
 export function partOf(m: Machine, whole: Value, step: Step): Value {
   const key = typeof step === 'string' ? step : operandKey(step);
+  if (whole.kind === 'aggregate') {
+    if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero')) {
+      escape(m, whole);
+      return untrackedPart(m, whole, step, 'a table is read at a run-time index');
+    }
+    if (isIrregular(whole.type, key))
+      return untrackedPart(m, whole, step, `\`${key}\` is a bit-field, lies in a union or hides another member`);
+    const stored = whole.parts.get(key);
+    if (stored) return stored;
+  } else if (whole.kind !== 'opaque') return untrackedPart(m, whole, step, 'a member is not followed');
+
   const type = typeOfPart(whole.type, step);
-  const suffix = !isIndex(step) ? `.${key}` : typeof step === 'string' ? `[${key}]` : '[…]';
-  const untracked = (why: string): Value => m.unknown(lost(suffix.replace('.', ''), why), type, tracesOf(whole));
-  if (whole.kind === 'opaque') return valueOfUnknown(derivedTerm(m, whole.term, key, type, suffix), type);
-  if (whole.kind !== 'aggregate') return untracked('a member is not followed');
-  if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero')) {
-    escape(m, whole);
-    return untracked('a table is read at a run-time index');
-  }
-  if (isIrregular(whole.type, key))
-    return untracked(`\`${key}\` is a bit-field, lies in a union or hides another member`);
-  const stored = whole.parts.get(key);
-  if (stored) return stored;
-  const property =
-    whole.type.kind === 'record' && whole.type.name === 'cudaDeviceProp' ? deviceProperty(m, key, type) : undefined;
+  const isDevice = whole.kind === 'aggregate' && whole.type.kind === 'record' && whole.type.name === 'cudaDeviceProp';
+  const property = isDevice ? deviceProperty(m, key, type) : undefined;
   if (property) return property;
-  if (whole.rest !== 'zero') return valueOfUnknown(derivedTerm(m, whole.rest, key, type, suffix), type);
+  const rest = whole.kind === 'opaque' ? whole.term : whole.rest;
+  if (rest !== 'zero') return valueOfUnknown(m.derivedTerm(rest, key, type, suffixOf(step)), type);
   const outside = whole.type.kind === 'array' && !(Number(key) >= 0 && Number(key) < (whole.type.length ?? 0));
-  return (outside ? undefined : zeroOf(type)) ?? untracked('an element is not followed');
+  return (outside ? undefined : zeroOf(type)) ?? untrackedPart(m, whole, step, 'an element is not followed');
 }
 
 function rootValue(m: Machine, root: Root): Value {
@@ -96,15 +98,12 @@ function rootValue(m: Machine, root: Root): Value {
     case 'heap':
       return (
         m.state.heap.get(root.pointer) ??
-        valueOfUnknown(derivedTerm(m, root.pointer, `*${m.state.heapEpoch}`, root.type, ''), root.type)
+        valueOfUnknown(m.derivedTerm(root.pointer, m.state.heapEpoch, root.type, ''), root.type)
       );
     case 'local': {
       const cell = m.state.cells[root.slot];
       if (cell?.exposed && cell.local === root)
-        return valueOfUnknown(
-          derivedTerm(m, cell.exposed, `*${m.state.heapEpoch}`, cell.value.type, ''),
-          cell.value.type,
-        );
+        return valueOfUnknown(m.derivedTerm(cell.exposed, m.state.heapEpoch, cell.value.type, ''), cell.value.type);
       return cell?.local === root
         ? cell.value
         : m.unknown(lost(root.name, `\`${root.name}\` belongs to another call`), UNKNOWN);
@@ -113,30 +112,27 @@ function rootValue(m: Machine, root: Root): Value {
 }
 
 /** What is stored, with no account of how the place was reached. */
-export function peek(m: Machine, place: Place): Value {
-  let value = rootValue(m, place.root);
-  for (const step of place.path) value = partOf(m, value, step);
+export function peek(m: Machine, { root, path }: Place): Value {
+  let value = rootValue(m, root);
+  for (let i = 0; i < path.length; i++) value = partOf(m, value, path[i]!);
   return value;
 }
+
+const asRead = (trace: Trace): Trace =>
+  trace.kind === 'named' && trace.initial?.overwritten
+    ? { kind: 'placeholder', value: trace.value, inner: trace }
+    : trace;
 
 export function read(m: Machine, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
   const stored = peek(m, place);
-  let value =
-    place.constant && place.root.kind === 'value'
-      ? stored
-      : retraced(stored, (trace) =>
-          trace.kind === 'named' && trace.initial?.overwritten
-            ? { kind: 'placeholder', value: trace.value, inner: trace }
-            : trace,
-        );
-  for (const label of place.labels ?? []) value = labelled(value, label);
-  return value;
+  const value = place.constant && place.root.kind === 'value' ? stored : retraced(stored, asRead);
+  return place.labels ? place.labels.reduce(labelled, value) : value;
 }
 
 export const partPlace = ({ root, path, constant, punnedAs, labels }: Place, step: Step): Place => ({
   root,
-  path: path.concat(step),
+  path: path.length === 0 ? [step] : [...path, step],
   constant,
   punnedAs,
   labels,
@@ -171,7 +167,8 @@ export function pointee(m: Machine, pointer: Value): Place {
     stored !== inner &&
     inner.kind !== 'void' &&
     (sameType(stored, inner) ?? stored.kind === inner.kind) === false;
-  return { ...pointer.place, constant: isConstant, punnedAs: punned ? inner : pointer.place.punnedAs };
+  const { root, path, punnedAs, labels } = pointer.place;
+  return { root, path, constant: isConstant, punnedAs: punned ? inner : punnedAs, labels };
 }
 
 export function originOfValue(value: Value): Origin {
@@ -190,10 +187,7 @@ export function nameOfPlace({ root, path }: Place): string {
         : root.kind === 'heap'
           ? root.pointer.origin.name
           : '?';
-  const full = path.reduce<string>(
-    (text, step) => (typeof step !== 'string' ? `${text}[…]` : isIndex(step) ? `${text}[${step}]` : `${text}.${step}`),
-    name,
-  );
+  const full = path.reduce<string>((text, step) => text + suffixOf(step), name);
   return full.startsWith('this.') ? full.slice('this.'.length) : full;
 }
 
@@ -201,7 +195,7 @@ const pointsAtData = (type: Type): boolean =>
   type.kind === 'pointer' && (type.inner.kind === 'float' || type.inner === CHAR || pointsAtData(type.inner));
 
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
-  const [step, ...rest] = path;
+  const step = path[0];
   if (step === undefined) {
     for (const trace of tracesOf(whole)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
     return value;
@@ -214,10 +208,10 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
     (whole.parts.size < MAX_TRACKED_PARTS || whole.type.kind === 'record') &&
     !isIrregular(whole.type, step)
   )
-    return {
-      ...whole,
-      parts: new Map(whole.parts).set(step, replacePart(m, partOf(m, whole, step), rest, value, name)),
-    };
+    return withParts(
+      whole,
+      copyOf(whole.parts).set(step, replacePart(m, partOf(m, whole, step), path.slice(1), value, name)),
+    );
   escape(m, value);
   if (whole.kind === 'aggregate' && typeof step === 'string' && whole.type.kind === 'record') return whole;
   return forgotten(m, whole, lost(name, `\`${name}\` is written in a way that is not followed`));

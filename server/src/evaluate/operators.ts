@@ -7,7 +7,7 @@ import { callFunctions, callMethod } from './calls';
 import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
-import { decay, derivedTerm, isIndex, originOfValue } from './memory';
+import { decay, isIndex, originOfValue } from './memory';
 import { signature } from './merge';
 import { operandKey } from './terms';
 import {
@@ -25,7 +25,14 @@ export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
   if (offset.operand === 0n) return pointer;
   if (pointer.kind === 'opaque') {
     const suffix = typeof offset.operand === 'bigint' ? `[${offset.operand}]` : '[…]';
-    return { ...pointer, term: derivedTerm(m, pointer.term, `+${operandKey(offset.operand)}`, pointer.type, suffix) };
+    const { type, trace, shared } = pointer;
+    return {
+      kind: 'opaque',
+      type,
+      term: m.derivedTerm(pointer.term, `+${operandKey(offset.operand)}`, type, suffix),
+      trace,
+      shared,
+    };
   }
   const last = pointer.kind === 'pointer' ? pointer.place?.path.at(-1) : undefined;
   if (pointer.kind !== 'pointer' || !pointer.place || last === undefined || !isIndex(last)) {
@@ -66,7 +73,7 @@ function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, righ
   const type = isComparison(operator) ? BOOL : LONG;
   if (left.kind !== 'opaque' || right.kind !== 'opaque') return m.unknown(originOfValue(left), type);
   return valueOfUnknown(
-    derivedTerm(m, left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
+    m.derivedTerm(left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
     type,
   );
 }

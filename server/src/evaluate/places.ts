@@ -13,7 +13,7 @@ import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone, isConstant } from './globals';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
-import { decay, derivedTerm, partPlace, peek, pointee, read } from './memory';
+import { decay, partPlace, peek, pointee, read } from './memory';
 import { offsetPointer } from './operators';
 import {
   constant,
@@ -132,7 +132,7 @@ function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index
     return partPlace(object, step);
   m.kernel?.accessed(m, whole, index, expression);
   if (whole.kind === 'opaque' && whole.shared && whole.type.kind === 'array' && whole.type.inner.kind === 'array')
-    return placeOfValue({ ...whole, type: whole.type.inner, term: derivedTerm(m, whole.term, 'row', UNKNOWN, '') });
+    return placeOfValue({ ...whole, type: whole.type.inner, term: m.derivedTerm(whole.term, 'row', UNKNOWN, '') });
   return pointee(m, offsetPointer(m, decay({ value: read(m, object), place: object, node: undefined }), index));
 }
 

@@ -1,6 +1,6 @@
 import { BOOL, type IntType, wrap } from '../semantics/types';
 import { type Facts, NO_FACTS } from './facts';
-import type { ArithmeticOperator, Compound, Operand, Range } from './terms';
+import { type ArithmeticOperator, type Compound, isLoose, type Operand, type Range } from './terms';
 
 const FALSE: Range = { min: 0n, max: 0n };
 const TRUE: Range = { min: 1n, max: 1n };
@@ -149,12 +149,19 @@ function fitted(range: Range, type: IntType): Range {
   return range.min === range.max ? { min: value, max: value } : type;
 }
 
+function isNarrowed(operand: Operand): boolean {
+  if (typeof operand === 'bigint') return false;
+  return (
+    operand.narrowed || (operand.operator !== 'unknown' && (isNarrowed(operand.left) || isNarrowed(operand.right)))
+  );
+}
+
 export function rangeOf(operand: Operand, facts: Facts): Range {
   if (typeof operand === 'bigint') return { min: operand, max: operand };
   const fact = facts.get(operand);
   if (operand.operator === 'unknown') return fact ?? operand.bounds;
-  if (facts === NO_FACTS) return (operand.widest ??= compoundRange(operand, facts));
-  const computed = compoundRange(operand, facts);
+  const isAffected = facts !== NO_FACTS && (isNarrowed(operand.left) || isNarrowed(operand.right));
+  const computed = isAffected ? compoundRange(operand, facts) : (operand.widest ??= compoundRange(operand, NO_FACTS));
   if (!fact) return computed;
   const both = overlap(fact, computed);
   return both.min <= both.max ? both : fact;
@@ -178,7 +185,7 @@ class Narrowing {
   private exclude(operand: Operand, other: Range): boolean {
     const value = onlyValue(other);
     const { min, max } = rangeOf(operand, this.facts);
-    if (value === undefined || (typeof operand !== 'bigint' && operand.loose)) return true;
+    if (value === undefined || isLoose(operand)) return true;
     return this.narrow(operand, { min: min === value ? min + 1n : min, max: max === value ? max - 1n : max });
   }
 
@@ -196,10 +203,10 @@ class Narrowing {
       case '==':
         return holds ? this.narrow(left, b) && this.narrow(right, a) : this.exclude(left, b) && this.exclude(right, a);
       case '<': {
-        const gap = [left, right].some((side) => typeof side !== 'bigint' && side.loose) ? 0n : 1n;
-        if (holds)
-          return this.narrow(left, { ...a, max: b.max - gap }) && this.narrow(right, { ...b, min: a.min + gap });
-        return this.narrow(left, { ...a, min: b.min }) && this.narrow(right, { ...b, max: a.max });
+        const gap = isLoose(left) || isLoose(right) ? 0n : 1n;
+        return holds
+          ? this.narrow(left, { min: a.min, max: b.max - gap }) && this.narrow(right, { min: a.min + gap, max: b.max })
+          : this.narrow(left, { min: b.min, max: a.max }) && this.narrow(right, { min: b.min, max: a.max });
       }
       case 'cast': {
         if (type === BOOL) return holds ? this.exclude(left, FALSE) : this.narrow(left, FALSE);

@@ -124,13 +124,13 @@ export class Relevance {
   }
 
   isAlwaysFollowed(body: Body): boolean {
-    return mentionsAny(body, (this.alwaysFollowed ??= this.findAlwaysFollowed()));
+    return this.session.index.mentions(body, (this.alwaysFollowed ??= this.findAlwaysFollowed()));
   }
 
   mayStop(body: Body): boolean {
     const { index } = this.session;
     this.stops ??= index.namesReaching(new Set([...STOPS, ...index.noReturnNames]));
-    return mentionsAny(body, this.stops);
+    return index.mentions(body, this.stops);
   }
 
   /** Whether a statement at the top of the body, under no condition, may end the program. */
@@ -167,7 +167,7 @@ export class Relevance {
     if (this.isAlwaysFollowed(body) || this.alwaysStops(body)) return true;
     const feeding = this.session.index.launches(frame.body) ? this.feedingNames(frame.body) : undefined;
     const feeds = (range: TokenRange | undefined): boolean =>
-      !range || (feeding ? mentionsAny(range, feeding) : mentionsOf(range).size > 0);
+      !range || (feeding ? this.session.index.mentions(range, feeding) : mentionsOf(range).size > 0);
     const informative = args.filter(({ value }) => isInformative(value));
     const writable = args.some(({ value, place, node }, i) => {
       const type = (declaration.parameters[i] ?? declaration.parameters.at(-1))?.type;

@@ -60,12 +60,14 @@ export class Session {
   globalEscaped = false;
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
+  private readonly missingHeader: string | undefined;
   private readonly changes = new Map<TokenRange, Set<Token>>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
 
   constructor(readonly request: EvaluationRequest) {
     this.machine = new Machine(this, request.target);
     this.constants = constantsOf(this.machine);
+    this.missingHeader = request.unit.missingHeaders.find(({ name }) => !isLibraryHeader(name))?.name;
     const global: Scope = declareUnit(request.unit, this.constants);
     this.index = new UnitIndex(global);
     this.slicer = new Slicer(this);
@@ -82,8 +84,8 @@ export class Session {
   }
 
   notDeclared(name: string): string {
-    const missing = this.request.unit.missingHeaders.find((header) => !isLibraryHeader(header.name));
-    return `\`${name}\` is not declared in sight${missing ? `, and \`${missing.name}\` was not found` : ''}`;
+    const missing = this.missingHeader;
+    return `\`${name}\` is not declared in sight${missing ? `, and \`${missing}\` was not found` : ''}`;
   }
 
   /** Only code that launches earns a note; elsewhere the unknown values say why. */

@@ -24,12 +24,20 @@ function bodiesOf(node: SyntaxNode): (Statement | undefined)[] {
 
 const inPlace = ({ tokens, from, to }: SyntaxNode): boolean => !tokens[from]?.expansion && !tokens[to - 1]?.expansion;
 
+/** A quick test for the nodes of one declaration. */
+function holdsLaunchName({ tokens, from, to }: Declaration): (node: SyntaxNode) => boolean {
+  const countsBefore = new Uint32Array(to - from + 1);
+  for (let i = from; i < to; i++)
+    countsBefore[i - from + 1] = countsBefore[i - from]! + Number(LAUNCH_NAMES.has(tokens[i]!.text));
+  return (node) => countsBefore[node.to - from] !== countsBefore[node.from - from];
+}
+
 const siteLists = new WeakMap<Declaration, readonly Site[]>();
 
 export function sitesIn(owner: Declaration): readonly Site[] {
   const cached = siteLists.get(owner);
   if (cached) return cached;
-  const nodes = descendantsOf(owner);
+  const nodes = descendantsOf(owner, holdsLaunchName(owner));
   const bare = new Set<SyntaxNode | undefined>(nodes.flatMap(bodiesOf));
   const statements = new Map<SyntaxNode, Statement>(
     nodes.flatMap((node) => (node.kind === 'expression' ? [[node.expression, node]] : [])),

@@ -9,8 +9,9 @@ import type { Argument, Size } from './launch';
 import { onlyValue, overlap, rangeOf } from './ranges';
 import type { Session } from './session';
 import type { Assumption, State } from './state';
+import { subjectsOf } from './subjects';
 import { type Operand, type Range, type Unknown, unknownsIn, withoutCasts } from './terms';
-import { ancestry, firstInput, type Label, partsOf, type Trace } from './trace';
+import { firstInput, type Label, partsOf, type Trace } from './trace';
 import type { Int } from './values';
 
 export type Path = Pick<State, 'facts' | 'assumptions'>;
@@ -57,13 +58,14 @@ function spanOfLabel({ at }: Label): Span {
 }
 
 /** Whether a condition may cap the unknown in a way that its range does not show. */
-function mayCap({ term, truth, trace }: Assumption, input: Unknown): boolean {
-  const isInput = (unknown: Unknown): boolean => unknown === input || unknown.origin.name === input.origin.name;
-  const mentions = (operand: Operand): boolean => unknownsIn(operand).some(isInput);
+function mayCap(assumption: Assumption, input: Unknown): boolean {
+  const { term, truth } = assumption;
+  const { name } = input.origin;
+  const mentions = (operand: Operand): boolean => unknownsIn(operand).some(({ origin }) => origin.name === name);
   if (!term || !mentions(term)) {
     // It may have gone into a value that the condition tests, such as the result of an unseen `fits(n)`.
     const hidden = !term || unknownsIn(term).some(({ origin }) => origin.source !== 'data');
-    return hidden && [...ancestry(trace)].some((part) => part.kind === 'input' && isInput(part.term));
+    return hidden && subjectsOf(assumption).inputs.has(name);
   }
   if (term.operator === 'unknown' || (term.operator !== '<' && term.operator !== '=='))
     return term.operator !== 'unknown';
@@ -87,6 +89,7 @@ function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
   );
 }
 
+const inputsByPath = new WeakMap<Path, Map<Unknown, Input>>();
 const constantFormulas = new WeakMap<Trace, Formula>();
 
 class FormulaBuilder {
@@ -100,14 +103,22 @@ class FormulaBuilder {
   /** What is known of a narrowed copy is taken to hold for the number itself. */
   private rangeOfInput(term: Unknown): Range {
     let range = rangeOf(term, this.path.facts);
-    for (const [other, known] of this.path.facts.entries()) {
-      const narrowed = other.operator === 'cast' && withoutCasts(other) === term ? overlap(range, known) : range;
+    for (const cast of term.casts ?? []) {
+      const narrowed = overlap(range, this.path.facts.get(cast) ?? range);
       if (narrowed.min <= narrowed.max) range = narrowed;
     }
     return range;
   }
 
   private input(term: Unknown): Input {
+    let inputs = inputsByPath.get(this.path);
+    if (!inputs) inputsByPath.set(this.path, (inputs = new Map<Unknown, Input>()));
+    const input = inputs.get(term) ?? this.describeInput(term);
+    inputs.set(term, input);
+    return input;
+  }
+
+  private describeInput(term: Unknown): Input {
     const { name, source } = term.origin;
     const { min, max } = this.rangeOfInput(term);
     const { assumptions } = this.path;
@@ -192,15 +203,17 @@ class FormulaBuilder {
 export function sizeOf(session: Session, { operand, trace }: Int, path: Path, doubt?: string): Size {
   const range = rangeOf(operand, path.facts);
   const value = onlyValue(range);
-  const bounds = { min: Number(range.min), max: Number(range.max) };
+  const min = Number(range.min);
+  const max = Number(range.max);
   if (value === undefined) {
     const whyUnknown = (firstInput(trace) ?? unknownsIn(operand)[0])?.origin.why ?? 'it is computed at run time';
-    return { value: null, ...bounds, formula: new FormulaBuilder(session, path).build(trace), whyUnknown, doubt };
+    return { value: null, min, max, formula: new FormulaBuilder(session, path).build(trace), whyUnknown, doubt };
   }
   const learned = onlyValue(rangeOf(operand, NO_FACTS)) === undefined;
   return {
     value: Number(value),
-    ...bounds,
+    min,
+    max,
     formula:
       typeof operand === 'bigint'
         ? new FormulaBuilder(session, path).build(trace)

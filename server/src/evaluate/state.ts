@@ -72,6 +72,19 @@ export const withCells = (state: State, cells: readonly Cell[]): State => ({
   refusalPending: state.refusalPending,
 });
 
+export const withKnowledge = (state: State, facts: Facts, assumptions: readonly Assumption[]): State => ({
+  cells: state.cells,
+  globals: state.globals,
+  globalEpoch: state.globalEpoch,
+  heap: state.heap,
+  heapEpoch: state.heapEpoch,
+  facts,
+  assumptions,
+  optIns: state.optIns,
+  attempts: state.attempts,
+  refusalPending: state.refusalPending,
+});
+
 /** The state once the heap, and perhaps the globals, may have changed. */
 export const inEpoch = (state: State, epoch: number, withGlobals: boolean): State => ({
   cells: state.cells,
@@ -100,22 +113,32 @@ export const withCell = (state: State, local: Local, value: Value): State => {
  * any other is kept, so that `a || b` still counts as a guard.
  */
 export function jointAssumptions(all: readonly (readonly Assumption[])[]): readonly Assumption[] {
-  const [first = [], ...others] = all;
-  if (others.every((other) => other === first)) return first;
-  let shared = 0;
-  while (shared < first.length && others.every((other) => other[shared] === first[shared])) shared++;
-  const byTerm = new Map<object, Assumption | undefined>();
+  const first = all[0] ?? [];
+  if (all.every((other) => other === first)) return first;
+  let shared = first.length;
+  for (const other of all) {
+    if (other === first) continue;
+    let alike = 0;
+    while (alike < shared && other[alike] === first[alike]) alike++;
+    shared = alike;
+  }
+
+  const byTerm = new Map<object, Assumption | null>();
   for (const assumptions of all) {
-    for (const assumption of assumptions.slice(shared)) {
+    for (let i = shared; i < assumptions.length; i++) {
+      const assumption = assumptions[i]!;
       const key = assumption.term ?? assumption;
-      if (!byTerm.has(key)) byTerm.set(key, assumption);
-      else if (byTerm.get(key)?.truth !== assumption.truth) byTerm.set(key, undefined);
+      const earlier = byTerm.get(key);
+      if (earlier === undefined) byTerm.set(key, assumption);
+      else if (earlier && earlier.truth !== assumption.truth) byTerm.set(key, null);
     }
   }
-  return [...first.slice(0, shared), ...[...byTerm.values()].filter((assumption) => assumption !== undefined)];
+  const joint = first.slice(0, shared);
+  byTerm.forEach((assumption) => assumption && joint.push(assumption));
+  return joint;
 }
 
 /** Notes that the program goes on after each opt-in that was refused on this path. */
 export function noteSurvival({ attempts }: State): void {
-  for (const [attempt, verdict] of attempts) attempt.survived ||= verdict === 'refused';
+  attempts.forEach((verdict, attempt) => (attempt.survived ||= verdict === 'refused'));
 }

@@ -29,12 +29,20 @@ interface TermBase {
   readonly size: number;
   /** Its real type is unknown and may be a float, so nothing may rest on its being whole. */
   readonly loose: boolean;
+  /** Some path has a fact about it. Most terms never get one, and need not be looked up. */
+  narrowed: boolean;
+  /** What `unknownsIn` gives, once that is worked out. */
+  unknowns: readonly Unknown[] | undefined;
 }
 
 export interface Unknown extends TermBase {
   readonly operator: 'unknown';
   readonly origin: Origin;
   readonly bounds: Range;
+  /** The unknowns that stand for what is read from it, such as its members. */
+  derived: Map<string | number, Unknown> | undefined;
+  /** Its conversions to other types. */
+  casts: Compound[] | undefined;
 }
 
 export interface Compound extends TermBase {
@@ -44,6 +52,8 @@ export interface Compound extends TermBase {
   readonly right: Operand;
   /** Its range on any path, once that is worked out. */
   widest: Range | undefined;
+  /** Another term with the same hash. */
+  readonly twin: Compound | undefined;
 }
 
 /** A run-time integer. Equal expressions are one object, so a fact about one use holds for all. */
@@ -52,50 +62,76 @@ export type Operand = bigint | Term;
 
 export const operandKey = (operand: Operand): string => (typeof operand === 'bigint' ? `${operand}` : `#${operand.id}`);
 export const sizeOf = (operand: Operand): number => (typeof operand === 'bigint' ? 1 : operand.size);
-const isLoose = (operand: Operand): boolean => typeof operand !== 'bigint' && operand.loose;
+export const isLoose = (operand: Operand): boolean => typeof operand !== 'bigint' && operand.loose;
+
+const hashOf = (operand: Operand): number => (typeof operand === 'bigint' ? ~Number(operand) : operand.id);
 
 export class Terms {
   private count = 0;
-  private readonly interned = new Map<string, Term>();
+  private readonly unknowns = new Map<string, Unknown>();
+  private readonly compounds = new Map<number, Compound>();
 
   fresh(origin: Origin, type: IntType, bounds: Range = type, loose = false): Unknown {
-    return { id: this.count++, operator: 'unknown', type, size: 1, loose, origin, bounds };
+    const id = this.count++;
+    return {
+      id,
+      operator: 'unknown',
+      type,
+      size: 1,
+      loose,
+      narrowed: false,
+      unknowns: undefined,
+      origin,
+      bounds,
+      derived: undefined,
+      casts: undefined,
+    };
   }
 
   /** The same unknown each time that it is asked for by this key. */
   named(key: string, create: () => Unknown): Unknown {
-    const known = this.interned.get(key);
-    if (known?.operator === 'unknown') return known;
-    const term = create();
-    this.interned.set(key, term);
+    let term = this.unknowns.get(key);
+    if (!term) this.unknowns.set(key, (term = create()));
     return term;
   }
 
   compound(operator: TermOperator, type: IntType, left: Operand, right: Operand = 0n): Term {
-    const key = `${operator} ${type.name} ${operandKey(left)} ${operandKey(right)}`;
-    let term = this.interned.get(key);
-    if (!term) {
-      const loose = operator !== 'cast' && type !== BOOL && (isLoose(left) || isLoose(right));
-      term = {
-        id: this.count++,
-        operator,
-        type,
-        left,
-        right,
-        size: 1 + sizeOf(left) + sizeOf(right),
-        loose,
-        widest: undefined,
-      };
-      this.interned.set(key, term);
-    }
+    const hash = (Math.imul(hashOf(left), 0x9e3779b1) + hashOf(right)) & 0x3fffffff;
+    const twin = this.compounds.get(hash);
+    for (let known = twin; known; known = known.twin)
+      if (known.operator === operator && known.left === left && known.right === right && known.type.name === type.name)
+        return known;
+
+    const loose = operator !== 'cast' && type !== BOOL && (isLoose(left) || isLoose(right));
+    const size = 1 + sizeOf(left) + sizeOf(right);
+    const id = this.count++;
+    const term: Compound = {
+      id,
+      operator,
+      type,
+      size,
+      loose,
+      narrowed: false,
+      unknowns: undefined,
+      left,
+      right,
+      widest: undefined,
+      twin,
+    };
+    this.compounds.set(hash, term);
+    const converted = operator === 'cast' ? withoutCasts(left) : 0n;
+    if (typeof converted !== 'bigint' && converted.operator === 'unknown') (converted.casts ??= []).push(term);
     return term;
   }
 }
 
+const NO_UNKNOWNS: readonly Unknown[] = [];
+
 /** With repeats, left to right. */
-export function unknownsIn(operand: Operand): Unknown[] {
-  if (typeof operand === 'bigint') return [];
-  return operand.operator === 'unknown' ? [operand] : [...unknownsIn(operand.left), ...unknownsIn(operand.right)];
+export function unknownsIn(operand: Operand): readonly Unknown[] {
+  if (typeof operand === 'bigint') return NO_UNKNOWNS;
+  return (operand.unknowns ??=
+    operand.operator === 'unknown' ? [operand] : unknownsIn(operand.left).concat(unknownsIn(operand.right)));
 }
 
 export function withoutCasts(operand: Operand): Operand {

@@ -79,13 +79,25 @@ export function ancestry(trace: Trace, parts = partsOf): Set<Trace> {
 
 /** The names that hand a value on unchanged, outermost first, and last what they hold. */
 export function chainOf(trace: Trace): Trace[] {
-  return [...ancestry(trace, (current) => ('inner' in current ? [current.inner] : []))];
+  const chain = [trace];
+  for (let link = trace; 'inner' in link && chain.length <= MAX_VISITED;) chain.push((link = link.inner));
+  return chain;
 }
 
 export function firstInput(trace: Trace): Unknown | undefined {
-  for (const part of ancestry(trace, (current) => (current.value === null ? partsOf(current) : [])))
+  const queue = [trace];
+  for (let i = 0; i < queue.length && i < MAX_VISITED; i++) {
+    const part = queue[i]!;
     if (part.kind === 'input') return part.term;
+    if (part.value !== null) continue;
+    for (const inner of partsOf(part)) if (inner.value === null && !queue.includes(inner)) queue.push(inner);
+  }
   return undefined;
+}
+
+export function hasAncestor(trace: Trace, matches: (part: Trace) => boolean): boolean {
+  for (const part of ancestry(trace)) if (matches(part)) return true;
+  return false;
 }
 
 /** 0 or negative, also once it has wrapped around to an unsigned number. */

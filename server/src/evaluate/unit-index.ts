@@ -58,7 +58,7 @@ export class UnitIndex {
   readonly noReturnNames = new Set<string>();
   private readonly mentioners = new Map<string, Definition[]>();
   private searches = 0;
-  private readonly verdicts = new Map<TokenRange, boolean>();
+  private readonly verdicts = new Map<ReadonlySet<string>, Map<TokenRange, boolean>>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
@@ -141,7 +141,7 @@ export class UnitIndex {
   /** Whether any function sets an attribute of a kernel, or, given a body, whether that leads to one that does. */
   setsAttributes(body?: Body): boolean {
     const names = this.namesReaching(ATTRIBUTE_SETTERS);
-    return body ? mentionsAny(body, names) : names.size > ATTRIBUTE_SETTERS.size;
+    return body ? this.mentions(body, names) : names.size > ATTRIBUTE_SETTERS.size;
   }
 
   shapeOf(type: TypeSyntax): Shape {
@@ -222,8 +222,15 @@ export class UnitIndex {
   }
 
   launches(range: TokenRange): boolean {
-    let verdict = this.verdicts.get(range);
-    if (verdict === undefined) this.verdicts.set(range, (verdict = mentionsAny(range, this.launching)));
+    return this.mentions(range, this.launching);
+  }
+
+  /** As `mentionsAny`, for a question that is asked often. */
+  mentions(range: TokenRange, names: ReadonlySet<string>): boolean {
+    let verdicts = this.verdicts.get(names);
+    if (!verdicts) this.verdicts.set(names, (verdicts = new Map<TokenRange, boolean>()));
+    let verdict = verdicts.get(range);
+    if (verdict === undefined) verdicts.set(range, (verdict = mentionsAny(range, names)));
     return verdict;
   }
 

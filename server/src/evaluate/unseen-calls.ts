@@ -9,7 +9,7 @@ import { callClosure } from './closures';
 import { withDoubt } from './conditions';
 import { clobber, escape, escapeCaptures, escapeContents, forgetHeap, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
-import { addressOf, decay, derivedTerm, isIndex, originOfValue, peek, pointee } from './memory';
+import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './merge';
 import { truncated } from './state';
 import { type Closure, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
@@ -165,7 +165,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     );
   if (receiver?.kind === 'opaque' && library?.keepsObject && args.length === 0)
     return valueOfUnknown(
-      derivedTerm(m, m.freshTerm(receiver.term.origin, UNKNOWN), name, UNKNOWN, `.${name}()`),
+      m.derivedTerm(m.freshTerm(receiver.term.origin, UNKNOWN), name, UNKNOWN, `.${name}()`),
       UNKNOWN,
     );
   // A test of an allocation for null is no test of its size.

@@ -1,3 +1,4 @@
+import { copyOf } from '../semantics/collections';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Functions, Local, Scope, VariableEntity } from '../semantics/scope';
 import {
@@ -148,8 +149,19 @@ export const functionValue = (functions: Functions, instance: FunctionInstance |
   instance,
 });
 
+export const withParts = ({ type, rest, constructed }: Aggregate, parts: Aggregate['parts']): Aggregate => ({
+  kind: 'aggregate',
+  type,
+  parts,
+  rest,
+  constructed,
+});
+
+const NO_PARTS: Aggregate['parts'] = new Map();
+const NO_TRACES: readonly Trace[] = [];
+
 /** The value of any type that an unknown stands for. */
-export function valueOfUnknown(term: Unknown, type: Type, from: readonly Trace[] = []): Value {
+export function valueOfUnknown(term: Unknown, type: Type, from = NO_TRACES): Value {
   const trace: Trace = { kind: 'input', value: null, term, from };
   switch (type.kind) {
     case 'int':
@@ -158,13 +170,13 @@ export function valueOfUnknown(term: Unknown, type: Type, from: readonly Trace[]
       return { kind: 'float', type, trace };
     case 'record':
     case 'array':
-      return { kind: 'aggregate', type, parts: new Map(), rest: term };
+      return { kind: 'aggregate', type, parts: NO_PARTS, rest: term, constructed: undefined };
     case 'reference':
       return valueOfUnknown(term, type.inner, from);
     case 'void':
       return NOTHING;
     default:
-      return { kind: 'opaque', type, term, trace };
+      return { kind: 'opaque', type, term, trace, shared: undefined };
   }
 }
 
@@ -185,19 +197,19 @@ const MAX_LABELLED_PARTS = 32;
 export function retraced(value: Value, rewrite: (trace: Trace) => Trace): Value {
   if (value.kind === 'aggregate') {
     if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
-    const parts = new Map<string, Value>();
-    let changed = false;
+    let parts: Map<string, Value> | undefined;
     value.parts.forEach((part, key) => {
       const rewritten = retraced(part, rewrite);
-      changed ||= rewritten !== part;
-      parts.set(key, rewritten);
+      if (rewritten !== part) (parts ??= copyOf(value.parts)).set(key, rewritten);
     });
-    return changed ? { ...value, parts } : value;
+    return parts ? withParts(value, parts) : value;
   }
   if (value.kind !== 'int' && value.kind !== 'float' && value.kind !== 'opaque') return value;
   const trace = rewrite(value.trace);
   if (trace === value.trace) return value;
-  return value.kind === 'int' ? { kind: 'int', type: value.type, operand: value.operand, trace } : { ...value, trace };
+  if (value.kind === 'int') return { kind: 'int', type: value.type, operand: value.operand, trace };
+  if (value.kind === 'float') return { kind: 'float', type: value.type, trace };
+  return { kind: 'opaque', type: value.type, term: value.term, trace, shared: value.shared };
 }
 
 /** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */
@@ -209,5 +221,7 @@ export function labelled(value: Value, label: Label): Value {
 /** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
 export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) =>
-    trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
+    trace.kind === 'named' && isNonPositive(trace)
+      ? { kind: 'named', value: trace.value, label: trace.label, inner: trace.inner, initial: { overwritten: false } }
+      : trace,
   );

@@ -1,60 +1,17 @@
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
+import { constantsAmong, subjectsOf } from './subjects';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
-import { ancestry, chainOf, firstInput, isNonPositive, partsOf, type Trace } from './trace';
+import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
-
-const CAPABILITY =
-  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|(^|_)limit$|is_?(sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
-
-/** The parts of a condition that it tests. A divisor is not tested, as in `n % threads == 0` or `blocks > 0`. */
-function testedParts(trace: Trace): readonly Trace[] {
-  const divides = trace.kind === 'operation' && trace.value === null && ['/', '%', 'divide'].includes(trace.operator);
-  if (!divides) return partsOf(trace);
-  const [dividend, divisor] = trace.operands;
-  return divisor?.value === null ? trace.operands : dividend && dividend.value !== null ? [dividend] : [];
-}
-
-const identities = (traces: Iterable<Trace>): Map<object, string> =>
-  new Map(
-    [...traces].flatMap((part) =>
-      part.kind === 'named' && part.value !== null ? [[part.label.identity, part.label.name] as const] : [],
-    ),
-  );
-
-const testedNames = new WeakMap<Assumption, ReadonlyMap<object, string>>();
-
-function constantsTestedBy(assumption: Assumption): ReadonlyMap<object, string> {
-  const names = testedNames.get(assumption) ?? identities(ancestry(assumption.trace, testedParts));
-  testedNames.set(assumption, names);
-  return names;
-}
-
-const capabilityNames = new WeakMap<Assumption, string | undefined>();
-
-/** The name by which a condition asks what the GPU can do. */
-export function capabilityIn(assumption: Assumption): string | undefined {
-  if (capabilityNames.has(assumption)) return capabilityNames.get(assumption);
-  const names = [...ancestry(assumption.trace)].flatMap((part) => {
-    if (part.kind === 'input')
-      return part.term.origin.source === 'device' || CAPABILITY.test(part.term.origin.name)
-        ? [part.term.origin.name]
-        : [];
-    return part.kind === 'named' && part.value === null && CAPABILITY.test(part.label.name) ? [part.label.name] : [];
-  });
-  capabilityNames.set(assumption, names[0]);
-  return names[0];
-}
 
 const isIllegalAxis = (value: bigint | undefined): boolean =>
   value === 0n || (value !== undefined && value >= 2n ** 31n);
 
 /** An initial 0 or -1 that arrives only by missing every assignment, or what was computed from it. */
 export const isPlaceholder = ({ operand, trace }: Int): boolean =>
-  typeof operand === 'bigint' &&
-  isIllegalAxis(operand) &&
-  [...ancestry(trace)].some(({ kind }) => kind === 'placeholder');
+  typeof operand === 'bigint' && isIllegalAxis(operand) && hasAncestor(trace, ({ kind }) => kind === 'placeholder');
 
 /** An illegal axis that comes of a 0 or a -1 written in the source. */
 function isSentinel({ operand, trace }: Int): boolean {
@@ -62,13 +19,13 @@ function isSentinel({ operand, trace }: Int): boolean {
   return (
     typeof operand === 'bigint' &&
     isIllegalAxis(operand) &&
-    [...ancestry(trace)].some((part) => (part === trace || part.kind === 'named') && isWritten(part))
+    hasAncestor(trace, (part) => (part === trace || part.kind === 'named') && isWritten(part))
   );
 }
 
 const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
   a.some((unknown) => b.includes(unknown));
-const unknownsOf = ({ term }: Assumption): Unknown[] => (term ? unknownsIn(term) : []);
+const unknownsOf = ({ term }: Assumption): readonly Unknown[] => (term ? unknownsIn(term) : []);
 
 /** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
 function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
@@ -97,63 +54,96 @@ function testOneNumber(a: Assumption, b: Assumption): boolean {
 
 const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 
+/** Positions in what `sizesOf` gives. */
+export type Selection = readonly number[];
+export const SIDES = { grid: [0, 1, 2], block: [3, 4, 5] } as const;
+export const SHARED_SIZE: Selection = [6];
+export const ALL_SIZES: Selection = [...SIDES.grid, ...SIDES.block, ...SHARED_SIZE];
+
+export const sizesOf = ({ grid, block, shared }: Observation): Int[] =>
+  (grid.axes as readonly Int[]).concat(block.axes, shared);
+
+const isFallback = ({ operand, trace }: Int): boolean =>
+  typeof operand === 'bigint' && isIllegalAxis(operand) && hasAncestor(trace, ({ kind }) => kind === 'fallback');
+
 /** Judges the paths by which one chain of calls reaches one launch. */
 export class Witnesses {
-  private readonly truths: readonly ReadonlyMap<Term | undefined, boolean>[];
+  private readonly values = new Map<Observation, readonly (bigint | undefined)[]>();
+  private readonly truths = new Map<Observation, ReadonlyMap<Term | undefined, boolean>>();
+  private readonly joint = new Map<string, readonly Assumption[]>();
 
-  constructor(private readonly observations: readonly Observation[]) {
-    this.truths = observations.map(({ state }) => new Map(state.assumptions.map(({ term, truth }) => [term, truth])));
+  constructor(private readonly observations: readonly Observation[]) {}
+
+  private valuesOf(observation: Observation): readonly (bigint | undefined)[] {
+    const { facts } = observation.state;
+    const values =
+      this.values.get(observation) ?? sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, facts)));
+    this.values.set(observation, values);
+    return values;
   }
 
-  private keyOf(observation: Observation, pick: (one: Observation) => readonly Int[]): string {
-    return pick(observation)
-      .map(({ operand }) => onlyValue(rangeOf(operand, observation.state.facts)) ?? '?')
-      .join();
+  private agree(a: Observation, b: Observation, selection: Selection): boolean {
+    if (a === b) return true;
+    const left = this.valuesOf(a);
+    const right = this.valuesOf(b);
+    return selection.every((position) => left[position] === right[position]);
   }
 
-  /** What must be assumed for the picked sizes to be what they are here. */
-  assumedFor(observation: Observation, pick: (one: Observation) => readonly Int[]): readonly Assumption[] {
-    const key = this.keyOf(observation, pick);
-    return jointAssumptions(
-      this.observations.filter((other) => this.keyOf(other, pick) === key).map(({ state }) => state.assumptions),
-    );
+  /** Whether the path took the other outcome of the condition. */
+  private contradicts(observation: Observation, { term, truth }: Assumption): boolean {
+    let truths = this.truths.get(observation);
+    if (!truths) {
+      truths = new Map(observation.state.assumptions.map((own) => [own.term, own.truth]));
+      this.truths.set(observation, truths);
+    }
+    return truths.get(term) === !truth;
+  }
+
+  /** What must be assumed for the selected sizes to be what they are here. */
+  assumedFor(observation: Observation, selection: Selection): readonly Assumption[] {
+    const agreements = this.observations.map((other) => this.agree(observation, other, selection));
+    const key = agreements.join();
+    const assumed =
+      this.joint.get(key) ??
+      jointAssumptions(this.observations.filter((_, i) => agreements[i]).map(({ state }) => state.assumptions));
+    this.joint.set(key, assumed);
+    return assumed;
   }
 
   /** The second condition is tested only on the first one's side, as in an `else if`. */
   private isNested(outer: Assumption, inner: Assumption): boolean {
-    const otherSide = this.observations.filter((_, i) => this.truths[i]?.get(outer.term) === !outer.truth);
+    const otherSide = this.observations.filter((other) => this.contradicts(other, outer));
     // Each path that makes a call gets an unknown of its own, so conditions are compared by name.
     const repeatsInner = (other: Assumption): boolean => other.term !== outer.term && nameIn(other) === nameIn(inner);
     return otherSide.length > 0 && !otherSide.some(({ state }) => state.assumptions.some(repeatsInner));
   }
 
-  /** Why the picked sizes, taken together, are no witness to a fault. */
-  doubtAbout(observation: Observation, pick: (one: Observation) => readonly Int[]): string | undefined {
-    const sizes = pick(observation).filter(({ operand }) => typeof operand === 'bigint');
-    const isFallback = ({ operand, trace }: Int): boolean =>
-      typeof operand === 'bigint' &&
-      isIllegalAxis(operand) &&
-      [...ancestry(trace)].some(({ kind }) => kind === 'fallback');
+  /** Why the selected sizes, taken together, are no witness to a fault. */
+  doubtAbout(observation: Observation, selection: Selection): string | undefined {
+    const sizes = sizesOf(observation).filter(({ operand }, i) => typeof operand === 'bigint' && selection.includes(i));
     if (sizes.some(isFallback)) return 'it comes of what a function returns when it has no answer';
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
-    const assumed = this.assumedFor(observation, pick);
-    const own = identities(sizes.flatMap(({ trace }) => [...ancestry(trace)]));
-    for (const assumption of own.size > 0 ? assumed : [])
-      for (const [identity, name] of constantsTestedBy(assumption))
-        if (own.has(identity)) return `a condition that is not known tests \`${name}\``;
 
+    const differing = this.observations.filter((other) => !this.agree(observation, other, selection));
+    const isDefault = ({ operand, trace }: Int): boolean =>
+      trace.kind === 'literal' && (operand === 0n || operand === 1n);
+    if (differing.length === 0 && sizes.every(isDefault)) return undefined;
+
+    const assumed = this.assumedFor(observation, selection);
+    const own = new Map<object, string>();
+    for (const { trace } of sizes) constantsAmong(ancestry(trace), own);
+    for (const assumption of own.size > 0 ? assumed : []) {
+      const { constants } = subjectsOf(assumption);
+      for (const identity of constants.keys())
+        if (own.has(identity)) return `a condition that is not known tests \`${constants.get(identity)}\``;
+    }
     const tested = sizes.find(({ operand }) => assumed.some((assumption) => comparesUnseenWith(assumption, operand)));
     if (tested) return `a condition that is not known tests ${tested.trace.value}`;
 
-    const key = this.keyOf(observation, pick);
-    const choosing = assumed.filter(
-      ({ term, truth }) =>
-        term &&
-        this.observations.some((other, i) => this.truths[i]?.get(term) === !truth && this.keyOf(other, pick) !== key),
-    );
+    const choosing = assumed.filter((one) => one.term && differing.some((other) => this.contradicts(other, one)));
     const [first] = choosing;
     if (!first) return undefined;
-    if (sizes.some(isSentinel) && pick(observation)[0] !== observation.shared)
+    if (sizes.some(isSentinel) && selection !== SHARED_SIZE)
       return `it is what one outcome of a test of \`${nameIn(first)}\` falls back to`;
     const onPath = assumed.filter(({ term }) => observation.state.assumptions.some((own) => own.term === term));
     for (const choice of choosing) {

@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { MeasureResult } from '../analysis/analyzer';
+import { tuneEngine } from '../boot/tuning';
 import { Projects } from './projects';
 import type { Call, FromWorker, ParamsOf, ResultOf, ToWorker, WorkerData } from './worker-messages';
 
@@ -14,9 +14,7 @@ const { cancelledCheck } = workerData as WorkerData;
 const projects = new Projects();
 const measurements = new Map<number, AbortController>();
 
-// Optimising the parser's WebAssembly costs more memory than it wins back in time on single files. A changed flag
-// voids the code cache of Node's own modules, so it is set only now that they are loaded.
-setFlagsFromString('--liftoff-only');
+tuneEngine();
 
 let queue = projects.loadParser();
 port.on('message', (message: ToWorker) => {

@@ -10,3 +10,10 @@ export function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) =
   for (const item of items) appendTo(groups, keyOf(item), item);
   return groups;
 }
+
+/** Several times as fast as `new Map(map)`, which makes an array of each entry. */
+export function copyOf<Key, Value>(map: ReadonlyMap<Key, Value>): Map<Key, Value> {
+  const copy = new Map<Key, Value>();
+  map.forEach((value, key) => copy.set(key, value));
+  return copy;
+}

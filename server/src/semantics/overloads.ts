@@ -1,6 +1,6 @@
 import type { Expression, FunctionDeclaration, TypeSyntax } from '../syntax/ast';
 import { resolveArguments, resolveType } from './lookup';
-import { derivesFrom, hasUnknownBase } from './records';
+import { conversionsOf, derivesFrom, hasUnknownBase } from './records';
 import type { FunctionEntity, Functions, Scope } from './scope';
 import { lastName, plainName } from './syntax-queries';
 import { bindArguments, deduceType, type Deductions, deductionsFor, unknownArgument, withDefaults } from './templates';
@@ -49,7 +49,7 @@ export const declarationsOf = (entity: FunctionEntity): FunctionDeclaration[] =>
 ];
 
 export const hasSpecifier = (entity: FunctionEntity, specifier: string): boolean =>
-  declarationsOf(entity).some(({ specifiers }) => specifiers.has(specifier));
+  entity.declaration.specifiers.has(specifier) || entity.prototypes.some(({ specifiers }) => specifiers.has(specifier));
 
 export const defaultArgument = (entity: FunctionEntity, index: number): Expression | undefined =>
   declarationsOf(entity)
@@ -81,7 +81,7 @@ function rankOf(argument: Type, parameter: Type): Rank {
   if (same) return Rank.Exact;
   if (from.kind === 'record') {
     if (to.kind === 'record' && derivesFrom(from, to)) return Rank.Conversion;
-    const converts = [...from.members.names.keys()].some((name) => /^operator \w/.test(name));
+    const converts = conversionsOf(from).length > 0;
     if (converts || same === undefined || hasUnknownBase(from)) return Rank.Unknown;
   }
   if (to.kind === 'record') {
@@ -139,7 +139,7 @@ function instantiate(
     if (inSignature ? blind || !fallback : !fallback && blind) deductions.set(name, unknownArgument(parameter));
   }
   const binding = bindArguments(parameters, explicit ?? [], scope, deductions);
-  return binding && { entity, declaration, ...binding };
+  return binding && { entity, declaration, scope: binding.scope, args: binding.args };
 }
 
 function mentionsType(type: TypeSyntax, name: string): boolean {
@@ -257,7 +257,9 @@ function beats(a: Candidate, b: Candidate): boolean {
 }
 
 export function resolveOverload(functions: Functions, argumentTypes: readonly Type[]): Resolution {
-  const candidates = functions.overloads.flatMap((entity) => candidateFor(entity, functions, argumentTypes) ?? []);
+  const candidates = functions.overloads
+    .map((entity) => candidateFor(entity, functions, argumentTypes))
+    .filter((candidate) => candidate !== undefined);
   if (candidates.length === 0) return { kind: 'none' };
   const best = candidates.find((a) => candidates.every((b) => a === b || beats(a, b)));
   const instance = best && specialised(best.instance);

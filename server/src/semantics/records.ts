@@ -187,3 +187,12 @@ export function typeOfField(field: FieldEntity): Type {
   if (!type) fieldTypes.set(field, (type = resolveType(field.declaration.type, field.scope)));
   return type;
 }
+
+const conversions = new WeakMap<RecordType, readonly string[]>();
+
+/** The names of the class's own conversion operators. */
+export function conversionsOf(type: RecordType): readonly string[] {
+  const names = conversions.get(type) ?? [...type.members.names.keys()].filter((name) => /^operator \w/.test(name));
+  conversions.set(type, names);
+  return names;
+}

@@ -1,11 +1,11 @@
 import type { Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
-export const lastName = (name: Name): string => name.parts.at(-1)?.name ?? '';
+export const lastName = ({ parts }: Name): string => parts[parts.length - 1]?.name ?? '';
 
 /** The name's text if it has no qualifier and no template arguments. */
 export function plainName(name: Name): string | undefined {
-  const [part] = name.parts;
+  const part = name.parts[0];
   return name.parts.length === 1 && !name.global && !part?.args ? part?.name : undefined;
 }
 

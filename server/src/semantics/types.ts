@@ -191,9 +191,19 @@ export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean |
   return isFullyKnown(left) && isFullyKnown(right) ? left === right : undefined;
 }
 
-export const sameType = (a: Type, b: Type): boolean | undefined =>
-  (a === b && (a.kind === 'int' || a.kind === 'float')) ||
-  sameTemplateValue({ kind: 'type', type: a }, { kind: 'type', type: b });
+function isKnownType(type: Type): boolean {
+  if (type.kind === 'array' && type.length === undefined) return false;
+  if ('inner' in type) return isKnownType(type.inner);
+  return type.kind === 'void' || (type.kind !== 'function' && type.kind !== 'unknown' && isFullyKnown(type.name));
+}
+
+/** Undefined where it cannot be told. */
+export function sameType(a: Type, b: Type): boolean | undefined {
+  if (a === b && (a.kind === 'int' || a.kind === 'float')) return true;
+  if (!isKnownType(a) || !isKnownType(b)) return undefined;
+  if (a.kind === 'pointer' && b.kind === 'pointer') return a.constant === b.constant && sameType(a.inner, b.inner);
+  return a === b || (a.kind === b.kind && typeName(a) === typeName(b));
+}
 
 export const flattened = (values: readonly TemplateValue[]): TemplateValue[] =>
   values.flatMap((value) => (value.kind === 'pack' ? value.items : [value]));

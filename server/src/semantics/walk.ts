@@ -77,39 +77,40 @@ export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
 }
 
 /** The node and all within it, in source order. It uses no recursion, since `else if` chains are deep. */
-export function descendantsOf(root: SyntaxNode): SyntaxNode[] {
+export function descendantsOf(root: SyntaxNode, enters: (node: SyntaxNode) => boolean = () => true): SyntaxNode[] {
   const found: SyntaxNode[] = [];
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     found.push(node);
-    for (const child of childrenOf(node).toReversed()) pending.push(child);
+    const children = childrenOf(node);
+    for (let i = children.length - 1; i >= 0; i--) if (enters(children[i]!)) pending.push(children[i]!);
   }
   return found;
 }
 
-const PLAIN_KINDS = new Set<SyntaxNode['kind']>([
-  'name',
-  'number',
-  'character',
-  'string',
-  'boolean',
-  'null',
-  'this',
-  'unary',
-  'binary',
-  'logical',
-  'member',
-  'index',
-  'cast',
-  'sizeof',
-]);
-
-const plainness = new WeakMap<Expression, boolean>();
-
 /** It has no call, assignment or choice, so evaluating it needlessly does no harm. */
 export function isPlain(expression: Expression): boolean {
-  let plain = plainness.get(expression);
-  if (plain === undefined)
-    plainness.set(expression, (plain = descendantsOf(expression).every(({ kind }) => PLAIN_KINDS.has(kind))));
-  return plain;
+  switch (expression.kind) {
+    case 'name':
+    case 'number':
+    case 'character':
+    case 'string':
+    case 'boolean':
+    case 'null':
+    case 'this':
+    case 'sizeof':
+      return true;
+    case 'unary':
+    case 'cast':
+      return isPlain(expression.operand);
+    case 'binary':
+    case 'logical':
+      return isPlain(expression.right) && isPlain(expression.left);
+    case 'member':
+      return isPlain(expression.object);
+    case 'index':
+      return isPlain(expression.index) && isPlain(expression.object);
+    default:
+      return false;
+  }
 }

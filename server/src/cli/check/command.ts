@@ -1,5 +1,6 @@
 import { type Analyzer, createAnalyzer } from '../../analysis/analyzer';
 import type { Report } from '../../analysis/report';
+import { tuneEngine } from '../../boot/tuning';
 import { formatPlural } from '../../gpu/format';
 import type { Severity } from '../../rules/rule';
 import { CannotRunError } from '../../workspace/errors';
@@ -27,6 +28,7 @@ export async function runCheck(given: readonly string[], flags: CheckFlags): Pro
   const workingFolder = process.cwd();
   const paths = absolutePaths(given.length > 0 ? given : ['.']);
   const root = findRoot(workingFolder, paths);
+  tuneEngine();
   const analyzer = await createAnalyzer({ root, settings: settingsFromFlags(flags) });
   const { problems, warnings } = analyzer.configuration();
   for (const { message } of warnings) printDiagnosis(`warning: ${message}`);

@@ -1,0 +1,13 @@
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * Tunes V8 for short runs through much code, in which its optimisers would take more processor time than the analysis.
+ * A changed flag voids every code cache, Node's own too, so call this once the modules are loaded.
+ */
+export function tuneEngine(): void {
+  setFlagsFromString('--liftoff-only');
+  setFlagsFromString('--no-turbo-inlining');
+  // Later versions have a cheaper optimiser before this one, and complain of the flag.
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=200000');
+  for (const flag of (process.env.XF ?? '').split(' ')) if (flag) setFlagsFromString(flag);
+}
