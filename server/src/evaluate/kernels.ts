@@ -9,6 +9,7 @@ import {
   BOOL,
   decayed,
   flattened,
+  INT,
   isFullyKnown,
   type TemplateValue,
   templateValueName,
@@ -24,11 +25,12 @@ import type { ElementGuard, Kernel } from './launch';
 import type { Observation } from './launches';
 import type { Machine } from './machine';
 import { signature } from './merge';
+import { rangeOf } from './ranges';
 import { sizeOf } from './sizes';
 import { type StaticShared, staticSharedOf } from './static-shared';
-import { operandKey, withoutCasts } from './terms';
+import { operandKey, unknownsIn, withoutCasts } from './terms';
 import { chainOf, hasAncestor } from './trace';
-import type { Int } from './values';
+import type { Int, Value } from './values';
 
 /** What holds for an instantiation, however it is launched. */
 export interface Summary {
@@ -269,13 +271,19 @@ export class Kernels {
       mentionsAny(body, this.m.session.index.namesReaching(BLOCK_INDEX)) &&
       !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));
     if (!readsShared && !mayGuard) return NO_FINDINGS;
+    // Only a guard's bound is reported in the launch's own terms. To all else, unknowns of one kind and range are alike.
+    const describe = (value: Value): string => {
+      if (value.kind !== 'int') return value.kind === 'aggregate' ? signature(value, true) : '';
+      if (mayGuard || typeof value.operand === 'bigint') return signature(value, true);
+      const { min, max } = rangeOf(value.operand, state.facts);
+      const isInput = unknownsIn(value.operand).every(({ origin }) => origin.source === 'data');
+      return `${min > 0n ? min : '…'}..${max < INT.max ? max : '…'} ${isInput}`;
+    };
     const key = [
       keyOfKernel(instance),
       signature(shared, false),
       mayGuard,
-      ...[...block.axes, ...args].map((value) =>
-        value.kind === 'int' || value.kind === 'aggregate' ? signature(value, true) : '',
-      ),
+      ...[...block.axes, ...args].map(describe),
     ].join(' ');
     const cached = this.findings.get(key);
     if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
