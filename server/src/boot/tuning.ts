@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function tuneEngine(): void {
   setFlagsFromString('--liftoff-only');
+  setFlagsFromString('--always-sparkplug');
   setFlagsFromString('--no-turbo-inlining');
   // Later versions have a cheaper optimiser before this one, and complain of the flag.
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=200000');

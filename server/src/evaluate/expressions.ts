@@ -6,6 +6,7 @@ import { CHAR, INT, pointerTo, SIZE, type Type, UNKNOWN } from '../semantics/typ
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
+import type { Expansion } from '../syntax/token';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
@@ -42,15 +43,16 @@ import {
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 /** Names the value after the object-like macro whose whole body the expression is. */
-function withMacroName(value: Value, expression: Expression): Value {
+function withMacroName(value: Value, expression: Expression, { definition, macro }: Expansion): Value {
   const { tokens, from, to } = expression;
-  const expansion = tokens[from]?.expansion;
-  if (!expansion) return value;
-  const { definition, macro } = expansion;
-  if (definition.file.text[definition.end] === '(') return value;
-  const inBody = (i: number): boolean => tokens[i]?.expansion?.definition === definition;
-  if (!inBody(to - 1) || inBody(from - 1) || inBody(to)) return value;
-  return labelled(value, { name: macro, role: 'macro', identity: definition, at: definition, expression });
+  const isWholeBody =
+    definition.file.text[definition.end] !== '(' &&
+    tokens[to - 1]!.expansion?.definition === definition &&
+    tokens[from - 1]?.expansion?.definition !== definition &&
+    tokens[to]?.expansion?.definition !== definition;
+  return isWholeBody
+    ? labelled(value, { name: macro, role: 'macro', identity: definition, at: definition, expression })
+    : value;
 }
 
 export function pass(m: Machine, node: Expression, scope: Scope): Passed {
@@ -65,7 +67,9 @@ export function pass(m: Machine, node: Expression, scope: Scope): Passed {
     if (value.kind === 'reference') place = value.place;
   }
   value = place ? read(m, place) : (value ?? NOTHING);
-  return { value: withMacroName(value, node), place: place?.root.kind === 'value' ? undefined : place, node };
+  const expansion = node.tokens[node.from]?.expansion;
+  if (expansion) value = withMacroName(value, node, expansion);
+  return { value, place: place?.root.kind === 'value' ? undefined : place, node };
 }
 
 export const evaluate = (m: Machine, expression: Expression, scope: Scope): Value => decay(pass(m, expression, scope));

@@ -1,3 +1,4 @@
+import { groupBy } from '../semantics/collections';
 import type { Local } from '../semantics/scope';
 import { templateValueName, UNKNOWN } from '../semantics/types';
 import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES, THRIFTY_STEPS } from './budgets';
@@ -9,7 +10,7 @@ import { hull, rangeOf } from './ranges';
 import { type Cell, EMPTY, jointAssumptions, type State } from './state';
 import { operandKey, type Origin } from './terms';
 import { firstInput } from './trace';
-import { type Closure, type Place, reference, tracesOf, type Value } from './values';
+import { type Closure, NOTHING, type Place, reference, tracesOf, type Value } from './values';
 
 const placeKey = ({ root, path }: Place): string => {
   const own =
@@ -175,13 +176,18 @@ function joinAttempts(states: readonly State[], alike: () => boolean): State['at
   return joined;
 }
 
+function allHold(states: readonly State[], slot: number, cell: Cell): boolean {
+  for (let i = 1; i < states.length; i++) if (states[i]!.cells[slot] !== cell) return false;
+  return true;
+}
+
 function joinStates(m: Machine, states: readonly State[], isLive: (local: Local) => boolean = () => true): State {
   const [first] = states;
   if (!first) throw new Error('nothing to join');
   if (states.length === 1) return first;
   let rewritten = false;
   const cells = first.cells.map((cell, slot): Cell => {
-    if (states.every((state) => state.cells[slot] === cell) || !isLive(cell.local)) return cell;
+    if (allHold(states, slot, cell) || !isLive(cell.local)) return cell;
     const exposed = states.find((state) => state.cells[slot]?.exposed)?.cells[slot];
     rewritten ||= exposed !== undefined;
     if (exposed) return exposed;
@@ -236,27 +242,24 @@ export interface Interest {
   feedsLaunch(local: Local): boolean;
 }
 
-function groupBy(
+function groupStates(
   states: readonly State[],
   slots: readonly number[],
   precise: (slot: number) => boolean,
   coarse: boolean,
 ): State[][] {
-  const groups = new Map<string, State[]>();
-  for (const state of states) {
-    let key = slots
-      .map((slot) => signature(state.cells[slot]?.value ?? { kind: 'void', type: UNKNOWN }, precise(slot)))
-      .join('\n');
-    if (!coarse) {
-      for (const [global, value] of state.globals)
-        if (signature(value, false)) key += `\n${global.firstDeclared?.text}=${signature(value, false)}`;
-      if (state.refusalPending) key += '\nrefused';
-    }
-    const group = groups.get(key);
-    if (group) group.push(state);
-    else groups.set(key, [state]);
-  }
-  return [...groups.values()];
+  if (slots.length === 0 && states.every((state) => state.globals.size === 0 && !state.refusalPending))
+    return [states.slice()];
+  const keyOf = ({ cells, globals, refusalPending }: State): string => {
+    let key = '';
+    for (const slot of slots) key += `${signature(cells[slot]?.value ?? NOTHING, precise(slot))}\n`;
+    if (coarse) return key;
+    globals.forEach((value, global) => {
+      if (signature(value, false)) key += `\n${global.firstDeclared?.text}=${signature(value, false)}`;
+    });
+    return refusalPending ? `${key}\nrefused` : key;
+  };
+  return [...groupBy(states, keyOf).values()];
 }
 
 function constantsIn(value: Value | undefined, path: string, found: Map<string, string>): Map<string, string> {
@@ -290,9 +293,7 @@ export function mergeStates(m: Machine, states: readonly State[], interest: Inte
   const [first] = states;
   if (!first || states.length === 1) return states;
   m.step(states.length);
-  const differing = first.cells.filter(
-    (cell, slot) => states.some((state) => state.cells[slot] !== cell) && interest.isLive(cell.local),
-  );
+  const differing = first.cells.filter((cell, slot) => !allHold(states, slot, cell) && interest.isLive(cell.local));
   const slotsOf = (cells: readonly Cell[]): number[] => cells.map(({ local }) => local.slot);
   const feeding = differing.filter(({ local }) => interest.feedsLaunch(local));
   // A unit that has already taken long keeps paths apart only for the numbers that launches use.
@@ -303,17 +304,17 @@ export function mergeStates(m: Machine, states: readonly State[], interest: Inte
     ),
   );
   const essential = slotsOf(thrifty ? feeding.filter(({ value }) => value.type.kind !== 'array') : feeding);
-  let groups = groupBy(
+  let groups = groupStates(
     states,
     thrifty ? essential : slotsOf(differing),
     (slot) => !thrifty && precise.has(slot),
     false,
   );
-  if (groups.length > PRECISE_STATES && !thrifty) groups = groupBy(states, slotsOf(differing), () => false, false);
-  if (groups.length > PLENTY_OF_STATES && !thrifty) groups = groupBy(states, essential, () => false, false);
+  if (groups.length > PRECISE_STATES && !thrifty) groups = groupStates(states, slotsOf(differing), () => false, false);
+  if (groups.length > PLENTY_OF_STATES && !thrifty) groups = groupStates(states, essential, () => false, false);
   if (groups.length > PRECISE_STATES) groups = joinPartlyKnown(groups, essential);
   for (let oldest = 0; groups.length > MAX_STATES; oldest++)
-    groups = groupBy(states, essential.slice(oldest), () => false, true);
+    groups = groupStates(states, essential.slice(oldest), () => false, true);
   if (groups.length === states.length) return states;
   return m.unjournaled(() =>
     groups.map((group) => {

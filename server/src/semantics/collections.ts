@@ -17,3 +17,13 @@ export function copyOf<Key, Value>(map: ReadonlyMap<Key, Value>): Map<Key, Value
   map.forEach((value, key) => copy.set(key, value));
   return copy;
 }
+
+/** Keeps each result for as long as its key lives. */
+export function memoised<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined && !results.has(key)) results.set(key, (result = compute(key)));
+    return result as Result;
+  };
+}

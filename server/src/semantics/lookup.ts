@@ -61,6 +61,7 @@ function isDeclaredAfter(entity: Entity, use: Token | undefined): boolean {
 
 export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
   for (let current: Scope | undefined = scope; current; current = current.parent) {
+    if (current.names.size === 0 && current.kind === 'block' && current.usings.length === 0) continue;
     const entity = lookUpMember(name, current);
     if (entity && !isDeclaredAfter(entity, use)) return entity;
   }

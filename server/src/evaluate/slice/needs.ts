@@ -48,6 +48,7 @@ export class Needs {
   /** What is read after a call of what an argument gives the callee a way to write, in the parameter's terms. */
   through({ part, writes, opaque }: Argument, position: number): readonly Reach[] {
     if (opaque) return [WHOLE];
+    if (writes.length === 0) return NONE;
     const write = writes.find((one) => this.isChangedBy(one, position));
     if (!write || !part) return write ? [WHOLE] : NONE;
     const start = part.address ? [THROUGH] : [];

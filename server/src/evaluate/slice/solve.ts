@@ -55,9 +55,11 @@ class Solver {
 
   private settle(): void {
     const { actions } = this.outline;
-    for (let before = -1; before !== this.needs.version + this.keptCount;) {
-      before = this.needs.version + this.keptCount;
-      for (let i = actions.length - 1; i >= 0; i--) this.review(actions[i]!);
+    // Round and round, from the last to the first, until each has been reviewed since the last change.
+    for (let i = actions.length - 1, quiet = 0; quiet < actions.length; i = (i || actions.length) - 1) {
+      const before = this.needs.version + this.keptCount;
+      this.review(actions[i]!);
+      quiet = before === this.needs.version + this.keptCount ? quiet + 1 : 0;
     }
   }
 
@@ -201,6 +203,8 @@ class Solver {
 
   private followCall(call: SlicedCall, action: Action): void {
     const slices = this.slicesOf(call, action);
+    const earlier = this.callees.get(call.node);
+    if (earlier && slices?.every((slice, i) => slice === earlier[i])) return;
     if (slices) this.callees.set(call.node, slices);
     else this.callees.delete(call.node);
     call.args.forEach((argument, position) => {
