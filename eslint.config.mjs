@@ -4,16 +4,17 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const PURE_LAYERS = ['syntax', 'gpu', 'semantics', 'models', 'evaluate', 'rules'];
+const PURE_LAYERS = ['common', 'syntax', 'gpu', 'semantics', 'models', 'evaluate', 'rules'];
 
 /** The layers of server/src, and the others that each may import. */
 const LAYERS = {
   boot: [],
-  syntax: [],
-  gpu: [],
-  semantics: ['syntax'],
-  models: ['syntax', 'gpu', 'semantics', 'evaluate'],
-  evaluate: ['syntax', 'gpu', 'semantics', 'models'],
+  common: [],
+  syntax: ['common'],
+  gpu: ['common'],
+  semantics: ['common', 'syntax'],
+  models: ['common', 'syntax', 'gpu', 'semantics', 'evaluate'],
+  evaluate: ['common', 'syntax', 'gpu', 'semantics', 'models'],
   rules: PURE_LAYERS,
   workspace: PURE_LAYERS,
   compiler: [...PURE_LAYERS, 'workspace'],

@@ -1,8 +1,9 @@
+import { distinctBy } from '../common/collections';
 import type { Named } from '../evaluate/formula';
 import type { Config } from '../evaluate/launch';
 import { sizesOf } from '../rules/constants';
 import { nodesOf } from '../rules/formulas';
-import { distinctBy, isInUserFile, spanKey } from '../rules/spans';
+import { isInUserFile, spanKey } from '../rules/spans';
 
 /** The names behind a config's sizes and its kernel's tiles, each once. Any of them may change its occupancy. */
 export function feedersOf(config: Config): Named[] {

@@ -1,3 +1,4 @@
+import { appendTo } from '../common/collections';
 import type { Config, Kernel, Launch, Size } from '../evaluate/launch';
 import { sizesOf } from '../rules/constants';
 import { inputsOf } from '../rules/formulas';
@@ -122,10 +123,4 @@ export function inactiveEverywhere(results: readonly UnitResult[]): Map<string, 
     if (units.size === readers.get(path)) appendTo(byFile, path, launch);
   }
   return byFile;
-}
-
-export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

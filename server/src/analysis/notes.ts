@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections';
 import { formatPlural } from '../gpu/format';
 import { isInUserFile } from '../rules/spans';
 import { positionOf } from '../syntax/lines';
@@ -65,12 +66,8 @@ export function notesOfSkippedUnit(workspace: Workspace, main: SourceFile): stri
 }
 
 export function inactiveNotes(launches: readonly InactiveLaunch[]): string[] {
-  const linesByCondition = new Map<string, number[]>();
-  for (const { span, condition } of launches) {
-    if (!linesByCondition.has(condition)) linesByCondition.set(condition, []);
-    linesByCondition.get(condition)!.push(positionOf(span.file, span.start).line);
-  }
-  return [...linesByCondition].map(([condition, lines]) => {
+  return [...groupBy(launches, ({ condition }) => condition)].map(([condition, group]) => {
+    const lines = group.map(({ span }) => positionOf(span.file, span.start).line);
     const listed = lines.slice(0, MAX_LISTED_LINES).join(', ') + (lines.length > MAX_LISTED_LINES ? ', …' : '');
     const [place, verb] = lines.length === 1 ? ['line', 'was'] : ['lines', 'were'];
     const count = formatPlural(lines.length, 'inactive launch', 'inactive launches');

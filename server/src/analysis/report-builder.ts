@@ -1,3 +1,4 @@
+import { appendTo } from '../common/collections';
 import type { Compiler } from '../compiler/compiler';
 import type { Config } from '../evaluate/launch';
 import { isInUserFile } from '../rules/spans';
@@ -9,7 +10,7 @@ import { locationOf } from '../workspace/location';
 import type { Workspace } from '../workspace/workspace';
 import { feedersOf } from './feeders';
 import { type LaunchContext, reportLaunch } from './launch-report';
-import { appendTo, inactiveEverywhere, type MergedLaunch, mergeLaunches } from './merge';
+import { inactiveEverywhere, type MergedLaunch, mergeLaunches } from './merge';
 import { addUnitNotes, inactiveNotes } from './notes';
 import { describeFailure, type Run } from './plan';
 import type { ConfigReport, Diagnostic, FileReport, LaunchReport, Location, Report } from './report';

@@ -1,17 +1,15 @@
+import { appendTo, memoised } from '../common/collections';
 import type { Launch } from '../evaluate/launch';
 import type { Finding } from '../rules/rule';
 import { silences, type Suppression, suppressionsOf } from '../rules/suppressions';
 import { positionOf } from '../syntax/lines';
 import type { SourceFile, Span } from '../syntax/source';
-import { appendTo } from './merge';
 
 interface FileSuppressions {
   readonly all: readonly Suppression[];
   readonly byLine: ReadonlyMap<number, readonly Suppression[]>;
   readonly manyLines: readonly Suppression[];
 }
-
-const indexes = new WeakMap<SourceFile, FileSuppressions>();
 
 /** Applies suppression comments during one check, and remembers which of them did something. */
 export class Silencer {
@@ -36,20 +34,17 @@ function near(span: Span): Suppression[] {
   return [...manyLines, ...lines.flatMap((line) => byLine.get(line) ?? [])];
 }
 
-function indexOf(file: SourceFile): FileSuppressions {
-  if (!indexes.has(file)) {
-    const all = suppressionsOf(file);
-    const byLine = new Map<number, Suppression[]>();
-    const manyLines: Suppression[] = [];
-    for (const suppression of all) {
-      const [first, last] = linesOf(suppression.covers);
-      if (first === last) appendTo(byLine, first, suppression);
-      else manyLines.push(suppression);
-    }
-    indexes.set(file, { all, byLine, manyLines });
+const indexOf = memoised((file: SourceFile): FileSuppressions => {
+  const all = suppressionsOf(file);
+  const byLine = new Map<number, Suppression[]>();
+  const manyLines: Suppression[] = [];
+  for (const suppression of all) {
+    const [first, last] = linesOf(suppression.covers);
+    if (first === last) appendTo(byLine, first, suppression);
+    else manyLines.push(suppression);
   }
-  return indexes.get(file)!;
-}
+  return { all, byLine, manyLines };
+});
 
 function linesOf({ file, start, end }: Span): [number, number] {
   return [positionOf(file, start).line, positionOf(file, end).line];

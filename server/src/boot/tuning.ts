@@ -10,5 +10,4 @@ export function tuneEngine(): void {
   setFlagsFromString('--no-turbo-inlining');
   // Later versions have a cheaper optimiser before this one, and complain of the flag.
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=200000');
-  for (const flag of (process.env.XF ?? '').split(' ')) if (flag) setFlagsFromString(flag);
 }

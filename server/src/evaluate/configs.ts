@@ -1,5 +1,5 @@
+import { groupBy } from '../common/collections';
 import type { Triple } from '../gpu/gpu';
-import { groupBy } from '../semantics/collections';
 import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
 import { MAX_CONFIGS } from './budgets';
@@ -9,9 +9,9 @@ import { keyOfKernel } from './kernels';
 import type { Caller, Cluster, Config, Shape } from './launch';
 import type { Dimensions, Observation } from './launches';
 import { lost } from './machine';
-import { signature } from './merge';
 import { onlyValue, rangeOf } from './ranges';
 import type { Session } from './session';
+import { signature } from './signature';
 import { argumentOf, argumentOrLaunch, sizeOf } from './sizes';
 import { INITIAL_STATE } from './state';
 import { capabilityTestedBy } from './subjects';

@@ -13,9 +13,18 @@ import { lost, type Machine } from './machine';
 import { addressOf, partOf, read, write, zeroOf } from './memory';
 import { EMPTY } from './state';
 import { callUnseen } from './unseen-calls';
-import { constant, type Int, labelled, markedAsInitial, type Passed, type Place, retraced, type Value } from './values';
+import {
+  AXES,
+  constant,
+  type Int,
+  labelled,
+  markedAsInitial,
+  type Passed,
+  type Place,
+  retraced,
+  type Value,
+} from './values';
 
-const AXES = ['x', 'y', 'z'] as const;
 export const constructorsOf = (type: RecordType): Functions | undefined => {
   const member = type.declaration.name && type.members.names.get(lastName(type.declaration.name));
   return member?.kind === 'functions' ? member : undefined;

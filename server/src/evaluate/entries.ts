@@ -13,11 +13,13 @@ import { AUTO, decayed, pointerTo, type Type, typeName, UNKNOWN, withoutReferenc
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
+import { runFunction } from './bodies';
 import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
-import { type Binding, hasOuterNames, runFunction } from './invoke';
+import { hasOuterNames } from './invoke';
 import { lost, type Machine } from './machine';
+import type { Binding } from './parameters';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
 import { NOTHING_WANTED } from './slice/slice';

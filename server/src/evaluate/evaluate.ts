@@ -1,4 +1,4 @@
-import { groupBy } from '../semantics/collections';
+import { groupBy } from '../common/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Declaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';

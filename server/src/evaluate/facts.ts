@@ -1,4 +1,4 @@
-import { copyOf } from '../semantics/collections';
+import { copyOf } from '../common/collections';
 import type { Range, Term } from './terms';
 
 const MAX_RECENT = 24;

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { resolveType } from '../semantics/lookup';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
 import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
@@ -127,14 +128,13 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   return shared ? 'may be set by another file' : value;
 }
 
-const types = new WeakMap<VariableEntity, Type>();
+const typeOfGlobal = memoised(({ declaration, scope }: VariableEntity): Type => resolveType(declaration.type, scope));
 
 export function globalValue(m: Machine, entity: VariableEntity): Value {
   const assigned = m.state.globals.get(entity);
   if (assigned) return assigned;
   const { globals } = m.session;
-  const type = types.get(entity) ?? resolveType(entity.declaration.type, entity.scope);
-  types.set(entity, type);
+  const type = typeOfGlobal(entity);
   const shared = entity.declaration.specifiers.has('__shared__')
     ? m.kernel?.sharedArray(m, entity.declaration, type)
     : undefined;

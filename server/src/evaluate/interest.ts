@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Local } from '../semantics/scope';
 import { mentionsOf } from '../semantics/syntax-queries';
 import type { Body } from '../syntax/ast';
@@ -7,19 +8,14 @@ import type { Interest } from './merge';
 
 export const EVERYTHING: Interest = { isLive: () => true, feedsLaunch: () => true };
 
-const lastMentions = new WeakMap<Body, ReadonlyMap<string, number>>();
-
-function lastMentionsIn(body: Body): ReadonlyMap<string, number> {
-  const cached = lastMentions.get(body);
-  if (cached) return cached;
+const lastMentionsIn = memoised((body: Body): ReadonlyMap<string, number> => {
   const positions = new Map<string, number>();
   for (let i = body.from; i < body.to; i++) {
     const token = body.tokens[i];
     if (token?.kind === 'identifier') positions.set(token.text, i);
   }
-  lastMentions.set(body, positions);
   return positions;
-}
+});
 
 /** Which variables are worth keeping paths apart for, at a token of the running function. */
 export function interestAt(m: Machine, range: TokenRange, position: number): Interest {

@@ -1,97 +1,18 @@
-import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
-import { defaultArgument, type FunctionInstance, hasSpecifier } from '../semantics/overloads';
-import { basesOf, ownFields, typeOfField } from '../semantics/records';
-import type { Scope } from '../semantics/scope';
-import { isConstType, lastName } from '../semantics/syntax-queries';
-import { AUTO, BOOL, decayed, type RecordType, type Type, UNKNOWN, VOID } from '../semantics/types';
-import type { Body, FunctionDeclaration, Parameter } from '../syntax/ast';
-import type { Token, TokenRange } from '../syntax/token';
+import { resolveType } from '../semantics/lookup';
+import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
+import { lastName } from '../semantics/syntax-queries';
+import { AUTO, UNKNOWN, VOID } from '../semantics/types';
+import type { Body, FunctionDeclaration } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
 import { escapeAliases } from './aliases';
+import { runFunction } from './bodies';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
-import { construct, initialiseFields, runConstructor } from './constructors';
-import { pass, passAll } from './expressions';
-import { convert, initialise } from './initialise';
-import { EVERYTHING } from './interest';
-import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
-import { partPlace, peek, pointee, write } from './memory';
-import { mergeStates } from './merge';
+import { type Machine, type Outcome } from './machine';
+import { bindArguments, type Binding } from './parameters';
 import { isSmall } from './relevance';
 import { ALL_WANTED, type Slice } from './slice/slice';
-import { type State, truncated, withCells } from './state';
-import { afterDestructors, runSequence } from './statements';
-import { chainOf, isNonPositive, type Label } from './trace';
 import { callUnseen, type UnseenCall } from './unseen-calls';
-import { labelled, list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
-
-/** A parameter or a capture, ready for its slot. */
-export interface Binding {
-  readonly name: string;
-  readonly token: Token | undefined;
-  readonly value: Value;
-  readonly constant: boolean;
-}
-
-function bindParameter(
-  m: Machine,
-  parameter: Parameter,
-  source: Passed,
-  scope: Scope,
-  call: TokenRange | undefined,
-  named: boolean,
-): Value {
-  const declared = resolveType(parameter.type, scope);
-  const generic =
-    declared.kind === 'unknown' && !['int', 'float'].includes(source.value.kind) && source.value.kind !== 'list';
-  const value = convert(m, source, generic ? AUTO : decayed(declared));
-  if (!named || !parameter.name || !source.node) return value;
-  const label: Label = {
-    name: parameter.name.text,
-    role: 'argument',
-    identity: parameter.name,
-    at: source.node,
-    expression: source.node,
-    call,
-  };
-  if (value.kind !== 'reference') return labelled(value, label);
-  return reference({ ...value.place, labels: [...(value.place.labels ?? []), label] });
-}
-
-/** Converts the arguments in the caller, where a conversion may still fork. */
-export function bindArguments(
-  m: Machine,
-  instance: FunctionInstance,
-  args: readonly Passed[],
-  call: TokenRange | undefined,
-): Binding[] {
-  const { declaration, entity, scope } = instance;
-  const named = declaration.body !== undefined && m.session.index.launches(declaration.body);
-  const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
-    const { name, type, pack } = parameter;
-    const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
-    const source = args[i] ?? (fallback && pass(m, fallback, scope));
-    if (!name) return undefined;
-    const keep = (item: Passed): Passed =>
-      passed(
-        convert(
-          m,
-          item,
-          type.kind === 'reference-type' ? { kind: 'reference', inner: AUTO, constant: isConstType(type.inner) } : AUTO,
-        ),
-      );
-    const value = pack
-      ? list(args.slice(i).map(keep))
-      : source
-        ? bindParameter(m, parameter, source, scope, call, named)
-        : m.unknown(lost(name.text, `\`${name.text}\` is a parameter`), resolveType(type, scope));
-    return {
-      name: name.text,
-      token: name,
-      value,
-      constant: type.kind === 'const-type' || (type.kind === 'reference-type' && isConstType(type.inner)),
-    };
-  });
-  return bindings.filter((binding) => binding !== undefined);
-}
+import { type Passed, type Value } from './values';
 
 function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {
   if ((m.frame?.depth ?? 0) >= MAX_CALL_DEPTH) return true;
@@ -105,7 +26,7 @@ function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {
 function mattersToKernel(m: Machine, { declaration, scope }: FunctionInstance, args: readonly Passed[]): boolean {
   if (
     args.some(({ value }) => value.kind === 'opaque' && value.shared) ||
-    (declaration.body && m.session.kernels.touchesShared(declaration.body))
+    (declaration.body && m.session.kernelRuns.touchesShared(declaration.body))
   )
     return true;
   const result = declaration.result ? resolveType(declaration.result, scope) : VOID;
@@ -200,149 +121,4 @@ export function invoke(
       () => giveUp(`\`${name}\``, budget),
     );
   });
-}
-
-function markedAsFallback(value: Value): Value {
-  if (value.kind !== 'int' || value.type === BOOL) return value;
-  const written = chainOf(value.trace).at(-1);
-  const isSentinel = written?.kind === 'literal' && isNonPositive(written);
-  return isSentinel ? { ...value, trace: { kind: 'fallback', value: value.trace.value, inner: value.trace } } : value;
-}
-
-/** Runs a body from the current state. The outcomes hold no cell of its own. */
-export function runFunction(
-  m: Machine,
-  instance: FunctionInstance,
-  body: Body,
-  slice: Slice | undefined,
-  bindings: readonly Binding[],
-  self: Value | undefined,
-  call: TokenRange | undefined,
-): Outcome<Value>[] {
-  const { declaration, entity } = instance;
-  const { state: start, frame: caller } = m;
-  const base = start.cells.length;
-  const scope = instance.scope.child();
-  const result = newLocal('result', undefined, base);
-  const cells = start.cells.slice();
-  cells.push({ local: result, value: NOTHING });
-  for (const { name, token, value, constant } of bindings) {
-    const local = newLocal(name, token, cells.length, constant);
-    scope.names.set(name, local);
-    cells.push({ local, value });
-  }
-  const resultType: Type = declaration.result
-    ? declaration.result.kind === 'decltype'
-      ? AUTO
-      : resolveType(declaration.result, scope)
-    : lastName(declaration.name).startsWith('operator')
-      ? AUTO
-      : VOID;
-  const depth = (caller?.depth ?? 0) + 1;
-  const frame: Frame = {
-    instance,
-    body,
-    slice,
-    caller,
-    call,
-    depth,
-    result,
-    resultType,
-    assumed: start.assumptions.length,
-    returns: [],
-    gotos: [],
-    passedLabels: new Set(),
-    destructors: 0,
-    breaks: [],
-    continues: [],
-    loopStart: undefined,
-  };
-  m.session.coverage.entered.add(declaration);
-  m.step(bindings.length + 1);
-  m.frame = frame;
-  m.nesting += 4;
-  let ends: readonly State[];
-  try {
-    ends = m.withSelf(self, () =>
-      runSequence(m, body.block().statements, scope, initialiseMembers(m, instance, scope, withCells(start, cells))),
-    );
-  } finally {
-    m.frame = caller;
-  }
-  m.nesting -= 4;
-  if (frame.gotos.length > 0) m.abandon();
-  if (hasSpecifier(entity, 'noreturn')) return [];
-  const states = mergeStates(
-    m,
-    afterDestructors(
-      m,
-      frame.destructors > 0,
-      [...ends, ...frame.returns].map((state) => truncated(state, base + 1)),
-    ),
-    EVERYTHING,
-  );
-  return states.map((state) => {
-    const returned = state.cells[base]?.value ?? NOTHING;
-    const value = states.length > 1 ? markedAsFallback(returned) : returned;
-    const missing = value.kind === 'void' && resultType.kind !== 'void' && resultType !== AUTO;
-    const name = lastName(declaration.name);
-    return {
-      state: truncated(state, base),
-      value: missing ? m.unknown(lost(name, `\`${name}\` may end without returning a value`), resultType) : value,
-    };
-  });
-}
-
-/** A constructor's member initialisers, in the order in which the members are declared. */
-function initialiseMembers(
-  m: Machine,
-  { declaration, entity }: FunctionInstance,
-  scope: Scope,
-  start: State,
-): readonly State[] {
-  const type = entity.scope.enclosingRecord;
-  const { self } = m;
-  if (
-    declaration.result ||
-    !self ||
-    !type?.declaration.name ||
-    lastName(declaration.name) !== lastName(type.declaration.name)
-  )
-    return [start];
-  const outcomes = m.explore(start, () => {
-    const object = pointee(m, self);
-    const classInits = declaration.memberInits.flatMap(({ name, init }) => {
-      const named = resolveName(name, type.members);
-      const target = named && typeOfEntity(named);
-      return target?.kind === 'record' ? [{ target, init }] : [];
-    });
-    const argumentsFor = (target: RecordType): Passed[] => {
-      const init = classInits.find((one) => one.target.name === target.name)?.init;
-      const expressions = !init
-        ? []
-        : init.kind === 'arguments'
-          ? init.args
-          : init.value.kind === 'braces'
-            ? init.value.items.map(({ value }) => value)
-            : [init.value];
-      return passAll(m, expressions, scope);
-    };
-    if (classInits.some(({ target }) => target.name === type.name))
-      return initialiseBase(m, object, type, argumentsFor(type));
-    for (const base of basesOf(type)) if (base.kind === 'record') initialiseBase(m, object, base, argumentsFor(base));
-    for (const field of ownFields(type)) {
-      const init = declaration.memberInits.find(({ name }) => lastName(name) === field.name)?.init;
-      if (init) write(m, partPlace(object, field.name), initialise(m, typeOfField(field), init, scope, declaration));
-      else initialiseFields(m, object, type, [field], false);
-    }
-  });
-  return outcomes.map(({ state }) => truncated(state, start.cells.length));
-}
-
-function initialiseBase(m: Machine, object: Place, base: RecordType, args: readonly Passed[]): void {
-  if (runConstructor(m, object, base, args, undefined)) return;
-  const built = construct(m, base, args, undefined, false);
-  const whole = peek(m, object);
-  if (built.kind === 'aggregate' && whole.kind === 'aggregate')
-    write(m, object, { ...whole, parts: new Map([...whole.parts, ...built.parts]) });
 }

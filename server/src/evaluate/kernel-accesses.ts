@@ -6,15 +6,16 @@ import { lastName, nameToken } from '../semantics/syntax-queries';
 import { BOOL, INT, sameType, type Type, UNSIGNED } from '../semantics/types';
 import type { Body, Expression, VariableDeclaration } from '../syntax/ast';
 import type { NumberValue } from './arithmetic';
+import { runFunction } from './bodies';
 import { KERNEL_STEPS } from './budgets';
 import type { Facts } from './facts';
 import { convert } from './initialise';
-import { type Binding, runFunction } from './invoke';
 import { lost, type Machine } from './machine';
+import type { Binding } from './parameters';
 import { rangeOf } from './ranges';
 import { type Assumption, INITIAL_STATE, jointAssumptions } from './state';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
-import { constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
+import { AXES, constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
 
 export type Access =
   | {
@@ -47,7 +48,6 @@ export interface Seeks {
 }
 
 const MAX_ELEMENTS_PER_THREAD = 16n;
-const AXES = ['x', 'y', 'z'] as const;
 
 /** Whether a term grows with each unknown in it, so that the top of its range is really reached. */
 function isRising(operand: Operand): boolean {

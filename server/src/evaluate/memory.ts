@@ -1,5 +1,5 @@
+import { copyOf } from '../common/collections';
 import { deviceProperty } from '../models/device';
-import { copyOf } from '../semantics/collections';
 import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { CHAR, pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { escape, forgetHeap, forgotten } from './forgetting';

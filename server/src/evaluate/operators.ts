@@ -8,7 +8,7 @@ import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
 import { decay, isIndex, originOfValue } from './memory';
-import { signature } from './merge';
+import { signature } from './signature';
 import { operandKey } from './terms';
 import {
   constant,

@@ -7,8 +7,8 @@ import type { Body, FunctionDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { isConstant } from './globals';
 import type { Machine } from './machine';
-import { signature } from './merge';
 import type { Session } from './session';
+import { signature } from './signature';
 import type { Passed, Value } from './values';
 
 const SMALL_BODY_TOKENS = 24;

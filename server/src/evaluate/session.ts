@@ -12,6 +12,7 @@ import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
 import { evaluateNumber } from './expressions';
 import { Globals } from './globals';
+import { KernelRuns } from './kernel-runs';
 import { Kernels } from './kernels';
 import type { Observation } from './launches';
 import { Machine } from './machine';
@@ -52,6 +53,7 @@ export class Session {
   readonly relevance = new Relevance(this);
   readonly optIns = new OptIns();
   readonly kernels: Kernels;
+  readonly kernelRuns: KernelRuns;
   readonly slicer: Slicer;
   readonly observations: Observation[] = [];
   readonly notes = new Map<TokenRange, SyntaxNote>();
@@ -74,6 +76,7 @@ export class Session {
     const dim3 = lookUp('dim3', global.parent ?? global);
     this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;
     this.kernels = new Kernels(this.machine);
+    this.kernelRuns = new KernelRuns(this.machine);
   }
 
   /** The variables that a loop has been seen to change. */

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { API_LAUNCHES, ERROR_CHECKS } from '../models/launch-api';
 import { isCheckName } from '../models/signatures';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
@@ -32,11 +33,7 @@ function holdsLaunchName({ tokens, from, to }: Declaration): (node: SyntaxNode) 
   return (node) => countsBefore[node.to - from] !== countsBefore[node.from - from];
 }
 
-const siteLists = new WeakMap<Declaration, readonly Site[]>();
-
-export function sitesIn(owner: Declaration): readonly Site[] {
-  const cached = siteLists.get(owner);
-  if (cached) return cached;
+export const sitesIn = memoised((owner: Declaration): readonly Site[] => {
   const nodes = descendantsOf(owner, holdsLaunchName(owner));
   const bare = new Set<SyntaxNode | undefined>(nodes.flatMap(bodiesOf));
   const statements = new Map<SyntaxNode, Statement>(
@@ -72,9 +69,8 @@ export function sitesIn(owner: Declaration): readonly Site[] {
       },
     ];
   });
-  siteLists.set(owner, sites);
   return sites;
-}
+});
 
 /** Launches outside any function that has a name: in a global's initialiser, or in text that did not parse. */
 export function looseOwners(declarations: readonly Declaration[]): Declaration[] {

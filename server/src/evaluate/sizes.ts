@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { INT } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { siteOf, spanOf, spellingOf } from '../syntax/locate';
@@ -22,8 +23,12 @@ const MAX_FORMULA_DEPTH = 40;
 /** Text that the user can see: not that of the prelude or of a `-D` flag. */
 const isVisible = (span: Span | undefined): span is Span => span !== undefined && !span.file.path.startsWith('<');
 
+// The many configurations of a launch share their spans.
+const sharedSpanOf = memoised(spanOf);
+const sharedSpellingOf = memoised(spellingOf);
+
 export const visibleSpelling = (range: TokenRange | undefined): Span | undefined => {
-  const span = range && spellingOf(range);
+  const span = range && sharedSpellingOf(range);
   return isVisible(span) ? span : undefined;
 };
 
@@ -41,8 +46,8 @@ export function argumentOf(nodes: readonly TokenRange[]): Argument {
   if (!first) throw new Error('an argument needs an expression');
   const range =
     nodes.length === 1 ? first : { tokens: first.tokens, from: first.from, to: nodes.at(-1)?.to ?? first.to };
-  const span = spanOf(range);
-  const spelling = spellingOf(range);
+  const span = sharedSpanOf(range);
+  const spelling = sharedSpellingOf(range);
   return {
     span,
     editable:
@@ -53,7 +58,7 @@ export function argumentOf(nodes: readonly TokenRange[]): Argument {
 const isToken = (at: Label['at']): at is Token => 'kind' in at && 'spaceBefore' in at;
 
 function spanOfLabel({ at }: Label): Span {
-  if ('tokens' in at) return spanOf(at);
+  if ('tokens' in at) return sharedSpanOf(at);
   return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
 }
 
@@ -89,7 +94,7 @@ function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
   );
 }
 
-const inputsByPath = new WeakMap<Path, Map<Unknown, Input>>();
+const inputsOn = memoised((_: Path) => new Map<Unknown, Input>());
 const constantFormulas = new WeakMap<Trace, Formula>();
 
 class FormulaBuilder {
@@ -111,8 +116,7 @@ class FormulaBuilder {
   }
 
   private input(term: Unknown): Input {
-    let inputs = inputsByPath.get(this.path);
-    if (!inputs) inputsByPath.set(this.path, (inputs = new Map<Unknown, Input>()));
+    const inputs = inputsOn(this.path);
     const input = inputs.get(term) ?? this.describeInput(term);
     inputs.set(term, input);
     return input;

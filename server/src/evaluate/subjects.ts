@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Assumption } from './state';
 import { ancestry, partsOf, type Trace } from './trace';
 
@@ -29,15 +30,9 @@ interface Subjects {
   readonly constants: ReadonlyMap<object, string>;
 }
 
-const subjects = new WeakMap<Trace, Subjects>();
+export const subjectsOf = ({ trace }: Assumption): Subjects => subjectsOfTrace(trace);
 
-export function subjectsOf({ trace }: Assumption): Subjects {
-  let known = subjects.get(trace);
-  if (!known) subjects.set(trace, (known = findSubjects(trace)));
-  return known;
-}
-
-function findSubjects(trace: Trace): Subjects {
+const subjectsOfTrace = memoised((trace: Trace): Subjects => {
   const inputs = new Set<string>();
   let capability: string | undefined;
   let hasConstant = false;
@@ -52,7 +47,7 @@ function findSubjects(trace: Trace): Subjects {
     }
   }
   return { inputs, capability, constants: constantsAmong(hasConstant ? ancestry(trace, testedParts) : []) };
-}
+});
 
 export function capabilityTestedBy(assumptions: readonly Assumption[]): string | undefined {
   const asking = assumptions.find((assumption) => subjectsOf(assumption).capability);

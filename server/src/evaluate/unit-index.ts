@@ -1,14 +1,12 @@
+import { appendTo } from '../common/collections';
 import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { lookUp } from '../semantics/lookup';
 import { genericRecord } from '../semantics/records';
 import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
-import { plainName, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
-import { appendTo } from '../semantics/collections';
 import { isConstant, isOnDevice } from './globals';
-import type { Shape } from './slice/parts';
 import type {
-  Name,
   TypeSyntax,
   VariableDeclaration,
   Body,
@@ -32,9 +30,6 @@ export interface Definition {
 export const LAUNCH_NAMES: ReadonlySet<string> = new Set(['<<<', ...API_LAUNCHES.keys()]);
 
 const SEARCHES_BEFORE_INDEXING = 32;
-
-const isChar = (type: TypeSyntax): boolean =>
-  type.kind === 'const-type' ? isChar(type.inner) : type.kind === 'builtin-type' && type.name === 'char';
 
 export function methodsOf(type: Type): FunctionEntity[] {
   if (type.kind !== 'record') return [];
@@ -66,7 +61,6 @@ export class UnitIndex {
   private readonly globals = new Map<string, VariableDeclaration[]>();
   private readonly fields = new Map<string, TypeSyntax[]>();
   readonly kernels = new Set<string>();
-  private readonly namedShapes = new Map<string, Shape>();
 
   constructor(readonly global: Scope) {
     for (const { declaration } of global.program.variables)
@@ -123,15 +117,12 @@ export class UnitIndex {
     return this.kernels.has(name);
   }
 
-  isField(name: string): boolean {
-    return this.fields.has(name);
+  typesOfField(name: string): readonly TypeSyntax[] | undefined {
+    return this.fields.get(name);
   }
 
-  /** Undefined unless all members of this name agree. */
-  shapeOfField(name: string): Shape | undefined {
-    const types = this.fields.get(name);
-    const shape = types && this.shapeOf(types[0]!);
-    return types?.every((type) => this.shapeOf(type) === shape) ? shape : undefined;
+  isField(name: string): boolean {
+    return this.fields.has(name);
   }
 
   isPreludeName(name: string): boolean {
@@ -142,51 +133,6 @@ export class UnitIndex {
   setsAttributes(body?: Body): boolean {
     const names = this.namesReaching(ATTRIBUTE_SETTERS);
     return body ? this.mentions(body, names) : names.size > ATTRIBUTE_SETTERS.size;
-  }
-
-  shapeOf(type: TypeSyntax): Shape {
-    switch (type.kind) {
-      case 'const-type':
-        return this.shapeOf(type.inner);
-      case 'builtin-type':
-        return type.name === 'auto' ? 'object' : 'number';
-      case 'pointer-type': {
-        const inner = type.inner.kind === 'const-type' ? type.inner.inner : type.inner;
-        if (inner.kind === 'builtin-type' && inner.name === 'void') return 'pointer';
-        const isText = inner.kind === 'pointer-type' && this.shapeOf(inner) === 'data' && isChar(inner.inner);
-        if (isText || isChar(inner) || (inner.kind === 'builtin-type' && /float|double/.test(inner.name)))
-          return 'data';
-        return this.shapeOf(inner) === 'number' && !(inner.kind === 'named-type' && lastName(inner.name) === 'dim3')
-          ? 'numbers'
-          : 'pointer';
-      }
-      case 'array-type':
-        return 'array';
-      case 'reference-type':
-        return 'reference';
-      case 'named-type':
-        return this.shapeOfName(type.name);
-      default:
-        return 'object';
-    }
-  }
-
-  private shapeOfName(name: Name): Shape {
-    const text = name.parts.length === 2 && name.parts[0]?.name === 'std' ? lastName(name) : plainName(name);
-    if (text === undefined) return 'object';
-    let shape = this.namedShapes.get(text);
-    if (shape) return shape;
-    this.namedShapes.set(text, 'object');
-    const entity = lookUp(text, this.global);
-    const isEnum = entity?.kind === 'type' && entity.type.kind === 'int';
-    shape =
-      entity?.kind === 'alias'
-        ? this.shapeOf(entity.declaration.type)
-        : isEnum || text === 'dim3'
-          ? 'number'
-          : 'object';
-    this.namedShapes.set(text, shape);
-    return shape;
   }
 
   isTypeName(name: string): boolean {

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
 import { fieldsOf } from '../semantics/records';
 import { isConstType } from '../semantics/syntax-queries';
@@ -10,7 +11,7 @@ import { withDoubt } from './conditions';
 import { clobber, escape, escapeCaptures, escapeContents, forgetHeap, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
-import { signature } from './merge';
+import { signature } from './signature';
 import { truncated } from './state';
 import { type Closure, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 import { Widening } from './widening';
@@ -34,12 +35,11 @@ export interface UnseenCall {
 
 const MAX_NAME_LENGTH = 40;
 
-const resultNames = new WeakMap<TokenRange, string>();
+const textOfCall = memoised(textOf);
 
 function nameOfResult({ name, node }: UnseenCall): string {
   if (!node || node.to - node.from >= MAX_NAME_LENGTH) return `${name}(…)`;
-  const text = resultNames.get(node) ?? textOf(node);
-  resultNames.set(node, text);
+  const text = textOfCall(node);
   return text.length <= MAX_NAME_LENGTH ? text : `${name}(…)`;
 }
 

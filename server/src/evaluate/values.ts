@@ -1,4 +1,4 @@
-import { copyOf } from '../semantics/collections';
+import { copyOf } from '../common/collections';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Functions, Local, Scope, VariableEntity } from '../semantics/scope';
 import {
@@ -126,6 +126,7 @@ export interface Place {
   readonly labels?: readonly Label[];
 }
 
+export const AXES = ['x', 'y', 'z'] as const;
 export const NOTHING: Value = { kind: 'void', type: VOID };
 export const NULL: Pointer = { kind: 'pointer', type: NULL_POINTER, place: undefined };
 

@@ -4,7 +4,7 @@ import type { Token } from '../syntax/token';
 import { escape, forgetEscaped, holdsInput, isSettings } from './forgetting';
 import { type Machine } from './machine';
 import { partOf } from './memory';
-import { sameValue, signature } from './merge';
+import { sameValue, signature } from './signature';
 import { type State, withCell } from './state';
 import type { Origin, Unknown } from './terms';
 import { reference, type Value } from './values';

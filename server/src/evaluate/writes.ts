@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { takesByValue } from '../models/signatures';
 import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
@@ -26,22 +27,13 @@ function rootsOf(expression: Expression): string[] {
   }
 }
 
-const assignments = new WeakMap<SyntaxNode, ReadonlySet<string>>();
-
 /** The names that are themselves assigned to or stepped. */
-export function assignedIn(root: SyntaxNode): ReadonlySet<string> {
-  let names = assignments.get(root);
-  if (!names) {
-    const targets = descendantsOf(root).map((node) =>
-      node.kind === 'assign' ? node.target : node.kind === 'update' ? node.operand : undefined,
-    );
-    assignments.set(
-      root,
-      (names = new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])))),
-    );
-  }
-  return names;
-}
+export const assignedIn = memoised((root: SyntaxNode): ReadonlySet<string> => {
+  const targets = descendantsOf(root).map((node) =>
+    node.kind === 'assign' ? node.target : node.kind === 'update' ? node.operand : undefined,
+  );
+  return new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])));
+});
 
 const isMutableReference = (type: TypeSyntax | undefined): boolean =>
   type?.kind === 'reference-type' && !isConstType(type.inner);

@@ -1,3 +1,4 @@
+import { distinctBy } from '../common/collections';
 import type { Config, Launch } from '../evaluate/launch';
 import type { Gpu, Target } from '../gpu/gpu';
 import { ANY_TARGET } from '../gpu/table';
@@ -5,7 +6,7 @@ import { mayExceed } from './checks/may-exceed';
 import { findRule, levelOf, RULES, type RuleLevels } from './index';
 import { relatedOf, wrapperArgumentOf } from './related';
 import type { Fault, Finding, Measured, Rule, Severity, Subject } from './rule';
-import { distinctBy, spanKey } from './spans';
+import { spanKey } from './spans';
 
 const MOST_RELATED = 12;
 

@@ -1,7 +1,8 @@
+import { distinctBy } from '../common/collections';
 import type { Named } from '../evaluate/formula';
 import type { Config, Size } from '../evaluate/launch';
 import { nodesOf } from './formulas';
-import { distinctBy, isInUserFile, spanKey } from './spans';
+import { isInUserFile, spanKey } from './spans';
 
 export const sizesOf = (config: Config): Size[] => [...config.block.axes, ...config.grid.axes, config.shared];
 

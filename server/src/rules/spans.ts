@@ -30,9 +30,3 @@ export function lineEndAt(span: Span): string {
   const pattern = /\r\n?|\n/;
   return (pattern.exec(file.text.slice(end, end + 2)) ?? pattern.exec(file.text))?.[0] ?? '\n';
 }
-
-export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  const firsts = new Map<string, T>();
-  for (const item of items) if (!firsts.has(keyOf(item))) firsts.set(keyOf(item), item);
-  return [...firsts.values()];
-}

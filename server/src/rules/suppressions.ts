@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Launch } from '../evaluate/launch';
 import { commentsOf } from '../syntax/comments';
 import type { SourceFile, Span } from '../syntax/source';
@@ -48,11 +49,7 @@ interface FileSuppressions {
   readonly listAbove: ReadonlyMap<number, number>;
 }
 
-const byFile = new WeakMap<SourceFile, FileSuppressions>();
-
-function read(file: SourceFile): FileSuppressions {
-  const cached = byFile.get(file);
-  if (cached) return cached;
+const read = memoised((file: SourceFile): FileSuppressions => {
   const comments = /NOLINT|cuda-launch-lint-disable/.test(file.text) ? commentsOf(file) : [];
   const all = comments.flatMap((comment) => suppressionIn(comment) ?? []);
   const listAbove = new Map<number, number>();
@@ -60,9 +57,8 @@ function read(file: SourceFile): FileSuppressions {
     const at = textOf(span).indexOf(NEXT_LINE);
     if (!shared && codes.length > 0 && at >= 0) listAbove.set(covers.start, span.start + at + NEXT_LINE.length);
   }
-  byFile.set(file, { all, listAbove });
   return { all, listAbove };
-}
+});
 
 export const suppressionsOf = (file: SourceFile): readonly Suppression[] => read(file).all;
 

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Declaration, FunctionDeclaration, RecordDeclaration, VariableDeclaration } from '../syntax/ast';
 import { declare, declareFunction, declareVariable } from './declare';
 import { bounded, lookUpMember, resolveType } from './lookup';
@@ -180,19 +181,9 @@ export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
   return member?.kind === 'field' ? member : undefined;
 }
 
-const fieldTypes = new WeakMap<FieldEntity, Type>();
-
-export function typeOfField(field: FieldEntity): Type {
-  let type = fieldTypes.get(field);
-  if (!type) fieldTypes.set(field, (type = resolveType(field.declaration.type, field.scope)));
-  return type;
-}
-
-const conversions = new WeakMap<RecordType, readonly string[]>();
+export const typeOfField = memoised((field: FieldEntity): Type => resolveType(field.declaration.type, field.scope));
 
 /** The names of the class's own conversion operators. */
-export function conversionsOf(type: RecordType): readonly string[] {
-  const names = conversions.get(type) ?? [...type.members.names.keys()].filter((name) => /^operator \w/.test(name));
-  conversions.set(type, names);
-  return names;
-}
+export const conversionsOf = memoised((type: RecordType): readonly string[] =>
+  [...type.members.names.keys()].filter((name) => /^operator \w/.test(name)),
+);

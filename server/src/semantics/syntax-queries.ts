@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
@@ -23,20 +24,15 @@ export function isConstType(type: TypeSyntax): boolean {
   return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));
 }
 
-const identifierSets = new WeakMap<TokenRange, ReadonlySet<string>>();
-
 /** The identifiers in a range, and `<<<` if it holds a launch. It costs no parse. */
-export function mentionsOf(range: TokenRange): ReadonlySet<string> {
-  const cached = identifierSets.get(range);
-  if (cached) return cached;
+export const mentionsOf = memoised((range: TokenRange): ReadonlySet<string> => {
   const names = new Set<string>();
   for (let i = range.from; i < range.to; i++) {
     const token = range.tokens[i];
     if (token && (token.kind === 'identifier' || token.text === '<<<')) names.add(token.text);
   }
-  identifierSets.set(range, names);
   return names;
-}
+});
 
 export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): boolean {
   const mentioned = mentionsOf(range);
@@ -46,16 +42,11 @@ export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): bool
   return false;
 }
 
-const calledNames = new WeakMap<TokenRange, ReadonlySet<string>>();
-
 /** The identifiers in a range that stand before a parenthesis. */
-export function callsIn(range: TokenRange): ReadonlySet<string> {
-  const cached = calledNames.get(range);
-  if (cached) return cached;
+export const callsIn = memoised((range: TokenRange): ReadonlySet<string> => {
   const names = new Set<string>();
   const { tokens } = range;
   for (let i = range.from + 1; i < range.to; i++)
     if (tokens[i]!.text === '(' && tokens[i - 1]!.kind === 'identifier') names.add(tokens[i - 1]!.text);
-  calledNames.set(range, names);
   return names;
-}
+});

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { SourceFile } from './source';
 
 /** Both start at 1. Columns count UTF-16 units. */
@@ -6,17 +7,12 @@ export interface Position {
   readonly column: number;
 }
 
-const startsByFile = new WeakMap<SourceFile, readonly number[]>();
-
-function lineStarts(file: SourceFile): readonly number[] {
-  const known = startsByFile.get(file);
-  if (known) return known;
+const lineStarts = memoised((file: SourceFile): readonly number[] => {
   const starts = [0];
   const lineEnd = /\r\n?|\n/g;
   while (lineEnd.test(file.text)) starts.push(lineEnd.lastIndex);
-  startsByFile.set(file, starts);
   return starts;
-}
+});
 
 export function positionOf(file: SourceFile, offset: number): Position {
   const starts = lineStarts(file);

@@ -1,6 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Ignore } from 'ignore';
+import { groupBy } from '../common/collections';
 import { CannotRunError } from './errors';
 import type { Files } from './files';
 import { compilePatterns, GitIgnore } from './ignore-rules';
@@ -62,15 +63,7 @@ export class Layout {
 
   /** In any letter case. */
   filesNamed(name: string): readonly string[] {
-    if (!this.byName) {
-      this.byName = new Map();
-      for (const file of this.allFiles()) {
-        const key = path.basename(file).toLowerCase();
-        const named = this.byName.get(key);
-        if (named) named.push(file);
-        else this.byName.set(key, [file]);
-      }
-    }
+    this.byName ??= groupBy([...this.allFiles()], (file) => path.basename(file).toLowerCase());
     return this.byName.get(name.toLowerCase()) ?? [];
   }
 

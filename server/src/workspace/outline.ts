@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { SourceFile } from '../syntax/source';
 import type { Include } from './include-search';
 
@@ -13,13 +14,7 @@ const LAUNCH = /<<\s*(?:<|\/[*/])|Launch(?:Cooperative)?Kernel/;
 const INCLUDE =
   /#[ \t]*(?:include(?:_next)?|import)\b[ \t]*(?:"([^"\r\n]{1,1000})"|<([^>\r\n]{1,1000})>|[\w/])|#[ \t]*\/\*/g;
 
-const outlines = new WeakMap<SourceFile, Outline>();
-
-export function outlineOf(file: SourceFile): Outline {
-  let outline = outlines.get(file);
-  if (!outline) outlines.set(file, (outline = scan(file.text.replace(LINE_CONTINUATION, ''))));
-  return outline;
-}
+export const outlineOf = memoised((file: SourceFile): Outline => scan(file.text.replace(LINE_CONTINUATION, '')));
 
 export function spellsLaunch(text: string): boolean {
   return LAUNCH.test(text);

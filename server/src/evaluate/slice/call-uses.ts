@@ -130,7 +130,7 @@ function isPointerName(uses: Uses, argument: Expression): boolean {
     argument.kind === 'name'
       ? uses.variables.findName(argument).shape
       : argument.kind === 'member'
-        ? uses.session.index.shapeOfField(argument.member.name)
+        ? uses.session.slicer.shapes.ofField(argument.member.name)
         : undefined;
   return isPointer(shape);
 }

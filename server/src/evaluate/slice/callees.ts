@@ -121,7 +121,7 @@ export class Callees {
 
   private onlyReadsCommandLine({ parameters, result }: FunctionDeclaration): boolean {
     const isPlain = (type: TypeSyntax | undefined): boolean =>
-      !!type && ['number', 'data'].includes(this.session.index.shapeOf(type));
+      !!type && ['number', 'data'].includes(this.session.slicer.shapes.of(type));
     return (
       isPlain(result) &&
       parameters.every(({ type }) => isPlain(type) || isListOfText(type)) &&
@@ -149,7 +149,8 @@ export class Callees {
     };
     if (!body) return;
     // An object that is passed by value may hold pointers too.
-    if (declaration.parameters.some((one) => leadsOut(one) || index.shapeOf(one.type) === 'object')) raise(Effect.Heap);
+    if (declaration.parameters.some((one) => leadsOut(one) || this.session.slicer.shapes.of(one.type) === 'object'))
+      raise(Effect.Heap);
     for (const name of mentionsOf(body)) conduct.namesGlobal ||= name === 'static' || index.isMutableGlobal(name);
     if (conduct.namesGlobal) raise(Effect.Shared);
     for (const name of callsIn(body)) {

@@ -235,7 +235,7 @@ class Outliner {
   private isOffsetIntoData(value: Expression): boolean {
     let base = value;
     while (base.kind === 'binary' && base.operator === '+') base = base.left;
-    return base !== value && base.kind === 'member' && this.session.index.shapeOfField(base.member.name) === 'data';
+    return base !== value && base.kind === 'member' && this.session.slicer.shapes.ofField(base.member.name) === 'data';
   }
 
   private addTarget(variable: Variable, declaration: VariableDeclaration | undefined, action: Action): void {
@@ -257,7 +257,7 @@ const mentionsAllocation = (expression: Expression): boolean =>
   expression.kind === 'call' && [...mentionsOf(expression)].some((name) => ALLOCATION.test(name));
 
 export function outlineOf(session: Session, declaration: FunctionDeclaration, body: Body, hasObject: boolean): Outline {
-  const variables = new Variables(session.index, declaration, hasObject);
+  const variables = new Variables(session.index, session.slicer.shapes, declaration, hasObject);
   const parameters = declaration.parameters.map(({ name, type, pack }) => {
     const decayed = type.kind === 'array-type' ? ({ kind: 'pointer-type', inner: type.inner } as const) : type;
     const shape = pack ? 'reference' : variables.shapeOf(decayed);

@@ -4,6 +4,7 @@ import type { Outline } from './actions';
 import { type Callee, Callees } from './callees';
 import { outlineOf } from './outline';
 import type { Reach } from './parts';
+import { Shapes } from './shapes';
 import { ALL_WANTED, type Demand, type Slice } from './slice';
 import { solve } from './solve';
 
@@ -29,6 +30,7 @@ interface Sliced {
 /** Slices each function once for each demand on it. */
 export class Slicer {
   readonly callees: Callees;
+  readonly shapes: Shapes;
   private readonly functions = new Map<Body, Sliced>();
   private readonly methods = new Map<Body, Sliced>();
   private readonly operators = new Map<string, Callee | undefined>();
@@ -36,6 +38,7 @@ export class Slicer {
 
   constructor(private readonly session: Session) {
     this.callees = new Callees(session);
+    this.shapes = new Shapes(session.index);
     for (const name of session.index.functionNames())
       if (name.startsWith('operator')) this.operators.set(name.slice('operator'.length), undefined);
   }

@@ -363,7 +363,7 @@ export class Uses {
   /** Undefined where the type is not evident. */
   shapeOf({ variable, path }: Part): Shape | undefined {
     const last = path[path.length - 1];
-    if (last !== THROUGH) return last === undefined ? variable.shape : this.session.index.shapeOfField(last);
+    if (last !== THROUGH) return last === undefined ? variable.shape : this.session.slicer.shapes.ofField(last);
     const holder = this.shapeOf({ variable, path: path.slice(0, -1) });
     return holder === 'numbers' ? 'number' : holder === 'data' ? holder : undefined;
   }

@@ -3,6 +3,7 @@ import type { FunctionDeclaration, Name, TypeSyntax } from '../../syntax/ast';
 import { isConstant } from '../globals';
 import type { UnitIndex } from '../unit-index';
 import { isPointer, type Path, type Shape, type Variable } from './parts';
+import type { Shapes } from './shapes';
 
 /** The variables of one function, as a walk in source order meets them. */
 export class Variables {
@@ -18,6 +19,7 @@ export class Variables {
 
   constructor(
     private readonly index: UnitIndex,
+    private readonly shapes: Shapes,
     private readonly owner: FunctionDeclaration,
     /** It is a method or a lambda, so a name that it does not declare may be a member or a capture. */
     readonly hasObject: boolean,
@@ -27,7 +29,7 @@ export class Variables {
     const own = type.kind === 'const-type' ? type.inner : type;
     const name = own.kind === 'named-type' ? lastName(own.name) : undefined;
     const isShadowed = name && (this.visible.has(name) || this.owner.template?.some((one) => one.name === name));
-    return isShadowed ? 'object' : this.index.shapeOf(own);
+    return isShadowed ? 'object' : this.shapes.of(own);
   }
 
   declare(name: string, shape: Shape, constant = false, outer = false): Variable {
@@ -93,7 +95,7 @@ export class Variables {
     if (twin || this.index.isField(name) || (this.hasObject && !global)) return this.create('object', false, true);
     // What is no variable is an enumerator, a template's parameter or out of sight, and has no value to go stale.
     return global
-      ? this.create(this.index.shapeOf(global.type), isConstant(global), true)
+      ? this.create(this.shapes.of(global.type), isConstant(global), true)
       : this.create('number', true, true);
   }
 

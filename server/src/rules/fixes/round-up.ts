@@ -1,7 +1,8 @@
+import { distinctBy } from '../../common/collections';
 import type { Size } from '../../evaluate/launch';
 import { divisionRoundedDown } from '../division';
 import type { Edit, Fix } from '../rule';
-import { distinctBy, emptySpanAt, isInUserFile, spanKey, textOf } from '../spans';
+import { emptySpanAt, isInUserFile, spanKey, textOf } from '../spans';
 
 function roundUp(axis: Size): Edit[] {
   const division = divisionRoundedDown(axis.formula);

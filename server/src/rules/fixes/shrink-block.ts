@@ -1,9 +1,10 @@
+import { distinctBy } from '../../common/collections';
 import type { Formula, Literal } from '../../evaluate/formula';
 import type { Span } from '../../syntax/source';
 import { valueWithLiterals } from '../formulas';
 import { blockFitsRegisters } from '../occupancy-query';
 import type { Fix, Subject } from '../rule';
-import { distinctBy, isInUserFile, spanKey, textOf } from '../spans';
+import { isInUserFile, spanKey, textOf } from '../spans';
 import { axesText } from '../wording';
 import { formatCount } from '../../gpu/format';
 

@@ -27,3 +27,9 @@ export function memoised<Key extends object, Result>(compute: (key: Key) => Resu
     return result as Result;
   };
 }
+
+/** The first item of each key. */
+export function distinctBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}

@@ -1,0 +1,156 @@
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { INT } from '../semantics/types';
+import type { Body } from '../syntax/ast';
+import { siteOf, spanOf } from '../syntax/locate';
+import { sourcesOf } from './arithmetic';
+import { type Access, type KernelWatcher, watchKernel } from './kernel-accesses';
+import { keyOfKernel, type Summary } from './kernels';
+import type { ElementGuard, Kernel } from './launch';
+import type { Observation } from './launches';
+import type { Machine } from './machine';
+import { rangeOf } from './ranges';
+import { signature } from './signature';
+import { sizeOf } from './sizes';
+import { operandKey, unknownsIn, withoutCasts } from './terms';
+import { chainOf, hasAncestor } from './trace';
+import type { Int, Value } from './values';
+
+type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGuards'>;
+
+const NO_FINDINGS: Findings = { dynamicSharedUse: undefined, sharedOverruns: [], elementGuards: [] };
+const GRID_WIDE: ReadonlySet<string> = new Set(['gridDim', 'this_grid']);
+const BLOCK_INDEX: ReadonlySet<string> = new Set(['blockIdx']);
+const VECTORS: ReadonlySet<string> = new Set([
+  'float2',
+  'float4',
+  'double2',
+  'int2',
+  'int4',
+  'uint2',
+  'uint4',
+  'half2',
+  '__half2',
+]);
+const MAX_KERNEL_RUNS = 400;
+const MAX_INDEXED_KERNEL_TOKENS = 1500;
+
+/** False for an axis of 1, and for a run-time one that is no quotient or is the usual `(n + block - 1) / block`. */
+function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | undefined): boolean {
+  if (typeof operand === 'bigint') return operand > 1n || axis === 0;
+  return hasAncestor(trace, (part) => {
+    if (part.kind !== 'operation' || (part.operator !== '/' && part.operator !== '>>' && part.operator !== 'divide'))
+      return false;
+    const dividend = part.operands[0] && chainOf(part.operands[0]).at(-1);
+    const outstripsBlock = (part.operands[1]?.value ?? 0) > (threads?.trace.value ?? Infinity);
+    return outstripsBlock || dividend?.kind !== 'operation' || (dividend.operator !== '+' && dividend.operator !== '-');
+  });
+}
+
+/** Decides which launches are worth a run of the kernel's body, and keeps what the runs found. */
+export class KernelRuns {
+  private readonly findings = new Map<string, Findings>();
+  private sharedNames: ReadonlySet<string> | undefined;
+  private dynamicNames: ReadonlySet<string> | undefined;
+
+  constructor(private readonly m: Machine) {}
+
+  private sharedGlobals(dynamicOnly: boolean): string[] {
+    const declarations = this.m.session.index.global.program.variables.map(({ declaration }) => declaration);
+    return declarations
+      .filter(({ specifiers }) => specifiers.has('__shared__') && (!dynamicOnly || specifiers.has('extern')))
+      .map(({ name }) => lastName(name));
+  }
+
+  /** Whether code may use shared memory, itself or through what it calls. */
+  touchesShared(body: Body): boolean {
+    return this.m.session.index.mentions(
+      body,
+      (this.sharedNames ??= this.m.session.index.namesReaching(new Set(['__shared__', ...this.sharedGlobals(false)]))),
+    );
+  }
+
+  private dynamicSharedNames(): ReadonlySet<string> {
+    return (this.dynamicNames ??= this.m.session.index.namesReaching(new Set(['extern', ...this.sharedGlobals(true)])));
+  }
+
+  private guardsOf(watcher: KernelWatcher, observation: Observation): ElementGuard[] {
+    const comparisons = watcher.accesses.filter(
+      (access): access is Extract<Access, { kind: 'comparison' }> => access.kind === 'comparison',
+    );
+    const guards = new Map<string, ElementGuard>();
+    for (const { index, bound, below, inLoop, node } of comparisons) {
+      const axis = below && !inLoop ? watcher.globalIndexAxis(index) : undefined;
+      // Any other index that is tested against the same bound means that a thread takes several elements.
+      const sameBound = comparisons.filter(
+        (other) => withoutCasts(other.bound.operand) === withoutCasts(bound.operand),
+      );
+      if (axis === undefined || sameBound.some((other) => watcher.globalIndexAxis(other.index) === undefined)) continue;
+      const key = `${axis} ${operandKey(bound.operand)}`;
+      const hasTail =
+        typeof bound.operand === 'bigint' && sourcesOf(bound).some((source) => this.m.session.remainders.has(source));
+      if (!guards.has(key) && !hasTail)
+        guards.set(key, { axis, bound: sizeOf(this.m.session, bound, observation.state), guard: spanOf(node) });
+    }
+    return [...guards.values()];
+  }
+
+  /** Runs the body, if a rule could learn something from it. */
+  findingsOf({ instance, staticShared }: Summary, observation: Observation): Findings {
+    const { body } = instance.declaration;
+    const { block, shared, args, state } = observation;
+    if (!body) return NO_FINDINGS;
+    const names = mentionsOf(body);
+    const knownBlock = block.axes.every(({ operand }) => typeof operand === 'bigint');
+    const dynamicBytes = typeof shared.operand === 'bigint' && shared.operand > 0n ? Number(shared.operand) : undefined;
+    const mayLackBytes =
+      shared.operand === 0n && this.touchesShared(body) && mentionsAny(body, this.dynamicSharedNames());
+    const readsShared =
+      mayLackBytes ||
+      (knownBlock &&
+        (staticShared.bytes > 0 || (dynamicBytes && names.has('extern'))) &&
+        body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
+    const mayGuard =
+      observation.grid.axes.some((size, axis) => mayRoundDown(size, axis, block.axes[axis])) &&
+      !mentionsAny(body, VECTORS) &&
+      mentionsAny(body, this.m.session.index.namesReaching(BLOCK_INDEX)) &&
+      !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));
+    if (!readsShared && !mayGuard) return NO_FINDINGS;
+    // Only a guard's bound is reported in the launch's own terms. To all else, unknowns of one kind and range are alike.
+    const describe = (value: Value): string => {
+      if (value.kind !== 'int') return value.kind === 'aggregate' ? signature(value, true) : '';
+      if (mayGuard || typeof value.operand === 'bigint') return signature(value, true);
+      const { min, max } = rangeOf(value.operand, state.facts);
+      const isInput = unknownsIn(value.operand).every(({ origin }) => origin.source === 'data');
+      return `${min > 0n ? min : '…'}..${max < INT.max ? max : '…'} ${isInput}`;
+    };
+    const key = [
+      keyOfKernel(instance),
+      signature(shared, false),
+      mayGuard,
+      ...[...block.axes, ...args].map(describe),
+    ].join(' ');
+    const cached = this.findings.get(key);
+    if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
+    const { watcher, complete } = this.m.apart(() =>
+      watchKernel(this.m, instance, body, block.axes, args, state.facts, {
+        dynamicUse: mayLackBytes,
+        guards: mayGuard,
+        dynamicBytes,
+      }),
+    );
+    const use = watcher.dynamicUse;
+    const findings: Findings = {
+      dynamicSharedUse: use && { array: use.array.name.text, span: spanOf(use.node) },
+      sharedOverruns: watcher.overruns.map(({ array, length, index, node }) => ({
+        array: array.name.text,
+        length,
+        index,
+        access: spanOf(node),
+        declaration: siteOf(array.name),
+      })),
+      elementGuards: mayGuard && complete && !use && !watcher.scalesIndex ? this.guardsOf(watcher, observation) : [],
+    };
+    this.findings.set(key, findings);
+    return findings;
+  }
+}
