@@ -25,6 +25,13 @@ async function explanationOf(program: string): Promise<string> {
 
 describe('evaluation limits', () => {
   describe('loops', () => {
+    survives(
+      'a loop that hands a value down a long line of variables',
+      `void run() { int ${repeat(40, (i) => `v${i} = 32`, ', ')}, v40 = 64;
+        for (int i = 0; i < 41; i++) { ${repeat(40, (i) => `v${i} = v${i + 1};`, ' ')} }
+        k<<<1, v0>>>(); } // => 1, ~64`,
+    );
+
     survives('an endless loop that launches', `int main() { for (unsigned i = 1;; i++) k<<<1, 64>>>(); } // => 1, 64`);
 
     survives(

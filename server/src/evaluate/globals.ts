@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { appendTo, memoised } from '../common/collections';
 import { resolveType } from '../semantics/lookup';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
 import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
@@ -47,6 +47,8 @@ export class Globals {
   private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
   private readonly writes = new Map<SyntaxNode, ReadonlySet<string>>();
   private readonly addressed = new Map<string, boolean>();
+  /** The initialisers and the unparsed declarations that mention each name. */
+  private outsideFunctions: Map<string, SyntaxNode[]> | undefined;
   private readonly ids = new Map<object, number>();
 
   idOf(entity: object): number {
@@ -67,8 +69,23 @@ export class Globals {
     }
   }
 
+  private usersOf({ session: { index, request } }: Machine, name: string): SyntaxNode[] {
+    if (!this.outsideFunctions) {
+      this.outsideFunctions = new Map();
+      const initialised = index.global.program.variables
+        .map(({ declaration }) => declaration)
+        .filter(({ init }) => init);
+      for (const code of [...initialised, ...request.unit.declarations.filter(({ kind }) => kind === 'unparsed')])
+        for (const mentioned of mentionsOf(code)) appendTo(this.outsideFunctions, mentioned, code);
+    }
+    return [
+      ...index.mentioning(name).map(({ declaration }) => declaration),
+      ...(this.outsideFunctions.get(name) ?? []),
+    ];
+  }
+
   isWritten(m: Machine, name: string, isArray: boolean): boolean {
-    return usersOf(m, name).some((user) => {
+    return this.usersOf(m, name).some((user) => {
       if (!this.writes.has(user)) this.writes.set(user, mayWrite(user, m.session.index));
       return this.writes.get(user)?.has(name) || (isArray && decaysIn(user, name));
     });
@@ -77,26 +94,17 @@ export class Globals {
   /** Whether the unit spells `&name` anywhere, so that a pointer which is not followed may lead to it. */
   isAddressTaken(m: Machine, { declaration }: VariableEntity): boolean {
     const name = lastName(declaration.name);
-    const taken = this.addressed.get(name) ?? usersOf(m, name).some((user) => takesAddress(user, name));
+    const taken = this.addressed.get(name) ?? this.usersOf(m, name).some((user) => namesAfterAmpersand(user).has(name));
     this.addressed.set(name, taken);
     return taken;
   }
 }
 
-function usersOf({ session: { index, request } }: Machine, name: string): SyntaxNode[] {
-  return [
-    ...index.mentioning(name).map(({ declaration }) => declaration),
-    ...index.global.program.variables
-      .map(({ declaration }) => declaration)
-      .filter((one) => one.init && mentionsOf(one).has(name)),
-    ...request.unit.declarations.filter((one) => one.kind === 'unparsed' && mentionsOf(one).has(name)),
-  ];
-}
-
-function takesAddress({ tokens, from, to }: TokenRange, name: string): boolean {
-  for (let i = from + 1; i < to; i++) if (tokens[i]!.text === name && tokens[i - 1]!.text === '&') return true;
-  return false;
-}
+const namesAfterAmpersand = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
+  const names = new Set<string>();
+  for (let i = from + 1; i < to; i++) if (tokens[i - 1]!.text === '&') names.add(tokens[i]!.text);
+  return names;
+});
 
 const holdsZero = (value: Value): boolean =>
   value.kind === 'aggregate'

@@ -1,7 +1,8 @@
+import { memoised } from '../common/collections';
 import { layoutOf } from '../semantics/layout';
 import { lookUp, resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
-import type { Scope } from '../semantics/scope';
+import type { Program, Scope } from '../semantics/scope';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import type { Body, Declaration, Statement, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
@@ -26,6 +27,10 @@ const SHARED: ReadonlySet<string> = new Set(['__shared__']);
 
 const isStaticShared = ({ specifiers }: VariableDeclaration): boolean =>
   specifiers.has('__shared__') && !specifiers.has('extern');
+
+const sharedGlobalsOf = memoised(({ variables }: Program) =>
+  variables.filter(({ declaration }) => isStaticShared(declaration)),
+);
 
 /** The compiler drops an array that nothing reads, and `name[…] = ` is no read. */
 function reads({ tokens, from, to }: TokenRange, name: string): boolean {
@@ -149,8 +154,8 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
   const walk = new SharedWalk(m);
   const { index } = m.session;
   const names = mentionsOf(body);
-  const globals = instance.scope.program.variables.filter(
-    ({ declaration }) => isStaticShared(declaration) && names.has(lastName(declaration.name)),
+  const globals = sharedGlobalsOf(instance.scope.program).filter(({ declaration }) =>
+    names.has(lastName(declaration.name)),
   );
   if (names.has('__shared__') || globals.length > 0) {
     for (const { declaration, scope } of globals) walk.add(declaration, scope, INITIAL_STATE);
@@ -160,8 +165,9 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
       () => (walk.doubt = 'its body takes too many steps to follow'),
     );
   }
-  const helper = [...index.namesReaching(SHARED)].find(
-    (name) => name !== lastName(instance.declaration.name) && names.has(name) && lookUp(name, instance.scope),
+  const users = index.namesReaching(SHARED);
+  const helper = [...names].find(
+    (name) => users.has(name) && name !== lastName(instance.declaration.name) && lookUp(name, instance.scope),
   );
   return {
     bytes: walk.bytes,

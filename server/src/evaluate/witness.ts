@@ -1,8 +1,9 @@
+import { memoised } from '../common/collections';
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
 import { constantsAmong, subjectsOf } from './subjects';
-import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
+import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
 
@@ -66,37 +67,29 @@ export const sizesOf = ({ grid, block, shared }: Observation): Int[] =>
 const isFallback = ({ operand, trace }: Int): boolean =>
   typeof operand === 'bigint' && isIllegalAxis(operand) && hasAncestor(trace, ({ kind }) => kind === 'fallback');
 
+const valuesOf = memoised((observation: Observation) =>
+  sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, observation.state.facts))),
+);
+const truthsOf = memoised(
+  ({ state }: Observation) => new Map(state.assumptions.map(({ term, truth }) => [term, truth])),
+);
+
 /** Judges the paths by which one chain of calls reaches one launch. */
 export class Witnesses {
-  private readonly values = new Map<Observation, readonly (bigint | undefined)[]>();
-  private readonly truths = new Map<Observation, ReadonlyMap<Term | undefined, boolean>>();
   private readonly joint = new Map<string, readonly Assumption[]>();
 
   constructor(private readonly observations: readonly Observation[]) {}
 
-  private valuesOf(observation: Observation): readonly (bigint | undefined)[] {
-    const { facts } = observation.state;
-    const values =
-      this.values.get(observation) ?? sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, facts)));
-    this.values.set(observation, values);
-    return values;
-  }
-
   private agree(a: Observation, b: Observation, selection: Selection): boolean {
     if (a === b) return true;
-    const left = this.valuesOf(a);
-    const right = this.valuesOf(b);
+    const left = valuesOf(a);
+    const right = valuesOf(b);
     return selection.every((position) => left[position] === right[position]);
   }
 
   /** Whether the path took the other outcome of the condition. */
   private contradicts(observation: Observation, { term, truth }: Assumption): boolean {
-    let truths = this.truths.get(observation);
-    if (!truths) {
-      truths = new Map(observation.state.assumptions.map((own) => [own.term, own.truth]));
-      this.truths.set(observation, truths);
-    }
-    return truths.get(term) === !truth;
+    return truthsOf(observation).get(term) === !truth;
   }
 
   /** What must be assumed for the selected sizes to be what they are here. */
@@ -145,11 +138,12 @@ export class Witnesses {
     if (!first) return undefined;
     if (sizes.some(isSentinel) && selection !== SHARED_SIZE)
       return `it is what one outcome of a test of \`${nameIn(first)}\` falls back to`;
-    const onPath = assumed.filter(({ term }) => observation.state.assumptions.some((own) => own.term === term));
+    const onPath = assumed.filter(({ term }) => truthsOf(observation).has(term));
+    const choices = new Set(choosing);
     for (const choice of choosing) {
       const rival = onPath.find((other) => {
         if (!other.term || other === choice || testOneNumber(choice, other)) return false;
-        if (choosing.includes(other)) return !this.isNested(choice, other) && !this.isNested(other, choice);
+        if (choices.has(other)) return !this.isNested(choice, other) && !this.isNested(other, choice);
         return (
           unknownsOf(other).some(({ origin }) => origin.source !== 'data') ||
           shareUnknowns(unknownsOf(choice), unknownsOf(other))

@@ -7,6 +7,8 @@ import type { Demand, Gap, Slice } from './slice';
 import type { Slicer } from './slicer';
 
 const MAX_DERIVATION_DEPTH = 4;
+/** A loop that hands a value down a long line of variables takes a round for each. Past this, every statement runs. */
+const MAX_ROUNDS = 16;
 
 /** Finds the statements that must run: those that launch or may stop, and all that they read. */
 class Solver {
@@ -17,6 +19,7 @@ class Solver {
   private readonly horizon: number;
   /** The last action that is kept. */
   private last = 0;
+  private lastCertainStop = -1;
   private keptCount = 0;
   private withStops = false;
 
@@ -56,9 +59,10 @@ class Solver {
   private settle(): void {
     const { actions } = this.outline;
     // Round and round, from the last to the first, until each has been reviewed since the last change.
-    for (let i = actions.length - 1, quiet = 0; quiet < actions.length; i = (i || actions.length) - 1) {
+    for (let turn = 0, quiet = 0; quiet < actions.length; turn++) {
       const before = this.needs.version + this.keptCount;
-      this.review(actions[i]!);
+      if (turn === MAX_ROUNDS * actions.length) for (const action of actions) this.keep(action);
+      this.review(actions[actions.length - 1 - (turn % actions.length)]!);
       quiet = before === this.needs.version + this.keptCount ? quiet + 1 : 0;
     }
   }
@@ -159,14 +163,8 @@ class Solver {
     if (this.demand.result) return true;
     let isFollowed = this.last > index;
     for (let outer = loop; outer; outer = outer.loop) isFollowed ||= this.kept[outer.index]!;
-    return isFollowed && (this.demand.continues || this.mayStopAfter(index) || !this.isBehindBlindTest(action));
-  }
-
-  /** Leaving out a `return` must not send every path into an `exit`. */
-  private mayStopAfter(position: number): boolean {
-    return this.outline.actions.some(
-      ({ index, jump, branch }) => index > position && jump === 'stop' && !branch && this.kept[index],
-    );
+    // Leaving out a `return` must not send every path into an `exit`.
+    return isFollowed && (this.demand.continues || this.lastCertainStop > index || !this.isBehindBlindTest(action));
   }
 
   /** A way out that nothing known decides, and that nothing else in its branch needs, may as well not be taken. */
@@ -180,7 +178,8 @@ class Solver {
     for (let action: Action | undefined = first; action && !this.kept[action.index]; action = action.parent) {
       this.kept[action.index] = true;
       this.keptCount++;
-      if (action.index > this.last) this.last = action.index;
+      this.last = Math.max(this.last, action.index);
+      if (action.jump === 'stop' && !action.branch) this.lastCertainStop = Math.max(this.lastCertainStop, action.index);
       this.needs.addReads(action.reads, this.endOf(action));
       for (const variable of action.named) this.named.add(variable);
     }
