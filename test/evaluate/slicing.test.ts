@@ -90,6 +90,15 @@ describe('code that does not name a size, yet writes it', () => {
   );
 
   evaluates(
+    'but not as a global whose address only a library was given',
+    `static struct { int blocks; float *data; } job;
+    int main() {
+      job.blocks = 51; cudaMalloc((void **)&job.data, 4); cudaMemset(job.data, 0, 4);
+      k<<<job.blocks, 64>>>(); // => 51, 64
+    }`,
+  );
+
+  evaluates(
     'through an address that unseen code was given before',
     `int main() {
       int n; watch(&n); n = 2048; poll();

@@ -10,12 +10,11 @@ import { placeOfEntity } from './places';
 import type { State } from './state';
 import { runCallback } from './unseen-calls';
 import { tracesOf } from './values';
-import { mayWrite } from './writes';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
   const names = mentionsOf(code);
-  const written = mayWrite(code, m.session.index);
+  const written = m.session.writesOf(code);
   // A method that it calls may write any field.
   if (m.self && [...names].some((name) => name === 'this' || lookUp(name, scope)?.kind === 'functions'))
     escape(m, m.self);

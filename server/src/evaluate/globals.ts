@@ -1,4 +1,5 @@
 import { appendTo, memoised } from '../common/collections';
+import { describeLibraryCall } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
 import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
@@ -13,7 +14,7 @@ import { evaluate } from './expressions';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
 import { constant, labelled, type Value, valueOfUnknown } from './values';
-import { decaysIn, mayWrite } from './writes';
+import { decaysIn } from './writes';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
 const INITIALISER_NESTING = 8;
@@ -45,7 +46,7 @@ export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
 /** The values that globals and enumerators start with, each worked out once. */
 export class Globals {
   private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
-  private readonly writes = new Map<SyntaxNode, ReadonlySet<string>>();
+
   private readonly addressed = new Map<string, boolean>();
   /** The initialisers and the unparsed declarations that mention each name. */
   private outsideFunctions: Map<string, SyntaxNode[]> | undefined;
@@ -85,24 +86,31 @@ export class Globals {
   }
 
   isWritten(m: Machine, name: string, isArray: boolean): boolean {
-    return this.usersOf(m, name).some((user) => {
-      if (!this.writes.has(user)) this.writes.set(user, mayWrite(user, m.session.index));
-      return this.writes.get(user)?.has(name) || (isArray && decaysIn(user, name));
-    });
+    return this.usersOf(m, name).some(
+      (user) => m.session.writesOf(user).has(name) || (isArray && decaysIn(user, name)),
+    );
   }
 
-  /** Whether the unit spells `&name` anywhere, so that a pointer which is not followed may lead to it. */
+  /** Whether the unit takes its address anywhere, so that a pointer which is not followed may lead to it. */
   isAddressTaken(m: Machine, { declaration }: VariableEntity): boolean {
     const name = lastName(declaration.name);
-    const taken = this.addressed.get(name) ?? this.usersOf(m, name).some((user) => namesAfterAmpersand(user).has(name));
+    const taken = this.addressed.get(name) ?? this.usersOf(m, name).some((user) => addressesKeptBy(user).has(name));
     this.addressed.set(name, taken);
     return taken;
   }
 }
 
-const namesAfterAmpersand = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
+/** The names after an `&`, unless it stands among the arguments of a library function, which keeps no pointer. */
+const addressesKeptBy = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
   const names = new Set<string>();
-  for (let i = from + 1; i < to; i++) if (tokens[i - 1]!.text === '&') names.add(tokens[i]!.text);
+  const callees: string[] = [];
+  for (let i = from + 1; i < to - 1; i++) {
+    const { text } = tokens[i]!;
+    if (text === '(') callees.push(tokens[i - 1]!.text);
+    else if (text === ')') callees.pop();
+    else if (text === '&' && !describeLibraryCall(callees.at(-1) ?? '', undefined, false))
+      names.add(tokens[i + 1]!.text);
+  }
   return names;
 });
 

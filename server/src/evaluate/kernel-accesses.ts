@@ -42,7 +42,8 @@ type Overrun = Extract<Access, { kind: 'overrun' }>;
 /** What a run is for, besides overruns. */
 export interface Seeks {
   readonly dynamicUse: boolean;
-  readonly guards: boolean;
+  /** `suspected`: it is enough to find the comparisons outside loops. `confirmed`: those inside are wanted too. */
+  readonly guards: 'none' | 'suspected' | 'confirmed';
   /** The launch's dynamic bytes, where they are known and not 0. */
   readonly dynamicBytes: number | undefined;
 }
@@ -70,6 +71,8 @@ export class KernelWatcher {
   scalesIndex = false;
   /** The first use of `extern __shared__`. The run ends there, as no other finding matters beside it. */
   dynamicUse: { readonly array: SharedArray; readonly node: Expression } | undefined;
+  /** The run passed over a loop, or some of its iterations. */
+  skippedLoop = false;
   private watching = true;
 
   constructor(
@@ -87,9 +90,14 @@ export class KernelWatcher {
     this.blocks = AXES.map((axis) => index(`blockIdx.${axis}`, INT.max));
   }
 
-  /** An overrun counts only where it certainly happens, which in a loop of unknown length is the first iteration. */
+  /** False where loops matter only for the overruns in them. */
   get needsLoops(): boolean {
-    return this.seeks.dynamicUse || this.seeks.guards;
+    return this.seeks.dynamicUse || this.seeks.guards === 'confirmed';
+  }
+
+  /** Whether an overrun could be certain in code that runs under these conditions. */
+  mayBeCertain(assumptions: readonly Assumption[]): boolean {
+    return assumptions.every((assumption) => this.isExact(assumption, undefined));
   }
 
   builtin(m: Machine, name: string): Value | undefined {
@@ -181,11 +189,11 @@ export class KernelWatcher {
     return certain.filter((overrun) => overrun === certain.find(({ array }) => array.name === overrun.array.name));
   }
 
-  /** Whether the top of the index's range is still reached under a condition. */
-  private isExact({ term, truth }: Assumption, index: Operand): boolean {
+  /** Whether the top of the index's range, or that of some index, is still reached under a condition. */
+  private isExact({ term, truth }: Assumption, index: Operand | undefined): boolean {
     if (!term || term.operator === 'unknown') return false;
     const isThread = (side: Operand): boolean => this.threads.some((thread) => thread === withoutCasts(side));
-    const [left, right, whole] = [term.left, term.right, index].map(withoutCasts);
+    const left = withoutCasts(term.left);
     // `0 < n` for an input: all threads agree on it, and for real inputs it holds.
     if (
       term.operator === '<' &&
@@ -197,16 +205,11 @@ export class KernelWatcher {
     if (term.operator === '<')
       return [term.left, term.right].every((side) => typeof side === 'bigint' || isThread(side));
     // The first lane of each warp, as in `if (t % 32 == 0) s[t / 32]`.
-    if (typeof left !== 'object' || typeof whole !== 'object' || left.operator !== '%' || whole.operator !== '/')
-      return false;
-    return (
-      term.operator === '==' &&
-      truth &&
-      right === 0n &&
-      isThread(left.left) &&
-      isThread(whole.left) &&
-      left.right === whole.right
-    );
+    if (term.operator !== '==' || !truth || term.right !== 0n) return false;
+    if (typeof left !== 'object' || left.operator !== '%' || !isThread(left.left)) return false;
+    if (index === undefined) return true;
+    const whole = withoutCasts(index);
+    return typeof whole === 'object' && whole.operator === '/' && isThread(whole.left) && left.right === whole.right;
   }
 
   compared(m: Machine, operator: string, left: NumberValue, right: NumberValue, node: Expression): void {

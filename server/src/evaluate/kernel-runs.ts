@@ -1,9 +1,11 @@
+import { lookUp } from '../semantics/lookup';
+import type { Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { INT } from '../semantics/types';
-import type { Body } from '../syntax/ast';
 import { siteOf, spanOf } from '../syntax/locate';
+import type { TokenRange } from '../syntax/token';
 import { sourcesOf } from './arithmetic';
-import { type Access, type KernelWatcher, watchKernel } from './kernel-accesses';
+import { type Access, type KernelWatcher, type Seeks, watchKernel } from './kernel-accesses';
 import { keyOfKernel, type Summary } from './kernels';
 import type { ElementGuard, Kernel } from './launch';
 import type { Observation } from './launches';
@@ -11,6 +13,7 @@ import type { Machine } from './machine';
 import { rangeOf } from './ranges';
 import { signature } from './signature';
 import { sizeOf } from './sizes';
+import type { State } from './state';
 import { operandKey, unknownsIn, withoutCasts } from './terms';
 import { chainOf, hasAncestor } from './trace';
 import type { Int, Value } from './values';
@@ -46,6 +49,12 @@ function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | unde
   });
 }
 
+function mayLeadToShared(value: Value): boolean {
+  if (value.kind === 'aggregate') return [...value.parts.values()].some(mayLeadToShared);
+  if (value.kind === 'reference') return value.place.root.kind === 'value';
+  return value.kind === 'closure' || (value.kind === 'opaque' && value.shared !== undefined);
+}
+
 /** Decides which launches are worth a run of the kernel's body, and keeps what the runs found. */
 export class KernelRuns {
   private readonly findings = new Map<string, Findings>();
@@ -62,11 +71,22 @@ export class KernelRuns {
   }
 
   /** Whether code may use shared memory, itself or through what it calls. */
-  touchesShared(body: Body): boolean {
+  touchesShared(code: TokenRange): boolean {
     return this.m.session.index.mentions(
-      body,
+      code,
       (this.sharedNames ??= this.m.session.index.namesReaching(new Set(['__shared__', ...this.sharedGlobals(false)]))),
     );
+  }
+
+  /** As `touchesShared`, for part of a running function, whose variables may lead there too. */
+  reachesShared(code: TokenRange, scope: Scope, { cells }: State): boolean {
+    if (this.touchesShared(code)) return true;
+    for (const name of mentionsOf(code)) {
+      const entity = lookUp(name, scope);
+      const value = entity?.kind === 'local' ? cells[entity.slot]?.value : undefined;
+      if (entity?.kind === 'field' || (value && mayLeadToShared(value))) return true;
+    }
+    return false;
   }
 
   private dynamicSharedNames(): ReadonlySet<string> {
@@ -131,13 +151,18 @@ export class KernelRuns {
     ].join(' ');
     const cached = this.findings.get(key);
     if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
-    const { watcher, complete } = this.m.apart(() =>
-      watchKernel(this.m, instance, body, block.axes, args, state.facts, {
-        dynamicUse: mayLackBytes,
-        guards: mayGuard,
-        dynamicBytes,
-      }),
-    );
+    const watch = (guards: Seeks['guards']) =>
+      this.m.apart(() =>
+        watchKernel(this.m, instance, body, block.axes, args, state.facts, {
+          dynamicUse: mayLackBytes,
+          guards,
+          dynamicBytes,
+        }),
+      );
+    // Loops take most of a run, and can only refute a guard, so they wait until one is found.
+    const first = watch(mayGuard ? 'suspected' : 'none');
+    const needsLoops = mayGuard && first.watcher.skippedLoop && this.guardsOf(first.watcher, observation).length > 0;
+    const { watcher, complete } = needsLoops ? watch('confirmed') : first;
     const use = watcher.dynamicUse;
     const findings: Findings = {
       dynamicSharedUse: use && { array: use.array.name.text, span: spanOf(use.node) },

@@ -6,21 +6,23 @@ import { isPlain } from '../semantics/walk';
 import type { Expression, Statement } from '../syntax/ast';
 import { ITEMS } from './braces';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from './budgets';
-import { branch } from './conditions';
+import { branch, withDoubt } from './conditions';
 import { declareBindings, introduce, localFor } from './declarations';
 import { evaluate, pass } from './expressions';
 import { escape } from './forgetting';
 import { afterGivingUp } from './give-up';
 import { convert, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
+import type { KernelWatcher } from './kernel-accesses';
 import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates } from './merge';
 import { asPlace } from './places';
+import { isSmall } from './relevance';
 import { signature } from './signature';
-import { type State, withCell, withKnowledge } from './state';
+import { jointAssumptions, type State, withCell, withKnowledge } from './state';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
-import { labelled, NOTHING, type Passed, type Place, reference, type Value } from './values';
+import { labelled, NOTHING, type Passed, type Place, reference, truthValue, type Value } from './values';
 import { checkpoint, Widening } from './widening';
 import { assignedIn } from './writes';
 
@@ -111,6 +113,13 @@ function isWorthUnrolling(loop: Loop, scope: Scope, firstOwn: number, state: Sta
   });
 }
 
+/** The paths after a kernel's loop that is not run to its end. Any thread may have returned in it. */
+function passOver(m: Machine, watcher: KernelWatcher, loop: Loop, scope: Scope, states: States): States {
+  watcher.skippedLoop = true;
+  const after = afterGivingUp(m, states, loop, scope, 'is written in a loop');
+  return mentionsOf(loop).has('return') ? after.map((state) => withDoubt(state, [truthValue(true).trace])) : after;
+}
+
 export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): States {
   const firstOwn = start[0]?.cells.length ?? 0;
   const { condition, step, body, bodyFirst } = loop;
@@ -124,12 +133,16 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       const ends = runBody(m, frame, body, scope, states);
       return step ? runExpression(m, step, scope, ends) : ends;
     };
+    // An overrun counts only where it certainly happens, which in a loop of unknown length is the first iteration.
+    const skim = (entry: State, watcher: KernelWatcher): void => {
+      const entering = check([entry]).yes.filter(({ assumptions }) =>
+        watcher.mayBeCertain(assumptions.slice(entry.assumptions.length)),
+      );
+      runBody(m, frame, body, scope, entering);
+      exits.push(...passOver(m, watcher, loop, scope, [entry]));
+    };
     const widen = (entry: State): void => {
-      if (m.kernel && !m.kernel.needsLoops) {
-        runBody(m, frame, body, scope, check([entry]).yes);
-        exits.push(...afterGivingUp(m, [entry], loop, scope, 'is written in a loop'));
-        return;
-      }
+      if (m.kernel && !m.kernel.needsLoops) return skim(entry, m.kernel);
       const widening = new Widening(m, m.session.changedBy(loop));
       let leaving: States = [];
       let head = entry;
@@ -160,6 +173,11 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
     };
 
     let states = loop.init ? runStatement(m, loop.init, scope, start) : start;
+    const skimmer = m.kernel && !m.kernel.needsLoops && !isSmall(frame.instance.declaration) ? m.kernel : undefined;
+    const mayOverrun = (): boolean =>
+      !!skimmer?.mayBeCertain(jointAssumptions(states.map(({ assumptions }) => assumptions)).slice(frame.assumed)) &&
+      states.some((state) => m.session.kernelRuns.reachesShared(loop, scope, state));
+    if (skimmer && !mayOverrun()) return passOver(m, skimmer, loop, scope, states);
     if (bodyFirst) states = advance(states);
     const [first] = states;
     const trips = first && estimateTrips(m, loop, scope, first);

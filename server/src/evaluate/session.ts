@@ -1,9 +1,11 @@
+import { memoised } from '../common/collections';
 import { isLibraryHeader } from '../models/signatures';
 import { declareUnit } from '../semantics/declare';
 import { lookUp, typeOfEntity } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Constants, Scope, VariableEntity } from '../semantics/scope';
 import { templateValueName, type Type, UNKNOWN } from '../semantics/types';
+import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
 import type { Token, TokenRange } from '../syntax/token';
@@ -22,6 +24,7 @@ import { Slicer } from './slice/slicer';
 import type { EvaluationRequest } from './request';
 import { staticType } from './static-types';
 import { UnitIndex } from './unit-index';
+import { mayWrite } from './writes';
 
 function constantsOf(m: Machine): Constants {
   return {
@@ -62,6 +65,7 @@ export class Session {
   globalEscaped = false;
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
+  readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));
   private readonly missingHeader: string | undefined;
   private readonly changes = new Map<TokenRange, Set<Token>>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
