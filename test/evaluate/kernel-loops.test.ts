@@ -2,10 +2,10 @@ import { evaluates } from './support';
 
 describe("a kernel's loops", () => {
   evaluates(
-    'show an overrun in their first iteration, also through a pointer and on paths that were kept apart',
+    'show an overrun in their first iteration, also through a reference and on paths that were kept apart',
     `
     __global__ void direct(float *p) { __shared__ float s[32]; for (int o = 16; o > 0; o /= 2) s[threadIdx.x] += o; p[0] = s[0]; }
-    __global__ void alias(float *p) { __shared__ float s[32]; auto row = s; for (int i = 0; i < 100; i++) row[threadIdx.x] = i; p[0] = s[0]; }
+    __global__ void alias(float *p) { __shared__ float s[32]; auto &row = s; for (int i = 0; i < 100; i++) row[threadIdx.x] = i; p[0] = s[0]; }
     __global__ void split(float *p, int n) {
       __shared__ float s[32]; int w = n > 4 ? 1 : 2;
       for (int i = 0; i < 100; i++) s[threadIdx.x] = w;
@@ -21,10 +21,12 @@ describe("a kernel's loops", () => {
   evaluates(
     'hide no overrun after them, unless they write the index or may return',
     `__global__ void after(float *p) { __shared__ float s[32]; float sum = 0; for (int o = 16; o > 0; o /= 2) sum += p[o]; s[threadIdx.x] = sum; p[0] = s[0]; }
+    __global__ void twice(float *p) { __shared__ float s[96]; for (int i = 0; i < 9; i++) s[i] = 0; s[64 + threadIdx.x] = 1; p[0] = s[0]; }
     __global__ void writes(float *p) { __shared__ float s[32]; int t = threadIdx.x; for (int i = 0; i < 2; i++) t /= 2; s[t] = 1; p[0] = s[0]; }
     __global__ void leaves(float *p, int n) { __shared__ float s[32]; for (int i = 0; i <= n; i++) if (threadIdx.x >= 32) return; s[threadIdx.x] = 1; p[0] = s[0]; }
     void run(float *p, int n) {
       after<<<1, 64>>>(p); // => 1, 64 ! shared-index
+      twice<<<1, 64>>>(p); // => 1, 64 ! shared-index
       writes<<<1, 64>>>(p); // => 1, 64
       leaves<<<1, 64>>>(p, n); // => 1, 64
     }`,

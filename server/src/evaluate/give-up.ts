@@ -9,7 +9,7 @@ import { peek } from './memory';
 import { placeOfEntity } from './places';
 import type { State } from './state';
 import { runCallback } from './unseen-calls';
-import { tracesOf } from './values';
+import { isSharedArray, tracesOf } from './values';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
@@ -23,6 +23,7 @@ export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: st
     if (entity?.kind !== 'local' && entity?.kind !== 'field') continue;
     const place = placeOfEntity(m, entity, { ...code, kind: 'this' });
     const value = peek(m, place);
+    if (isSharedArray(value)) continue;
     escape(m, value);
     if (!place.constant && (written.has(name) || value.type.kind === 'array')) clobber(m, place, why);
   }

@@ -16,7 +16,7 @@ import { sizeOf } from './sizes';
 import type { State } from './state';
 import { operandKey, unknownsIn, withoutCasts } from './terms';
 import { chainOf, hasAncestor } from './trace';
-import type { Int, Value } from './values';
+import { type Int, isSharedArray, type Value } from './values';
 
 type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGuards'>;
 
@@ -49,12 +49,6 @@ function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | unde
   });
 }
 
-function mayLeadToShared(value: Value): boolean {
-  if (value.kind === 'aggregate') return [...value.parts.values()].some(mayLeadToShared);
-  if (value.kind === 'reference') return value.place.root.kind === 'value';
-  return value.kind === 'closure' || (value.kind === 'opaque' && value.shared !== undefined);
-}
-
 /** Decides which launches are worth a run of the kernel's body, and keeps what the runs found. */
 export class KernelRuns {
   private readonly findings = new Map<string, Findings>();
@@ -84,7 +78,7 @@ export class KernelRuns {
     for (const name of mentionsOf(code)) {
       const entity = lookUp(name, scope);
       const value = entity?.kind === 'local' ? cells[entity.slot]?.value : undefined;
-      if (entity?.kind === 'field' || (value && mayLeadToShared(value))) return true;
+      if (value && (isSharedArray(value) || value.kind === 'reference' || value.kind === 'closure')) return true;
     }
     return false;
   }

@@ -150,6 +150,10 @@ export const functionValue = (functions: Functions, instance: FunctionInstance |
   instance,
 });
 
+/** Its elements are never followed, and a pointer into it has lost its length. */
+export const isSharedArray = (value: Value): boolean =>
+  value.kind === 'opaque' && value.shared !== undefined && value.type.kind === 'array';
+
 export const withParts = ({ type, rest, constructed }: Aggregate, parts: Aggregate['parts']): Aggregate => ({
   kind: 'aggregate',
   type,
