@@ -8,6 +8,8 @@ export function tuneEngine(): void {
   setFlagsFromString('--liftoff-only');
   setFlagsFromString('--always-sparkplug');
   setFlagsFromString('--no-turbo-inlining');
+  // With memory to spare, V8 lets garbage grow to three times the live heap: gigabytes on a large repository.
+  setFlagsFromString('--heap-growing-percent=50');
   // Later versions have a cheaper optimiser before this one, and complain of the flag.
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=200000');
 }
