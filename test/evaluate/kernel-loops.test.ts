@@ -19,6 +19,21 @@ describe("a kernel's loops", () => {
   );
 
   evaluates(
+    'may add a negative offset to the unsigned thread index, which overruns only if the sum does',
+    `__global__ void stencil(float *p) { __shared__ float s[32]; for (int j = -8; j <= 8; j++) p[0] += s[threadIdx.x + 8 + j]; }
+    __global__ void named(float *p) { __shared__ float s[32]; int left = -1; int i = threadIdx.x + 1 + left; p[0] = s[i]; }
+    __global__ void guarded(float *p) { __shared__ float s[32]; int left = -1; if (threadIdx.x > 0) p[0] = s[threadIdx.x + left]; }
+    void run(float *p) {
+      stencil<<<1, 16>>>(p); // => 1, 16
+      stencil<<<1, 64>>>(p); // => 1, 64 ! shared-index
+      named<<<1, 32>>>(p); // => 1, 32
+      named<<<1, 33>>>(p); // => 1, 33 ! shared-index
+      guarded<<<1, 33>>>(p); // => 1, 33
+      guarded<<<1, 34>>>(p); // => 1, 34 ! shared-index
+    }`,
+  );
+
+  evaluates(
     'hide no overrun after them, unless they write the index or may return',
     `__global__ void after(float *p) { __shared__ float s[32]; float sum = 0; for (int o = 16; o > 0; o /= 2) sum += p[o]; s[threadIdx.x] = sum; p[0] = s[0]; }
     __global__ void twice(float *p) { __shared__ float s[96]; for (int i = 0; i < 9; i++) s[i] = 0; s[64 + threadIdx.x] = 1; p[0] = s[0]; }

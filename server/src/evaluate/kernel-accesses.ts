@@ -12,7 +12,7 @@ import type { Facts } from './facts';
 import { convert } from './initialise';
 import { lost, type Machine } from './machine';
 import type { Binding } from './parameters';
-import { rangeOf } from './ranges';
+import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, INITIAL_STATE, jointAssumptions } from './state';
 import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { AXES, constant, type Int, passed, type SharedArray, type Value, valueOfUnknown } from './values';
@@ -60,6 +60,16 @@ function isRising(operand: Operand): boolean {
     return [left, right].every((side) => isRising(side) && (typeof side !== 'bigint' || side >= 0n));
   if (operator === '*') return (isPositive(left) && isRising(right)) || (isPositive(right) && isRising(left));
   return ['/', '<<', '>>'].includes(operator) && isPositive(right) && isRising(left);
+}
+
+/** The index that the last thread computes. A range will not do: it spans the type once `threadIdx.x + -1` wraps. */
+function indexOfLastThread(index: Operand, facts: Facts): bigint | undefined {
+  const atLastThread = unknownsIn(index).reduce((known, thread) => {
+    const { max } = rangeOf(thread, facts);
+    return known.with(thread, { min: max, max });
+  }, facts);
+  const value = onlyValue(rangeOf(index, atLastThread));
+  return value !== undefined && value <= INT.max ? value : undefined;
 }
 
 /** Watches one run of a kernel's body, by one thread that stands for all of a block. */
@@ -161,14 +171,15 @@ export class KernelWatcher {
       new Set(unknowns).size === unknowns.length &&
       unknowns.every((unknown) => this.threads.includes(unknown));
     if (!byThreadAlone || !isRising(index.operand)) return;
-    const largest = Number(rangeOf(index.operand, facts).max);
-    if (largest >= length)
+    if (rangeOf(index.operand, facts).max < length) return;
+    const largest = indexOfLastThread(index.operand, facts);
+    if (largest !== undefined && largest >= length)
       this.accesses.push({
         kind: 'overrun',
         array: array.shared,
         node,
         length,
-        index: largest,
+        index: Number(largest),
         operand: index.operand,
         assumptions,
       });
