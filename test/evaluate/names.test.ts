@@ -82,6 +82,7 @@ describe('names, overloads and functions', () => {
       k<<<log2i(4096), next_pow2(300)>>>(); // => 12, 512
       k<<<__builtin_popcount(0xff), 1 << (32 - __builtin_clz(99))>>>(); // => 8, 128
       k<<<std::gcd(12, 18), std::lcm(32, 48)>>>(); // => 6, 96
+      k<<<std::lcm(-4, 6), 1 + std::lcm(0, 0)>>>(); // => 12, 1
       k<<<(int)std::sqrt(1024.0), (int)pow(2, ceil(log2(100)))>>>(); // => 32, 128
       k<<<std::clamp(5000, 1, 80), std::min({512, 256, 1024})>>>(); // => 80, 256
     }`,

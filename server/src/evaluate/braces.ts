@@ -100,3 +100,10 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
   if (type.kind === 'unknown') return toUnknownType(m, list(items), type);
   return first ? convert(m, first, type) : (zeroOf(type) ?? NOTHING);
 }
+
+/** Where `std::get` and a structured binding find an element; empty if the type has none there. */
+export function pathToElement(type: Type, index: number): string[] {
+  if (type.kind === 'array') return [`${index}`];
+  const fields = type.kind === 'record' ? fieldsOf(type).map(({ name }) => name) : [];
+  return fields[0] === ITEMS ? [ITEMS, `${index}`] : fields.slice(index, index + 1);
+}

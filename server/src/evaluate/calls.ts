@@ -2,6 +2,7 @@ import { API_LAUNCHES } from '../models/launch-api';
 import { findModel } from '../models/models';
 import {
   applyArguments,
+  declaredBefore,
   lookUpMember,
   resolveArguments,
   resolveName,
@@ -24,7 +25,7 @@ import type { Machine } from './machine';
 import { addressOf, peek, pointee } from './memory';
 import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
 import { callUnseen } from './unseen-calls';
-import type { Passed, Place, Value } from './values';
+import { argumentTypes, type Passed, type Place, type Value } from './values';
 
 export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
   const { callee } = call;
@@ -50,6 +51,10 @@ function associatedFunctions(name: Name, args: readonly Passed[], scope: Scope):
   return undefined;
 }
 
+/** It belongs to no namespace. */
+const isBuiltIn = (type: Type): boolean =>
+  'inner' in type ? isBuiltIn(type.inner) : type.kind === 'float' || (type.kind === 'int' && !type.enumerators);
+
 function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   const name = lastName(callee);
   const qualifier = callee.parts.at(-2)?.name;
@@ -64,17 +69,15 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   if (api) return evaluateApiLaunch(m, api, call, args);
   const model = findModel(name, qualifier);
   if (entity) {
+    const visible = args.every(({ value }) => isBuiltIn(value.type))
+      ? declaredBefore(entity, callee.tokens[callee.from])
+      : entity;
     // A global overload joins the library's own, which win unless it fits exactly.
     const rivalled = model !== undefined && entity.overloads.every(({ scope: home }) => home === scope.global);
-    const resolution = rivalled
-      ? resolveOverload(
-          entity,
-          args.map(({ value }) => value.type),
-        )
-      : undefined;
+    const resolution = rivalled ? resolveOverload(visible, argumentTypes(args)) : undefined;
     const wins =
       !resolution || (resolution.kind === 'chosen' && resolution.exact && resolution.instance.declaration.body);
-    const result = wins ? callFunctions(m, entity, args, call, m.self) : undefined;
+    const result = wins ? callFunctions(m, visible, args, call, m.self) : undefined;
     if (result) return result;
   }
   const explicit = callee.parts.at(-1)?.args;
@@ -111,7 +114,7 @@ export function callFunctions(
     : [];
   const resolution = resolveOverload(
     constMethods.length > 0 ? { ...functions, overloads: constMethods } : functions,
-    args.map(({ value }) => value.type),
+    argumentTypes(args),
   );
   if (resolution.kind === 'none') return undefined;
   const instance = resolution.kind === 'chosen' ? resolution.instance : undefined;
@@ -168,13 +171,7 @@ function dispatch(
     object.kind === 'aggregate' && object.constructed && type.kind === 'record'
       ? lookUpMember(name, type.members)
       : undefined;
-  const resolution =
-    override?.kind === 'functions'
-      ? resolveOverload(
-          override,
-          args.map(({ value }) => value.type),
-        )
-      : undefined;
+  const resolution = override?.kind === 'functions' ? resolveOverload(override, argumentTypes(args)) : undefined;
   return resolution?.kind === 'chosen' && resolution.instance;
 }
 

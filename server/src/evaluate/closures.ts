@@ -13,7 +13,7 @@ import { lost, type Machine } from './machine';
 import { read } from './memory';
 import type { Binding } from './parameters';
 import { placeOfEntity } from './places';
-import type { Closure, Passed, Value } from './values';
+import { argumentTypes, type Closure, type Passed, type Value } from './values';
 import { mayWrite } from './writes';
 
 export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
@@ -44,12 +44,7 @@ export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
 function instanceOfClosure({ lambda, scope }: Closure, args: readonly Passed[]): FunctionInstance {
   const entity: FunctionEntity = { declaration: lambda.function, prototypes: [], scope, specialisations: [] };
   const functions: Functions = { kind: 'functions', name: 'operator()', overloads: [entity], explicit: undefined };
-  const resolution = lambda.function.template
-    ? resolveOverload(
-        functions,
-        args.map(({ value }) => value.type),
-      )
-    : undefined;
+  const resolution = lambda.function.template ? resolveOverload(functions, argumentTypes(args)) : undefined;
   return resolution?.kind === 'chosen' ? resolution.instance : genericInstance(entity);
 }
 

@@ -14,6 +14,7 @@ import { addressOf, partOf, read, write, zeroOf } from './memory';
 import { EMPTY } from './state';
 import { callUnseen } from './unseen-calls';
 import {
+  argumentTypes,
   AXES,
   constant,
   type Int,
@@ -79,12 +80,7 @@ export function runConstructor(
   node: TokenRange | undefined,
 ): boolean {
   const constructors = constructorsOf(type);
-  const resolution =
-    constructors &&
-    resolveOverload(
-      constructors,
-      args.map(({ value }) => value.type),
-    );
+  const resolution = constructors && resolveOverload(constructors, argumentTypes(args));
   if (resolution?.kind !== 'chosen' || !resolution.instance.declaration.body) return false;
   invoke(m, resolution.instance, args, addressOf({ ...place, constant: false }, type), node);
   return true;

@@ -1,11 +1,10 @@
 import { declare } from '../semantics/declare';
 import { resolveType, typeOfEntity } from '../semantics/lookup';
-import { fieldsOf } from '../semantics/records';
 import type { Local, Scope } from '../semantics/scope';
 import { isConstType, lastName, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
-import { ITEMS } from './braces';
+import { pathToElement } from './braces';
 import { pass } from './expressions';
 import { escape } from './forgetting';
 import { afterGivingUp } from './give-up';
@@ -120,9 +119,7 @@ export function declareBindings(
     current = introduce(m, local, current, () => {
       const held = m.state.cells[slot]?.value ?? NOTHING;
       const object = held.kind === 'reference' ? read(m, held.place) : held;
-      const fields = object.type.kind === 'record' ? fieldsOf(object.type).map(({ name }) => name) : [];
-      const path =
-        object.type.kind === 'array' ? [`${i}`] : fields[0] === ITEMS ? [ITEMS, `${i}`] : fields.slice(i, i + 1);
+      const path = pathToElement(object.type, i);
       if (path.length === 0)
         return m.unknown(lost(token.text, `\`${token.text}\` is part of an object whose type is not known`), UNKNOWN);
       if (held.kind === 'reference') return reference(path.reduce(partPlace, held.place));

@@ -117,7 +117,7 @@ function explicitInstances(target: FunctionDeclaration | RecordDeclaration, scop
   const explicit = target.name.parts.at(-1)?.args;
   const resolution = resolveOverload(
     { ...functions, explicit: explicit && resolveArguments(explicit, scope) },
-    types.map(withoutReference),
+    types.map((type) => (type.kind === 'reference' && type.constant ? type : withoutReference(type))),
   );
   return resolution.kind === 'chosen' ? [resolution.instance] : [];
 }

@@ -62,6 +62,7 @@ function hasDirective({ tokens, from, to }: Body): boolean {
 function displayed(value: TemplateValue): string {
   if (value.kind === 'constant' && value.type === BOOL) return `${value.value === 1n}`;
   if (value.kind === 'type' && value.type.kind === 'unknown') return value.type.name;
+  if (value.kind === 'type' && value.qualifier !== 'const') return typeName(value.type);
   return value.kind === 'unknown' ? value.name : templateValueName(value).replace(/^&/, '');
 }
 

@@ -17,7 +17,7 @@ import type { Frame, Machine } from './machine';
 import { decay, partOf, partPlace, pointee, read } from './memory';
 import type { LaunchNode } from './sites';
 import { noteSurvival, type State } from './state';
-import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
+import { argumentTypes, constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
 
 export interface Dimensions {
   readonly axes: Triple<Int>;
@@ -64,13 +64,7 @@ const bytesOf = (m: Machine, source: Passed | undefined): Int =>
 
 function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Passed[] | undefined, sizes: Sizes): void {
   const functions = kernel.kind === 'function' ? kernel.functions : undefined;
-  const resolution =
-    functions &&
-    args &&
-    resolveOverload(
-      functions,
-      args.map(({ value }) => value.type),
-    );
+  const resolution = functions && args && resolveOverload(functions, argumentTypes(args));
   const instance =
     resolution?.kind === 'chosen' ? resolution.instance : kernel.kind === 'function' ? kernel.instance : undefined;
   const { facts, assumptions, optIns, attempts } = m.state;

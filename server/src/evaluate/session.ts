@@ -22,7 +22,7 @@ import { OptIns } from './opt-ins';
 import { Relevance } from './relevance';
 import { Slicer } from './slice/slicer';
 import type { EvaluationRequest } from './request';
-import { staticType } from './static-types';
+import { declaredType } from './static-types';
 import { UnitIndex } from './unit-index';
 import { mayWrite } from './writes';
 
@@ -40,7 +40,7 @@ function constantsOf(m: Machine): Constants {
         return { kind: 'constant', value: first.operand, type: first.type };
       return { kind: 'unknown', name: textOf(expression) };
     },
-    typeOf: (expression, scope) => staticType(m, expression, scope),
+    typeOf: (expression, scope) => declaredType(m, expression, scope),
   };
 }
 

@@ -1,10 +1,10 @@
-import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import { resolveName, resolveQualified, resolveType, typeOfEntity } from '../semantics/lookup';
 import { resolveOverload } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
-import { BOOL, INT, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import { BOOL, INT, qualified, type QualifiedType, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
-import type { Call, Expression } from '../syntax/ast';
+import type { Call, Expression, Name } from '../syntax/ast';
 import { commonType, isComparison } from './arithmetic';
 import { pass } from './expressions';
 import type { Machine } from './machine';
@@ -65,4 +65,40 @@ export function staticType(m: Machine, expression: Expression, scope: Scope): Ty
     default:
       return UNKNOWN;
   }
+}
+
+const NEVER_A_REFERENCE = new Set<Expression['kind']>(['number', 'character', 'boolean', 'sizeof', 'construct', 'new']);
+
+/** Whether a name is declared as an object, and if so whether as a const one. */
+function qualifierOfName(m: Machine, name: Name, scope: Scope): QualifiedType['qualifier'] {
+  const entity = name.tokens[name.from]?.text === '(' ? undefined : resolveName(name, scope);
+  switch (entity?.kind) {
+    case 'local': {
+      // A reference that is bound to a temporary holds the temporary's value.
+      const { token, slot, constant } = entity;
+      const parameter = m.frame?.instance.declaration.parameters.find(({ name: own }) => own === token);
+      const mayRefer = !token || constant || parameter?.type.kind === 'reference-type';
+      return mayRefer || m.state.cells[slot]?.value.kind === 'reference' ? 'perhaps-reference' : undefined;
+    }
+    case 'variable':
+    case 'field': {
+      const { type, qualifier } = resolveQualified(entity.declaration.type, entity.scope);
+      if (type.kind === 'reference') return 'perhaps-reference';
+      return entity.declaration.specifiers.has('constexpr') ? 'const' : qualifier;
+    }
+    default:
+      return entity ? undefined : 'perhaps-reference';
+  }
+}
+
+/** What `decltype` gives. */
+export function declaredType(m: Machine, expression: Expression, scope: Scope): QualifiedType {
+  const type = staticType(m, expression, scope);
+  if (expression.kind === 'name') return qualified(type, qualifierOfName(m, expression, scope));
+  const isArithmetic =
+    (type.kind === 'int' || type.kind === 'float') &&
+    (expression.kind === 'binary' ||
+      expression.kind === 'logical' ||
+      (expression.kind === 'unary' && expression.operator !== '*'));
+  return qualified(type, isArithmetic || NEVER_A_REFERENCE.has(expression.kind) ? undefined : 'perhaps-reference');
 }

@@ -143,6 +143,12 @@ export const placeOfValue = (value: Value): Place => ({ root: { kind: 'value', v
 export const reference = (place: Place): Value => ({ kind: 'reference', type: UNKNOWN, place });
 export const list = (items: readonly Passed[]): Value => ({ kind: 'list', type: UNKNOWN, items });
 
+/** As `resolveOverload` takes them. */
+export const argumentTypes = (args: readonly Passed[]): Type[] =>
+  args.map(({ value: { type }, place }) =>
+    place?.constant && type !== NULL_POINTER ? { kind: 'reference', inner: type, constant: true } : type,
+  );
+
 export const functionValue = (functions: Functions, instance: FunctionInstance | undefined): FunctionValue => ({
   kind: 'function',
   type: FUNCTION,

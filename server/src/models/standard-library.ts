@@ -1,12 +1,11 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
-import { ITEMS } from '../evaluate/braces';
+import { ITEMS, pathToElement } from '../evaluate/braces';
 import { convert } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
 import { partOf, partPlace, peek, write } from '../evaluate/memory';
 import { noteSurvival } from '../evaluate/state';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
-import { fieldsOf } from '../semantics/records';
 import { DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
 import type { Model, ModelCall } from './model';
 
@@ -116,9 +115,7 @@ const length: Model = ({ m, args: [first] }) => {
 
 const element: Model = ({ m, args: [whole], templateArguments: [index] }) => {
   if (whole?.value.type.kind !== 'record' || index?.kind !== 'constant') return undefined;
-  const fields = fieldsOf(whole.value.type).map(({ name }) => name);
-  const path =
-    fields[0] === ITEMS ? [ITEMS, `${index.value}`] : fields.slice(Number(index.value), Number(index.value) + 1);
+  const path = pathToElement(whole.value.type, Number(index.value));
   if (path.length === 0) return undefined;
   return whole.place
     ? reference(path.reduce(partPlace, whole.place))
@@ -153,10 +150,11 @@ const sameTypes: Model = ({ templateArguments: [a, b] }) => {
 
 const typeIs =
   (kind: 'int' | 'float'): Model =>
-  ({ templateArguments: [first] }) =>
-    first?.kind === 'type' && first.type.kind !== 'unknown'
-      ? truthValue(first.type.kind === kind && !('enumerators' in first.type))
-      : undefined;
+  ({ templateArguments: [first] }) => {
+    if (first?.kind !== 'type' || first.type.kind === 'unknown') return undefined;
+    const holds = first.type.kind === kind && !('enumerators' in first.type);
+    return holds && first.qualifier === 'perhaps-reference' ? undefined : truthValue(holds);
+  };
 
 const typeLimit =
   (end: 'min' | 'max'): Model =>

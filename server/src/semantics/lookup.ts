@@ -1,13 +1,16 @@
 import type { Name, NamePart, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { Token } from '../syntax/token';
-import { basesOf, hasUnknownBase, instantiateRecord, instantiateVariable } from './records';
-import type { Entity, Program, Scope } from './scope';
-import { isConstType, isTypeSyntax, mentionsOf } from './syntax-queries';
+import { basesOf, hasUnknownBase, instantiateRecord, instantiateVariable, isInDependentBase } from './records';
+import type { Entity, Functions, Program, Scope } from './scope';
+import { isTypeSyntax, mentionsOf } from './syntax-queries';
 import { bindArguments } from './templates';
+import { TYPE_TRANSFORMS } from './type-transforms';
 import {
   BUILTIN_TYPES,
   FUNCTION,
+  qualified,
+  type QualifiedType,
   type TemplateValue,
   templateValueName,
   type Type,
@@ -16,6 +19,7 @@ import {
 } from './types';
 
 const MAX_RESOLUTION_DEPTH = 100;
+const UNRESOLVED = qualified(UNKNOWN);
 
 /** Runs `resolve` unless definitions refer to each other too deeply. */
 export function bounded<T>(program: Program, resolve: () => T, otherwise: T): T {
@@ -53,17 +57,33 @@ export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Ent
   return found;
 }
 
-function isDeclaredAfter(entity: Entity, use: Token | undefined): boolean {
-  if (entity.kind !== 'variable' || entity.scope.kind !== 'namespace' || !use || use.expansion) return false;
-  const declared = entity.firstDeclared;
-  return declared?.file === use.file && !declared.expansion && declared.start > use.start;
+const standsAfter = (declared: Token | undefined, use: Token | undefined): boolean =>
+  !!use && !use.expansion && declared?.file === use.file && !declared.expansion && declared.start > use.start;
+
+const isDeclaredAfter = (entity: Entity, use: Token | undefined): boolean =>
+  entity.kind === 'variable' && entity.scope.kind === 'namespace' && standsAfter(entity.firstDeclared, use);
+
+/** The overloads that a call can see, unless its arguments lead to the namespace of later ones. */
+export function declaredBefore(functions: Functions, use: Token | undefined): Functions {
+  if (functions.overloads.length === 1) return functions;
+  const overloads = functions.overloads.filter(
+    ({ scope, declaration, prototypes }) =>
+      scope.kind !== 'namespace' ||
+      ![declaration, ...prototypes].every(({ tokens, from }) => standsAfter(tokens[from], use)),
+  );
+  return overloads.length > 0 && overloads.length < functions.overloads.length
+    ? { ...functions, overloads }
+    : functions;
 }
 
 export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
   for (let current: Scope | undefined = scope; current; current = current.parent) {
     if (current.names.size === 0 && current.kind === 'block' && current.usings.length === 0) continue;
     const entity = lookUpMember(name, current);
-    if (entity && !isDeclaredAfter(entity, use)) return entity;
+    if (!entity || isDeclaredAfter(entity, use)) continue;
+    const outer =
+      current.record && current.parent && isInDependentBase(name, current.record) && lookUp(name, current.parent, use);
+    return outer || entity;
   }
   return undefined;
 }
@@ -118,8 +138,10 @@ export function applyArguments(found: Entity, part: NamePart, scope: Scope): Ent
       return instantiateVariable(entity, args);
     case 'alias': {
       const bound = bindArguments(entity.declaration.template ?? [], args, entity.scope);
-      const { type } = entity.declaration;
-      return bound && { kind: 'type', type: bounded(scope.program, () => resolveType(type, bound.scope), UNKNOWN) };
+      const { name, type } = entity.declaration;
+      const meant = bound && bounded(scope.program, () => resolveQualified(type, bound.scope), UNRESOLVED);
+      const transform = entity.scope.name === 'std' ? TYPE_TRANSFORMS.get(name) : undefined;
+      return meant && transform ? transform(meant) : meant;
     }
     default:
       return undefined;
@@ -127,77 +149,95 @@ export function applyArguments(found: Entity, part: NamePart, scope: Scope): Ent
 }
 
 /** Undefined if the entity is no type. */
-export function typeOfEntity(entity: Entity): Type | undefined {
+export const typeOfEntity = (entity: Entity): Type | undefined => qualifiedTypeOf(entity)?.type;
+
+function qualifiedTypeOf(entity: Entity): QualifiedType | undefined {
   switch (entity.kind) {
     case 'type':
-      return entity.type;
+      return entity;
     case 'argument':
-      return entity.value.kind === 'type' ? entity.value.type : undefined;
+      return entity.value.kind === 'type' ? entity.value : undefined;
     case 'record':
-      return entity.declaration.template ? UNKNOWN : instantiateRecord(entity, []);
+      return entity.declaration.template ? UNRESOLVED : qualified(instantiateRecord(entity, []));
     case 'alias':
-      if (entity.declaration.template) return UNKNOWN;
+      if (entity.declaration.template) return UNRESOLVED;
       return (entity.resolved ??= bounded(
         entity.scope.program,
-        () => resolveType(entity.declaration.type, entity.scope),
-        UNKNOWN,
+        () => resolveQualified(entity.declaration.type, entity.scope),
+        UNRESOLVED,
       ));
     case 'functions': {
       const record = constructed(entity);
-      return record && typeOfEntity(record);
+      return record && qualifiedTypeOf(record);
     }
     default:
       return undefined;
   }
 }
 
-export function resolveType(syntax: TypeSyntax, scope: Scope): Type {
+export function resolveQualified(syntax: TypeSyntax, scope: Scope): QualifiedType {
   switch (syntax.kind) {
-    case 'builtin-type':
-      return BUILTIN_TYPES[syntax.name];
     case 'named-type': {
       const entity = resolveName(syntax.name, scope);
-      return (entity && typeOfEntity(entity)) ?? { kind: 'unknown', name: textOf(syntax.name) };
+      return (entity && qualifiedTypeOf(entity)) ?? qualified({ kind: 'unknown', name: textOf(syntax.name) });
     }
-    case 'const-type':
-      return resolveType(syntax.inner, scope);
+    case 'const-type': {
+      const inner = resolveQualified(syntax.inner, scope);
+      const mayIgnoreConst = inner.type.kind === 'reference' || inner.qualifier === 'perhaps-reference';
+      return mayIgnoreConst ? inner : qualified(inner.type, 'const');
+    }
     case 'pointer-type':
     case 'reference-type': {
-      const inner = withoutReference(resolveType(syntax.inner, scope));
-      if (inner.kind === 'unknown' && inner.invalid) return inner;
-      return {
-        kind: syntax.kind === 'pointer-type' ? 'pointer' : 'reference',
-        inner,
-        constant: isConstType(syntax.inner),
-      };
+      const target = resolveQualified(syntax.inner, scope);
+      const { type, qualifier } = target;
+      if (type.kind === 'unknown' && type.invalid) return target;
+      const isReference = syntax.kind === 'reference-type';
+      const constant =
+        type.kind === 'reference' ? type.constant : qualifier === 'const' || syntax.inner.kind === 'const-type';
+      // Of two references in a row, a plain one wins.
+      const rvalue = isReference && syntax.rvalue && (type.kind !== 'reference' || type.rvalue === true);
+      return qualified(
+        { kind: isReference ? 'reference' : 'pointer', inner: withoutReference(type), constant, rvalue },
+        qualifier === 'const' ? undefined : qualifier,
+      );
     }
     case 'array-type': {
       const length = syntax.length && scope.program.constants.valueOf(syntax.length, scope);
-      const inner = resolveType(syntax.inner, scope);
-      return { kind: 'array', inner, length: length?.kind === 'constant' ? Number(length.value) : undefined };
+      const { type: inner, qualifier } = resolveQualified(syntax.inner, scope);
+      return qualified(
+        { kind: 'array', inner, length: length?.kind === 'constant' ? Number(length.value) : undefined },
+        qualifier,
+      );
     }
-    case 'function-type':
-      return FUNCTION;
     case 'decltype':
       return scope.program.constants.typeOf(syntax.expression, scope);
     case 'defined-type': {
       const entity = scope.program.defined.get(syntax.definition);
-      return (entity && typeOfEntity(entity)) ?? UNKNOWN;
+      return (entity && qualifiedTypeOf(entity)) ?? UNRESOLVED;
     }
+    case 'builtin-type':
+      return qualified(BUILTIN_TYPES[syntax.name]);
+    case 'function-type':
+      return qualified(FUNCTION);
     case 'unknown-type':
-      return UNKNOWN;
+      return UNRESOLVED;
   }
 }
 
+export function resolveType(syntax: TypeSyntax, scope: Scope): Type {
+  if (syntax.kind === 'const-type') return resolveType(syntax.inner, scope);
+  return syntax.kind === 'builtin-type' ? BUILTIN_TYPES[syntax.name] : resolveQualified(syntax, scope).type;
+}
+
 export function resolveArgument(argument: TemplateArgument, scope: Scope): TemplateValue {
-  if (isTypeSyntax(argument)) return { kind: 'type', type: resolveType(argument, scope) };
+  if (isTypeSyntax(argument)) return resolveQualified(argument, scope);
   const name = argument.kind === 'unary' && argument.operator === '&' ? argument.operand : argument;
   const entity = name.kind === 'name' ? resolveName(name, scope) : undefined;
   if (entity?.kind === 'argument') return entity.value;
   if (entity && name.kind === 'name') {
     const isTemplate = (entity.kind === 'record' || entity.kind === 'alias') && entity.declaration.template;
-    const type = isTemplate ? undefined : typeOfEntity(entity);
-    if (type) return { kind: 'type', type };
+    const type = isTemplate ? undefined : qualifiedTypeOf(entity);
+    if (type) return type;
     if (isTemplate) return { kind: 'entity', entity, name: textOf(name) };
     if (entity.kind === 'functions') {
       const args = entity.explicit ? `<${entity.explicit.map(templateValueName).join(', ')}>` : '';

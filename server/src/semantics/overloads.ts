@@ -9,9 +9,13 @@ import {
   DOUBLE,
   flattened,
   NULL_POINTER,
+  passedByValue,
   promoted,
+  qualified,
+  type QualifiedType,
   sameTemplateValue,
   sameType,
+  targetOf,
   type TemplateValue,
   type Type,
   UNKNOWN,
@@ -72,7 +76,7 @@ function rankPointers(from: Type, to: Type & { kind: 'pointer' | 'reference' }):
 }
 
 function rankOf(argument: Type, parameter: Type): Rank {
-  const from = decayed(argument);
+  const from = passedByValue(argument);
   const to = decayed(withoutReference(parameter));
   if (from.kind === 'unknown' || to.kind === 'unknown') return Rank.Unknown;
   if (to.kind === 'pointer') return rankPointers(from, to);
@@ -101,21 +105,33 @@ function bareName(type: TypeSyntax): string | undefined {
   return type.kind === 'named-type' ? plainName(type.name) : undefined;
 }
 
+/** What a parameter's type is deduced from. */
+function offeredTo(parameter: TypeSyntax, argument: Type): QualifiedType {
+  if (parameter.kind !== 'reference-type') return qualified(passedByValue(argument));
+  // `T &&` deduces a reference for a variable and none for a temporary, and the two are not told apart.
+  if (parameter.rvalue && parameter.inner.kind === 'named-type' && plainName(parameter.inner.name) !== undefined)
+    return qualified(withoutReference(argument), 'perhaps-reference');
+  return argument.kind === 'reference' ? targetOf(argument) : qualified(argument);
+}
+
 function deduce(entity: FunctionEntity, explicitCount: number, argumentTypes: readonly Type[]): Deductions | undefined {
   const { template = [], parameters } = entity.declaration;
   const deductions = deductionsFor(template.slice(explicitCount));
   for (const [i, { type, pack }] of parameters.entries()) {
     if (pack) {
       const name = bareName(type);
-      const items = argumentTypes.slice(i).map((one): TemplateValue => ({ kind: 'type', type: decayed(one) }));
+      const items = argumentTypes.slice(i).map((one) => {
+        const offered = offeredTo(type, one);
+        return 'inner' in type && type.inner.kind === 'const-type' ? qualified(offered.type) : offered;
+      });
       if (name !== undefined && deductions.has(name)) deductions.set(name, { kind: 'pack', items });
       break;
     }
     const actual = argumentTypes[i];
     if (!actual || actual === NULL_POINTER || deductions.size === 0) continue;
-    const passed = type.kind === 'reference-type' ? actual : decayed(actual);
     // A parameter that depends on no template parameter may still convert; ranking decides that.
-    if (!deduceType(type, passed, deductions, entity.scope) && bareName(type) !== undefined) return undefined;
+    if (!deduceType(type, offeredTo(type, actual), deductions, entity.scope) && bareName(type) !== undefined)
+      return undefined;
   }
   return deductions;
 }
@@ -256,6 +272,7 @@ function beats(a: Candidate, b: Candidate): boolean {
   return !mine.specifiers.has('const') && theirs.specifiers.has('const');
 }
 
+/** An argument that is const has the type of a reference to const. */
 export function resolveOverload(functions: Functions, argumentTypes: readonly Type[]): Resolution {
   const candidates = functions.overloads
     .map((entity) => candidateFor(entity, functions, argumentTypes))

@@ -1,10 +1,11 @@
 import { memoised } from '../common/collections';
 import type { Declaration, FunctionDeclaration, RecordDeclaration, VariableDeclaration } from '../syntax/ast';
 import { declare, declareFunction, declareVariable } from './declare';
-import { bounded, lookUpMember, resolveType } from './lookup';
+import { bounded, lookUp, lookUpMember, resolveType } from './lookup';
 import type { FieldEntity, RecordEntity, Scope, VariableEntity } from './scope';
-import { lastName } from './syntax-queries';
-import { bindArguments, selectSpecialisation, unknownArgument, withDefaults } from './templates';
+import { selectSpecialisation } from './specialisations';
+import { lastName, mentionsOf } from './syntax-queries';
+import { bindArguments, unknownArgument, withDefaults } from './templates';
 import {
   flattened,
   isFullyKnown,
@@ -158,6 +159,15 @@ export function basesOf(type: RecordType): readonly Type[] {
     baseLists.set(type, bases);
   }
   return bases;
+}
+
+/** A plain name is not looked for in a base that depends on a template parameter. */
+export function isInDependentBase(name: string, type: RecordType): boolean {
+  if (type.members.names.has(name)) return false;
+  const isParameter = (word: string): boolean => lookUp(word, type.members.parent!)?.kind === 'argument';
+  const position = basesOf(type).findIndex((base) => base.kind === 'record' && lookUpMember(name, base.members));
+  const written = type.declaration.bases[position]?.name;
+  return written !== undefined && [...mentionsOf(written)].some(isParameter);
 }
 
 export const hasUnknownBase = (type: RecordType): boolean =>

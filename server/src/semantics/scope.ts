@@ -7,12 +7,13 @@ import type {
   VariableDeclaration,
 } from '../syntax/ast';
 import type { Token } from '../syntax/token';
-import type { IntType, RecordType, TemplateValue, Type } from './types';
+import type { IntType, QualifiedType, RecordType, TemplateValue, Type } from './types';
 
 /** What name lookup needs from evaluation. */
 export interface Constants {
   valueOf(expression: Expression, scope: Scope): TemplateValue;
-  typeOf(expression: Expression, scope: Scope): Type;
+  /** What `decltype` gives. */
+  typeOf(expression: Expression, scope: Scope): QualifiedType;
 }
 
 /** A global, a static member or a static local. */
@@ -92,8 +93,8 @@ export type Entity =
   | Enumerator
   | FieldEntity
   | { readonly kind: 'namespace'; readonly scope: Scope }
-  | { readonly kind: 'alias'; readonly declaration: AliasDeclaration; readonly scope: Scope; resolved?: Type }
-  | { readonly kind: 'type'; readonly type: Type }
+  | { readonly kind: 'alias'; readonly declaration: AliasDeclaration; readonly scope: Scope; resolved?: QualifiedType }
+  | QualifiedType
   | { readonly kind: 'argument'; readonly value: TemplateValue };
 
 /** What all the scopes of one unit share. */

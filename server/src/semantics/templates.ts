@@ -1,14 +1,16 @@
 import type { TemplateArgument, TemplateParameter, TypeSyntax } from '../syntax/ast';
-import { resolveArgument, resolveArguments, resolveName, resolveType } from './lookup';
+import { resolveArgument, resolveName, resolveType } from './lookup';
 import { basesOf } from './records';
 import type { Scope } from './scope';
 import { isTypeSyntax, plainName } from './syntax-queries';
 import {
-  decayed,
   flattened,
+  qualified,
+  type QualifiedType,
   type RecordType,
   sameTemplateValue,
   SIZE,
+  targetOf,
   type TemplateValue,
   type Type,
   wrap,
@@ -30,7 +32,7 @@ export const deductionsFor = (parameters: readonly TemplateParameter[]): Deducti
 export const unknownArgument = ({ name = '?', type }: TemplateParameter): TemplateValue =>
   type ? { kind: 'unknown', name } : { kind: 'type', type: { kind: 'unknown', name } };
 
-const isInvalid = (value: TemplateValue): boolean =>
+export const isInvalid = (value: TemplateValue): boolean =>
   value.kind === 'type' && value.type.kind === 'unknown' && value.type.invalid === true;
 
 /** Fits explicit, deduced and default arguments to the parameters. Undefined if the template does not take them. */
@@ -86,30 +88,25 @@ function record(name: string | undefined, value: TemplateValue, deductions: Dedu
 }
 
 /** Learns parameters from a type. False only if the type certainly does not have the pattern's form. */
-export function deduceType(pattern: TypeSyntax, actual: Type, deductions: Deductions, scope: Scope): boolean {
+export function deduceType(pattern: TypeSyntax, actual: QualifiedType, deductions: Deductions, scope: Scope): boolean {
+  const { type, qualifier } = actual;
   switch (pattern.kind) {
     case 'const-type':
-      return deduceType(pattern.inner, actual, deductions, scope);
+      return deduceType(pattern.inner, qualifier === 'perhaps-reference' ? actual : qualified(type), deductions, scope);
     case 'reference-type':
-      return deduceType(pattern.inner, actual.kind === 'reference' ? actual.inner : actual, deductions, scope);
-    case 'pointer-type': {
-      const pointer = decayed(actual);
-      if (pointer.kind === 'pointer') return deduceType(pattern.inner, pointer.inner, deductions, scope);
-      return actual.kind === 'unknown' || actual.kind === 'function';
-    }
+      return deduceType(pattern.inner, type.kind === 'reference' ? targetOf(type) : actual, deductions, scope);
+    case 'pointer-type':
+      if (type.kind === 'pointer') return deduceType(pattern.inner, targetOf(type), deductions, scope);
+      if (type.kind === 'array') return deduceType(pattern.inner, qualified(type.inner, qualifier), deductions, scope);
+      return type.kind === 'unknown' || type.kind === 'function';
     case 'array-type':
-      if (actual.kind !== 'array')
+      if (type.kind !== 'array')
         return deduceType({ kind: 'pointer-type', inner: pattern.inner }, actual, deductions, scope);
-      if (pattern.length && actual.length !== undefined)
-        deduceArgument(
-          pattern.length,
-          { kind: 'constant', type: SIZE, value: BigInt(actual.length) },
-          deductions,
-          scope,
-        );
-      return deduceType(pattern.inner, actual.inner, deductions, scope);
+      if (pattern.length && type.length !== undefined)
+        deduceArgument(pattern.length, { kind: 'constant', type: SIZE, value: BigInt(type.length) }, deductions, scope);
+      return deduceType(pattern.inner, qualified(type.inner, qualifier), deductions, scope);
     case 'named-type':
-      return deduceArgument(pattern.name, { kind: 'type', type: actual }, deductions, scope);
+      return deduceArgument(pattern.name, actual, deductions, scope);
     default:
       return true;
   }
@@ -121,7 +118,7 @@ function deduceArgument(
   deductions: Deductions,
   scope: Scope,
 ): boolean {
-  if (isTypeSyntax(pattern)) return actual.kind !== 'type' || deduceType(pattern, actual.type, deductions, scope);
+  if (isTypeSyntax(pattern)) return actual.kind !== 'type' || deduceType(pattern, actual, deductions, scope);
   if (pattern.kind !== 'name') return true;
   const last = pattern.parts.at(-1);
   if (!last?.args) return record(plainName(pattern), actual, deductions);
@@ -138,7 +135,7 @@ function deduceArgument(
   );
 }
 
-function deduceList(
+export function deduceList(
   patterns: readonly TemplateArgument[],
   actual: readonly TemplateValue[],
   deductions: Deductions,
@@ -150,48 +147,6 @@ function deduceList(
     const value = actual[i];
     return value !== undefined && deduceArgument(pattern, value, deductions, scope);
   });
-}
-
-interface Specialisation {
-  readonly template: readonly TemplateParameter[] | undefined;
-  readonly name: { readonly parts: readonly { readonly args: readonly TemplateArgument[] | undefined }[] } | undefined;
-}
-
-function matchSpecialisation(
-  candidate: Specialisation,
-  args: readonly TemplateValue[],
-  outer: Scope,
-): Scope | 'unknown' | undefined {
-  const parameters = candidate.template ?? [];
-  const patterns = candidate.name?.parts.at(-1)?.args ?? [];
-  // Types do not keep their own const or reference, so such a pattern is taken to describe another type.
-  if (patterns.some(({ kind }) => kind === 'const-type' || kind === 'reference-type')) return undefined;
-  const deductions = deductionsFor(parameters);
-  if (!deduceList(patterns, args, deductions, outer)) return undefined;
-  const binding = bindArguments(parameters, [], outer, deductions);
-  if (!binding) return 'unknown';
-  const spelled = resolveArguments(patterns, binding.scope);
-  if (spelled.some(isInvalid)) return undefined;
-  const verdicts = spelled.map((value, i) => args[i] && sameTemplateValue(value, args[i]));
-  if (verdicts.includes(false)) return undefined;
-  return verdicts.includes(undefined) ? 'unknown' : binding.scope;
-}
-
-/** The specialisation that these arguments select; undefined for the primary template. */
-export function selectSpecialisation<T extends Specialisation>(
-  candidates: readonly T[],
-  args: readonly TemplateValue[],
-  outer: Scope,
-): { readonly declaration: T; readonly scope: Scope } | 'unknown' | undefined {
-  const matches: { declaration: T; scope: Scope }[] = [];
-  for (const declaration of candidates) {
-    const scope = matchSpecialisation(declaration, flattened(args), outer);
-    if (scope === 'unknown') return scope;
-    if (scope) matches.push({ declaration, scope });
-  }
-  const freedom = (match: { declaration: T } | undefined): number => match?.declaration.template?.length ?? Infinity;
-  const [best, second] = matches.sort((a, b) => freedom(a) - freedom(b));
-  return second && freedom(second) === freedom(best) ? 'unknown' : best;
 }
 
 /** A template's parameters with the defaults that any of its declarations gives. */

@@ -1,7 +1,7 @@
 import type { BuiltinTypeName, RecordDeclaration } from '../syntax/ast';
 import type { Entity, RecordEntity, Scope } from './scope';
 
-// The host is taken to be 64-bit Linux. A type's own `const` is not kept; that of what it points at is.
+// The host is taken to be 64-bit Linux. A type's own `const` is kept apart, in a `QualifiedType`.
 
 export interface IntType {
   readonly kind: 'int';
@@ -41,6 +41,8 @@ export interface IndirectType {
   readonly kind: 'pointer' | 'reference';
   readonly inner: Type;
   readonly constant: boolean;
+  /** `T &&`. */
+  readonly rvalue?: boolean;
 }
 
 export interface UnknownType {
@@ -60,8 +62,16 @@ export type Type =
   | { readonly kind: 'void' }
   | { readonly kind: 'function' };
 
+/** A type where its identity counts: as a template's argument, or behind an alias. */
+export interface QualifiedType {
+  readonly kind: 'type';
+  readonly type: Type;
+  /** `perhaps-reference`: it may also be a reference to `type`, const or not, as what `T &&` deduces is. */
+  readonly qualifier?: 'const' | 'perhaps-const' | 'perhaps-reference' | undefined;
+}
+
 export type TemplateValue =
-  | { readonly kind: 'type'; readonly type: Type }
+  | QualifiedType
   | { readonly kind: 'constant'; readonly value: bigint; readonly type: IntType }
   /** A function or a template. */
   | { readonly kind: 'entity'; readonly entity: Entity; readonly name: string }
@@ -148,13 +158,28 @@ export function wrap(value: bigint, type: IntType): bigint {
 export const pointerTo = (inner: Type, constant = false): IndirectType => ({ kind: 'pointer', inner, constant });
 export const withoutReference = (type: Type): Type => (type.kind === 'reference' ? type.inner : type);
 export const decayed = (type: Type): Type => (type.kind === 'array' ? pointerTo(type.inner) : type);
+export const qualified = (type: Type, qualifier?: QualifiedType['qualifier']): QualifiedType => ({
+  kind: 'type',
+  type,
+  qualifier,
+});
+export const targetOf = ({ inner, constant }: IndirectType): QualifiedType =>
+  qualified(inner, constant ? 'const' : undefined);
+
+/** The type of a copy. */
+export function passedByValue(type: Type): Type {
+  if (type.kind !== 'reference') return decayed(type);
+  return type.inner.kind === 'array' ? pointerTo(type.inner.inner, type.constant) : type.inner;
+}
 
 /** As a demangler prints it, with `?` for what is unknown. */
 export function typeName(type: Type): string {
   switch (type.kind) {
     case 'pointer':
-    case 'reference':
-      return `${typeName(type.inner)}${type.constant ? ' const' : ''}${type.kind === 'pointer' ? '*' : '&'}`;
+    case 'reference': {
+      const sign = type.kind === 'pointer' ? '*' : type.rvalue ? '&&' : '&';
+      return `${typeName(type.inner)}${type.constant ? ' const' : ''}${sign}`;
+    }
     case 'array':
       return `${typeName(type.inner)} [${type.length ?? '?'}]`;
     case 'void':
@@ -167,10 +192,12 @@ export function typeName(type: Type): string {
   }
 }
 
+const QUALIFIER_NAMES = { const: ' const', 'perhaps-const': ' const?', 'perhaps-reference': '&?' };
+
 export function templateValueName(value: TemplateValue): string {
   switch (value.kind) {
     case 'type':
-      return typeName(value.type);
+      return typeName(value.type) + (value.qualifier ? QUALIFIER_NAMES[value.qualifier] : '');
     case 'constant':
       return String(value.value);
     case 'entity':
@@ -188,8 +215,12 @@ export const isFullyKnown = (name: string): boolean => !name.includes('?');
 export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean | undefined {
   const left = templateValueName(a);
   const right = templateValueName(b);
-  return isFullyKnown(left) && isFullyKnown(right) ? left === right : undefined;
+  if (isFullyKnown(left) && isFullyKnown(right)) return left === right;
+  if (a.kind !== 'type' || b.kind !== 'type') return undefined;
+  return sameType(innermost(a.type), innermost(b.type)) === false ? false : undefined;
 }
+
+const innermost = (type: Type): Type => ('inner' in type ? innermost(type.inner) : type);
 
 function isKnownType(type: Type): boolean {
   if (type.kind === 'array' && type.length === undefined) return false;

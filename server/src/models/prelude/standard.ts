@@ -1,3 +1,5 @@
+import { TYPE_TRANSFORMS } from '../../semantics/type-transforms';
+
 const INTEGER_ALIASES = Object.entries({
   'unsigned long': 'size_t uint64_t uintptr_t uintmax_t ulong',
   long: 'ptrdiff_t ssize_t int64_t intptr_t intmax_t',
@@ -9,6 +11,13 @@ const INTEGER_ALIASES = Object.entries({
   'signed char': 'int8_t',
 })
   .map(([type, names]) => `typedef ${type} ${names.replaceAll(' ', ', ')};`)
+  .join('\n');
+
+const TRANSFORM_TRAITS = [...TYPE_TRANSFORMS.keys()]
+  .map(
+    (alias) => `template <class T> using ${alias} = T;
+template <class T> struct ${alias.slice(0, -'_t'.length)} { typedef ${alias}<T> type; };`,
+  )
   .join('\n');
 
 const CONTAINER_METHODS = `T &operator[](size_t i) { return __items[i]; }
@@ -73,9 +82,7 @@ template <bool C, class A, class B> using conditional_t = typename conditional<C
 template <bool C, class T = void> struct enable_if {};
 template <class T> struct enable_if<true, T> { typedef T type; };
 template <bool C, class T = void> using enable_if_t = typename enable_if<C, T>::type;
-template <class T> using decay_t = T;
-template <class T> using remove_cv_t = T;
-template <class T> using remove_const_t = T;
+${TRANSFORM_TRAITS}
 template <class T> struct numeric_limits {
   static T min() { return __least_of<T>(); }
   static T max() { return __most_of<T>(); }
@@ -86,7 +93,7 @@ template <class A, class B = void, class C = void, class D = void> struct tuple 
 template <class A, class B> tuple<A, B> make_tuple(A a, B b) { return {a, b}; }
 template <class A, class B, class C> tuple<A, B, C> make_tuple(A a, B b, C c) { return {a, b, c}; }
 template <class T> T gcd(T a, T b) { return b == 0 ? (a < 0 ? -a : a) : gcd(b, a % b); }
-template <class T> T lcm(T a, T b) { return a / gcd(a, b) * b; }
+template <class T> T lcm(T a, T b) { return a == 0 || b == 0 ? 0 : (a < 0 ? -a : a) / gcd(a, b) * (b < 0 ? -b : b); }
 template <class T, size_t N> struct array {
   T __items[N];
   ${CONTAINER_METHODS}

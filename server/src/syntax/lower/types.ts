@@ -30,5 +30,6 @@ export function lowerTypeOrExpression(cx: Context, from: number, to: number): Te
   if (dependent?.to === to) return lowerName(cx, dependent);
   // A pack of types has no node, and one type in its place would be wrong.
   if (textAt(cx, to - 1) === '...' || !isCertainlyType(cx, from, to)) return lowerItem(cx, from, to);
-  return lowerType(cx, from, to);
+  // No type keeps `volatile`, and as a template's argument it would pass for the type without.
+  return cx.tokens.slice(from, to).some(({ text }) => text === 'volatile') ? UNKNOWN_TYPE : lowerType(cx, from, to);
 }
