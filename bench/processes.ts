@@ -32,10 +32,10 @@ export async function timed(
 }
 
 /** Our command line on a whole folder. */
-export async function checkFolder({ scratch }: Setup, folder: string): Promise<CheckRun> {
+export async function checkFolder({ scratch }: Setup, folder: string, ...flags: string[]): Promise<CheckRun> {
   const statusFile = path.join(scratch, 'status');
   const node = [process.execPath, '--require', path.join(__dirname, 'save-status.cjs')];
-  const { ms, stdout } = await timed([...node, CLI, 'check', '--gpu', GPU, '--format', 'json'], folder, {
+  const { ms, stdout } = await timed([...node, CLI, 'check', '--gpu', GPU, '--format', 'json', ...flags], folder, {
     env: { BENCH_STATUS_FILE: statusFile },
     statuses: [0, 1],
   });

@@ -43,6 +43,8 @@ const forWebview = { platform: 'browser', target: 'chrome122' };
 export const BUNDLES = [
   ['cli', 'server/src/cli/bin.ts', forNode],
   ['server', 'server/src/lsp/main.ts', forNode],
+  // It starts after V8's flags have changed, when a code cache would be refused.
+  ['helper', 'server/src/cli/check/helper.ts', forNode],
   ...Object.entries(LAUNCHED).flatMap(([name, source]) => [
     [name, 'server/src/boot/launcher.ts', forNode],
     [`${name}.bundle`, source, forNode],

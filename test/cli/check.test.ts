@@ -14,6 +14,25 @@ const TOO_LARGE = inMain('  k<<<n, dim3(33, 32)>>>();');
 const ODD_NAME = 'a b/[é]#1,50%.cu';
 
 describe('check', () => {
+  it('prints the same on several threads as on one', () => {
+    const units = Array.from({ length: 40 }, (_, i) => [`${i}.cu`, inMain(`  k<<<1, SIDE * ${i + 1}>>>();`)]);
+    const countTasks = `const { prototype } = require('node:worker_threads').Worker, { emit } = prototype;
+      prototype.emit = function (event, result) { if (event === 'message' && result) console.error('helped'); return emit.apply(this, arguments); };`;
+    const folder = project({ ...Object.fromEntries(units), 'count.cjs': countTasks });
+    const [alone, shared] = [1, 2].map((jobs) =>
+      cli(folder, `check -D SIDE=32 --jobs ${jobs}`, { env: { NODE_OPTIONS: '--require ./count.cjs' } }),
+    );
+    assert.match(alone.stdout, /40 launches checked in 40 files, 0 left unknown, 8 faulty/);
+    assert.equal(alone.stderr, '');
+    assert.deepEqual(shared, { ...alone, stderr: 'helped\n'.repeat(40) });
+  });
+
+  it('refuses a number of jobs that is none', () => {
+    const { status, stderr } = cli(project(), 'check --jobs 0');
+    assert.match(stderr, /--jobs.*a whole number, 1 or more/);
+    assert.equal(status, 2);
+  });
+
   it('prints the JSON of the contract', () => {
     const { status, stdout } = cli(project({ 'src/a.cu': TOO_LARGE, 'b.CU': '' }), 'check --gpu rtx3090 --format json');
     const gpu = 'GeForce RTX 3090';

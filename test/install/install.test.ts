@@ -34,6 +34,7 @@ describe('installed outside the checkout', () => {
     run(folder, 'npm', 'install', '--global', '--prefix', path.join(folder, 'global'), `./${tarball}`);
     assertFindsTheFault(path.join(folder, 'global/bin/cuda-launch-lint'));
     for (const file of [
+      'dist/helper.js',
       'dist/worker.js',
       'dist/worker.bundle.js',
       'dist/worker.cache',

@@ -8,10 +8,12 @@ import type { Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 import { measureUnits } from './measure';
 import type { CheckOptions, MeasureOptions, MeasureResult, Progress } from './options';
+import { type PrepareOptions, prepareUnits, runTask, type Task } from './parallel';
 import { runUnits } from './plan';
 import type { Report } from './report';
 import { buildReport } from './report-builder';
 import { UnitCache } from './unit-cache';
+import type { UnitResult } from './unit-result';
 
 export type { CheckOptions, Configuration, MeasureOptions, MeasureResult, Progress };
 
@@ -42,6 +44,10 @@ export interface Analyzer {
    * Cheap for whatever has not changed, so after any change simply check every open file again.
    */
   check(paths: readonly string[], options?: CheckOptions): Report;
+  /** Has helpers, which are other analyzers of the same files and settings, do the work of the next `check` of these paths. */
+  prepare(paths: readonly string[], options: PrepareOptions): Promise<void>;
+  /** A helper's part. Undefined where the unit fails, which the `check` will then tell of. */
+  help(task: Task): UnitResult | undefined;
   /** Runs nvcc, if enabled, on the saved files behind these paths. Later checks use the figures. Never rejects. */
   measure(paths: readonly string[], options?: MeasureOptions): Promise<MeasureResult>;
 }
@@ -90,6 +96,13 @@ export async function createAnalyzer({
       const run = runUnits(workspace, units, paths, options);
       return buildReport(workspace, run, usesNvcc() ? compiler : undefined, options.throwIfCancelled);
     },
+
+    prepare(paths, options) {
+      workspace.refresh();
+      return prepareUnits(workspace, units, paths, options);
+    },
+
+    help: (task) => runTask(workspace, parser, task),
 
     async measure(paths, options = {}) {
       workspace.refresh();

@@ -3,16 +3,11 @@ import { formatCount } from '../gpu/format';
 import { isReadable } from '../workspace/files';
 import { displayPath, isSourceFile, sharedDepth } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
 import { Notes, notesOfSkippedUnit } from './notes';
 import type { CheckOptions } from './options';
 import type { UnitCache } from './unit-cache';
-import type { HeaderView, UnitResult } from './unit-result';
-
-/**
- * Launches that a unit does not call may still depend on its macros, so a header is evaluated whole in each includer
- * until this much of its text has been: a small one nearly always, a heavy one once.
- */
-const COVERAGE_LENGTH = 128 * 1024;
+import type { UnitResult } from './unit-result';
 
 /** The units behind some files, evaluated. */
 export interface Run {
@@ -23,32 +18,32 @@ export interface Run {
   readonly notes: Notes;
 }
 
-/** Evaluates each named source file, the units that include each named header, and a header alone if none does. */
-export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly string[], options: CheckOptions): Run {
+/** The source files behind some paths, in the order in which they are evaluated. */
+export function planUnits(workspace: Workspace, paths: readonly string[], maxIncluders?: number, notes = new Notes()) {
   const named = [...new Set(paths)];
-  const notes = new Notes();
-  const results: UnitResult[] = [];
-  const coveredLength = new Map<string, number>();
-  const included = new Set<string>();
-  const cancellation = cancellationOf(options);
-
   const readable = named.filter((file) => {
     const content = workspace.files.read(file);
     if (!isReadable(content)) notes.add(file, `Not checked: ${whyUnchecked(workspace, file, content.why)}.`);
     return isReadable(content);
   });
   const headers = readable.filter((file) => !isSourceFile(file));
-  const includers = new Map(
-    headers.map((header) => [header, includersOf(workspace, header, options.maxIncluders, notes)]),
-  );
+  const includers = new Map(headers.map((header) => [header, includersOf(workspace, header, maxIncluders, notes)]));
   const units = new Set([...readable.filter(isSourceFile), ...[...includers.values()].flat()]);
+  return { named, headers, includers, units };
+}
+
+/** Evaluates each named source file, the units that include each named header, and a header alone if none does. */
+export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly string[], options: CheckOptions): Run {
+  const notes = new Notes();
+  const { named, headers, includers, units } = planUnits(workspace, paths, options.maxIncluders, notes);
+  const results: UnitResult[] = [];
+  const covered: CoveredLengths = new Map();
+  const included = new Set<string>();
+  const cancellation = cancellationOf(options);
+
   const wanted = new Set(named);
   const failed = new Set<string>();
-
-  function covers({ file, key }: HeaderView): boolean {
-    const isListed = wanted.has(file.path) || !workspace.indexes.layout.isLeftOut(file.path);
-    return isListed && (coveredLength.get(key) ?? 0) < COVERAGE_LENGTH;
-  }
+  const covers = coversWith(workspace, wanted, covered);
 
   function run(unit: string): void {
     const main = workspace.files.read(unit);
@@ -65,9 +60,7 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
     });
     results.push(result);
     for (const file of result.files.keys()) if (file !== unit) included.add(file);
-    for (const [{ file, key }, covered] of result.coverage) {
-      if (covered) coveredLength.set(key, (coveredLength.get(key) ?? 0) + file.text.length);
-    }
+    addCoverage(covered, result);
   }
 
   // A header that includes others comes before them, so that they are seen through it.

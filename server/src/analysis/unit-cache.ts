@@ -21,6 +21,8 @@ interface Entry {
 /** The last result for each unit. One is used again only if everything that it rests on is still true. */
 export class UnitCache {
   private readonly entries = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf });
+  /** Apart from `entries`, which might drop them before they are asked for. */
+  private readonly offers = new Map<string, Entry>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -28,12 +30,28 @@ export class UnitCache {
   ) {}
 
   resultOf(request: UnitRequest): UnitResult {
-    const cached = this.entries.get(request.main.path);
-    if (cached && this.isCurrent(cached, request)) return cached.result;
+    const { path } = request.main;
+    const known = this.offers.get(path) ?? this.entries.get(path);
+    this.offers.delete(path);
+    const entry =
+      known && this.isCurrent(known, request)
+        ? known
+        : this.entryFor(() => analyseUnit(this.workspace, this.parser, request));
+    this.entries.set(path, entry);
+    return entry.result;
+  }
+
+  /** Takes a result that was worked out elsewhere, with the same settings. */
+  offer(result: UnitResult): void {
+    this.offers.set(
+      result.main.path,
+      this.entryFor(() => result),
+    );
+  }
+
+  private entryFor(analyse: () => UnitResult): Entry {
     const { search } = this.workspace.indexes;
-    const result = analyseUnit(this.workspace, this.parser, request);
-    this.entries.set(request.main.path, { result, targets: this.workspace.configuration.targets, search });
-    return result;
+    return { search, result: analyse(), targets: this.workspace.configuration.targets };
   }
 
   private isCurrent(entry: Entry, { flags, covers }: UnitRequest): boolean {

@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, name, version } from '../../../package.json';
 import type { CheckFlags } from './check/command';
 import type { GpusFlags } from './gpus';
@@ -8,6 +8,11 @@ import { flagOf, OCCUPANCY_INPUTS } from './occupancy-inputs';
 // Each command's module is imported by its action, so that none pays for the start-up of another.
 
 const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+function parseJobs(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  return Number(value);
+}
 
 const formatOption = (...others: string[]): Option =>
   new Option('--format <format>', 'the form of the output').choices(['text', ...others]).default('text');
@@ -66,6 +71,11 @@ function addCheck(program: Command): void {
       new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
         .choices(['error', 'warning', 'info', 'hint'])
         .default('error'),
+    )
+    .option(
+      '-j, --jobs <n>',
+      'check a large project on at most this many threads (default: the cores, up to 4)',
+      parseJobs,
     )
     .option('--exit-zero', 'exit with status 0 whatever is found')
     .action(async (paths: string[], flags: CheckFlags) => (await import('./check/command')).runCheck(paths, flags));

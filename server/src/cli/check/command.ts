@@ -7,6 +7,7 @@ import { CannotRunError } from '../../workspace/errors';
 import { findRoot } from '../../workspace/root';
 import { ExitStatus } from '../exit-status';
 import { printDiagnosis, printResult, stdoutColors } from '../terminal';
+import { defaultJobs, startHelper } from './helper-threads';
 import { allDiagnostics, reaches, type Results, shownPath } from './results';
 import { withProgress } from './progress';
 import { absolutePaths, type SettingFlags, settingsFromFlags } from './settings-flags';
@@ -19,6 +20,7 @@ export interface CheckFlags extends SettingFlags {
   readonly reportUnusedSuppressions?: boolean;
   readonly failOn: Severity;
   readonly exitZero?: boolean;
+  readonly jobs?: number;
 }
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -29,13 +31,17 @@ export async function runCheck(given: readonly string[], flags: CheckFlags): Pro
   const paths = absolutePaths(given.length > 0 ? given : ['.']);
   const root = findRoot(workingFolder, paths);
   tuneEngine();
-  const analyzer = await createAnalyzer({ root, settings: settingsFromFlags(flags) });
+  const setup = { root, settings: settingsFromFlags(flags) };
+  const analyzer = await createAnalyzer(setup);
   const { problems, warnings } = analyzer.configuration();
   for (const { message } of warnings) printDiagnosis(`warning: ${message}`);
   if (problems.length > 0) throw new CannotRunError(problems.map(({ message }) => message).join('\n'));
 
   const files = analyzer.discover(paths);
   if (files.length === 0) printDiagnosis('warning: No .cu or .cuh file was found.');
+  await withProgress('Checking', (onProgress) =>
+    analyzer.prepare(files, { jobs: flags.jobs ?? defaultJobs(), startHelper: () => startHelper(setup), onProgress }),
+  );
   let report = await analyse(analyzer, files, flags);
   let fixesFailed = false;
   if (flags.fix) {

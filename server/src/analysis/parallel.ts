@@ -1,0 +1,121 @@
+import type { UnitParser } from '../syntax/unit';
+import { isReadable } from '../workspace/files';
+import type { Workspace } from '../workspace/workspace';
+import { adopt } from './adopt';
+import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
+import type { Progress } from './options';
+import { planUnits } from './plan';
+import type { UnitCache } from './unit-cache';
+import { analyseUnit, type UnitResult } from './unit-result';
+
+// A unit's result depends on the headers that the units before it have covered. A helper is given a guess from those
+// that have finished, and the few units whose guess proves wrong are done again, so the report is that of one thread.
+
+/** With less text, a helper would spend its time on starting and on reading the headers that all share. */
+const LENGTH_PER_HELPER = 128 * 1024;
+/** What a unit's headers are taken to add to its length. */
+const INCLUDED_LENGTH = 8 * 1024;
+
+export interface Task {
+  readonly unit: string;
+  readonly named: ReadonlySet<string>;
+  readonly covered: CoveredLengths;
+}
+
+export interface Helper {
+  /** Gives a copy of what `Analyzer.help` does. Rejects if the helper has died. */
+  run(task: Task): Promise<UnitResult | undefined>;
+  stop(): void;
+}
+
+export interface PrepareOptions {
+  /** The most helpers to start. */
+  readonly jobs: number;
+  startHelper(): Helper;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export function runTask(
+  workspace: Workspace,
+  parser: UnitParser,
+  { unit, named, covered }: Task,
+): UnitResult | undefined {
+  const main = workspace.files.read(unit);
+  if (!isReadable(main)) return undefined;
+  const covers = coversWith(workspace, named, covered);
+  try {
+    return analyseUnit(workspace, parser, { main, flags: workspace.flagsOf(unit), covers, throwIfCancelled() {} });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hands out units, and confirms their results in the order of a single thread. */
+class Schedule {
+  private readonly finished = new Map<number, UnitResult | undefined>();
+  private readonly covered: CoveredLengths = new Map();
+  private nextNew = 0;
+  private misguessed: number | undefined;
+  confirmed = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly cache: UnitCache,
+    private readonly units: readonly string[],
+    private readonly named: ReadonlySet<string>,
+  ) {}
+
+  take(): { position: number; task: Task } | undefined {
+    const position = this.misguessed ?? this.nextNew++;
+    this.misguessed = undefined;
+    const unit = this.units[position];
+    if (unit === undefined) return undefined;
+    const covered = new Map(this.covered);
+    for (const [other, result] of this.finished) if (result && other < position) addCoverage(covered, result);
+    return { position, task: { unit, named: this.named, covered } };
+  }
+
+  finish(position: number, result: UnitResult | undefined): void {
+    const covers = coversWith(this.workspace, this.named, this.covered);
+    for (this.finished.set(position, result); this.finished.has(this.confirmed); this.confirmed++) {
+      const next = this.finished.get(this.confirmed);
+      this.finished.delete(this.confirmed);
+      if (!next) continue;
+      if ([...next.coverage].some(([header, covered]) => covered !== covers(header))) {
+        this.misguessed = this.confirmed;
+        return;
+      }
+      addCoverage(this.covered, next);
+      this.cache.offer(next);
+    }
+  }
+}
+
+/** Fills the cache for a check of these paths. Whatever a helper fails at is left to the check. */
+export async function prepareUnits(
+  workspace: Workspace,
+  cache: UnitCache,
+  paths: readonly string[],
+  { jobs, startHelper, onProgress }: PrepareOptions,
+): Promise<void> {
+  if (jobs < 2) return;
+  const units = [...planUnits(workspace, paths).units].filter((unit) => workspace.indexes.graph.mayLaunch(unit));
+  const length = units
+    .map((unit) => workspace.files.read(unit))
+    .reduce((sum, content) => sum + (isReadable(content) ? content.text.length + INCLUDED_LENGTH : 0), 0);
+  const count = Math.min(jobs, units.length, Math.floor(length / LENGTH_PER_HELPER));
+  if (count < 2) return;
+  const schedule = new Schedule(workspace, cache, units, new Set(paths));
+
+  async function employ(helper: Helper): Promise<void> {
+    let isAlive = true;
+    for (let next = schedule.take(); next; next = isAlive ? schedule.take() : undefined) {
+      onProgress?.({ done: schedule.confirmed, total: units.length, path: next.task.unit });
+      const copy = await helper.run(next.task).catch(() => void (isAlive = false));
+      schedule.finish(next.position, copy && adopt(workspace.files, copy));
+    }
+    helper.stop();
+  }
+
+  await Promise.all(Array.from({ length: count }, () => employ(startHelper())));
+}

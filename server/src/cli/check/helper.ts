@@ -1,0 +1,11 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { type AnalyzerOptions, createAnalyzer } from '../../analysis/analyzer';
+import type { Task } from '../../analysis/parallel';
+
+// A thread that evaluates units for `check`. Tasks wait in the port until it listens.
+
+const port = parentPort!;
+
+void createAnalyzer(workerData as AnalyzerOptions).then((analyzer) =>
+  port.on('message', (task: Task) => port.postMessage(analyzer.help(task))),
+);
