@@ -2,18 +2,6 @@ import { evaluates } from './support';
 
 describe('known gaps, pinned at what we answer today', () => {
   evaluates(
-    'an overload on std::true_type is not chosen, so its result is unknown',
-    `
-    template <class T> int threads(const T *) { return 256; }
-    int threads(const double *) { return 128; }
-    int lanes(std::true_type) { return 4; } int lanes(std::false_type) { return 1; }
-    void run(const float *f, const double *d, double *writable) {
-      k<<<threads(f), threads(d)>>>(); // => 256, 128
-      k<<<lanes(std::true_type{}), lanes(std::is_integral<float>{})>>>(); // => ?x?x?, 1  (ideally 4, 1)
-    }`,
-  );
-
-  evaluates(
     'a user-defined literal is not evaluated',
     `
     constexpr size_t operator""_KiB(unsigned long long n) { return n * 1024; }
@@ -246,7 +234,7 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    'a friend operator and a member increment are not followed',
+    'a friend operator is not followed',
     `
     struct Size { int w, h; friend Size operator/(Size s, int d) { return {s.w / d, s.h / d}; } Size &operator++() { ++w; return *this; } };
     Size &operator>>=(Size &s, int n) { s.w >>= n; s.h >>= n; return s; }
@@ -255,7 +243,7 @@ describe('known gaps, pinned at what we answer today', () => {
       Size a{64, 64}; a >>= 2;
       k<<<1, dim3(a.w, a.h)>>>(); // => 1, 16x16
       Size b = Size{64, 64} / 4, c{0, 1}; ++c;
-      k<<<c.w, dim3(b.w, b.h)>>>(); // => ?, ?x?  (ideally 1, 16x16)
+      k<<<c.w, dim3(b.w, b.h)>>>(); // => 1, ?x?  (ideally 1, 16x16)
       k<<<1, a == Size{16, 0} ? 64 : 4096>>>(); // => 1, 64
     }`,
   );

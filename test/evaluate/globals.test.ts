@@ -164,4 +164,22 @@ describe('globals and static locals', () => {
     static int next() { static int n = 0; return ++n; }
     void run() { k<<<next(), 32>>>(); } // => ~1, 32`,
   );
+
+  evaluates(
+    'a global is written through an alias of a reference, a reference member or a capture',
+    `
+    static int byParameter = 2048, byVariable = 2048, byMember = 2048, byCapture = 2048, byConstructor = 2048, copied = 128;
+    using Ref = int &; struct Handle { int &target; }; struct Plain { int n; };
+    struct Setter { Setter(int &target) { target = 64; } };
+    void set(Ref target) { target = 64; }
+    void prepare() {
+      set(byParameter); Ref alias = byVariable; alias = 64;
+      Handle handle{byMember}; handle.target = 64; [&target = byCapture] { target = 64; }();
+      Plain plain{copied}; plain.n = 1; Setter setter{byConstructor};
+    }
+    void run() {
+      k<<<byConstructor, byParameter, byVariable>>>(); // => ~64, ~64, ~64
+      k<<<copied, byMember, byCapture>>>(); // => 128, ~64, ~64
+    }`,
+  );
 });

@@ -195,4 +195,14 @@ describe('writes that are easy to overlook', () => {
     void produce() { s_ready = 1; s_count.fetch_add(1); }
     void run() { while (!s_ready) {} k<<<s_count.load(), 32>>>(); } // => live`,
   );
+
+  evaluates(
+    'a conditional and a decltype can name the variable itself',
+    `
+    void run() {
+      int a = 2048, b = 1; (a > b ? a : b) = 64;
+      int c = 2048; int &alias = c; decltype(alias) again = c; again = 64;
+      k<<<a, c>>>(); // => 64, 64
+    }`,
+  );
 });

@@ -101,4 +101,18 @@ describe('names that a use cannot see', () => {
     int threads(int) { return 2048; }
     void late() { k<<<threads(1), 1>>>(); } // => 2048, 1`,
   );
+
+  evaluates(
+    'sizes that an attribute or the values of an enumeration decide',
+    `
+    struct Empty {}; struct Shared { [[no_unique_address]] Empty empty; int n; };
+    typedef float Lanes __attribute__((vector_size(16))); typedef int Aligned __attribute__((aligned(16)));
+    struct Padded { char c; Aligned n; };
+    enum __attribute__((packed)) Packed { ONE = 1 }; enum Wide { HUGE_ONE = 1LL << 40 }; enum Plain { TWO = 2, FOUR = 1 << 2 };
+    void run() {
+      k<<<sizeof(Shared), sizeof(Lanes), sizeof(Padded)>>>(); // => ~4, ~16, ~32
+      k<<<sizeof(Packed), sizeof(Wide), Wide(HUGE_ONE) >> 38>>>(); // => ~1, ~8, 4
+      k<<<sizeof(Plain), 1>>>(); // => 4, 1
+    }`,
+  );
 });

@@ -208,7 +208,7 @@ check('declarations', declaration, [
   ['template <class A> template <int I> V<A>::V() {}', 'outer-template<A: type> template<I: int> fn V<A>::V() {}'],
   [
     'class C final { public: explicit C(int v) : x(v), y{2} {} virtual ~C() = default; int x : 3, y = 1; };',
-    'struct C { fn C(v: int) : x(v) : y = {2} {} virtual default fn ~C(); bits x: int; var y: int = 1; }',
+    'struct C { explicit fn C(v: int) : x(v) : y = {2} {} virtual default fn ~C(); bits x: int; var y: int = 1; }',
   ],
   [
     'struct C { int operator()(int) const; C &operator=(C &&) = delete; operator dim3() {} bool operator<(C) {} friend class D; };',

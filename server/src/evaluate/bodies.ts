@@ -1,24 +1,24 @@
 import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
-import { basesOf, ownFields, typeOfField } from '../semantics/records';
+import { ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, BOOL, type RecordType, type Type, VOID } from '../semantics/types';
 import type { Body } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
-import { construct, initialiseFields, runConstructor } from './constructors';
+import { initialiseAs, initialiseBases, initialiseFields } from './constructors';
 import { passAll } from './expressions';
 import { initialise } from './initialise';
 import { EVERYTHING } from './interest';
 import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
-import { partPlace, peek, pointee, write } from './memory';
+import { partPlace, pointee, write } from './memory';
 import { mergeStates } from './merge';
 import type { Binding } from './parameters';
 import { type Slice } from './slice/slice';
 import { type State, truncated, withCells } from './state';
 import { afterDestructors, runSequence } from './statements';
 import { chainOf, isNonPositive } from './trace';
-import { NOTHING, type Passed, type Place, type Value } from './values';
+import { NOTHING, type Passed, type Value } from './values';
 
 function markedAsFallback(value: Value): Value {
   if (value.kind !== 'int' || value.type === BOOL) return value;
@@ -146,8 +146,8 @@ function initialiseMembers(
       return passAll(m, expressions, scope);
     };
     if (classInits.some(({ target }) => target.name === type.name))
-      return initialiseBase(m, object, type, argumentsFor(type));
-    for (const base of basesOf(type)) if (base.kind === 'record') initialiseBase(m, object, base, argumentsFor(base));
+      return initialiseAs(m, object, type, argumentsFor(type));
+    initialiseBases(m, object, type, argumentsFor);
     for (const field of ownFields(type)) {
       const init = declaration.memberInits.find(({ name }) => lastName(name) === field.name)?.init;
       if (init) write(m, partPlace(object, field.name), initialise(m, typeOfField(field), init, scope, declaration));
@@ -155,12 +155,4 @@ function initialiseMembers(
     }
   });
   return outcomes.map(({ state }) => truncated(state, start.cells.length));
-}
-
-function initialiseBase(m: Machine, object: Place, base: RecordType, args: readonly Passed[]): void {
-  if (runConstructor(m, object, base, args, undefined)) return;
-  const built = construct(m, base, args, undefined, false);
-  const whole = peek(m, object);
-  if (built.kind === 'aggregate' && whole.kind === 'aggregate')
-    write(m, object, { ...whole, parts: new Map([...whole.parts, ...built.parts]) });
 }

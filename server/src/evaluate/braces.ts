@@ -81,7 +81,7 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
   const [first] = items;
   if (type.kind === 'record') {
     if (items.length === 1 && first?.value.type.kind === 'record' && derivesFrom(first.value.type, type))
-      return first.value;
+      return construct(m, type, items, node, true);
     const elements = lookUpMember(ITEMS, type.members);
     if (elements?.kind === 'field' && constructorsOf(type)) {
       const parts = new Map([[ITEMS, fromItems(m, typeOfField(elements), items, node)]]);

@@ -11,21 +11,23 @@ import {
 } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier, resolveOverload } from '../semantics/overloads';
 import { basesOf } from '../semantics/records';
-import type { Functions, Scope } from '../semantics/scope';
+import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
+import { argumentTypes } from './argument-types';
 import { callClosure } from './closures';
+import { asTemporary } from './copies';
 import { passAll } from './expressions';
 import { fromArguments } from './initialise';
 import { invoke } from './invoke';
 import { evaluateApiLaunch } from './launches';
 import type { Machine } from './machine';
-import { addressOf, peek, pointee } from './memory';
+import { addressOf, peek, pointee, staticTypeAt } from './memory';
 import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
 import { callUnseen } from './unseen-calls';
-import { argumentTypes, type Passed, type Place, type Value } from './values';
+import { type Passed, type Place, type Value } from './values';
 
 export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
   const { callee } = call;
@@ -37,18 +39,27 @@ export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
     : callStored(m, place, args, call, scope);
 }
 
-/** Functions in the namespaces of the arguments' classes. */
-function associatedFunctions(name: Name, args: readonly Passed[], scope: Scope): Functions | undefined {
-  const [part] = name.parts;
-  if (!part || name.parts.length > 1) return undefined;
+/** Adds the functions in the namespaces of the arguments' classes, unless the name is a member's or a variable's. */
+export function withAssociated(
+  declared: Entity | undefined,
+  part: NamePart,
+  args: readonly Passed[],
+  scope: Scope,
+): Entity | undefined {
+  if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
+  let functions = declared;
   for (const { value } of args) {
-    let home = value.type.kind === 'record' ? value.type.members : undefined;
+    let type = value.type;
+    while ('inner' in type) type = type.inner;
+    let home = type.kind === 'record' ? type.members : type.kind === 'int' ? type.enumerators : undefined;
     while (home && home.kind !== 'namespace') home = home.parent;
     const found = home && lookUpMember(part.name, home);
-    const entity = found && applyArguments(found, part, scope);
-    if (entity?.kind === 'functions') return entity;
+    const isNew = found?.kind === 'functions' && found.overloads.some((one) => !functions?.overloads.includes(one));
+    const entity = isNew ? applyArguments(found, part, scope) : undefined;
+    if (entity?.kind === 'functions')
+      functions = { ...entity, overloads: [...new Set([...(functions?.overloads ?? []), ...entity.overloads])] };
   }
-  return undefined;
+  return functions;
 }
 
 /** It belongs to no namespace. */
@@ -60,9 +71,14 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   const qualifier = callee.parts.at(-2)?.name;
   const declared = resolveName(callee, scope);
   const args = passAll(m, call.args, scope);
-  const entity = declared ?? associatedFunctions(callee, args, scope);
+  const isPlain = callee.parts.length === 1 && !callee.global;
+  const entity = isPlain ? withAssociated(declared, callee.parts[0]!, args, scope) : declared;
   const type = entity && typeOfEntity(entity);
-  if (type) return fromArguments(m, type.kind === 'unknown' ? { ...type, name: textOf(callee) } : type, args, call);
+  if (type)
+    return asTemporary(
+      m,
+      fromArguments(m, type.kind === 'unknown' ? { ...type, name: textOf(callee) } : type, args, call),
+    );
   if (entity && entity.kind !== 'functions') return callStored(m, placeOfEntity(m, entity, callee), args, call, scope);
 
   const api = API_LAUNCHES.get(name);
@@ -122,7 +138,8 @@ export function callFunctions(
   const self = entities.some((entity) => entity.scope.enclosingRecord && !hasSpecifier(entity, 'static'))
     ? object
     : undefined;
-  const dispatched = self && instance && dispatch(m, instance, self, args);
+  const namesClass = node.kind === 'call' && node.callee.kind === 'name' && node.callee.parts.length > 1;
+  const dispatched = self && instance && !namesClass ? dispatch(m, instance, self, args) : undefined;
   const target = dispatched === undefined ? instance : dispatched;
   if (target && target.declaration.body) return invoke(m, target, args, self, node);
   if (entities.every((entity) => hasSpecifier(entity, 'noreturn'))) {
@@ -163,8 +180,6 @@ function dispatch(
   const name = lastName(instance.declaration.name);
   const owner = instance.entity.scope.enclosingRecord;
   if (!owner || !isVirtual(name, owner)) return undefined;
-  // `Base::f()` inside an override must not come back to it.
-  if (m.frame && lastName(m.frame.instance.declaration.name) === name && self === m.self) return undefined;
   const object = peek(m, pointee(m, self));
   const { type } = object;
   const override =
@@ -172,7 +187,10 @@ function dispatch(
       ? lookUpMember(name, type.members)
       : undefined;
   const resolution = override?.kind === 'functions' ? resolveOverload(override, argumentTypes(args)) : undefined;
-  return resolution?.kind === 'chosen' && resolution.instance;
+  if (resolution?.kind !== 'chosen') return false;
+  // Default arguments are those of the declaration that the call names.
+  const { entity, declaration } = resolution.instance;
+  return (entity === instance.entity || args.length >= declaration.parameters.length) && resolution.instance;
 }
 
 export function callMethod(
@@ -184,7 +202,7 @@ export function callMethod(
   scope: Scope,
 ): Value {
   const { name } = part;
-  const { type } = peek(m, object);
+  const type = staticTypeAt(m, object);
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
   const member = found && applyArguments(found, part, scope);
   if (member?.kind === 'field') return callStored(m, fieldPlace(m, object, member), args, node, scope);

@@ -5,6 +5,8 @@ import { mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, UNKNOWN } from '../semantics/types';
 import type { Lambda } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
+import { argumentTypes } from './argument-types';
+import { copyOfObject } from './copies';
 import { pass } from './expressions';
 import { forgotten } from './forgetting';
 import { convert } from './initialise';
@@ -13,14 +15,18 @@ import { lost, type Machine } from './machine';
 import { read } from './memory';
 import type { Binding } from './parameters';
 import { placeOfEntity } from './places';
-import { argumentTypes, type Closure, type Passed, type Value } from './values';
+import { type Closure, type Passed, type Value } from './values';
 import { mayWrite } from './writes';
 
 export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
   const captures = new Map<string, Value>();
   const scope = outer.child();
   const capture = (source: Passed, byReference: boolean): Value =>
-    byReference ? convert(m, source, { kind: 'reference', inner: AUTO, constant: false }) : source.value;
+    byReference
+      ? convert(m, source, { kind: 'reference', inner: AUTO, constant: false })
+      : source.place
+        ? copyOfObject(m, source.value)
+        : source.value;
   for (const name of mentionsOf(lambda.function.body ?? lambda)) {
     const explicit = lambda.captures.find((one) => one.name === name);
     const entity = lookUp(name, outer);

@@ -9,7 +9,7 @@ import { convert } from './initialise';
 import type { Machine } from './machine';
 import { hull, rangeOf } from './ranges';
 import { staticType } from './static-types';
-import { constant, reference, type Value, valueOfUnknown } from './values';
+import { constant, type Passed, reference, type Value, valueOfUnknown } from './values';
 
 type Conditional = Extract<Expression, { kind: 'conditional' }>;
 
@@ -93,6 +93,12 @@ function asNullGuarded(m: Machine, { condition, then, otherwise }: Conditional, 
   const type = promoted(value.type);
   return valueOfUnknown(m.derivedTerm(value.operand, 'or 0', type, ''), type);
 }
+
+/** For a conditional that is written to, which no idiom may turn into a mere value. */
+export const passArm = (m: Machine, { condition, then, otherwise }: Conditional, scope: Scope): Passed => {
+  const arm = test(m, condition, scope) ? then : otherwise;
+  return arm.kind === 'conditional' ? passArm(m, arm, scope) : pass(m, arm, scope);
+};
 
 export function evaluateConditional(m: Machine, expression: Conditional, scope: Scope): Value {
   const idiom =

@@ -1,20 +1,31 @@
-import { resolveOverload } from '../semantics/overloads';
-import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
+import { hasSpecifier, resolveOverload } from '../semantics/overloads';
+import {
+  basesOf,
+  derivesFrom,
+  fieldNamed,
+  fieldsOf,
+  ownFields,
+  typeOfField,
+  virtualBasesOf,
+} from '../semantics/records';
 import type { FieldEntity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
-import { pointerTo, type RecordType, type Type, UNKNOWN, UNSIGNED } from '../semantics/types';
-import type { Expression, FunctionDeclaration, Initializer } from '../syntax/ast';
+import { pointerTo, type RecordType, sameType, type Type, UNKNOWN, UNSIGNED } from '../semantics/types';
+import type { Expression, Initializer } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
+import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
 import { fromItems, type Item, ITEMS } from './braces';
+import { copyOfObject, hasCopyConstructor, slicedTo } from './copies';
+import { clobber } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
 import { invoke } from './invoke';
 import { lost, type Machine } from './machine';
-import { addressOf, partOf, read, write, zeroOf } from './memory';
+import { addressOf, partOf, peek, read, write, zeroOf } from './memory';
 import { EMPTY } from './state';
 import { callUnseen } from './unseen-calls';
 import {
-  argumentTypes,
+  type Aggregate,
   AXES,
   constant,
   type Int,
@@ -23,6 +34,7 @@ import {
   type Passed,
   type Place,
   retraced,
+  type Root,
   type Value,
 } from './values';
 
@@ -56,12 +68,6 @@ function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   return { kind: 'aggregate', type, parts: new Map(axes), rest: 'zero' };
 }
 
-const isCopyConstructor = ({ name, parameters: [first, second] }: FunctionDeclaration): boolean => {
-  const inner = first?.type.kind === 'reference-type' && !first.type.rvalue && !second ? first.type.inner : undefined;
-  const named = inner?.kind === 'const-type' ? inner.inner : inner;
-  return named?.kind === 'named-type' && lastName(named.name) === lastName(name);
-};
-
 /** `vector<T> v(n)`. */
 function sizedContainer(m: Machine, type: RecordType, elements: Type, { operand, trace }: Int): Value {
   const length = typeof operand === 'bigint' && operand >= 0n ? Number(operand) : undefined;
@@ -72,18 +78,29 @@ function sizedContainer(m: Machine, type: RecordType, elements: Type, { operand,
 }
 
 /** Runs the constructor that takes these arguments on an object in its place. False if none is seen to. */
-export function runConstructor(
+function runConstructor(
   m: Machine,
   place: Place,
   type: RecordType,
   args: readonly Passed[],
   node: TokenRange | undefined,
+  constructors = constructorsOf(type),
 ): boolean {
-  const constructors = constructorsOf(type);
   const resolution = constructors && resolveOverload(constructors, argumentTypes(args));
   if (resolution?.kind !== 'chosen' || !resolution.instance.declaration.body) return false;
   invoke(m, resolution.instance, args, addressOf({ ...place, constant: false }, type), node);
   return true;
+}
+
+/** Undefined if the class's own constructor makes the copy. A temporary of the same class is not copied at all. */
+function copyAs(m: Machine, type: RecordType, source: Aggregate, from: Passed): Value | undefined {
+  const isWhole = source.type === type || sameType(source.type, type) !== false;
+  if (isWhole && !from.place) return source;
+  const resolution = hasCopyConstructor(type)
+    ? resolveOverload(constructorsOf(type)!, argumentTypes([from]))
+    : undefined;
+  if (resolution?.kind === 'chosen' && resolution.instance.declaration.body) return undefined;
+  return copyOfObject(m, isWhole ? source : slicedTo(m, type, source));
 }
 
 /** `zeroed`: the object is value-initialised, as by `T()`, rather than left indeterminate, as by `T x;`. */
@@ -93,35 +110,38 @@ export function construct(
   args: readonly Passed[],
   node: TokenRange | undefined,
   zeroed: boolean,
+  constructors = constructorsOf(type),
 ): Value {
   const [first] = args;
   const source = args.length === 1 ? first?.value : undefined;
-  const copiesByHand =
-    first?.place &&
-    constructorsOf(type)?.overloads.some(({ declaration }) => declaration.body && isCopyConstructor(declaration));
-  if (source?.type.kind === 'record' && derivesFrom(source.type, type) && !copiesByHand) return source;
+  if (first && source?.kind === 'aggregate' && source.type.kind === 'record' && derivesFrom(source.type, type)) {
+    const copy = copyAs(m, type, source, first);
+    if (copy) return copy;
+  }
   if (type.name === 'dim3') return makeDim3(m, type, args);
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };
   const elements = fieldNamed(type, ITEMS);
-  if (elements && constructorsOf(type) && first?.value.kind === 'int')
+  if (elements && constructors && first?.value.kind === 'int')
     return sizedContainer(m, type, typeOfField(elements), first.value);
-  if (!constructorsOf(type) && args.length > 1) return fromItems(m, type, args, node);
+  if (!constructors && args.length > 1) return fromItems(m, type, args, node);
   const name = type.declaration.name ? lastName(type.declaration.name) : type.name;
-  const declared =
-    constructorsOf(type)?.overloads.filter(({ declaration }) => !declaration.specifiers.has('default')) ?? [];
+  const declared = constructors?.overloads.filter(({ declaration }) => !declaration.specifiers.has('default')) ?? [];
   const defaulted =
     declared.length === 0 ||
-    constructorsOf(type)?.overloads.some(
+    constructors?.overloads.some(
       ({ declaration }) => declaration.specifiers.has('default') && declaration.parameters.length === 0,
     );
   const rest = m.freshTerm(lost(name, `a member of \`${name}\` is not initialised`), type);
   const blank: Value = { kind: 'aggregate', type, parts: EMPTY, rest, constructed: true };
-  if (args.length === 0 && defaulted && !fieldsOf(type).some(needsInitialising))
+  const runsBases = basesOf(type).some(runsConstructor);
+  if (args.length === 0 && defaulted && !runsBases && !fieldsOf(type).some(needsInitialising))
     return zeroed && zeroOf(type) ? { ...blank, rest: 'zero' } : blank;
   const place: Place = { root: m.push('this', blank), path: [], constant: false };
-  if (args.length === 0 && defaulted) initialiseFields(m, place, type, fieldsOf(type), zeroed);
-  else if (!runConstructor(m, place, type, args, node)) {
+  if (args.length === 0 && defaulted) {
+    if (runsBases) initialiseBases(m, place, type, () => []);
+    initialiseFields(m, place, type, runsBases ? ownFields(type) : fieldsOf(type), zeroed);
+  } else if (!runConstructor(m, place, type, args, node, constructors)) {
     const why = `the constructor of \`${name}\` is not followed`;
     return callUnseen(m, {
       name,
@@ -133,7 +153,47 @@ export function construct(
       candidates: declared.map(({ declaration }) => declaration),
     });
   }
+  // The object moves on to its variable, and a pointer to where it was built does not follow.
+  for (const target of targetsWithin(peek(m, place), place.root))
+    if (target.path.length > 0) clobber(m, target, 'has a pointer to it in its own object');
   return read(m, place);
+}
+
+function targetsWithin(value: Value, root: Root): Place[] {
+  if (value.kind === 'pointer' || value.kind === 'reference') return value.place?.root === root ? [value.place] : [];
+  return value.kind === 'aggregate' ? [...value.parts.values()].flatMap((part) => targetsWithin(part, root)) : [];
+}
+
+/** A conversion that nothing spells out, for which an `explicit` constructor does not count. */
+export function convertToClass(m: Machine, type: RecordType, source: Passed): Value {
+  const all = constructorsOf(type);
+  const implicit = all && { ...all, overloads: all.overloads.filter((one) => !hasSpecifier(one, 'explicit')) };
+  return construct(m, type, [source], source.node, true, implicit);
+}
+
+const runsConstructor = (type: Type): boolean =>
+  type.kind === 'record' && (constructorsOf(type) !== undefined || basesOf(type).some(runsConstructor));
+
+export function initialiseAs(m: Machine, object: Place, type: RecordType, args: readonly Passed[]): void {
+  if (runConstructor(m, object, type, args, undefined)) return;
+  const built = construct(m, type, args, undefined, false);
+  const whole = peek(m, object);
+  if (built.kind === 'aggregate' && whole.kind === 'aggregate')
+    write(m, object, { ...whole, parts: new Map([...built.parts, ...whole.parts]) });
+}
+
+/** The most derived class constructs all virtual bases. */
+export function initialiseBases(
+  m: Machine,
+  object: Place,
+  type: RecordType,
+  argumentsFor: (base: RecordType) => Passed[],
+): void {
+  const shared = virtualBasesOf(type);
+  const isWhole = shared.length > 0 && sameType(peek(m, object).type, type) !== false;
+  for (const base of new Set([...shared, ...basesOf(type)]))
+    if (base.kind === 'record' && (isWhole || !shared.includes(base)))
+      initialiseAs(m, object, base, argumentsFor(base));
 }
 
 function needsInitialising(field: FieldEntity): boolean {
@@ -141,9 +201,7 @@ function needsInitialising(field: FieldEntity): boolean {
   const type = field.declaration.type.kind === 'named-type' ? typeOfField(field) : UNKNOWN;
   return (
     type.kind === 'record' &&
-    (type.name === 'dim3' ||
-      constructorsOf(type) !== undefined ||
-      fieldsOf(type).some((inner) => inner.declaration.init))
+    (type.name === 'dim3' || runsConstructor(type) || fieldsOf(type).some((inner) => inner.declaration.init))
   );
 }
 

@@ -5,6 +5,7 @@ import { isConstType, lastName, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
 import { pathToElement } from './braces';
+import { copyOfObject, hasDestructor } from './copies';
 import { pass } from './expressions';
 import { escape } from './forgetting';
 import { afterGivingUp } from './give-up';
@@ -37,14 +38,6 @@ export const localFor = (declaration: VariableDeclaration, slot: number): Local 
   const constant = isConstant(declaration) || (type.kind === 'reference-type' && isConstType(type.inner));
   return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
 };
-
-const hasDestructor = (type: Type): boolean =>
-  type.kind === 'record' &&
-  (type.declaration.members?.some(
-    (member) =>
-      member.kind === 'function' && lastName(member.name).startsWith('~') && !member.specifiers.has('default'),
-  ) ??
-    false);
 
 function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
   const { specifiers } = declaration;
@@ -112,7 +105,8 @@ export function declareBindings(
   const type: Type = byReference ? { kind: 'reference', inner: AUTO, constant: false } : AUTO;
   let current = introduce(m, whole, states, () => {
     const item = source();
-    return item.value.kind === 'aggregate' && !byReference ? item.value : convert(m, item, type);
+    if (item.value.kind !== 'aggregate' || byReference) return convert(m, item, type);
+    return item.place ? copyOfObject(m, item.value) : item.value;
   });
   declaration.names.forEach((token, i) => {
     const local = newLocal(token.text, token, slot + 1 + i);

@@ -10,17 +10,19 @@ import type { Expansion } from '../syntax/token';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
-import { evaluateConditional } from './conditional';
+import { evaluateConditional, passArm } from './conditional';
 import { decide, knownTruth } from './conditions';
-import { allocate } from './constructors';
+import { allocate, construct } from './constructors';
+import { asTemporary } from './copies';
 import { escape } from './forgetting';
 import { giveUp } from './give-up';
 import { convert, initialise, toArithmetic } from './initialise';
 import { evaluateChevrons } from './launches';
 import { characterLiteral, numberLiteral } from './literals';
 import { lost, type Machine } from './machine';
-import { addressOf, decay, nameOfPlace, peek, read, write } from './memory';
-import { applyBinary, applyToClasses } from './operators';
+import { addressOf, baseView, decay, nameOfPlace, peek, read, write } from './memory';
+import { applyBinary } from './operators';
+import { applyOverloaded } from './overloaded-operators';
 import { locate, namesPlace } from './places';
 import { runStatementExpression } from './statements';
 import { staticType } from './static-types';
@@ -33,6 +35,7 @@ import {
   type Passed,
   passed,
   type Place,
+  placeOfValue,
   reference,
   retraced,
   tracesOf,
@@ -126,14 +129,14 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       };
     }
     case 'this':
-      return m.self ?? m.unknown(lost('this', '`this` is not followed'), UNKNOWN);
+      return evaluateThis(m, scope);
     case 'unary':
       return evaluateUnary(m, expression, scope);
     case 'binary': {
       const left = pass(m, expression.left, scope);
       const right = pass(m, expression.right, scope);
       return (
-        applyToClasses(m, expression.operator, left, right, expression, scope) ??
+        applyOverloaded(m, expression.operator, [left, right], expression, scope) ??
         applyBinary(m, expression.operator, left, right, expression)
       );
     }
@@ -148,10 +151,12 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       return evaluateAssignment(m, expression, scope);
     case 'cast': {
       const operand = pass(m, expression.operand, scope);
-      return convert(m, operand, resolveType(expression.type, scope));
+      const type = resolveType(expression.type, scope);
+      const constructs = type.kind === 'record' && operand.value.kind !== 'list';
+      return constructs ? construct(m, type, [operand], expression, true) : convert(m, operand, type);
     }
     case 'construct':
-      return initialise(m, resolveType(expression.type, scope), expression.init, scope, expression);
+      return asTemporary(m, initialise(m, resolveType(expression.type, scope), expression.init, scope, expression));
     case 'new':
       return allocate(m, resolveType(expression.type, scope), expression.init, scope, expression);
     case 'braces':
@@ -189,15 +194,26 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
   }
 }
 
+/** In a base class's method it points at the base. */
+function evaluateThis(m: Machine, scope: Scope): Value {
+  const { self } = m;
+  if (self?.type.kind !== 'pointer') return self ?? m.unknown(lost('this', '`this` is not followed'), UNKNOWN);
+  const base = baseView(self.type.inner, scope.enclosingRecord ?? UNKNOWN);
+  return base ? convert(m, passed(self), pointerTo(base, self.type.constant)) : self;
+}
+
 function evaluateUnary(m: Machine, expression: Of<'unary'>, scope: Scope): Value {
   const { operator, operand } = expression;
   if (operator === '*') return reference(locate(m, expression, scope));
   if (operator === '&') {
     const place = m.kernel ? m.kernel.unwatched(() => locate(m, operand, scope)) : locate(m, operand, scope);
     const target = peek(m, place);
-    return target.kind === 'function' ? target : addressOf(place, target.type);
+    return target.kind === 'function' ? target : addressOf(place, place.viewedAs ?? target.type);
   }
-  const value = evaluateNumber(m, operand, scope);
+  const given = pass(m, operand, scope);
+  const overloaded = applyOverloaded(m, operator, [given], expression, scope);
+  if (overloaded) return overloaded;
+  const value = toArithmetic(m, decay(given), operand);
   if (operator === '!') return not(m, toCondition(m, value));
   const number = value.type.kind === 'pointer' ? undefined : asNumber(value);
   if (number) return applyUnary(m, operator, number);
@@ -232,6 +248,12 @@ function evaluateComma(m: Machine, expression: Of<'comma'>, scope: Scope): Value
   }));
 }
 
+function locateTarget(m: Machine, target: Expression, scope: Scope): Place {
+  if (target.kind !== 'conditional') return locate(m, target, scope);
+  const { place, value } = passArm(m, target, scope);
+  return place ?? placeOfValue(value);
+}
+
 function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, scope: Scope): Value {
   const isUpdate = expression.kind === 'update';
   const target = isUpdate ? expression.operand : expression.target;
@@ -239,7 +261,7 @@ function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, sco
   // In a kernel the target goes first, so that a choice within the value does not seem to guard the store.
   const early = m.kernel && locate(m, target, scope);
   let source = isUpdate ? passed(constant(1n, INT)) : pass(m, expression.value, scope);
-  const place = early ?? locate(m, target, scope);
+  const place = early ?? locateTarget(m, target, scope);
   const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
   const own = !operator && old.type.kind === 'record' ? old.type.members.names.get('operator=') : undefined;
   if (own?.kind === 'functions' && own.overloads.some(({ declaration }) => declaration.body)) {
@@ -248,7 +270,8 @@ function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, sco
   }
   if (operator) {
     const current = { value: old, place, node: target };
-    const overloaded = isUpdate ? undefined : applyToClasses(m, `${operator}=`, current, source, expression, scope);
+    const operands = isUpdate && expression.prefix ? ([current] as const) : ([current, source] as const);
+    const overloaded = applyOverloaded(m, isUpdate ? expression.operator : `${operator}=`, operands, expression, scope);
     if (overloaded) return overloaded;
     source = passed(applyBinary(m, operator, current, source, expression));
   }

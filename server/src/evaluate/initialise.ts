@@ -1,4 +1,4 @@
-import { basesOf, conversionsOf, derivesFrom } from '../semantics/records';
+import { conversionsOf, derivesFrom } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { lastName, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type IndirectType, sameType, type Type, UNKNOWN } from '../semantics/types';
@@ -7,11 +7,12 @@ import type { TokenRange } from '../syntax/token';
 import { originFrom, toFloat, toInt } from './arithmetic';
 import { fromItems } from './braces';
 import { callMethod } from './calls';
-import { construct } from './constructors';
+import { passArm } from './conditional';
+import { construct, convertToClass } from './constructors';
 import { pass, passAll } from './expressions';
 import { escape } from './forgetting';
 import { lost, type Machine } from './machine';
-import { decay, read } from './memory';
+import { baseView, decay, read } from './memory';
 import { firstInput, type Label } from './trace';
 import { callUnseen } from './unseen-calls';
 import { NOTHING, NULL, type Passed, placeOfValue, reference, tracesOf, type Value } from './values';
@@ -39,6 +40,8 @@ export function initialValue(m: Machine, declaration: VariableDeclaration, type:
 }
 
 export function initialise(m: Machine, type: Type, init: Initializer, scope: Scope, node: TokenRange): Value {
+  if (init.kind === 'value' && init.value.kind === 'conditional' && type.kind === 'reference' && !type.constant)
+    return convert(m, passArm(m, init.value, scope), type);
   if (init.kind === 'value') return convert(m, pass(m, init.value, scope), type);
   return fromArguments(m, type, passAll(m, init.args, scope), node);
 }
@@ -64,16 +67,11 @@ export function fromArguments(m: Machine, type: Type, args: readonly Passed[], n
   return only ? convert(m, only, type) : fromItems(m, type, [], node);
 }
 
-function conversionOperator(type: Type): string | undefined {
-  if (type.kind !== 'record') return undefined;
-  const own = conversionsOf(type);
-  return own.length > 0 ? (own.length === 1 ? own[0] : undefined) : basesOf(type).map(conversionOperator).find(Boolean);
-}
-
 /** Applies a class's one conversion operator. */
 export function toArithmetic(m: Machine, value: Value, node: Expression | undefined): Value {
-  const name = value.kind === 'aggregate' ? conversionOperator(value.type) : undefined;
-  if (!name || !node || value.type.kind !== 'record') return value;
+  if (value.kind !== 'aggregate' || value.type.kind !== 'record' || !node) return value;
+  const [name, another] = conversionsOf(value.type);
+  if (!name || another) return value;
   const result = callMethod(m, placeOfValue(value), { name, args: undefined }, [], node, value.type.members);
   return result.kind === 'reference' ? read(m, result.place) : result;
 }
@@ -93,7 +91,14 @@ function bindReference(m: Machine, source: Passed, type: IndirectType): Value {
     (inner.kind === 'unknown' && value.kind !== 'list');
   if (!place || (!binds && type.constant)) return binds && value.kind !== 'list' ? value : convert(m, source, inner);
   if (place.root.kind === 'local') place.root.aliased = true;
-  return reference({ ...place, constant: type.constant || place.constant, punnedAs: binds ? place.punnedAs : inner });
+  return reference({
+    root: place.root,
+    path: place.path,
+    constant: type.constant || place.constant,
+    punnedAs: binds ? place.punnedAs : inner,
+    labels: place.labels,
+    viewedAs: inner.kind === 'record' ? baseView(value.type, inner) : place.viewedAs,
+  });
 }
 
 function toPointer(m: Machine, value: Value, type: IndirectType): Value {
@@ -122,6 +127,8 @@ export function toUnknownType(m: Machine, value: Value, type: Type & { kind: 'un
 
 export function convert(m: Machine, source: Passed, type: Type): Value {
   if (type.kind === 'reference') return bindReference(m, source, type);
+  if (type === AUTO && source.place && source.value.type.kind === 'record')
+    return construct(m, source.place.viewedAs ?? source.value.type, [source], source.node, true);
   if (isInferred(type))
     return source.value.kind === 'list'
       ? fromItems(m, { kind: 'array', inner: AUTO, length: undefined }, source.value.items, undefined)
@@ -137,7 +144,7 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
     case 'pointer':
       return toPointer(m, toArithmetic(m, value, source.node), type);
     case 'record':
-      return construct(m, type, [{ value, place: source.place, node: source.node }], source.node, true);
+      return convertToClass(m, type, { value, place: source.place, node: source.node });
     case 'array':
       return value.kind === 'aggregate' ? value : m.unknown(lost('?', 'strings are not followed'), type);
     case 'unknown':

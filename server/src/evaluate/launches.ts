@@ -8,6 +8,7 @@ import { INT, SIZE, UNSIGNED } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
 import type { Call, Expression, LaunchExpression } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
+import { argumentTypes } from './argument-types';
 import { toInt } from './arithmetic';
 import type { Entry } from './entries';
 import { evaluate, passAll } from './expressions';
@@ -17,7 +18,7 @@ import type { Frame, Machine } from './machine';
 import { decay, partOf, partPlace, pointee, read } from './memory';
 import type { LaunchNode } from './sites';
 import { noteSurvival, type State } from './state';
-import { argumentTypes, constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
+import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
 
 export interface Dimensions {
   readonly axes: Triple<Int>;

@@ -1,7 +1,7 @@
 import { copyOf } from '../common/collections';
 import { deviceProperty } from '../models/device';
-import { derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
-import { CHAR, pointerTo, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
+import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { escape, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
@@ -32,7 +32,7 @@ function typeOfPart(type: Type, step: Step): Type {
   return field ? typeOfField(field) : UNKNOWN;
 }
 
-function isIrregular(type: Type, name: string): boolean {
+export function isIrregular(type: Type, name: string): boolean {
   if (type.kind !== 'record') return false;
   const hides = type.declaration.bases.length > 0 && fieldsOf(type).filter((field) => field.name === name).length > 1;
   return hides || fieldNamed(type, name)?.irregular === true;
@@ -51,6 +51,7 @@ export function zeroOf(type: Type): Value | undefined {
     case 'record': {
       const runsCode = type.declaration.members?.some((member) => member.kind === 'function' && !member.result);
       if (runsCode !== false || fieldsOf(type).some(({ declaration }) => declaration.init)) return undefined;
+      if (basesOf(type).some((base) => base.kind === 'record' && !zeroOf(base))) return undefined;
       return { kind: 'aggregate', type, parts: EMPTY, rest: 'zero' };
     }
     default:
@@ -136,6 +137,7 @@ export const partPlace = ({ root, path, constant, punnedAs, labels }: Place, ste
   constant,
   punnedAs,
   labels,
+  viewedAs: undefined,
 });
 
 export function addressOf(place: Place, type: Type): Value {
@@ -151,6 +153,18 @@ export function decay({ value, place }: Passed): Value {
   return addressOf(partPlace(whole, '0'), value.type.inner);
 }
 
+/** The declared type, if it is a base of the stored one. */
+export const baseView = (stored: Type, declared: Type): RecordType | undefined =>
+  stored.kind === 'record' &&
+  declared.kind === 'record' &&
+  stored.name !== declared.name &&
+  derivesFrom(stored, declared)
+    ? declared
+    : undefined;
+
+/** The class in which a member of this object is looked up. */
+export const staticTypeAt = (m: Machine, place: Place): Type => place.viewedAs ?? peek(m, place).type;
+
 /** The place that a pointer leads to. */
 export function pointee(m: Machine, pointer: Value): Place {
   const { type } = pointer;
@@ -158,7 +172,16 @@ export function pointee(m: Machine, pointer: Value): Place {
   const isConstant = type.kind === 'pointer' && type.constant;
   if (pointer.kind !== 'pointer' || !pointer.place) {
     const term = pointer.kind === 'opaque' ? pointer.term : m.freshTerm(originOfValue(pointer), UNKNOWN);
-    return { root: { kind: 'heap', pointer: term, type: inner }, path: [], constant: isConstant };
+    const root = { kind: 'heap', pointer: term, type: inner } as const;
+    const stored = inner.kind === 'record' ? m.state.heap.get(term)?.type : undefined;
+    return {
+      root,
+      path: [],
+      constant: isConstant,
+      punnedAs: undefined,
+      labels: undefined,
+      viewedAs: stored && baseView(stored, inner),
+    };
   }
   const stored = peek(m, pointer.place).type;
   const related = stored.kind === 'record' && inner.kind === 'record' && derivesFrom(stored, inner);
@@ -168,7 +191,14 @@ export function pointee(m: Machine, pointer: Value): Place {
     inner.kind !== 'void' &&
     (sameType(stored, inner) ?? stored.kind === inner.kind) === false;
   const { root, path, punnedAs, labels } = pointer.place;
-  return { root, path, constant: isConstant, punnedAs: punned ? inner : punnedAs, labels };
+  return {
+    root,
+    path,
+    constant: isConstant,
+    punnedAs: punned ? inner : punnedAs,
+    labels,
+    viewedAs: baseView(stored, inner),
+  };
 }
 
 export function originOfValue(value: Value): Origin {

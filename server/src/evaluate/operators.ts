@@ -1,25 +1,13 @@
-import { lookUp, lookUpMember } from '../semantics/lookup';
-import type { Scope } from '../semantics/scope';
 import { BOOL, LONG, UNKNOWN } from '../semantics/types';
 import type { BinaryOperator, Expression } from '../syntax/ast';
 import { applyOperator, applyUnary, asNumber, isComparison, originFrom, toInt } from './arithmetic';
-import { callFunctions, callMethod } from './calls';
 import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
 import { decay, isIndex, originOfValue } from './memory';
 import { signature } from './signature';
 import { operandKey } from './terms';
-import {
-  constant,
-  type Int,
-  type Passed,
-  placeOfValue,
-  tracesOf,
-  truthValue,
-  type Value,
-  valueOfUnknown,
-} from './values';
+import { constant, type Int, type Passed, tracesOf, truthValue, type Value, valueOfUnknown } from './values';
 
 export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
   if (offset.operand === 0n) return pointer;
@@ -76,34 +64,6 @@ function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, righ
     m.derivedTerm(left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
     type,
   );
-}
-
-function applyOverloaded(
-  m: Machine,
-  name: string,
-  operands: readonly [Passed, Passed],
-  node: Expression,
-  scope: Scope,
-): Value | undefined {
-  const [left, right] = operands;
-  const { type } = left.value;
-  if (type.kind === 'record' && lookUpMember(name, type.members))
-    return callMethod(m, left.place ?? placeOfValue(left.value), { name, args: undefined }, [right], node, scope);
-  const functions = lookUp(name, scope);
-  return functions?.kind === 'functions' ? callFunctions(m, functions, operands, node, undefined) : undefined;
-}
-
-/** Undefined unless an operand is a class that has this operator. */
-export function applyToClasses(
-  m: Machine,
-  operator: string,
-  left: Passed,
-  right: Passed,
-  node: Expression,
-  scope: Scope,
-): Value | undefined {
-  const isClass = left.value.type.kind === 'record' || right.value.type.kind === 'record';
-  return isClass ? applyOverloaded(m, `operator${operator}`, [left, right], node, scope) : undefined;
 }
 
 export function applyBinary(

@@ -13,7 +13,7 @@ import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone, isConstant } from './globals';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
-import { decay, partPlace, peek, pointee, read } from './memory';
+import { decay, partPlace, peek, pointee, read, staticTypeAt } from './memory';
 import { offsetPointer } from './operators';
 import {
   constant,
@@ -49,7 +49,7 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
       return placeOfEntity(m, resolveName(expression, scope), expression);
     case 'member': {
       const object = objectOf(m, expression, scope);
-      const { type } = peek(m, object);
+      const type = staticTypeAt(m, object);
       const { name } = expression.member;
       const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
       const member = found && applyArguments(found, expression.member, scope);

@@ -94,7 +94,13 @@ function qualifierOfName(m: Machine, name: Name, scope: Scope): QualifiedType['q
 /** What `decltype` gives. */
 export function declaredType(m: Machine, expression: Expression, scope: Scope): QualifiedType {
   const type = staticType(m, expression, scope);
-  if (expression.kind === 'name') return qualified(type, qualifierOfName(m, expression, scope));
+  if (expression.kind === 'name') {
+    const local = resolveName(expression, scope);
+    const held = local?.kind === 'local' && local.token ? m.state.cells[local.slot]?.value : undefined;
+    const declared =
+      held?.kind === 'reference' ? ({ kind: 'reference', inner: type, constant: held.place.constant } as const) : type;
+    return qualified(declared, qualifierOfName(m, expression, scope));
+  }
   const isArithmetic =
     (type.kind === 'int' || type.kind === 'float') &&
     (expression.kind === 'binary' ||

@@ -135,6 +135,16 @@ export class UnitIndex {
     return body ? this.mentions(body, names) : names.size > ATTRIBUTE_SETTERS.size;
   }
 
+  aliasedBy(name: string): TypeSyntax | undefined {
+    const entity = lookUp(name, this.global);
+    return entity?.kind === 'alias' ? entity.declaration.type : undefined;
+  }
+
+  membersOf(className: string): readonly Declaration[] {
+    const entity = lookUp(className, this.global);
+    return (entity?.kind === 'record' && entity.declaration.members) || [];
+  }
+
   isTypeName(name: string): boolean {
     const kind = lookUp(name, this.global)?.kind;
     return kind === 'record' || kind === 'alias' || kind === 'type';

@@ -7,6 +7,7 @@ import {
   FUNCTION,
   type IntType,
   NULL_POINTER,
+  type RecordType,
   type Type,
   UNKNOWN,
   VOID,
@@ -122,6 +123,8 @@ export interface Place {
   readonly constant: boolean;
   /** The type that a cast pointer sees, if it is not the type of what is stored. */
   readonly punnedAs?: Type;
+  /** The base class that it was reached as, if it is of another. */
+  readonly viewedAs?: RecordType | undefined;
   /** The reference parameters that it was passed through. */
   readonly labels?: readonly Label[];
 }
@@ -142,12 +145,6 @@ export const passed = (value: Value, node?: Expression): Passed => ({ value, pla
 export const placeOfValue = (value: Value): Place => ({ root: { kind: 'value', value }, path: [], constant: true });
 export const reference = (place: Place): Value => ({ kind: 'reference', type: UNKNOWN, place });
 export const list = (items: readonly Passed[]): Value => ({ kind: 'list', type: UNKNOWN, items });
-
-/** As `resolveOverload` takes them. */
-export const argumentTypes = (args: readonly Passed[]): Type[] =>
-  args.map(({ value: { type }, place }) =>
-    place?.constant && type !== NULL_POINTER ? { kind: 'reference', inner: type, constant: true } : type,
-  );
 
 export const functionValue = (functions: Functions, instance: FunctionInstance | undefined): FunctionValue => ({
   kind: 'function',

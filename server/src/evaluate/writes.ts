@@ -2,7 +2,7 @@ import { memoised } from '../common/collections';
 import { takesByValue } from '../models/signatures';
 import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
-import type { Expression, FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import type { Expression, FunctionDeclaration, Initializer, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
 
 /** The variables of which an expression names the whole or a part. */
@@ -35,12 +35,35 @@ export const assignedIn = memoised((root: SyntaxNode): ReadonlySet<string> => {
   return new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])));
 });
 
-const isMutableReference = (type: TypeSyntax | undefined): boolean =>
-  type?.kind === 'reference-type' && !isConstType(type.inner);
+function isMutableReference(written: TypeSyntax | undefined, index: UnitIndex): boolean {
+  const type = written?.kind === 'named-type' ? index.aliasedBy(lastName(written.name)) : written;
+  return type?.kind === 'reference-type' && !isConstType(type.inner);
+}
 
-function parameterWrites({ parameters }: FunctionDeclaration, position: number): boolean {
+function parameterWrites({ parameters }: FunctionDeclaration, position: number, index: UnitIndex): boolean {
   const last = parameters.at(-1);
-  return isMutableReference((parameters[position] ?? (last?.pack ? last : undefined))?.type);
+  return isMutableReference((parameters[position] ?? (last?.pack ? last : undefined))?.type, index);
+}
+
+function argumentsOf(init: Initializer | undefined): readonly Expression[] {
+  if (init?.kind !== 'value') return init?.args ?? [];
+  return init.value.kind === 'braces' ? init.value.items.map(({ value }) => value) : [init.value];
+}
+
+/** Of `T x(…)` and `T{…}`, what a constructor or a member takes by reference. */
+function writtenByInitialising(
+  type: TypeSyntax,
+  init: Initializer | undefined,
+  index: UnitIndex,
+): readonly Expression[] {
+  if (isMutableReference(type, index)) return argumentsOf(init);
+  if (type.kind !== 'named-type' || !init) return [];
+  const name = lastName(type.name);
+  if (init.kind === 'arguments' || (init.value.kind === 'braces' && index.functionsNamed(name).length > 0))
+    return writtenByCall(name, type.name.parts.at(-2)?.name, argumentsOf(init), index);
+  const members = init.value.kind === 'braces' ? index.membersOf(name) : [];
+  const binds = members.some((member) => member.kind === 'variable' && isMutableReference(member.type, index));
+  return binds ? argumentsOf(init) : [];
 }
 
 function writtenByCall(
@@ -51,7 +74,7 @@ function writtenByCall(
 ): Expression[] {
   const known = index.functionsNamed(callee);
   if (known.length > 0)
-    return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position)));
+    return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position, index)));
   return index.isTypeName(callee) || takesByValue(callee, qualifier) ? [] : [...args];
 }
 
@@ -66,14 +89,19 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
     case 'binary':
       return node.operator === '>>' && node.left.kind !== 'number' ? [node.right] : [];
     case 'range-loop':
-      return isMutableReference(node.variable.type) ? [node.range] : [];
+      return isMutableReference(node.variable.type, index) ? [node.range] : [];
     case 'bindings':
-      return isMutableReference(node.type) && node.value ? [node.value] : [];
+      return isMutableReference(node.type, index) && node.value ? [node.value] : [];
     case 'variable':
-      if (isMutableReference(node.type))
-        return node.init?.kind === 'value' ? [node.init.value] : (node.init?.args ?? []);
-      if (node.init?.kind !== 'arguments' || node.type.kind !== 'named-type') return [];
-      return writtenByCall(lastName(node.type.name), node.type.name.parts.at(-2)?.name, node.init.args, index);
+    case 'construct':
+    case 'new':
+      return writtenByInitialising(node.type, node.init, index);
+    case 'lambda':
+      return node.captures.flatMap(({ byReference, init }) => (byReference && init ? [init] : []));
+    case 'function':
+      return node.memberInits.flatMap(({ name, init }) =>
+        index.typesOfField(lastName(name))?.some((type) => isMutableReference(type, index)) ? argumentsOf(init) : [],
+      );
     case 'call': {
       const { callee, args } = node;
       if (callee.kind === 'name') return writtenByCall(lastName(callee), callee.parts.at(-2)?.name, args, index);
@@ -95,7 +123,7 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
 export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
   const names = new Set<string>();
   const nodes = descendantsOf(root);
-  const returnsReference = nodes.some((node) => node.kind === 'function' && isMutableReference(node.result));
+  const returnsReference = nodes.some((node) => node.kind === 'function' && isMutableReference(node.result, index));
   for (const node of nodes) {
     if (node.kind === 'unparsed') for (const name of mentionsOf(node)) names.add(name);
     const written = node.kind === 'return' && returnsReference && node.value ? [node.value] : writtenBy(node, index);

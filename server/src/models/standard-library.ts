@@ -1,5 +1,7 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
 import { ITEMS, pathToElement } from '../evaluate/braces';
+import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
+import { clobber } from '../evaluate/forgetting';
 import { convert } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
 import { partOf, partPlace, peek, write } from '../evaluate/memory';
@@ -100,6 +102,16 @@ const swap: Model = ({ m, args: [a, b] }) => {
 
 const identity: Model = ({ args: [first] }) => first && (first.place ? reference(first.place) : first.value);
 
+const move: Model = (call) => {
+  const { m, args } = call;
+  const { value, place } = args[0] ?? {};
+  if (args.length > 1) return undefined;
+  if (!value || !place || place.constant || !isEmptiedByMove(value.type)) return identity(call);
+  const moved = copyOfObject(m, value);
+  clobber(m, place, 'may have been moved from');
+  return moved;
+};
+
 const length: Model = ({ m, args: [first] }) => {
   const array = first?.value;
   if (array?.type.kind !== 'array') return undefined;
@@ -187,7 +199,8 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['swap', swap],
   ['memset', zeroFill],
   ['get', element],
-  ...named('move forward as_const __builtin_expect', identity),
+  ['move', move],
+  ...named('forward as_const __builtin_expect', identity),
   ...named('size __length', length),
   ...named(
     'exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap __builtin_unreachable __assert_fail',

@@ -11,7 +11,7 @@ import type { Unit } from '../syntax/unit';
 import { lookUp, lookUpMember, resolveName, resolveType } from './lookup';
 import { type Constants, type Entity, type FunctionEntity, type Program, type RecordEntity, Scope } from './scope';
 import { lastName, nameToken } from './syntax-queries';
-import { INT } from './types';
+import { INT, LONG } from './types';
 
 const MAX_CLASS_INSTANCES = 20_000;
 
@@ -102,13 +102,22 @@ function declareImport(declaration: Extract<Declaration, { target: Name }>, scop
     });
 }
 
+const WIDE_NUMBER = /l|^\d{10}|^0x[\da-f]{9}/i;
+
+const mayNeedLong = ({ tokens, from, to, scoped, underlying }: EnumDeclaration): boolean =>
+  !scoped &&
+  !underlying &&
+  tokens.slice(from, to).some(({ kind, text }) => kind === 'number' && WIDE_NUMBER.test(text));
+
 function declareEnum(declaration: EnumDeclaration, scope: Scope): void {
   const name = declaration.name && lastName(declaration.name);
   if (name && declaration.enumerators.length === 0 && lookUp(name, scope)) return;
   const written = declaration.underlying && resolveType(declaration.underlying, scope);
   const enumerators = scope.child();
+  const isWide = mayNeedLong(declaration);
   const type = {
-    ...(written?.kind === 'int' ? written : INT),
+    ...(written?.kind === 'int' ? written : isWide ? LONG : INT),
+    fitted: written ? written.kind !== 'int' : isWide || declaration.packed,
     name: [...scope.path, name ?? `enum ${declaration.enumerators[0]?.name.text}`].join('::'),
     enumerators,
   };

@@ -17,7 +17,7 @@ export function layoutOf(type: Type): Layout | undefined {
   switch (type.kind) {
     case 'int':
     case 'float':
-      return { size: type.bytes, alignment: type.bytes };
+      return type.kind === 'int' && type.fitted ? undefined : { size: type.bytes, alignment: type.bytes };
     case 'pointer':
       return POINTER;
     case 'reference':

@@ -1,22 +1,21 @@
 import type { Expression, FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import { Fit, fitOfReference, Rank, rankOf } from './conversions';
 import { resolveArguments, resolveType } from './lookup';
-import { conversionsOf, derivesFrom, hasUnknownBase } from './records';
 import type { FunctionEntity, Functions, Scope } from './scope';
-import { lastName, plainName } from './syntax-queries';
+import { plainName } from './syntax-queries';
 import { bindArguments, deduceType, type Deductions, deductionsFor, unknownArgument, withDefaults } from './templates';
 import {
-  decayed,
-  DOUBLE,
   flattened,
+  isFullyKnown,
   NULL_POINTER,
   passedByValue,
-  promoted,
   qualified,
   type QualifiedType,
   sameTemplateValue,
   sameType,
   targetOf,
   type TemplateValue,
+  templateValueName,
   type Type,
   UNKNOWN,
   withoutReference,
@@ -36,17 +35,6 @@ export type Resolution =
   | { readonly kind: 'ambiguous' }
   | { readonly kind: 'none' };
 
-const enum Rank {
-  Exact,
-  AddsConst,
-  Promotion,
-  Conversion,
-  UserConversion,
-  Ellipsis,
-  Unknown,
-  None,
-}
-
 export const declarationsOf = (entity: FunctionEntity): FunctionDeclaration[] => [
   entity.declaration,
   ...entity.prototypes,
@@ -60,57 +48,22 @@ export const defaultArgument = (entity: FunctionEntity, index: number): Expressi
     .map(({ parameters }) => parameters[index]?.fallback)
     .find(Boolean);
 
-function rankPointers(from: Type, to: Type & { kind: 'pointer' | 'reference' }): Rank {
-  if (from === NULL_POINTER) return Rank.Conversion;
-  if (from.kind === 'function') return Rank.Conversion;
-  // A literal 0 converts, and it is not told apart from other integers.
-  if (from.kind === 'int' || from.kind === 'record') return from.kind === 'int' ? Rank.Ellipsis : Rank.Unknown;
-  if (from.kind !== 'pointer' || (from.constant && !to.constant)) return Rank.None;
-  if (to.inner.kind === 'void' && from.inner.kind !== 'void') return Rank.Conversion;
-  const same = sameType(from.inner, to.inner);
-  if (same === undefined) return Rank.Unknown;
-  if (same) return from.constant === to.constant ? Rank.Exact : Rank.AddsConst;
-  return from.inner.kind === 'record' && to.inner.kind === 'record' && derivesFrom(from.inner, to.inner)
-    ? Rank.Conversion
-    : Rank.None;
-}
-
-function rankOf(argument: Type, parameter: Type): Rank {
-  const from = passedByValue(argument);
-  const to = decayed(withoutReference(parameter));
-  if (from.kind === 'unknown' || to.kind === 'unknown') return Rank.Unknown;
-  if (to.kind === 'pointer') return rankPointers(from, to);
-  if (from.kind === 'function' || to.kind === 'function') return from.kind === to.kind ? Rank.Exact : Rank.Unknown;
-  const same = sameType(from, to);
-  if (same) return Rank.Exact;
-  if (from.kind === 'record') {
-    if (to.kind === 'record' && derivesFrom(from, to)) return Rank.Conversion;
-    const converts = conversionsOf(from).length > 0;
-    if (converts || same === undefined || hasUnknownBase(from)) return Rank.Unknown;
-  }
-  if (to.kind === 'record') {
-    const constructible =
-      to.declaration.name && to.members.names.get(lastName(to.declaration.name))?.kind === 'functions';
-    return constructible ? Rank.UserConversion : Rank.None;
-  }
-  if (to.kind === 'int' && to.enumerators) return Rank.None;
-  if (from.kind === 'pointer') return to.kind === 'int' && to.name === 'bool' ? Rank.Conversion : Rank.None;
-  if (from.kind !== 'int' && from.kind !== 'float') return Rank.None;
-  const widened = from.kind === 'int' ? promoted(from) : DOUBLE;
-  return sameType(widened, to) ? Rank.Promotion : Rank.Conversion;
-}
-
 function bareName(type: TypeSyntax): string | undefined {
   if (type.kind === 'const-type' || type.kind === 'reference-type') return bareName(type.inner);
   return type.kind === 'named-type' ? plainName(type.name) : undefined;
 }
 
+/** `T &&`, which deduces a reference for a variable and none for a temporary. */
+const isForwarding = (type: TypeSyntax): boolean =>
+  type.kind === 'reference-type' &&
+  type.rvalue &&
+  type.inner.kind === 'named-type' &&
+  plainName(type.inner.name) !== undefined;
+
 /** What a parameter's type is deduced from. */
 function offeredTo(parameter: TypeSyntax, argument: Type): QualifiedType {
   if (parameter.kind !== 'reference-type') return qualified(passedByValue(argument));
-  // `T &&` deduces a reference for a variable and none for a temporary, and the two are not told apart.
-  if (parameter.rvalue && parameter.inner.kind === 'named-type' && plainName(parameter.inner.name) !== undefined)
-    return qualified(withoutReference(argument), 'perhaps-reference');
+  if (isForwarding(parameter)) return qualified(withoutReference(argument), 'perhaps-reference');
   return argument.kind === 'reference' ? targetOf(argument) : qualified(argument);
 }
 
@@ -218,6 +171,8 @@ interface Candidate {
   readonly instance: FunctionInstance;
   readonly types: readonly Type[];
   readonly ranks: readonly Rank[];
+  /** Undefined for a parameter that is no reference. */
+  readonly fits: readonly (Fit | undefined)[];
 }
 
 function candidateFor(
@@ -239,7 +194,14 @@ function candidateFor(
     if (parameter?.pack) return Rank.Exact;
     return i < types.length ? rankOf(type, types[i] ?? UNKNOWN) : Rank.Ellipsis;
   });
-  return ranks.includes(Rank.None) ? undefined : { instance, types, ranks };
+  if (ranks.includes(Rank.None)) return undefined;
+  if (functions.overloads.length === 1) return { instance, types, ranks, fits: [] };
+  const fits = argumentTypes.map((type, i) => {
+    const written = parameters[i]?.type;
+    const forwards = !!written && isForwarding(written) && !!template?.some(({ name }) => name === bareName(written));
+    return fitOfReference(type, types[i] ?? UNKNOWN, forwards);
+  });
+  return fits.includes(Fit.None) ? undefined : { instance, types, ranks, fits };
 }
 
 /** How many parameters accept any type at all: the fewer, the more specialised a template is. */
@@ -261,6 +223,11 @@ function beats(a: Candidate, b: Candidate): boolean {
       if (!alike && rank !== Rank.Exact) return false;
     } else if (rank > other) return false;
     else if (rank < other) better = true;
+    const [fit, otherFit] = [a.fits[i], b.fits[i]];
+    if (fit === Fit.Unknown && otherFit !== fit) return false;
+    if (fit === undefined || otherFit === undefined || fit === otherFit || rank !== other) continue;
+    if (fit > otherFit || otherFit === Fit.Unknown) return false;
+    better = true;
   }
   if (better) return true;
   const mine = a.instance.declaration;
@@ -272,14 +239,24 @@ function beats(a: Candidate, b: Candidate): boolean {
   return !mine.specifiers.has('const') && theirs.specifiers.has('const');
 }
 
-/** An argument that is const has the type of a reference to const. */
+/** Whether it rests on a condition that is not decided. */
+function mayBeRuledOut({ instance: { declaration, args } }: Candidate): boolean {
+  const { template, result, specifiers, body } = declaration;
+  if (specifiers.has('requires')) return true;
+  if (!template) return false;
+  if (result?.kind === 'decltype' || template.some(({ constrained }) => constrained)) return true;
+  const head = declaration.tokens.slice(declaration.from, body?.from ?? declaration.to);
+  return !args.map(templateValueName).every(isFullyKnown) && head.some(({ text }) => text.startsWith('enable_if'));
+}
+
+/** An argument has a reference type as far as it is known to be const, a variable or a temporary. */
 export function resolveOverload(functions: Functions, argumentTypes: readonly Type[]): Resolution {
   const candidates = functions.overloads
     .map((entity) => candidateFor(entity, functions, argumentTypes))
     .filter((candidate) => candidate !== undefined);
   if (candidates.length === 0) return { kind: 'none' };
   const best = candidates.find((a) => candidates.every((b) => a === b || beats(a, b)));
-  const instance = best && specialised(best.instance);
+  const instance = best && !(candidates.length > 1 && mayBeRuledOut(best)) && specialised(best.instance);
   return instance
     ? { kind: 'chosen', instance, exact: best.ranks.every((rank) => rank <= Rank.AddsConst) }
     : { kind: 'ambiguous' };

@@ -23,16 +23,15 @@ const argumentText = (args: readonly TemplateValue[]): string =>
 
 export function instantiateRecord(entity: RecordEntity, explicit: readonly TemplateValue[]): Type {
   const { declaration, scope } = entity;
-  const binding = declaration.template
-    ? bindArguments(withDefaults([declaration, ...entity.prototypes]), explicit, scope)
-    : { scope, args: [] };
+  const parameters = declaration.template && withDefaults([declaration, ...entity.prototypes]);
+  const binding = parameters ? bindArguments(parameters, explicit, scope) : { scope, args: [] };
   if (!binding) return UNKNOWN;
   const key = declaration.template ? argumentText(binding.args) : '';
   const cached = entity.instances.get(key);
   if (cached && (cached.kind !== 'record' || cached.declaration.members || !declaration.members)) return cached;
   if (key.length > MAX_TYPE_NAME_LENGTH || scope.program.instancesLeft-- <= 0) return UNKNOWN;
 
-  const select = () => selectSpecialisation(entity.specialisations, binding.args, scope);
+  const select = () => selectSpecialisation(entity.specialisations, binding.args, { scope, parameters });
   const chosen = bounded(scope.program, select, 'unknown') ?? { declaration, scope: binding.scope };
   const type = chosen === 'unknown' ? UNKNOWN : buildRecord(entity, chosen.declaration, chosen.scope, binding.args);
   entity.instances.set(key, type);
@@ -103,7 +102,7 @@ function defineOutOfLine(
       definition.kind === 'function' ? (definition.outerTemplates[0] ?? definition.template) : definition.template;
     const owner = { template: head, name: { parts: parts.slice(0, position + 1) } };
     const generic = !isFullyKnown(type.name) && bindArguments(head ?? [], flattened(type.template.args), home);
-    const match = generic || selectSpecialisation([owner], type.template.args, home);
+    const match = generic || selectSpecialisation([owner], type.template.args, { scope: home });
     if (!match || match === 'unknown') return;
     home = match.scope;
     const general = head?.length === 0 ? type.members.names.get(lastName(definition.name)) : undefined;
@@ -136,7 +135,10 @@ export function instantiateVariable(
   const key = argumentText(binding.args);
   const cached = entity.instances.get(key);
   if (cached) return cached;
-  const chosen = selectSpecialisation(entity.specialisations, binding.args, entity.scope);
+  const chosen = selectSpecialisation(entity.specialisations, binding.args, {
+    scope: entity.scope,
+    parameters: entity.declaration.template,
+  });
   if (chosen === 'unknown') return undefined;
   const instance = { ...entity, scope: binding.scope, ...chosen };
   entity.instances.set(key, instance);
@@ -193,7 +195,15 @@ export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
 
 export const typeOfField = memoised((field: FieldEntity): Type => resolveType(field.declaration.type, field.scope));
 
-/** The names of the class's own conversion operators. */
-export const conversionsOf = memoised((type: RecordType): readonly string[] =>
-  [...type.members.names.keys()].filter((name) => /^operator \w/.test(name)),
-);
+/** The names of the class's conversion operators, inherited ones included. */
+export const conversionsOf = memoised((type: RecordType): readonly string[] => {
+  const own = [...type.members.names.keys()].filter((name) => /^operator \w/.test(name));
+  const inherited = basesOf(type).flatMap((base) => (base.kind === 'record' ? conversionsOf(base) : []));
+  return [...new Set([...own, ...inherited])];
+});
+
+/** Those of its bases too. */
+export const virtualBasesOf = (type: RecordType): RecordType[] =>
+  basesOf(type).flatMap((base, i) =>
+    base.kind === 'record' ? [...virtualBasesOf(base), ...(type.declaration.bases[i]?.virtual ? [base] : [])] : [],
+  );

@@ -14,6 +14,8 @@ export interface IntType {
   readonly max: bigint;
   /** Set for an enumeration. */
   readonly enumerators?: Scope;
+  /** An enumeration whose values decide its size. `bytes` is enough to hold them. */
+  readonly fitted?: boolean;
 }
 
 export interface FloatType {

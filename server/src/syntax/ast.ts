@@ -188,8 +188,9 @@ export type Statement =
 
 /**
  * Keywords and attributes by their plain spelling: `static`, `extern`, `inline`, `constexpr` (also for `consteval`),
- * `virtual`, `mutable`, `volatile`, `thread_local`, `friend`, `const` (of a method), `noreturn` (in any spelling),
- * `packed`, `extern "C"`, `__global__`, `__device__`, `__host__`, `__shared__`, `__constant__`, `__managed__`.
+ * `virtual`, `mutable`, `volatile`, `thread_local`, `friend`, `explicit`, `const` (of a method), `noreturn` (in any
+ * spelling), `requires` (after the parameters), `packed` (for any attribute that changes a layout), `extern "C"`,
+ * `__global__`, `__device__`, `__host__`, `__shared__`, `__constant__`, `__managed__`.
  */
 export type Specifiers = ReadonlySet<string>;
 
@@ -205,6 +206,8 @@ export interface TemplateParameter {
   readonly type: TypeSyntax | undefined;
   readonly fallback: TemplateArgument | undefined;
   readonly pack: boolean;
+  /** By a concept, or by the `requires` clause after its list. */
+  readonly constrained?: boolean;
 }
 
 export interface Parameter {
@@ -278,6 +281,7 @@ export interface EnumDeclaration extends TokenRange {
   readonly kind: 'enum';
   readonly name: Name | undefined;
   readonly scoped: boolean;
+  readonly packed: boolean;
   readonly underlying: TypeSyntax | undefined;
   readonly enumerators: readonly { readonly name: Token; readonly value: Expression | undefined }[];
 }

@@ -30,11 +30,11 @@ export const PACKED_MARK = '__packed__';
 export const SPECIFIERS: ReadonlyMap<string, string> = new Map([
   ...[
     ...CUDA_SPECIFIERS,
-    ...wordSet('static extern inline constexpr virtual mutable volatile thread_local friend'),
+    ...wordSet('static extern inline constexpr virtual mutable volatile thread_local friend explicit'),
   ].map((word) => [word, word] as const),
   ...[...wordSet('__inline __inline__ __forceinline __forceinline__')].map((word) => [word, 'inline'] as const),
   ...[
-    ...wordSet(`explicit register constinit __restrict __restrict__ __noinline__ __grid_constant__
+    ...wordSet(`register constinit __restrict __restrict__ __noinline__ __grid_constant__
       __inline_hint__ __nv_pure__ __cdecl __stdcall __fastcall __unaligned`),
   ].map((word) => [word, ''] as const),
   ['consteval', 'constexpr'],

@@ -19,7 +19,7 @@ import { restartPoints } from './recovery';
 import { Meaning } from './scope';
 import type { Signature } from './signatures';
 import { isSpecialMember, readSpecifiers } from './specifiers';
-import { lowerType } from './types';
+import { lowerType, UNKNOWN_TYPE } from './types';
 
 export type TemplateHeads = readonly (readonly TemplateParameter[])[];
 
@@ -79,7 +79,10 @@ function readEntity(cx: Context, entity: Entity, to: number): Read<Declaration> 
   return signature ? readFunction(cx, entity, signature, to) : readVariable(cx, entity, to);
 }
 
-function readTypedef(cx: Context, { from, name, declarator: { next, type } }: Entity): Read<Declaration> {
+function readTypedef(cx: Context, { from, name, declarator, qualifiers }: Entity): Read<Declaration> {
+  const { next } = declarator;
+  const isReshaped = qualifiers.specifiers.has('packed') || qualifiers.attributes.length > 0;
+  const type = isReshaped && declarator.type.kind !== 'defined-type' ? UNKNOWN_TYPE : declarator.type;
   const alias = name.parts.at(-1)!.name;
   cx.scope.declare(alias, Meaning.type);
   return { value: { kind: 'alias', tokens: cx.tokens, from, to: next, template: undefined, name: alias, type }, next };

@@ -96,7 +96,9 @@ function lowerShape(cx: Context, shape: Shape, pieces: readonly Piece[]): Expres
       };
     }
     case 'field_expression': {
-      const member = lowerPart(inner, last.member!.parts.at(-1)!);
+      // `object.Base::member` has no node, and the member's name alone may mean another.
+      if (last.member!.parts.length > 1) return unparsed(cx, from, to);
+      const member = lowerPart(inner, last.member!.parts[0]!);
       return { kind: 'member', tokens, from, to, object: child(0), arrow: textAt(cx, last.from) === '->', member };
     }
     default:

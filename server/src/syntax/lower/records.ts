@@ -113,7 +113,11 @@ function lowerBase(cx: Context, from: number, to: number): RecordDeclaration['ba
   return { name: name?.to === to ? lowerName(cx, name) : simpleName(cx, from, '…'), virtual };
 }
 
-function lowerEnum(cx: Context, { from, to, name, basesFrom, open }: Head, scoped: boolean): EnumDeclaration {
+function lowerEnum(
+  cx: Context,
+  { from, to, name, basesFrom, open, qualifiers }: Head,
+  scoped: boolean,
+): EnumDeclaration {
   const inside = scoped ? withScope(cx, 'block') : cx;
   const enumerators: EnumDeclaration['enumerators'][number][] = [];
   let gap: Expression | undefined;
@@ -133,5 +137,15 @@ function lowerEnum(cx: Context, { from, to, name, basesFrom, open }: Head, scope
     start = end + 1;
   }
   const underlying = basesFrom < open ? lowerType(deeper(cx), basesFrom, open) : undefined;
-  return { kind: 'enum', tokens: cx.tokens, from, to, name, scoped, underlying, enumerators };
+  return {
+    kind: 'enum',
+    tokens: cx.tokens,
+    from,
+    to,
+    name,
+    scoped,
+    underlying,
+    enumerators,
+    packed: qualifiers.specifiers.has('packed'),
+  };
 }

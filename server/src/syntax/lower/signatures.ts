@@ -54,6 +54,7 @@ export function readSignature(cx: Context, open: number, to: number, qualifiers:
       result = type?.value ?? UNKNOWN_TYPE;
       at = type?.next ?? at + 1;
     } else if (text === 'requires') {
+      qualifiers.specifiers.add(text);
       while (at < to && !AFTER_CONSTRAINT.has(textAt(cx, at))) at = skip(cx, at, to, 'type');
     } else {
       return { parameters, variadic, isConst, result, inside, next: at };

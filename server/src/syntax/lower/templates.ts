@@ -7,6 +7,7 @@ import { Meaning } from './scope';
 import { lowerParameter } from './signatures';
 import { lowerTypeOrExpression } from './types';
 
+const TYPE_KEYS = wordSet('typename class');
 const STANDARD_CONCEPTS = wordSet('integral signed_integral unsigned_integral floating_point invocable');
 
 /** Reads `<…>` after `template`, and binds the parameters in the scope of `cx`. */
@@ -25,7 +26,8 @@ export function readTemplateHead(cx: Context, open: number, to: number): Read<Te
     parameters.push(lowerTemplateParameter(deeper(cx), from, at, isTemplate));
     if (textAt(cx, at) === ',') at++;
   }
-  return { value: parameters, next: constraintEnd(cx, at + 1, to) };
+  const next = constraintEnd(cx, at + 1, to);
+  return { value: next > at + 1 ? parameters.map((one) => ({ ...one, constrained: true })) : parameters, next };
 }
 
 function lowerTemplateParameter(cx: Context, from: number, to: number, isTemplate: boolean): TemplateParameter {
@@ -37,7 +39,8 @@ function lowerTemplateParameter(cx: Context, from: number, to: number, isTemplat
   if (keyEnd > from && end <= nameAt + 1) {
     const name = isIdentifier(cx, nameAt, end) ? textAt(cx, nameAt) : undefined;
     if (name) cx.scope.bind(name, Meaning.type | (isTemplate ? Meaning.template : 0));
-    return { name, type: undefined, fallback, pack };
+    const parameter = { name, type: undefined, fallback, pack };
+    return TYPE_KEYS.has(textAt(cx, from)) ? parameter : { ...parameter, constrained: true };
   }
   const parameter = lowerParameter(cx, from, end);
   return { name: parameter.name?.text, type: parameter.type, fallback, pack: parameter.pack };
@@ -45,7 +48,7 @@ function lowerTemplateParameter(cx: Context, from: number, to: number, isTemplat
 
 /** The index after `typename`, `class` or a concept, or else `from`. */
 function typeKeyEnd(cx: Context, from: number, to: number): number {
-  if (['typename', 'class'].includes(textAt(cx, from, to))) return from + 1;
+  if (TYPE_KEYS.has(textAt(cx, from, to))) return from + 1;
   const name = scanName(cx, from, to, 'type');
   if (!name) return from;
   return meaningOf(cx, name) & Meaning.concept || STANDARD_CONCEPTS.has(name.parts.at(-1)!.name) ? name.to : from;

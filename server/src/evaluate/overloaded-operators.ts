@@ -1,0 +1,55 @@
+import { lookUp, lookUpMember, resolveType } from '../semantics/lookup';
+import type { FunctionEntity, Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
+import { sameType, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import type { Expression } from '../syntax/ast';
+import { callFunctions, callMethod, withAssociated } from './calls';
+import type { Machine } from './machine';
+import { callUnseen } from './unseen-calls';
+import { type Passed, placeOfValue, type Value } from './values';
+
+const isClass = ({ value }: Passed): boolean => value.type.kind === 'record';
+const isEnumeration = ({ value: { type } }: Passed): boolean => type.kind === 'int' && type.enumerators !== undefined;
+
+/** With no class among the operands, only such a function takes the built-in operator's place. */
+const takesEnumeration = ({ declaration, scope }: FunctionEntity, operands: readonly Passed[]): boolean =>
+  declaration.parameters.some(({ type }, i) => {
+    const operand = operands[i];
+    return (
+      operand && isEnumeration(operand) && sameType(withoutReference(resolveType(type, scope)), operand.value.type)
+    );
+  });
+
+const hasFriend = (type: Type, name: string): boolean =>
+  type.kind === 'record' &&
+  (type.declaration.members ?? []).some(
+    (member) => member.kind === 'function' && member.specifiers.has('friend') && lastName(member.name) === name,
+  );
+
+/** Undefined unless the program has an operator of its own for these operands. */
+export function applyOverloaded(
+  m: Machine,
+  operator: string,
+  operands: readonly [Passed, ...Passed[]],
+  node: Expression,
+  scope: Scope,
+): Value | undefined {
+  const hasClass = operands.some(isClass);
+  if (!hasClass && !operands.some(isEnumeration)) return undefined;
+  const name = `operator${operator}`;
+  const part = { name, args: undefined };
+  const [first, ...others] = operands;
+  if (first.value.type.kind === 'record' && lookUpMember(name, first.value.type.members))
+    return callMethod(m, first.place ?? placeOfValue(first.value), part, others, node, scope);
+  const functions = withAssociated(lookUp(name, scope), part, operands, scope);
+  if (functions?.kind === 'functions') {
+    const overloads = hasClass
+      ? functions.overloads
+      : functions.overloads.filter((one) => takesEnumeration(one, operands));
+    const result = overloads.length > 0 && callFunctions(m, { ...functions, overloads }, operands, node, undefined);
+    if (result) return result;
+  }
+  if (!operands.some(({ value }) => hasFriend(value.type, name))) return undefined;
+  const why = 'an overloaded operator is not followed';
+  return callUnseen(m, { name, qualifier: undefined, args: operands, node, result: UNKNOWN, why });
+}

@@ -1,0 +1,148 @@
+import { evaluates } from './support';
+
+// Each answer is what g++ prints.
+
+describe('code that no call spells out', () => {
+  evaluates(
+    'a copy constructor runs for an auto variable, a member and a capture',
+    `
+    struct Half { int n; Half(int n) : n(n) {} Half(const Half &from) : n(from.n / 2) {} };
+    struct Holder { Half half; int plain; };
+    void run() {
+      Half first(2048); auto second = first;
+      k<<<1, second.n>>>(); // => 1, 1024
+      Holder one{Half(2048), 7}; Holder two = one;
+      k<<<two.plain, two.half.n>>>(); // => 7, ~1024
+      auto read = [first] { return first.n; };
+      k<<<1, read()>>>(); // => 1, ~1024
+    }`,
+  );
+
+  evaluates(
+    'an assignment operator of a member is not taken for a plain copy',
+    `
+    struct Kept { int n; Kept &operator=(const Kept &) { return *this; } };
+    struct Holder { Kept kept; };
+    void run() {
+      Holder small{{64}}, large{{2048}};
+      small = large;
+      k<<<1, small.kept.n>>>(); // => 1, ~64
+    }`,
+  );
+
+  evaluates(
+    'a vector that is moved from is not as it was',
+    `
+    void run() {
+      std::vector<int> from{1, 2, 3}; std::vector<int> to = std::move(from);
+      k<<<to.size(), from.size() + 1>>>(); // => ~3, ~1
+    }`,
+  );
+
+  evaluates(
+    'the destructor of a temporary may write',
+    `
+    struct Reset { int *target; Reset(int *target) : target(target) {} ~Reset() { *target = 64; } };
+    void run() {
+      int threads = 2048;
+      Reset{&threads};
+      k<<<1, threads>>>(); // => 1, ~64
+    }`,
+  );
+
+  evaluates(
+    'an operator that is overloaded for an enumeration',
+    `
+    enum Tile { SMALL = 32, LARGE = 2048 };
+    int operator|(Tile, Tile) { return 64; } int operator-(Tile) { return 96; } bool operator<(Tile, Tile) { return false; }
+    Tile &operator+=(Tile &tile, int) { return tile = SMALL; } Tile &operator++(Tile &tile) { return tile = SMALL; }
+    void run() {
+      k<<<(SMALL | LARGE), -LARGE>>>(); // => 64, 96
+      k<<<(SMALL < LARGE ? 1 : 2), SMALL + 1>>>(); // => 2, 33
+      k<<<(SMALL | 1), (1 | 2)>>>(); // => 33, 3
+      Tile added = LARGE, stepped = LARGE; added += 1; ++stepped;
+      k<<<added, stepped>>>(); // => 32, 32
+    }`,
+  );
+
+  evaluates(
+    'a step or a sign that is overloaded for a class',
+    `
+    struct Width { int n; operator int() const { return n; } int operator-() const { return 64; } Width &operator++() { n /= 2; return *this; } };
+    void run() {
+      Width width{2048}; ++width;
+      k<<<-width, width.n>>>(); // => 64, 1024
+    }`,
+  );
+
+  evaluates(
+    'a conversion operator that gives a reference, or competes with that of a base',
+    `
+    struct Box { int n; operator int &() { return n; } };
+    struct Whole { operator int() const { return 64; } };
+    struct Part : Whole { operator float() const { return 2048; } };
+    void run() {
+      Box box{2048}; int &inside = box; inside = 64;
+      k<<<1, box.n>>>(); // => 1, ~64
+      int threads = Part();
+      k<<<1, threads>>>(); // => 1, ~64
+    }`,
+  );
+
+  evaluates(
+    'an explicit constructor converts nothing by itself',
+    `
+    struct Size { int n; explicit Size(int) : n(2048) {} Size(long) : n(64) {} };
+    void run() {
+      Size converted = 1, built(1);
+      k<<<built.n, converted.n, static_cast<Size>(1).n>>>(); // => 2048, 64, 2048
+    }`,
+  );
+
+  evaluates(
+    'the most derived class constructs a virtual base',
+    `
+    struct Base { int n; Base(int n) : n(n) {} };
+    struct Middle : virtual Base { Middle() : Base(2048) {} };
+    struct Leaf : Middle { Leaf() : Base(64) {} };
+    void run() {
+      Leaf leaf;
+      k<<<1, leaf.n, Middle().n>>>(); // => 1, 64, 2048
+    }`,
+  );
+
+  evaluates(
+    'a class with no constructor of its own runs that of its base',
+    `
+    struct Base { int n = 2048, unset; Base() : n(64), unset(96) {} };
+    struct Derived : Base { int own = 7; }; struct Holder { Derived held; };
+    struct Counted { int n; Counted() : n(32) {} }; struct Bare : Counted {};
+    void run() {
+      Derived derived; Holder holder; Bare zeroed = Bare(), row[2] = {};
+      k<<<derived.own, derived.n, derived.unset>>>(); // => 7, 64, 96
+      k<<<holder.held.n, zeroed.n, row[1].n>>>(); // => 64, 32, ~32
+    }`,
+  );
+
+  evaluates(
+    'an operator of the namespace of a class, or a friend of it, comes before its conversion',
+    `
+    namespace units { struct Warps { int n; operator int() const { return n; } }; int operator*(Warps, int) { return 64; } }
+    struct Rows { int n; operator int() const { return n; } friend int operator*(Rows, int) { return 96; } };
+    void run() {
+      k<<<1, units::Warps{64} * 32, Rows{64} * 32>>>(); // => 1, 64, ~96
+    }`,
+  );
+
+  evaluates(
+    'an object that points at itself',
+    `
+    struct Defaulted { int n = 2048; int *at = &n; int apart = 7; };
+    struct Constructed { int n; int &alias; Constructed() : n(2048), alias(n) {} };
+    void run() {
+      Defaulted one; *one.at = 64;
+      Constructed two; two.alias = 64;
+      k<<<one.n, two.n, one.apart>>>(); // => ~64, ~64, 7
+    }`,
+  );
+});
