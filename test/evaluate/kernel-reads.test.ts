@@ -72,6 +72,19 @@ describe("what the kernel's body shows", () => {
   );
 
   evaluates(
+    'asks for no size where the storage that a kernel hands on may be empty',
+    `
+    struct Bare { struct Storage {}; __device__ void operator()(Storage &) {} };
+    struct Tiled { struct Storage { float tile[32]; }; __device__ void operator()(Storage &s) { s.tile[threadIdx.x] = 0; } };
+    template <class Op> __global__ void generic() { extern __shared__ int base[]; Op op; op(*reinterpret_cast<typename Op::Storage *>(base)); }
+    template <class Op> void unused() { generic<Op><<<1, 32>>>(); } // => 1, 32
+    void run() {
+      generic<Bare><<<1, 32>>>(); // => 1, 32
+      generic<Tiled><<<1, 32>>>(); // => 1, 32 ! missing-shared-size
+    }`,
+  );
+
+  evaluates(
     'finds a missing size behind a cast, a helper struct and a file-scope array',
     `
     template <class T> struct SharedMemory { __device__ operator T *() { extern __shared__ int raw[]; return (T *)raw; } };

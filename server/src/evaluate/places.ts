@@ -1,9 +1,9 @@
 import { applyArguments, lookUpMember, resolveName } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
-import { typeOfField } from '../semantics/records';
+import { fieldsOf, typeOfField } from '../semantics/records';
 import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
 import { isConstType, lastName } from '../semantics/syntax-queries';
-import { LONG, type TemplateValue, UNKNOWN, withoutReference } from '../semantics/types';
+import { LONG, type TemplateValue, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { asNumber, toInt } from './arithmetic';
@@ -65,12 +65,18 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
         return asPlace(applyOwnOperator(m, 'operator*', operand, expression, scope));
       const pointer = decay(operand);
       if (pointer.kind === 'function' || pointer.kind === 'closure') return placeOfValue(pointer);
-      m.kernel?.accessed(m, pointer, undefined, expression);
+      if (m.kernel && !mayHoldNothing(pointer.type)) m.kernel.accessed(m, pointer, undefined, expression);
       return pointee(m, pointer);
     }
     default:
   }
   return asPlace(compute(m, expression, scope));
+}
+
+/** Generic kernels hand `*storage` on whether or not its class has any member. */
+function mayHoldNothing(pointer: Type): boolean {
+  const type = pointer.kind === 'pointer' ? pointer.inner : pointer;
+  return type.kind === 'unknown' || (type.kind === 'record' && fieldsOf(type).length === 0);
 }
 
 const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, node: Expression, scope: Scope): Value =>
