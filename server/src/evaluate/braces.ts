@@ -1,6 +1,6 @@
 import { lookUpMember } from '../semantics/lookup';
 import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
-import { mentionsOf } from '../semantics/syntax-queries';
+import { mentionsAny } from '../semantics/syntax-queries';
 import { type ArrayType, AUTO, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
 import type { TokenRange } from '../syntax/token';
 import { construct, constructorsOf, initialiseFields } from './constructors';
@@ -14,6 +14,8 @@ export type Item = Passed & { readonly designator?: string };
 
 /** The prelude's containers keep their elements in this field. */
 export const ITEMS = '__items';
+
+const LIST_TYPE: ReadonlySet<string> = new Set(['initializer_list', 'std::initializer_list']);
 
 const isAggregate = (type: Type): type is ArrayType | RecordType =>
   type.kind === 'array' || (type.kind === 'record' && type.name !== 'dim3' && !constructorsOf(type));
@@ -92,7 +94,7 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
       constructorsOf(type)?.overloads.some(
         ({ declaration }) =>
           declaration.parameters[0] &&
-          mentionsOf({ ...declaration, to: declaration.body?.from ?? declaration.to }).has('initializer_list'),
+          mentionsAny({ ...declaration, to: declaration.body?.from ?? declaration.to }, LIST_TYPE),
       );
     if (!isAggregate(type)) return construct(m, type, takesList ? [passed(list(items))] : items, node, true);
   }

@@ -1,4 +1,4 @@
-import { groupBy } from '../common/collections';
+import { groupBy, memoised } from '../common/collections';
 import type { Triple } from '../gpu/gpu';
 import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
@@ -79,6 +79,9 @@ function withoutPlaceholders(session: Session, observations: readonly Observatio
   }));
 }
 
+/** A call that is handed a lambda may span thousands of tokens. */
+const spanOfCall = memoised(spanOf);
+
 function callersOf({ frame, grid, block }: Observation): Caller[] {
   const passing = new Set(
     [...grid.axes, ...block.axes].flatMap(({ trace }) =>
@@ -88,7 +91,7 @@ function callersOf({ frame, grid, block }: Observation): Caller[] {
   const callers: Caller[] = [];
   for (let current = frame; current; current = current.caller) {
     const { call, instance } = current;
-    const span = call && spanOf(call);
+    const span = call && spanOfCall(call);
     if (call && span && !span.file.path.startsWith('<'))
       callers.push({ callee: lastName(instance.declaration.name), span, wraps: passing.has(call) });
   }

@@ -13,12 +13,7 @@ import type { Passed, Value } from './values';
 
 const SMALL_BODY_TOKENS = 24;
 export const STOPS: ReadonlySet<string> = new Set([
-  'exit',
-  '_exit',
-  '_Exit',
-  'quick_exit',
-  'abort',
-  'terminate',
+  ...['exit', '_exit', '_Exit', 'quick_exit', 'abort', 'terminate'].flatMap((name) => [name, `std::${name}`]),
   'throw',
   '__assert_fail',
   '__builtin_trap',

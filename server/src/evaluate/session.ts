@@ -75,7 +75,7 @@ export class Session {
     this.constants = constantsOf(this.machine);
     this.missingHeader = request.unit.missingHeaders.find(({ name }) => !isLibraryHeader(name))?.name;
     const global: Scope = declareUnit(request.unit, this.constants);
-    this.index = new UnitIndex(global);
+    this.index = new UnitIndex(global, request.unit.declarations);
     this.slicer = new Slicer(this);
     const dim3 = lookUp('dim3', global.parent ?? global);
     this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;

@@ -6,6 +6,7 @@ import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
 import { isConstant, isOnDevice } from './globals';
+import { LaunchReach } from './launch-reach';
 import type {
   TypeSyntax,
   VariableDeclaration,
@@ -21,6 +22,7 @@ export interface Definition {
   readonly name: string;
   readonly declaration: FunctionDeclaration;
   readonly body: Body;
+  readonly isMember: boolean;
   /** The class whose name, rather than the function's, shows that a constructor or an operator may run. */
   readonly className: string | undefined;
   /** For a member of a class template, as a member of the class with unknown arguments. */
@@ -51,6 +53,7 @@ export class UnitIndex {
   /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
   readonly launching: ReadonlySet<string>;
   readonly noReturnNames = new Set<string>();
+  private readonly reach: LaunchReach;
   private readonly mentioners = new Map<string, Definition[]>();
   private searches = 0;
   private readonly verdicts = new Map<ReadonlySet<string>, Map<TokenRange, boolean>>();
@@ -62,7 +65,10 @@ export class UnitIndex {
   private readonly fields = new Map<string, TypeSyntax[]>();
   readonly kernels = new Set<string>();
 
-  constructor(readonly global: Scope) {
+  constructor(
+    readonly global: Scope,
+    declarations: readonly Declaration[],
+  ) {
     for (const { declaration } of global.program.variables)
       appendTo(this.globals, lastName(declaration.name), declaration);
     for (const entity of global.program.functions)
@@ -73,32 +79,38 @@ export class UnitIndex {
         this.addMembers(declaration.members ?? [], record, declaration);
       this.addMembers(record.outOfLine, record, record.declaration);
     }
-    this.launching = this.namesReaching(new Set([...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]));
+    this.reach = new LaunchReach(this, declarations, [...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]);
+    this.launching = this.reach.names;
   }
 
   private addMembers(members: readonly Declaration[], record: RecordEntity, owner: RecordDeclaration): void {
     for (const member of members) {
       if (member.kind === 'record') this.addMembers(member.members ?? [], record, owner);
       if (member.kind === 'variable') appendTo(this.fields, lastName(member.name), member.type);
-      if (member.kind !== 'function') continue;
-      const unnamed = !member.result || lastName(member.name).startsWith('operator');
-      const className = unnamed && owner.name ? lastName(owner.name) : undefined;
-      this.add(member, className, () =>
-        methodsOf(genericRecord(record, owner)).find((method) => defines(method, member)),
-      );
+      if (member.kind === 'function')
+        this.add(member, owner, () =>
+          methodsOf(genericRecord(record, owner)).find((method) => defines(method, member)),
+        );
     }
   }
 
-  private add(declaration: FunctionDeclaration, className: string | undefined, entity: Definition['entity']): void {
+  private add(
+    declaration: FunctionDeclaration,
+    owner: RecordDeclaration | undefined,
+    entity: Definition['entity'],
+  ): void {
     const name = lastName(declaration.name);
     appendTo(this.prototypes, name, declaration);
     if (declaration.specifiers.has('__global__')) this.kernels.add(name);
     if (declaration.specifiers.has('noreturn')) this.noReturnNames.add(name);
-    if (declaration.body) this.definitions.push({ name, declaration, body: declaration.body, className, entity });
+    const { body, result } = declaration;
+    const className = owner?.name && (!result || name.startsWith('operator')) ? lastName(owner.name) : undefined;
+    const isMember = owner !== undefined || declaration.name.parts.length > 1;
+    if (body) this.definitions.push({ name, declaration, body, isMember, className, entity });
   }
 
-  functionsNamed(name: string): readonly FunctionDeclaration[] {
-    return this.prototypes.get(name) ?? [];
+  functionsNamed(name: string, qualifier?: string): readonly FunctionDeclaration[] {
+    return (qualifier !== 'std' && this.prototypes.get(name)) || [];
   }
 
   functionNames(): Iterable<string> {
@@ -178,7 +190,7 @@ export class UnitIndex {
   }
 
   launches(range: TokenRange): boolean {
-    return this.mentions(range, this.launching);
+    return this.reach.includes(range);
   }
 
   /** As `mentionsAny`, for a question that is asked often. */

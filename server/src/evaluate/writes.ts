@@ -72,7 +72,7 @@ function writtenByCall(
   args: readonly Expression[],
   index: UnitIndex,
 ): Expression[] {
-  const known = index.functionsNamed(callee);
+  const known = index.functionsNamed(callee, qualifier);
   if (known.length > 0)
     return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position, index)));
   return index.isTypeName(callee) || takesByValue(callee, qualifier) ? [] : [...args];

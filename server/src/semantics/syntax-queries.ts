@@ -24,12 +24,18 @@ export function isConstType(type: TypeSyntax): boolean {
   return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));
 }
 
-/** The identifiers in a range, and `<<<` if it holds a launch. It costs no parse. */
+/**
+ * The identifiers in a range, and `<<<` if it holds a launch. It costs no parse. A name of the standard library keeps its
+ * `std::`, so that `std::forward` does not seem to call every `forward` of the program.
+ */
 export const mentionsOf = memoised((range: TokenRange): ReadonlySet<string> => {
   const names = new Set<string>();
-  for (let i = range.from; i < range.to; i++) {
-    const token = range.tokens[i];
-    if (token && (token.kind === 'identifier' || token.text === '<<<')) names.add(token.text);
+  const { tokens, from, to } = range;
+  for (let i = from; i < to; i++) {
+    const token = tokens[i];
+    if (!token || (token.kind !== 'identifier' && token.text !== '<<<')) continue;
+    const isStandard = token.text === 'std' && i + 2 < to && tokens[i + 1]!.text === '::';
+    names.add(isStandard ? `std::${tokens[(i += 2)]!.text}` : token.text);
   }
   return names;
 });

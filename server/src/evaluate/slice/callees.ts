@@ -71,9 +71,9 @@ export class Callees {
 
   private describe(name: string, qualifier: string | undefined): Callee {
     const { index, relevance } = this.session;
-    const declarations = index.functionsNamed(name);
+    const declarations = index.functionsNamed(name, qualifier);
     const bodies = declarations.filter(({ body }) => body);
-    const launches = index.launching.has(name);
+    const launches = qualifier !== 'std' && index.launching.has(name);
     const byValue = takesByValue(name, qualifier) || API_LAUNCHES.has(name);
     if (bodies.length > 0) {
       const { effect, namesGlobal } = this.conductOf(name);

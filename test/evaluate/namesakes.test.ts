@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { check, diagnosticsOf } from '../support/check';
+import { evaluates, KERNELS } from './support';
+
+/** Were it taken for a launcher, it would be run to the limit, and earn a note. */
+const formatter = (step: string) => `inline int format(int seed) {
+  int sum = seed;
+  for (int i = 0; i < 39; i++) for (int j = 0; j < 39; j++) for (int n = 0; n < 39; n++) if (seed & (i + j + n)) sum += ${step};
+  return sum;
+}`;
+
+async function outcomeOf(library: string, launcher: string) {
+  const main = `#include "text.h"\n${KERNELS}\n${launcher}\nint main(int count) { format(count); run(); }`;
+  const report = await check({ 'text.h': library, 'main.cu': main });
+  return { notes: report.files.flatMap(({ notes }) => notes), codes: diagnosticsOf(report).map(({ code }) => code) };
+}
+
+describe('a function that only shares its name with a launcher', () => {
+  const FOUND = { notes: [], codes: ['block-threads'] };
+
+  it('does not launch if it is of the standard library', async () => {
+    const launcher = 'struct Layer { void forward() { k<<<1, dim3(33, 32)>>>(); } }; void run() { Layer().forward(); }';
+    assert.deepEqual(await outcomeOf(formatter('std::forward<int>(seed)'), launcher), FOUND);
+  });
+
+  it('does not launch if it is of an earlier header', async () => {
+    const library = `struct Spec { int fill() const { return 32; } };\n${formatter('Spec().fill()')}`;
+    const launcher = 'void fill() { k<<<1, dim3(33, 32)>>>(); } void run() { fill(); }';
+    assert.deepEqual(await outcomeOf(library, launcher), FOUND);
+  });
+
+  evaluates('leaves an earlier header its way to a launcher that it announces, or that its template is given', {
+    'steps.h': `struct Idle { void fill() {} void step() {} };
+      struct Task { virtual void step(int threads) {} };
+      void fill(int threads);
+      inline void drive(Task &task) { fill(64); task.step(96); }
+      template <class Op> void measure(Op op) { op.start(128); }`,
+    'main.cu': `
+      #include "steps.h"
+      void fill(int threads) { k<<<1, threads>>>(); } // => 1, 64
+      struct Gpu : Task { void step(int threads) override { k<<<2, threads>>>(); } }; // => 2, 96
+      struct Op { void start(int threads) { k<<<3, threads>>>(); } }; // => 3, 128
+      int main() { Gpu gpu; drive(gpu); measure(Op()); }`,
+  });
+});
