@@ -185,4 +185,20 @@ describe('control flow', () => {
     `
     int main() { for (int x = 8; x <= 64; x *= 2) for (int y = 8; y <= 32; y *= 2) k<<<1, dim3(x, y)>>>(); } // => live ! block-threads`,
   );
+
+  evaluates(
+    'takes each arm of a choice among strings',
+    `
+    void run(const std::string &mode) {
+      if (mode == "rows") k<<<1, 64>>>(); // => 1, 64
+      else if (mode == "tiles") k<<<1, dim3(33, 32)>>>(); // => 1, 33x32 ! block-threads
+      else if (mode == "rows") k<<<1, 4096>>>(); // => silent
+      else k<<<1, 96>>>(); // => 1, 96
+    }`,
+  );
+
+  evaluates(
+    'checks a function that a stray brace puts inside another',
+    `\n}\nvoid first() {\n    }\nvoid second() {\nk<<<1, dim3(33, 32)>>>(); // => live\n}`,
+  );
 });

@@ -144,6 +144,8 @@ export function runDeclaration(
       m.session.coverage.lose(declaration);
       return afterGivingUp(m, states, declaration, scope, 'is named in code that is not understood');
     case 'function':
+      // With a brace out of place, one function seems to stand inside another.
+      if (m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
       return states;
     default:
       // An alias may name local constants, so it is resolved while they are at hand.

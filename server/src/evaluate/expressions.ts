@@ -117,10 +117,15 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'null':
       return NULL;
     case 'string': {
-      const term = m.namedTerm('string', pointerTo(CHAR), () => lost('"…"', 'strings are not followed'), {
-        min: 1n,
-        max: SIZE.max,
-      });
+      const term = m.namedTerm(
+        `string ${textOf(expression)}`,
+        pointerTo(CHAR),
+        () => lost('"…"', 'strings are not followed'),
+        {
+          min: 1n,
+          max: SIZE.max,
+        },
+      );
       return {
         kind: 'opaque',
         type: pointerTo(CHAR, true),

@@ -206,7 +206,9 @@ class Outliner {
       for (const { text } of declaration.names) this.addTarget(variables.declare(text, 'reference'), undefined, action);
     } else if (declaration.kind === 'variable') this.addVariable(declaration, action);
     else if (declaration.kind === 'unparsed' || declaration.kind === 'record') uses.giveUpOn(declaration);
-    else if (declaration.kind !== 'function') {
+    else if (declaration.kind === 'function') {
+      if (declaration.body) uses.giveUpOn(declaration);
+    } else {
       action.essential = true;
       uses.readNamesIn(declaration);
       if (declaration.kind === 'alias') variables.declare(declaration.name, 'object');
