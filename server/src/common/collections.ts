@@ -33,3 +33,8 @@ export function distinctBy<Item>(items: readonly Item[], keyOf: (item: Item) => 
   const seen = new Set<unknown>();
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
+
+let serials = 0;
+
+/** A number that no other object has, by which it can be part of a string key. */
+export const serialOf = memoised<object, number>(() => serials++);

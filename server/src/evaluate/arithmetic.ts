@@ -1,3 +1,4 @@
+import { shownName } from '../semantics/identity';
 import {
   BOOL,
   commonIntType,
@@ -101,7 +102,8 @@ function truncate(m: Machine, { trace }: Float, type: IntType): Int {
   if (value !== null && type === BOOL) return truthValue(value !== 0);
   const fits = whole !== undefined && whole >= type.min && whole <= type.max;
   if (fits && Number(whole) === value) return { kind: 'int', type, operand: whole, trace };
-  if (value !== null && !fits) return m.unknownInt(lost(`${value}`, `${value} does not fit \`${type.name}\``), type);
+  if (value !== null && !fits)
+    return m.unknownInt(lost(`${value}`, `${value} does not fit \`${shownName(type.name)}\``), type);
   const operand = whole ?? m.freshTerm(originFrom([trace], 'a float is not followed'), type);
   return {
     kind: 'int',
@@ -187,7 +189,7 @@ function applyToInts(
     const exact = compute(operator, a, b, type);
     if (exact === undefined || (type.signed && (exact < type.min || exact > type.max))) {
       const text = `${a} ${operator} ${b}`;
-      return m.unknownInt(lost(text, `${text} is undefined for \`${type.name}\``), type, traces);
+      return m.unknownInt(lost(text, `${text} is undefined for \`${shownName(type.name)}\``), type, traces);
     }
     const value = wrap(exact, type);
     return { kind: 'int', type, operand: value, trace: operation(operator, traces, Number(value), nodes) };

@@ -1,3 +1,4 @@
+import { shownName } from '../semantics/identity';
 import { lookUpMember } from '../semantics/lookup';
 import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
 import { mentionsAny } from '../semantics/syntax-queries';
@@ -52,7 +53,8 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: Tok
     };
   }
   const fields = fieldsOf(type);
-  const blank = m.unknown(lost(type.name, `a member of \`${type.name}\` is not followed`), type);
+  const name = shownName(type.name);
+  const blank = m.unknown(lost(name, `a member of \`${name}\` is not followed`), type);
   if (
     type.declaration.bases.length > 0 ||
     type.declaration.union ||

@@ -1,7 +1,9 @@
+import { serialOf } from '../common/collections';
+import { argumentText, keyOfScope } from '../semantics/identity';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName } from '../semantics/syntax-queries';
-import { AUTO, BOOL, templateValueName, UNKNOWN, VOID } from '../semantics/types';
+import { AUTO, BOOL, UNKNOWN, VOID } from '../semantics/types';
 import type { FunctionDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { originFrom } from './arithmetic';
@@ -60,8 +62,8 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
   const stored = [...globals.values(), ...heap.values()].map((value) => signature(value, false));
   const guarded = capabilityTestedBy(assumptions) !== undefined;
   return [
-    ...scope.path,
-    ...templateArguments.map(templateValueName),
+    keyOfScope(scope),
+    argumentText(templateArguments),
     ...args.map(describe),
     ...stored,
     optIns.size,
@@ -73,8 +75,7 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
 }
 
 /** A short run stands only for later ones from the same call, so that each caller of a wrapper keeps its launch. */
-const atCall = (m: Machine, context: string, call: TokenRange | undefined): string =>
-  `${context}@${call && m.session.globals.idOf(call)}`;
+const atCall = (context: string, call: TokenRange | undefined): string => `${context}@${call && serialOf(call)}`;
 
 function constantsKey(
   { declaration, scope, args: templateArguments }: FunctionInstance,
@@ -86,8 +87,8 @@ function constantsKey(
   if (!isPure || !args.every(({ value }) => value.kind === 'int' && typeof value.operand === 'bigint'))
     return undefined;
   return [
-    ...scope.path,
-    ...templateArguments.map(templateValueName),
+    keyOfScope(scope),
+    argumentText(templateArguments),
     ...args.map(({ value }) => signature(value, false)),
   ].join();
 }
@@ -179,7 +180,7 @@ export class CallHistory {
   ): boolean {
     const runs = this.histories.get(instance.declaration)?.costlyRuns;
     const context = runs?.size ? contextOf(m, instance, args) : '';
-    const run = runs?.get(context) ?? runs?.get(atCall(m, context, call));
+    const run = runs?.get(context) ?? runs?.get(atCall(context, call));
     const { observations, optIns } = m.session;
     const [first] = run?.observations ?? [];
     // A loop may have taken them back since.
@@ -233,7 +234,7 @@ export class CallHistory {
       outcomes.every(keepsCaller)
     ) {
       const context = contextOf(m, instance, [...args.map(({ value }) => value), ...(self ? [self] : [])]);
-      history.costlyRuns.set(isCostly ? context : atCall(m, context, call), {
+      history.costlyRuns.set(isCostly ? context : atCall(context, call), {
         observations: observations.slice(observed),
         requests: optIns.requests.slice(requested),
       });

@@ -1,4 +1,4 @@
-import { groupBy, memoised } from '../common/collections';
+import { groupBy, memoised, serialOf } from '../common/collections';
 import type { Triple } from '../gpu/gpu';
 import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
@@ -202,7 +202,7 @@ const doubtsIn = ({ grid, block, shared, doubt, capabilityGuard }: Config): numb
 export function configsOf(session: Session, all: readonly Observation[]): { configs: Config[]; complete: boolean } {
   const called = all.filter(({ entry }) => entry.kind !== 'unreached');
   const observations = withoutPlaceholders(session, settleAttempts(called.length > 0 ? called : all));
-  const idOf = (part: object | undefined): number => (part ? session.globals.idOf(part) : -1);
+  const idOf = (part: object | undefined): number => (part ? serialOf(part) : -1);
   const chainKey = ({ frame, entry }: Observation): string => {
     const calls = [idOf(entry)];
     for (let current = frame; current; current = current.caller) calls.push(idOf(current.call));

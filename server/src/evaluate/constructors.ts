@@ -1,3 +1,4 @@
+import { shownName } from '../semantics/identity';
 import { hasSpecifier, resolveOverload } from '../semantics/overloads';
 import {
   basesOf,
@@ -125,7 +126,7 @@ export function construct(
   if (elements && constructors && first?.value.kind === 'int')
     return sizedContainer(m, type, typeOfField(elements), first.value);
   if (!constructors && args.length > 1) return fromItems(m, type, args, node);
-  const name = type.declaration.name ? lastName(type.declaration.name) : type.name;
+  const name = type.declaration.name ? lastName(type.declaration.name) : shownName(type.name);
   const declared = constructors?.overloads.filter(({ declaration }) => !declaration.specifiers.has('default')) ?? [];
   const defaulted =
     declared.length === 0 ||

@@ -1,4 +1,4 @@
-import { appendTo, memoised } from '../common/collections';
+import { appendTo, memoised, serialOf } from '../common/collections';
 import { describeLibraryCall } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
@@ -50,12 +50,6 @@ export class Globals {
   private readonly addressed = new Map<string, boolean>();
   /** The initialisers and the unparsed declarations that mention each name. */
   private outsideFunctions: Map<string, SyntaxNode[]> | undefined;
-  private readonly ids = new Map<object, number>();
-
-  idOf(entity: object): number {
-    if (!this.ids.has(entity)) this.ids.set(entity, this.ids.size);
-    return this.ids.get(entity) ?? 0;
-  }
 
   /** A string says why there is no value. */
   once(entity: VariableEntity | Enumerator, compute: () => Value | string): Value | string {
@@ -161,7 +155,7 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
   const origin = () => lost(name, `\`${name}\` ${value}`);
   if (!isTracked(entity)) return m.unknown(origin(), type);
   const epoch = isConstant(entity.declaration) ? '' : m.state.globalEpoch;
-  return valueOfUnknown(m.namedTerm(`global ${globals.idOf(entity)} ${epoch}`, type, origin), type);
+  return valueOfUnknown(m.namedTerm(`global ${serialOf(entity)} ${epoch}`, type, origin), type);
 }
 
 /** A static local, which is a global that only its function can name. */
@@ -200,7 +194,7 @@ export function enumeratorValue(m: Machine, enumerator: Enumerator): Value {
   });
   if (typeof value !== 'string') return value;
   return valueOfUnknown(
-    m.namedTerm(`global ${m.session.globals.idOf(enumerator)}`, type, () => lost(name, `\`${name}\` ${value}`)),
+    m.namedTerm(`global ${serialOf(enumerator)}`, type, () => lost(name, `\`${name}\` ${value}`)),
     type,
   );
 }

@@ -1,6 +1,7 @@
 import { memoised } from '../common/collections';
 import type { Triple } from '../gpu/gpu';
 import { declareUnit } from '../semantics/declare';
+import { argumentText, namesLocalType, shownName } from '../semantics/identity';
 import { resolveArgument } from '../semantics/lookup';
 import { declarationsOf, type FunctionInstance, parameterTypes } from '../semantics/overloads';
 import type { FunctionEntity } from '../semantics/scope';
@@ -41,12 +42,10 @@ function positionOf({ name }: FunctionDeclaration): string {
   return `${lastName(name)} ${site?.file.path}:${site?.start}`;
 }
 
-const argumentsText = ({ args }: FunctionInstance): string => flattened(args).map(templateValueName).join(', ');
-
 /** Holds a `?` unless the instantiation is fully known. */
 export const keyOfKernel = memoised(
   (instance: FunctionInstance): string =>
-    `${positionOf(instance.entity.declaration).replaceAll('?', '')}<${argumentsText(instance)}>`,
+    `${positionOf(instance.entity.declaration).replaceAll('?', '')}${argumentText(instance.args)}`,
 );
 
 const attributeOf = ({ entity, declaration }: FunctionInstance, name: string): Attribute | undefined =>
@@ -63,10 +62,13 @@ function displayed(value: TemplateValue): string {
   if (value.kind === 'constant' && value.type === BOOL) return `${value.value === 1n}`;
   if (value.kind === 'type' && value.type.kind === 'unknown') return value.type.name;
   if (value.kind === 'type' && value.qualifier !== 'const') return typeName(value.type);
-  return value.kind === 'unknown' ? value.name : templateValueName(value).replace(/^&/, '');
+  if (value.kind === 'entity' && value.entity.kind === 'functions')
+    return value.entity.name + (value.entity.explicit ? argumentText(value.entity.explicit) : '');
+  return value.kind === 'unknown' ? value.name : templateValueName(value);
 }
 
-const knownOrNull = (name: string): string | null => (isFullyKnown(name) ? name : null);
+const knownOrNull = (name: string): string | null =>
+  isFullyKnown(name) && !namesLocalType(name) ? shownName(name) : null;
 
 export class Kernels {
   private readonly summaries = new Map<string, Summary>();
@@ -180,7 +182,7 @@ export class Kernels {
     const functions = entity.scope.names.get(name);
     const token = nameToken(declaration.name);
     return {
-      name: args.length > 0 ? `${name}<${args.map(displayed).join(', ')}>` : name,
+      name: args.length > 0 ? shownName(`${name}<${args.map(displayed).join(', ')}>`) : name,
       path: [...entity.scope.path, name],
       templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
       parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),

@@ -1,3 +1,4 @@
+import { serialOf } from '../common/collections';
 import { applyArguments, lookUpMember, resolveName } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
 import { fieldsOf, typeOfField } from '../semantics/records';
@@ -159,7 +160,7 @@ function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Va
     });
   if (value.kind === 'entity' && value.entity.kind === 'functions') return valueOfFunctions(m, value.entity);
   const origin = () => lost(name, `\`${name}\` is a template parameter whose value is not in sight`);
-  return valueOfUnknown(m.namedTerm(`argument ${m.session.globals.idOf(value)}`, UNKNOWN, origin), UNKNOWN);
+  return valueOfUnknown(m.namedTerm(`argument ${serialOf(value)}`, UNKNOWN, origin), UNKNOWN);
 }
 
 export function placeOfEntity(m: Machine, entity: Entity | undefined, node: Expression): Place {

@@ -1,10 +1,11 @@
 import { memoised } from '../common/collections';
 import { isLibraryHeader } from '../models/signatures';
 import { declareUnit } from '../semantics/declare';
+import { keyOfArguments, keyOfScope } from '../semantics/identity';
 import { lookUp, typeOfEntity } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Constants, Scope, VariableEntity } from '../semantics/scope';
-import { templateValueName, type Type, UNKNOWN } from '../semantics/types';
+import { type Type, UNKNOWN } from '../semantics/types';
 import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
@@ -108,7 +109,7 @@ export class Session {
     create: () => VariableEntity,
   ): VariableEntity {
     const instances = this.statics.get(declaration) ?? new Map<string, VariableEntity>();
-    const key = `${owner?.scope.path.join()} ${owner?.args.map(templateValueName).join()}`;
+    const key = owner ? keyOfScope(owner.scope) + keyOfArguments(owner.args) : '';
     const entity = instances.get(key) ?? create();
     this.statics.set(declaration, instances.set(key, entity));
     return entity;

@@ -1,4 +1,5 @@
-import { templateValueName } from '../semantics/types';
+import { memoised, serialOf } from '../common/collections';
+import { keyOfScope, nameOfFunctions } from '../semantics/identity';
 import { operandKey } from './terms';
 import { type Place, type Value } from './values';
 
@@ -9,7 +10,7 @@ const placeKey = ({ root, path }: Place): string => {
       : root.kind === 'heap'
         ? `#${root.pointer.id}`
         : root.kind === 'variable'
-          ? root.firstDeclared?.text
+          ? `@${serialOf(root)}`
           : `(${signature(root.value, true)})`;
   return `&${own}.${path.map((step) => (typeof step === 'string' ? step : operandKey(step))).join('.')}`;
 };
@@ -23,6 +24,7 @@ function partsKey(parts: Iterable<[string | number, Value]>, precise: boolean): 
   return texts.sort().join(';');
 }
 
+const keyOfClosureScope = memoised(keyOfScope);
 const preciseSignatures = new WeakMap<Value, string>();
 const constantSignatures = new WeakMap<Value, string>();
 
@@ -51,9 +53,9 @@ export function signature(value: Value, precise: boolean): string {
     case 'reference':
       return value.place ? placeKey(value.place) : precise ? 'null' : '';
     case 'function':
-      return `${value.functions.overloads[0]?.scope.path.join('::')} ${value.functions.name}<${value.functions.explicit?.map(templateValueName).join()}>`;
+      return nameOfFunctions(value.functions);
     case 'closure':
-      return `[${value.lambda.from} ${partsKey(value.captures, precise)}]`;
+      return `[${serialOf(value.lambda)} ${keyOfClosureScope(value.scope)} ${partsKey(value.captures, precise)}]`;
     case 'list':
       return `(${partsKey(value.items.map((item) => item.value).entries(), precise)})`;
     case 'void':

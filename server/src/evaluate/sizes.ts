@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { memoised, serialOf } from '../common/collections';
 import { INT } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { siteOf, spanOf, spellingOf } from '../syntax/locate';
@@ -144,7 +144,7 @@ class FormulaBuilder {
   private summary(trace: Trace): Formula {
     if (trace.value !== null) return { kind: 'literal', value: trace.value, span: undefined };
     const bounds = { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER };
-    const id = -1 - this.session.globals.idOf(trace);
+    const id = -1 - serialOf(trace);
     return {
       kind: 'input',
       value: null,

@@ -1,3 +1,4 @@
+import { serialOf } from '../common/collections';
 import type { Machine } from '../evaluate/machine';
 import { constant, type Int, type Value } from '../evaluate/values';
 import type { Architecture, Gpu } from '../gpu/gpu';
@@ -51,7 +52,7 @@ export function deviceAnswer(m: Machine, name: string, type: IntType = INT): Int
   ];
   if (min === max) return constant(BigInt(min), type);
   const origin = () => ({ name, why: `\`${name}\` depends on the GPU`, source: 'device' }) as const;
-  const term = m.namedTerm(`device ${m.session.globals.idOf(query)}`, type, origin, {
+  const term = m.namedTerm(`device ${serialOf(query)}`, type, origin, {
     min: BigInt(min),
     max: BigInt(max),
   });

@@ -8,6 +8,7 @@ import type {
   VariableDeclaration,
 } from '../syntax/ast';
 import type { Unit } from '../syntax/unit';
+import { localTag, qualifiedName } from './identity';
 import { lookUp, lookUpMember, resolveName, resolveType } from './lookup';
 import { type Constants, type Entity, type FunctionEntity, type Program, type RecordEntity, Scope } from './scope';
 import { lastName, nameToken } from './syntax-queries';
@@ -24,6 +25,7 @@ export function declareUnit(unit: Unit, constants: Constants): Scope {
     variables: [],
     instantiations: [],
     defined: new Map(),
+    localTypes: new Map(),
     depth: 0,
     instancesLeft: MAX_CLASS_INSTANCES,
   };
@@ -51,6 +53,8 @@ export function declare(declaration: Declaration, scope: Scope): void {
       // `typedef struct S S;` must not hide the class that it names.
       const { type, name } = declaration;
       if (type.kind === 'named-type' && type.name.parts.length === 1 && lastName(type.name) === name) return;
+      const defined = type.kind === 'defined-type' ? scope.program.defined.get(type.definition) : undefined;
+      if (defined?.kind === 'record') defined.typedefName ??= name;
       scope.names.set(name, { kind: 'alias', declaration, scope });
       return;
     }
@@ -115,10 +119,11 @@ function declareEnum(declaration: EnumDeclaration, scope: Scope): void {
   const written = declaration.underlying && resolveType(declaration.underlying, scope);
   const enumerators = scope.child();
   const isWide = mayNeedLong(declaration);
+  const tag = scope.kind === 'block' ? localTag(declaration, scope) : '';
   const type = {
     ...(written?.kind === 'int' ? written : isWide ? LONG : INT),
     fitted: written ? written.kind !== 'int' : isWide || declaration.packed,
-    name: [...scope.path, name ?? `enum ${declaration.enumerators[0]?.name.text}`].join('::'),
+    name: qualifiedName(name ?? `enum ${declaration.enumerators[0]?.name.text}`, scope) + tag,
     enumerators,
   };
   const entity: Entity = { kind: 'type', type };

@@ -1,6 +1,7 @@
 import type { Name, NamePart, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { Token } from '../syntax/token';
+import { nameOfFunctions, templateAsArgument } from './identity';
 import { basesOf, hasUnknownBase, instantiateRecord, instantiateVariable, isInDependentBase } from './records';
 import type { Entity, Functions, Program, Scope } from './scope';
 import { isTypeSyntax, mentionsOf } from './syntax-queries';
@@ -12,7 +13,6 @@ import {
   qualified,
   type QualifiedType,
   type TemplateValue,
-  templateValueName,
   type Type,
   UNKNOWN,
   withoutReference,
@@ -235,14 +235,11 @@ export function resolveArgument(argument: TemplateArgument, scope: Scope): Templ
   const entity = name.kind === 'name' ? resolveName(name, scope) : undefined;
   if (entity?.kind === 'argument') return entity.value;
   if (entity && name.kind === 'name') {
-    const isTemplate = (entity.kind === 'record' || entity.kind === 'alias') && entity.declaration.template;
-    const type = isTemplate ? undefined : qualifiedTypeOf(entity);
+    if ((entity.kind === 'record' || entity.kind === 'alias') && entity.declaration.template)
+      return templateAsArgument(entity);
+    const type = qualifiedTypeOf(entity);
     if (type) return type;
-    if (isTemplate) return { kind: 'entity', entity, name: textOf(name) };
-    if (entity.kind === 'functions') {
-      const args = entity.explicit ? `<${entity.explicit.map(templateValueName).join(', ')}>` : '';
-      return { kind: 'entity', entity, name: `&${entity.name}${args}` };
-    }
+    if (entity.kind === 'functions') return { kind: 'entity', entity, name: `&${nameOfFunctions(entity)}` };
   }
   return scope.program.constants.valueOf(argument, scope);
 }

@@ -1,32 +1,22 @@
 import { memoised } from '../common/collections';
 import type { Declaration, FunctionDeclaration, RecordDeclaration, VariableDeclaration } from '../syntax/ast';
 import { declare, declareFunction, declareVariable } from './declare';
+import { argumentText, keyOfArguments, localTag } from './identity';
 import { bounded, lookUp, lookUpMember, resolveType } from './lookup';
 import type { FieldEntity, RecordEntity, Scope, VariableEntity } from './scope';
 import { selectSpecialisation } from './specialisations';
 import { lastName, mentionsOf } from './syntax-queries';
 import { bindArguments, unknownArgument, withDefaults } from './templates';
-import {
-  flattened,
-  isFullyKnown,
-  type RecordType,
-  type TemplateValue,
-  templateValueName,
-  type Type,
-  UNKNOWN,
-} from './types';
+import { flattened, isFullyKnown, type RecordType, type TemplateValue, type Type, UNKNOWN } from './types';
 
 const MAX_TYPE_NAME_LENGTH = 4000;
-
-const argumentText = (args: readonly TemplateValue[]): string =>
-  `<${flattened(args).map(templateValueName).join(', ')}>`;
 
 export function instantiateRecord(entity: RecordEntity, explicit: readonly TemplateValue[]): Type {
   const { declaration, scope } = entity;
   const parameters = declaration.template && withDefaults([declaration, ...entity.prototypes]);
   const binding = parameters ? bindArguments(parameters, explicit, scope) : { scope, args: [] };
   if (!binding) return UNKNOWN;
-  const key = declaration.template ? argumentText(binding.args) : '';
+  const key = declaration.template ? keyOfArguments(binding.args) : '';
   const cached = entity.instances.get(key);
   if (cached && (cached.kind !== 'record' || cached.declaration.members || !declaration.members)) return cached;
   if (key.length > MAX_TYPE_NAME_LENGTH || scope.program.instancesLeft-- <= 0) return UNKNOWN;
@@ -57,9 +47,9 @@ function buildRecord(
   args: readonly TemplateValue[],
 ): RecordType {
   const templated = entity.declaration.template !== undefined;
-  const first = declaration.tokens[declaration.from];
-  const ownName = declaration.name ? lastName(declaration.name) : `{unnamed ${first?.file.path}:${first?.start}}`;
-  const members = outer.child('record', ownName + (templated ? argumentText(args) : ''));
+  const name = declaration.name ? lastName(declaration.name) : entity.typedefName;
+  const tag = name === undefined || entity.scope.kind === 'block' ? localTag(declaration, entity.scope) : '';
+  const members = outer.child('record', (name ?? '(unnamed)') + tag + (templated ? argumentText(args) : ''));
   const template = templated ? { entity, args } : undefined;
   return (members.record = { kind: 'record', name: members.path.join('::'), declaration, members, template });
 }
@@ -132,7 +122,7 @@ export function instantiateVariable(
 ): VariableEntity | undefined {
   const binding = bindArguments(entity.declaration.template ?? [], explicit, entity.scope);
   if (!binding) return undefined;
-  const key = argumentText(binding.args);
+  const key = keyOfArguments(binding.args);
   const cached = entity.instances.get(key);
   if (cached) return cached;
   const chosen = selectSpecialisation(entity.specialisations, binding.args, {

@@ -61,6 +61,8 @@ export interface Functions {
 export interface RecordEntity {
   readonly kind: 'record';
   declaration: RecordDeclaration;
+  /** What a class with no name of its own is called by its first `typedef`. */
+  typedefName?: string;
   readonly prototypes: RecordDeclaration[];
   readonly scope: Scope;
   readonly specialisations: RecordDeclaration[];
@@ -107,6 +109,8 @@ export interface Program {
   readonly instantiations: { readonly target: FunctionDeclaration | RecordDeclaration; readonly scope: Scope }[];
   /** The types of `struct { … } s;`. */
   readonly defined: Map<RecordDeclaration | EnumDeclaration, Entity>;
+  /** The numbers that tell local and unnamed types apart. */
+  readonly localTypes: Map<string, number>;
   /** How deeply aliases, bases and instances are being resolved, which bounds cycles. */
   depth: number;
   /** How many more class instances may be made. */

@@ -1,9 +1,11 @@
 import type { TemplateArgument, TemplateParameter, TypeSyntax } from '../syntax/ast';
+import { templateAsArgument } from './identity';
 import { resolveArgument, resolveName, resolveType } from './lookup';
 import { basesOf } from './records';
 import type { Scope } from './scope';
 import { isTypeSyntax, plainName } from './syntax-queries';
 import {
+  AUTO,
   flattened,
   qualified,
   type QualifiedType,
@@ -50,7 +52,8 @@ export function bindArguments(
     const inferred = parameter.name === undefined ? undefined : deduced?.get(parameter.name);
     let value: TemplateValue | undefined;
     if (parameter.pack) {
-      const items = explicit.slice(next);
+      const isAuto = parameter.type?.kind === 'builtin-type' && parameter.type.name === 'auto';
+      const items = explicit.slice(next).map((item) => (item.kind === 'constant' ? { ...item, typed: isAuto } : item));
       next = explicit.length;
       value = items.length === 0 && inferred ? inferred : { kind: 'pack', items };
     } else {
@@ -67,15 +70,18 @@ export function bindArguments(
 function fitted(value: TemplateValue, parameter: TemplateParameter, scope: Scope): TemplateValue | undefined {
   if (!parameter.type) {
     if (value.kind === 'unknown') return { kind: 'type', type: { kind: 'unknown', name: value.name } };
+    // Inside a class template, its own name may stand for the template.
+    const own = parameter.takesTemplate && value.kind === 'type' && value.type.kind === 'record' && value.type.template;
+    if (own) return templateAsArgument(own.entity);
     return value.kind === 'constant' ? undefined : value;
   }
   const type = resolveType(parameter.type, scope);
   if (type.kind === 'unknown' && type.invalid) return undefined;
   if (value.kind === 'type')
     return value.type.kind === 'unknown' ? { kind: 'unknown', name: value.type.name } : undefined;
-  return value.kind === 'constant' && type.kind === 'int'
-    ? { kind: 'constant', type, value: wrap(value.value, type) }
-    : value;
+  if (value.kind !== 'constant') return value;
+  if (type.kind === 'int') return { kind: 'constant', type, value: wrap(value.value, type) };
+  return type === AUTO ? { ...value, typed: true } : value;
 }
 
 function record(name: string | undefined, value: TemplateValue, deductions: Deductions): boolean {

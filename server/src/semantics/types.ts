@@ -74,7 +74,8 @@ export interface QualifiedType {
 
 export type TemplateValue =
   | QualifiedType
-  | { readonly kind: 'constant'; readonly value: bigint; readonly type: IntType }
+  /** `typed`: it stands for an `auto` parameter, so its type is part of what it is. */
+  | { readonly kind: 'constant'; readonly value: bigint; readonly type: IntType; readonly typed?: boolean }
   /** A function or a template. */
   | { readonly kind: 'entity'; readonly entity: Entity; readonly name: string }
   | { readonly kind: 'pack'; readonly items: readonly TemplateValue[] }
@@ -201,7 +202,7 @@ export function templateValueName(value: TemplateValue): string {
     case 'type':
       return typeName(value.type) + (value.qualifier ? QUALIFIER_NAMES[value.qualifier] : '');
     case 'constant':
-      return String(value.value);
+      return value.typed ? `${value.value}{${value.type.name}}` : String(value.value);
     case 'entity':
       return value.name;
     case 'pack':
@@ -215,6 +216,8 @@ export const isFullyKnown = (name: string): boolean => !name.includes('?');
 
 /** Undefined where it cannot be told. */
 export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean | undefined {
+  if (a.kind === 'constant' && b.kind === 'constant')
+    return a.value === b.value && (!(a.typed || b.typed) || sameType(a.type, b.type));
   const left = templateValueName(a);
   const right = templateValueName(b);
   if (isFullyKnown(left) && isFullyKnown(right)) return left === right;
@@ -222,7 +225,7 @@ export function sameTemplateValue(a: TemplateValue, b: TemplateValue): boolean |
   return sameType(innermost(a.type), innermost(b.type)) === false ? false : undefined;
 }
 
-const innermost = (type: Type): Type => ('inner' in type ? innermost(type.inner) : type);
+export const innermost = (type: Type): Type => ('inner' in type ? innermost(type.inner) : type);
 
 function isKnownType(type: Type): boolean {
   if (type.kind === 'array' && type.length === undefined) return false;

@@ -206,6 +206,7 @@ export interface TemplateParameter {
   readonly type: TypeSyntax | undefined;
   readonly fallback: TemplateArgument | undefined;
   readonly pack: boolean;
+  readonly takesTemplate?: boolean;
   /** By a concept, or by the `requires` clause after its list. */
   readonly constrained?: boolean;
 }

@@ -39,7 +39,7 @@ function lowerTemplateParameter(cx: Context, from: number, to: number, isTemplat
   if (keyEnd > from && end <= nameAt + 1) {
     const name = isIdentifier(cx, nameAt, end) ? textAt(cx, nameAt) : undefined;
     if (name) cx.scope.bind(name, Meaning.type | (isTemplate ? Meaning.template : 0));
-    const parameter = { name, type: undefined, fallback, pack };
+    const parameter = { name, type: undefined, fallback, pack, ...(isTemplate && { takesTemplate: true }) };
     return TYPE_KEYS.has(textAt(cx, from)) ? parameter : { ...parameter, constrained: true };
   }
   const parameter = lowerParameter(cx, from, end);
