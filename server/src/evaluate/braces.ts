@@ -1,8 +1,8 @@
 import { shownName } from '../semantics/identity';
-import { lookUpMember } from '../semantics/lookup';
 import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
 import { mentionsAny } from '../semantics/syntax-queries';
 import { type ArrayType, AUTO, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { lookUpMember } from '../semantics/visibility';
 import type { TokenRange } from '../syntax/token';
 import { construct, constructorsOf, initialiseFields } from './constructors';
 import { escape } from './forgetting';

@@ -1,19 +1,12 @@
 import { API_LAUNCHES } from '../models/launch-api';
 import { findModel } from '../models/models';
-import {
-  applyArguments,
-  declaredBefore,
-  lookUpMember,
-  resolveArguments,
-  resolveName,
-  resolveType,
-  typeOfEntity,
-} from '../semantics/lookup';
+import { applyArguments, resolveArguments, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier, resolveOverload } from '../semantics/overloads';
 import { basesOf } from '../semantics/records';
 import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
+import { declaredBefore, lookUpMember } from '../semantics/visibility';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';

@@ -1,8 +1,8 @@
-import { lookUp } from '../semantics/lookup';
 import { type FunctionInstance, genericInstance, resolveOverload } from '../semantics/overloads';
 import type { FunctionEntity, Functions, Scope } from '../semantics/scope';
 import { mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, UNKNOWN } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import type { Lambda } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';

@@ -1,4 +1,4 @@
-import { lookUp, resolveArguments, resolveName, resolveType } from '../semantics/lookup';
+import { resolveArguments, resolveName, resolveType } from '../semantics/lookup';
 import {
   type FunctionInstance,
   genericInstance,
@@ -10,6 +10,7 @@ import { fieldsOf, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, decayed, pointerTo, type Type, typeName, UNKNOWN, withoutReference } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';

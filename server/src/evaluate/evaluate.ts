@@ -17,6 +17,9 @@ const contains = (outer: TokenRange, inner: TokenRange): boolean =>
 /** A macro may repeat its argument, and with it a launch, which is still one launch to the user. */
 const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
 
+const membersOf = (declaration: Declaration): readonly Declaration[] =>
+  declaration.kind === 'record' ? (declaration.members ?? []).flatMap((member) => [member, ...membersOf(member)]) : [];
+
 /** Finds a unit's launches and the ways in which each runs on the target. */
 export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const session = new Session(request);
@@ -24,7 +27,9 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const entries = new Entries(session);
   const loose = looseOwners(request.unit.declarations);
   // What initialises a global runs before `main`, unseen.
-  const fields = index.global.program.records.flatMap(({ declaration }) => declaration.members ?? []);
+  const fields = index.global.program.records.flatMap(({ declaration, outOfLine }) =>
+    [declaration, ...outOfLine].flatMap(membersOf),
+  );
   for (const declaration of [...index.global.program.variables.map((entity) => entity.declaration), ...fields]) {
     if (declaration.kind !== 'variable' || !declaration.init || loose.includes(declaration)) continue;
     if (index.launches(declaration)) coverage.lose(declaration);

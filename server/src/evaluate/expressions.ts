@@ -1,8 +1,9 @@
 import { layoutOf } from '../semantics/layout';
-import { expandPacks, lookUp, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import { expandPacks, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
 import { isTypeSyntax, mentionsOf, plainName } from '../semantics/syntax-queries';
 import { CHAR, INT, pointerTo, SIZE, type Type, UNKNOWN } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';

@@ -1,6 +1,6 @@
-import { lookUp } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
 import { mentionsOf } from '../semantics/syntax-queries';
+import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
 import { withDoubt } from './conditions';
 import { clobber, escape, forgetShared } from './forgetting';

@@ -1,7 +1,7 @@
-import { lookUp } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { INT } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import { siteOf, spanOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import { sourcesOf } from './arithmetic';

@@ -1,7 +1,8 @@
-import { lookUp, resolveType } from '../semantics/lookup';
+import { resolveType } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, LONG } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import { isPlain } from '../semantics/walk';
 import type { Expression, Statement } from '../syntax/ast';
 import { ITEMS } from './braces';

@@ -1,7 +1,8 @@
-import { lookUp, lookUpMember, resolveType } from '../semantics/lookup';
+import { resolveType } from '../semantics/lookup';
 import type { FunctionEntity, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { sameType, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import { lookUp, lookUpMember } from '../semantics/visibility';
 import type { Expression } from '../syntax/ast';
 import { callFunctions, callMethod, withAssociated } from './calls';
 import type { Machine } from './machine';

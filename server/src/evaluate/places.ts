@@ -1,10 +1,11 @@
 import { serialOf } from '../common/collections';
-import { applyArguments, lookUpMember, resolveName } from '../semantics/lookup';
+import { applyArguments, resolveName } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
 import { fieldsOf, typeOfField } from '../semantics/records';
 import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
 import { isConstType, lastName } from '../semantics/syntax-queries';
 import { LONG, type TemplateValue, type Type, UNKNOWN, withoutReference } from '../semantics/types';
+import { lookUpMember } from '../semantics/visibility';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { asNumber, toInt } from './arithmetic';

@@ -1,9 +1,10 @@
 import { memoised } from '../common/collections';
 import { layoutOf } from '../semantics/layout';
-import { lookUp, resolveType } from '../semantics/lookup';
+import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Program, Scope } from '../semantics/scope';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import { lookUp } from '../semantics/visibility';
 import type { Body, Declaration, Statement, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { HELPER_STEPS } from './budgets';

@@ -1,10 +1,10 @@
 import { appendTo } from '../common/collections';
 import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
-import { lookUp } from '../semantics/lookup';
 import { genericRecord } from '../semantics/records';
 import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
+import { lookUp } from '../semantics/visibility';
 import { isConstant, isOnDevice } from './globals';
 import { LaunchReach } from './launch-reach';
 import type {
@@ -83,13 +83,19 @@ export class UnitIndex {
     this.launching = this.reach.names;
   }
 
-  private addMembers(members: readonly Declaration[], record: RecordEntity, owner: RecordDeclaration): void {
+  private addMembers(
+    members: readonly Declaration[],
+    record: RecordEntity,
+    outermost: RecordDeclaration,
+    owner = outermost,
+  ): void {
     for (const member of members) {
-      if (member.kind === 'record') this.addMembers(member.members ?? [], record, owner);
+      if (member.kind === 'record')
+        this.addMembers(member.members ?? [], record, outermost, member.name ? member : owner);
       if (member.kind === 'variable') appendTo(this.fields, lastName(member.name), member.type);
       if (member.kind === 'function')
         this.add(member, owner, () =>
-          methodsOf(genericRecord(record, owner)).find((method) => defines(method, member)),
+          methodsOf(genericRecord(record, outermost)).find((method) => defines(method, member)),
         );
     }
   }

@@ -7,12 +7,22 @@ import type {
   TypeSyntax,
   VariableDeclaration,
 } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
 import type { Unit } from '../syntax/unit';
 import { localTag, qualifiedName } from './identity';
-import { lookUp, lookUpMember, resolveName, resolveType } from './lookup';
-import { type Constants, type Entity, type FunctionEntity, type Program, type RecordEntity, Scope } from './scope';
+import { resolveName, resolveType } from './lookup';
+import {
+  type Constants,
+  type Entity,
+  type FunctionEntity,
+  type MemberDeclaration,
+  type Program,
+  type RecordEntity,
+  Scope,
+} from './scope';
 import { lastName, nameToken } from './syntax-queries';
 import { INT, LONG } from './types';
+import { lookUp, lookUpMember } from './visibility';
 
 const MAX_CLASS_INSTANCES = 20_000;
 
@@ -55,13 +65,11 @@ export function declare(declaration: Declaration, scope: Scope): void {
       if (type.kind === 'named-type' && type.name.parts.length === 1 && lastName(type.name) === name) return;
       const defined = type.kind === 'defined-type' ? scope.program.defined.get(type.definition) : undefined;
       if (defined?.kind === 'record') defined.typedefName ??= name;
-      scope.names.set(name, { kind: 'alias', declaration, scope });
+      enter(scope, name, { kind: 'alias', declaration, scope }, declaration);
       return;
     }
     case 'enum':
-      return declareEnum(declaration, scope);
     case 'record':
-      return declareRecord(declaration, scope);
     case 'function':
     case 'variable':
       return declareMember(declaration, scope);
@@ -72,6 +80,12 @@ export function declare(declaration: Declaration, scope: Scope): void {
     case 'unparsed':
       return;
   }
+}
+
+function enter(scope: Scope, name: string, entity: Entity, { tokens, from }: TokenRange): void {
+  if (scope.kind === 'namespace' && scope.name !== undefined && !scope.names.has(name))
+    (scope.introduced ??= new Map()).set(name, tokens[from]);
+  scope.names.set(name, entity);
 }
 
 function openNamespace(name: string | undefined, scope: Scope): Scope {
@@ -88,7 +102,7 @@ function openNamespace(name: string | undefined, scope: Scope): Scope {
 }
 
 function declareImport(declaration: Extract<Declaration, { target: Name }>, scope: Scope): void {
-  // A base's members are found through the base, whose arguments may not be resolvable yet.
+  // Those of a class are resolved when they are looked up.
   if (scope.kind === 'record') return;
   const target = resolveName(declaration.target, scope);
   if (declaration.kind === 'using-namespace') {
@@ -98,12 +112,9 @@ function declareImport(declaration: Extract<Declaration, { target: Name }>, scop
   if (!target) return;
   const name = declaration.kind === 'using' ? lastName(declaration.target) : declaration.name;
   const own = scope.names.get(name);
-  if (target.kind !== 'functions') scope.names.set(name, target);
-  else
-    scope.names.set(name, {
-      ...target,
-      overloads: [...(own?.kind === 'functions' ? own.overloads : []), ...target.overloads],
-    });
+  const earlier = own?.kind === 'functions' ? own.overloads : [];
+  const entity = target.kind === 'functions' ? { ...target, overloads: [...earlier, ...target.overloads] } : target;
+  enter(scope, name, entity, declaration);
 }
 
 const WIDE_NUMBER = /l|^\d{10}|^0x[\da-f]{9}/i;
@@ -113,7 +124,7 @@ const mayNeedLong = ({ tokens, from, to, scoped, underlying }: EnumDeclaration):
   !underlying &&
   tokens.slice(from, to).some(({ kind, text }) => kind === 'number' && WIDE_NUMBER.test(text));
 
-function declareEnum(declaration: EnumDeclaration, scope: Scope): void {
+export function declareEnum(declaration: EnumDeclaration, scope: Scope): void {
   const name = declaration.name && lastName(declaration.name);
   if (name && declaration.enumerators.length === 0 && lookUp(name, scope)) return;
   const written = declaration.underlying && resolveType(declaration.underlying, scope);
@@ -128,17 +139,16 @@ function declareEnum(declaration: EnumDeclaration, scope: Scope): void {
   };
   const entity: Entity = { kind: 'type', type };
   scope.program.defined.set(declaration, entity);
-  if (name) scope.names.set(name, entity);
+  if (name) enter(scope, name, entity, declaration);
   declaration.enumerators.forEach(({ name: { text } }, index) => {
     const enumerator: Entity = { kind: 'enumerator', declaration, index, type };
     enumerators.names.set(text, enumerator);
-    if (!declaration.scoped) scope.names.set(text, enumerator);
+    if (!declaration.scoped) enter(scope, text, enumerator, declaration);
   });
 }
 
-function declareRecord(declaration: RecordDeclaration, written: Scope): void {
-  const owner = declaration.name && ownerOf(declaration.name, written);
-  const scope = owner?.kind === 'namespace' ? owner.scope : written;
+/** `home` is where the members' names are looked up, if not in `scope`. */
+export function declareRecord(declaration: RecordDeclaration, scope: Scope, home = scope): void {
   const name = declaration.name && lastName(declaration.name);
   const existing = name === undefined ? undefined : scope.names.get(name);
   if (declaration.name?.parts.at(-1)?.args) {
@@ -146,7 +156,7 @@ function declareRecord(declaration: RecordDeclaration, written: Scope): void {
     if (primary?.kind === 'record' && declaration.members) primary.specialisations.push(declaration);
     return;
   }
-  if (existing?.kind === 'record') {
+  if (existing?.kind === 'record' && home === scope) {
     if (!declaration.members) return;
     existing.prototypes.push(existing.declaration);
     existing.declaration = declaration;
@@ -159,13 +169,13 @@ function declareRecord(declaration: RecordDeclaration, written: Scope): void {
     kind: 'record',
     declaration,
     prototypes: [],
-    scope,
+    scope: home,
     specialisations: [],
     outOfLine: [],
     instances: new Map(),
   };
   scope.program.defined.set(declaration, entity);
-  if (name !== undefined) scope.names.set(name, entity);
+  if (name !== undefined) enter(scope, name, entity, declaration);
   if (scope.kind === 'namespace') scope.program.records.push(entity);
 }
 
@@ -179,14 +189,16 @@ function ownerOf(name: Name, scope: Scope): Entity | undefined {
   return owner;
 }
 
-function declareMember(declaration: FunctionDeclaration | VariableDeclaration, written: Scope): void {
-  const owner = ownerOf(declaration.name, written);
+function declareMember(declaration: MemberDeclaration, written: Scope): void {
+  const owner = declaration.name && ownerOf(declaration.name, written);
   if (owner?.kind === 'record') {
-    owner.outOfLine.push(declaration);
+    if (declaration.kind !== 'record' || declaration.members) owner.outOfLine.push(declaration);
     return;
   }
   const scope = owner?.kind === 'namespace' ? owner.scope : written;
-  if (declaration.name.parts.length > 1 && owner?.kind !== 'namespace') {
+  if (declaration.kind === 'record') declareRecord(declaration, scope);
+  else if (declaration.kind === 'enum') declareEnum(declaration, scope);
+  else if (declaration.name.parts.length > 1 && owner?.kind !== 'namespace') {
     // A member of a class that is out of sight: any name in it may be another member.
     if (declaration.kind === 'function') declareFunction(declaration, scope.child('namespace'));
   } else if (declaration.kind === 'function') declareFunction(declaration, scope);
@@ -229,7 +241,7 @@ export function declareFunction(declaration: FunctionDeclaration, scope: Scope, 
     const builtin = scope.parent?.kind === 'prelude' ? scope.parent.names.get(name) : undefined;
     const overloads = builtin?.kind === 'functions' ? [...builtin.overloads] : [];
     functions = { kind: 'functions', name, overloads, explicit: undefined };
-    scope.names.set(name, functions);
+    enter(scope, name, functions, declaration);
   }
   const { overloads } = functions;
   if (declaration.template?.length === 0) {
@@ -258,7 +270,7 @@ function redeclares(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
   return a.template?.length === b.template?.length && signatureOf(a) === signatureOf(b);
 }
 
-function signatureOf({ parameters, template, specifiers }: FunctionDeclaration): string {
+export function signatureOf({ parameters, template, specifiers }: FunctionDeclaration): string {
   const spell = (type: TypeSyntax, outermost: boolean): string => {
     switch (type.kind) {
       case 'builtin-type':

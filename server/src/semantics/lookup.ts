@@ -1,9 +1,8 @@
 import type { Name, NamePart, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
-import type { Token } from '../syntax/token';
 import { nameOfFunctions, templateAsArgument } from './identity';
-import { basesOf, hasUnknownBase, instantiateRecord, instantiateVariable, isInDependentBase } from './records';
-import type { Entity, Functions, Program, Scope } from './scope';
+import { hasUnknownBase, instantiateRecord, instantiateVariable } from './records';
+import type { Entity, Program, Scope } from './scope';
 import { isTypeSyntax, mentionsOf } from './syntax-queries';
 import { bindArguments } from './templates';
 import { TYPE_TRANSFORMS } from './type-transforms';
@@ -17,6 +16,7 @@ import {
   UNKNOWN,
   withoutReference,
 } from './types';
+import { lookUp, lookUpMember } from './visibility';
 
 const MAX_RESOLUTION_DEPTH = 100;
 const UNRESOLVED = qualified(UNKNOWN);
@@ -30,62 +30,6 @@ export function bounded<T>(program: Program, resolve: () => T, otherwise: T): T 
   } finally {
     program.depth--;
   }
-}
-
-/** Looks in one scope, the namespaces that it uses and its bases. */
-export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Entity | undefined {
-  const own = scope.names.get(name);
-  if (own && own.kind !== 'functions') return own;
-  if (scope.record) {
-    if (own) return own;
-    for (const base of basesOf(scope.record)) {
-      const inherited = base.kind === 'record' ? lookUpMember(name, base.members) : undefined;
-      if (inherited) return inherited;
-    }
-    return undefined;
-  }
-  if (scope.usings.length === 0) return own;
-  const visited = seen ?? new Set([scope]);
-  let found: Entity | undefined = own;
-  for (const used of scope.usings) {
-    if (visited.has(used)) continue;
-    const other = lookUpMember(name, used, visited.add(used));
-    if (found?.kind === 'functions' && other?.kind === 'functions')
-      found = { ...found, overloads: [...new Set([...found.overloads, ...other.overloads])] };
-    else found ??= other;
-  }
-  return found;
-}
-
-const standsAfter = (declared: Token | undefined, use: Token | undefined): boolean =>
-  !!use && !use.expansion && declared?.file === use.file && !declared.expansion && declared.start > use.start;
-
-const isDeclaredAfter = (entity: Entity, use: Token | undefined): boolean =>
-  entity.kind === 'variable' && entity.scope.kind === 'namespace' && standsAfter(entity.firstDeclared, use);
-
-/** The overloads that a call can see, unless its arguments lead to the namespace of later ones. */
-export function declaredBefore(functions: Functions, use: Token | undefined): Functions {
-  if (functions.overloads.length === 1) return functions;
-  const overloads = functions.overloads.filter(
-    ({ scope, declaration, prototypes }) =>
-      scope.kind !== 'namespace' ||
-      ![declaration, ...prototypes].every(({ tokens, from }) => standsAfter(tokens[from], use)),
-  );
-  return overloads.length > 0 && overloads.length < functions.overloads.length
-    ? { ...functions, overloads }
-    : functions;
-}
-
-export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
-  for (let current: Scope | undefined = scope; current; current = current.parent) {
-    if (current.names.size === 0 && current.kind === 'block' && current.usings.length === 0) continue;
-    const entity = lookUpMember(name, current);
-    if (!entity || isDeclaredAfter(entity, use)) continue;
-    const outer =
-      current.record && current.parent && isInDependentBase(name, current.record) && lookUp(name, current.parent, use);
-    return outer || entity;
-  }
-  return undefined;
 }
 
 const INVALID: Entity = { kind: 'type', type: { kind: 'unknown', name: '?', invalid: true } };

@@ -96,7 +96,7 @@ function instantiate(
 ): FunctionInstance | undefined {
   const { declaration, scope } = entity;
   if (!declaration.template?.length)
-    return explicit?.length && !declaration.template ? undefined : { entity, declaration, scope, args: [] };
+    return explicit && !declaration.template ? undefined : { entity, declaration, scope, args: [] };
   const parameters = withDefaults(declarationsOf(entity));
   const deductions = deduce(entity, explicit?.length ?? 0, argumentTypes);
   if (!deductions) return undefined;

@@ -1,13 +1,15 @@
 import { memoised } from '../common/collections';
-import type { Declaration, FunctionDeclaration, RecordDeclaration, VariableDeclaration } from '../syntax/ast';
-import { declare, declareFunction, declareVariable } from './declare';
+import type { Declaration, RecordDeclaration } from '../syntax/ast';
+import { declare } from './declare';
 import { argumentText, keyOfArguments, localTag } from './identity';
-import { bounded, lookUp, lookUpMember, resolveType } from './lookup';
+import { bounded, resolveType } from './lookup';
+import { defineOutOfLine } from './out-of-line';
 import type { FieldEntity, RecordEntity, Scope, VariableEntity } from './scope';
 import { selectSpecialisation } from './specialisations';
 import { lastName, mentionsOf } from './syntax-queries';
 import { bindArguments, unknownArgument, withDefaults } from './templates';
-import { flattened, isFullyKnown, type RecordType, type TemplateValue, type Type, UNKNOWN } from './types';
+import { type RecordType, type TemplateValue, type Type, UNKNOWN } from './types';
+import { lookUp, lookUpMember } from './visibility';
 
 const MAX_TYPE_NAME_LENGTH = 4000;
 
@@ -61,7 +63,7 @@ function declareMembers(type: RecordType, entity: RecordEntity): void {
     if (member.kind === 'record' && member.specifiers.has('anonymous')) declareOverlapping(member.members, members);
     else if (member.kind !== 'function' || !member.specifiers.has('friend')) declare(member, members);
   }
-  for (const definition of entity.outOfLine) defineOutOfLine(definition, type, entity);
+  defineOutOfLine(type, entity);
 }
 
 function declareOverlapping(declarations: readonly Declaration[] | undefined, scope: Scope): void {
@@ -71,49 +73,6 @@ function declareOverlapping(declarations: readonly Declaration[] | undefined, sc
     const name = lastName(declaration.name);
     scope.names.set(name, { kind: 'field', name, declaration, scope, irregular: true });
   }
-}
-
-function defineOutOfLine(
-  definition: FunctionDeclaration | VariableDeclaration,
-  type: RecordType,
-  entity: RecordEntity,
-): void {
-  const { parts } = definition.name;
-  const position = parts.findIndex(({ name }) => entity.declaration.name && name === lastName(entity.declaration.name));
-  const nested = position < parts.length - 2 ? type.members.names.get(parts[position + 1]?.name ?? '') : undefined;
-  if (nested?.kind === 'record') {
-    nested.outOfLine.push(definition);
-    return;
-  }
-  let home = type.members;
-  if (type.template) {
-    // The definition names the class's parameters in its own way, and may be for one specialisation alone.
-    const head =
-      definition.kind === 'function' ? (definition.outerTemplates[0] ?? definition.template) : definition.template;
-    const owner = { template: head, name: { parts: parts.slice(0, position + 1) } };
-    const generic = !isFullyKnown(type.name) && bindArguments(head ?? [], flattened(type.template.args), home);
-    const match = generic || selectSpecialisation([owner], type.template.args, { scope: home });
-    if (!match || match === 'unknown') return;
-    home = match.scope;
-    const general = head?.length === 0 ? type.members.names.get(lastName(definition.name)) : undefined;
-    // A member that is specialised for this class alone takes the general one's place.
-    if (
-      general?.kind === 'functions' &&
-      general.overloads.length === 1 &&
-      general.overloads[0] &&
-      definition.kind === 'function'
-    ) {
-      general.overloads[0] = {
-        ...general.overloads[0],
-        declaration: { ...definition, template: undefined },
-        prototypes: [general.overloads[0].declaration],
-      };
-      return;
-    }
-  }
-  if (definition.kind === 'function') declareFunction(definition, type.members, home);
-  else if (type.members.names.get(lastName(definition.name))?.kind === 'variable')
-    declareVariable({ ...definition, template: undefined }, type.members);
 }
 
 export function instantiateVariable(

@@ -58,6 +58,8 @@ export interface Functions {
   readonly explicit: readonly TemplateValue[] | undefined;
 }
 
+export type MemberDeclaration = FunctionDeclaration | VariableDeclaration | RecordDeclaration | EnumDeclaration;
+
 export interface RecordEntity {
   readonly kind: 'record';
   declaration: RecordDeclaration;
@@ -67,7 +69,7 @@ export interface RecordEntity {
   readonly scope: Scope;
   readonly specialisations: RecordDeclaration[];
   /** Members that are defined outside the class. */
-  readonly outOfLine: (FunctionDeclaration | VariableDeclaration)[];
+  readonly outOfLine: MemberDeclaration[];
   readonly instances: Map<string, Type>;
 }
 
@@ -121,6 +123,8 @@ export class Scope {
   readonly names = new Map<string, Entity>();
   /** Namespaces whose names are visible here. */
   readonly usings: Scope[] = [];
+  /** Where each name of an inner namespace is first declared: up to there, it hides no outer one. */
+  introduced: Map<string, Token | undefined> | undefined;
   /** Set on the scope of a class's members. */
   record: RecordType | undefined;
 

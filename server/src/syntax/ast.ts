@@ -219,11 +219,13 @@ export interface Parameter {
 }
 
 /** Empty for `template <>`; undefined for what is no template. */
-type TemplateHead = readonly TemplateParameter[] | undefined;
+export type TemplateHead = readonly TemplateParameter[] | undefined;
 
 /** One for each declarator; also a field. */
 export interface VariableDeclaration extends TokenRange {
   readonly kind: 'variable';
+  /** `template <> const int S<1>::n = 2;` */
+  readonly forOneClass?: boolean;
   readonly template: TemplateHead;
   readonly name: Name;
   readonly type: TypeSyntax;

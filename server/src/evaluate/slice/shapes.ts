@@ -1,5 +1,5 @@
-import { lookUp } from '../../semantics/lookup';
 import { plainName, lastName } from '../../semantics/syntax-queries';
+import { lookUp } from '../../semantics/visibility';
 import type { UnitIndex } from '../unit-index';
 import type { Shape } from './parts';
 import type { Name, TypeSyntax } from '../../syntax/ast';

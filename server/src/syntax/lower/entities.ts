@@ -145,7 +145,7 @@ function readFunction(
 
 function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDeclaration> | undefined {
   const { declarator, name, qualifiers } = entity;
-  const { template } = templatesOf(entity);
+  const { template, outerTemplates } = templatesOf(entity);
   if (name.parts.length === 1) cx.scope.declare(name.parts[0]!.name, template ? Meaning.template : Meaning.value);
   const bitField = textAt(cx, declarator.next, to) === ':' && cx.scope.home.kind === 'record';
   const itemEnd = find(cx, ',', declarator.next, to, 'expression');
@@ -158,6 +158,7 @@ function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDec
     from: entity.from,
     to: itemEnd,
     template,
+    ...(outerTemplates[0]?.length === 0 && { forOneClass: true }),
     name: lowerName(cx, name),
     type: declarator.type,
     specifiers: qualifiers.specifiers,
