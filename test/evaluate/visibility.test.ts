@@ -60,6 +60,34 @@ describe('which declaration a name finds', () => {
   );
 
   evaluates(
+    'a call looks in the namespaces of bases and template arguments, unless its name is in parentheses',
+    `
+    template <class T> struct Box {};
+    namespace tiles { struct Tile {}; int threads(Tile) { return 64; } int threads(Box<Tile>) { return 96; } }
+    struct Square : tiles::Tile {}; int threads(...) { return 512; }
+    void run() {
+      k<<<threads(Square()), threads(Box<tiles::Tile>())>>>(); // => 64, 96
+      k<<<threads(tiles::Tile()), (threads)(tiles::Tile())>>>(); // => 64, 512
+    }`,
+  );
+
+  evaluates(
+    'one base hides the member of a virtual base for the others too',
+    `
+    struct Top { int threads() { return 2048; } };
+    struct Left : virtual Top {}; struct Right : virtual Top { int threads() { return 64; } };
+    struct Both : Left, Right {};
+    void run() { k<<<Left().threads(), Both().threads()>>>(); } // => 2048, 64`,
+  );
+
+  evaluates(
+    'an extern declaration in a block names the global again',
+    `
+    int threads = 64;
+    void run() { int threads = 2048; { extern int threads; k<<<1, threads>>>(); } } // => 1, ~64`,
+  );
+
+  evaluates(
     'empty angle brackets ask for the template',
     `
     int threads(int) { return 2048; } template <class T> int threads(T) { return 64; }

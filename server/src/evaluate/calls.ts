@@ -6,7 +6,7 @@ import { basesOf } from '../semantics/records';
 import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
-import { declaredBefore, lookUpMember } from '../semantics/visibility';
+import { associatedNamespaces, declaredBefore, lookUpMember } from '../semantics/visibility';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
@@ -41,12 +41,8 @@ export function withAssociated(
 ): Entity | undefined {
   if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
   let functions = declared;
-  for (const { value } of args) {
-    let type = value.type;
-    while ('inner' in type) type = type.inner;
-    let home = type.kind === 'record' ? type.members : type.kind === 'int' ? type.enumerators : undefined;
-    while (home && home.kind !== 'namespace') home = home.parent;
-    const found = home && lookUpMember(part.name, home);
+  for (const home of new Set(args.flatMap(({ value }) => associatedNamespaces(value.type)))) {
+    const found = lookUpMember(part.name, home);
     const isNew = found?.kind === 'functions' && found.overloads.some((one) => !functions?.overloads.includes(one));
     const entity = isNew ? applyArguments(found, part, scope) : undefined;
     if (entity?.kind === 'functions')
@@ -64,7 +60,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   const qualifier = callee.parts.at(-2)?.name;
   const declared = resolveName(callee, scope);
   const args = passAll(m, call.args, scope);
-  const isPlain = callee.parts.length === 1 && !callee.global;
+  const isPlain = callee.parts.length === 1 && !callee.global && callee.tokens[callee.from]?.text !== '(';
   const entity = isPlain ? withAssociated(declared, callee.parts[0]!, args, scope) : declared;
   const type = entity && typeOfEntity(entity);
   if (type)

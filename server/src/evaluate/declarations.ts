@@ -3,6 +3,7 @@ import { resolveType, typeOfEntity } from '../semantics/lookup';
 import type { Local, Scope } from '../semantics/scope';
 import { isConstType, lastName, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
+import { namespaceAround } from '../semantics/visibility';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
 import { pathToElement } from './braces';
 import { copyOfObject, hasDestructor } from './copies';
@@ -72,7 +73,12 @@ function declareVariable(
 ): readonly State[] {
   const { specifiers } = declaration;
   const name = lastName(declaration.name);
-  if (specifiers.has('extern') && !specifiers.has('__shared__')) return states;
+  if (specifiers.has('extern') && !specifiers.has('__shared__')) {
+    const [home] = namespaceAround(scope);
+    const global = home?.names.get(name);
+    if (global) scope.names.set(name, global);
+    return states;
+  }
   if (
     (specifiers.has('static') || specifiers.has('thread_local')) &&
     !isConstant(declaration) &&

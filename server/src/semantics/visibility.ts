@@ -3,9 +3,10 @@ import type { Name, RecordDeclaration } from '../syntax/ast';
 import type { Token } from '../syntax/token';
 import { signatureOf } from './declare';
 import { bounded, resolveName } from './lookup';
-import { basesOf, isInDependentBase } from './records';
+import { basesOf, isInDependentBase, virtualBasesOf } from './records';
 import type { Entity, Functions, Scope } from './scope';
 import { lastName } from './syntax-queries';
+import { flattened, innermost, type RecordType, type Type } from './types';
 
 /** Functions add up; anything else that is found first stands. */
 function joined(first: Entity | undefined, second: Entity | undefined): Entity | undefined {
@@ -40,18 +41,27 @@ function withImports(name: string, own: Functions | undefined, scope: Scope, dec
   return found;
 }
 
+function inheritedMember(name: string, type: RecordType): Entity | undefined {
+  const bases = basesOf(type);
+  let ofVirtualBase: Entity | undefined;
+  for (const base of bases) {
+    const member = base.kind === 'record' ? lookUpMember(name, base.members) : undefined;
+    if (!member) continue;
+    // Another base may hide it in the virtual base that they share.
+    const isShared = bases.length > 1 && virtualBasesOf(type).some(({ members }) => members.names.get(name) === member);
+    if (!isShared) return member;
+    ofVirtualBase ??= member;
+  }
+  return ofVirtualBase;
+}
+
 /** Looks in one scope, the namespaces that it uses and its bases. */
 export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Entity | undefined {
   const own = scope.names.get(name);
   if (own && own.kind !== 'functions') return own;
   if (scope.record) {
     const member = withImports(name, own, scope, scope.record.declaration);
-    if (member) return member;
-    for (const base of basesOf(scope.record)) {
-      const inherited = base.kind === 'record' ? lookUpMember(name, base.members) : undefined;
-      if (inherited) return inherited;
-    }
-    return undefined;
+    return member ?? inheritedMember(name, scope.record);
   }
   if (scope.usings.length === 0) return own;
   const visited = seen ?? new Set([scope]);
@@ -113,4 +123,24 @@ export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefi
     if (entity) return entity;
   }
   return passedOver;
+}
+
+export function namespaceAround(scope: Scope | undefined): Scope[] {
+  if (!scope) return [];
+  return scope.kind === 'namespace' ? [scope] : namespaceAround(scope.parent);
+}
+
+const namespacesOfRecord = memoised((type: RecordType): readonly Scope[] => {
+  const args = flattened(type.template?.args ?? []).flatMap((value) => (value.kind === 'type' ? [value.type] : []));
+  // A base may have this very class as an argument, so only the namespaces of the bases themselves count.
+  const family = (member: Type): Scope[] =>
+    member.kind === 'record' ? [...namespaceAround(member.members), ...basesOf(member).flatMap(family)] : [];
+  return [...new Set([...family(type), ...args.flatMap(associatedNamespaces)])];
+});
+
+/** Where a call also looks for its function, given an argument of this type. */
+export function associatedNamespaces(argument: Type): readonly Scope[] {
+  const type = innermost(argument);
+  if (type.kind === 'record') return namespacesOfRecord(type);
+  return type.kind === 'int' ? namespaceAround(type.enumerators) : [];
 }
