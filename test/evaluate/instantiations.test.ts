@@ -118,6 +118,19 @@ describe('which instantiations are the same', () => {
     }`,
   );
 
+  evaluates(
+    'a pack that cannot be deduced is not taken to be empty',
+    `
+    template <size_t... I> int indices(std::index_sequence<I...>) { return sizeof...(I); }
+    template <class... T> int pointers(T *...) { return sizeof...(T); }
+    template <class... T> int values(T...) { return sizeof...(T); }
+    template <class... T> int unnamed(int) { return sizeof...(T); }
+    void run(int *a, float *b) {
+      k<<<indices(std::make_index_sequence<4>()), pointers(a, b)>>>(); // => ~4, ~2
+      k<<<values(a, b), values() + 1, unnamed(Unseen())>>>(); // => 2, 1, 0
+    }`,
+  );
+
   it('shows an instantiation by the names that its source has', async () => {
     const report = await check(`
       typedef struct { int x; } Point; namespace ops { __device__ int twice(int x) { return 2 * x; } }

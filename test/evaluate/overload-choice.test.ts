@@ -82,4 +82,11 @@ describe('which function a call means', () => {
       k<<<lanes(std::true_type{}), lanes(std::is_integral<float>{})>>>(); // => 4, 1
     }`,
   );
+
+  evaluates(
+    'a narrow enumeration does not prefer int to its underlying type',
+    `
+    enum Kind : unsigned char { plain }; int threads(int) { return 2048; } int threads(unsigned char) { return 64; }
+    void run() { k<<<1, (int)threads(plain)>>>(); } // => 1, ~64`,
+  );
 });

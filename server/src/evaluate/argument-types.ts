@@ -1,5 +1,5 @@
 import { lastName } from '../semantics/syntax-queries';
-import { NULL_POINTER, type Type } from '../semantics/types';
+import { NULL_POINTER, OPEN_PACK, type Type } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import type { Passed } from './values';
 
@@ -19,7 +19,8 @@ function isTemporary({ value, place, node }: Passed): boolean | undefined {
 /** As `resolveOverload` takes them. */
 export const argumentTypes = (args: readonly Passed[]): Type[] =>
   args.map((argument): Type => {
-    const { value, place } = argument;
+    const { value, place, open } = argument;
+    if (open) return OPEN_PACK;
     const inner = place?.viewedAs ?? value.type;
     const rvalue = isTemporary(argument);
     const constant = place?.constant ?? false;

@@ -80,9 +80,16 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: Tok
   return peek(m, object);
 }
 
+/** What is made of items among which is a pack of unknown length. */
+export function fromOpenPack(m: Machine, items: readonly Passed[], type: Type): Value {
+  escape(m, list(items));
+  return m.unknown(lost('…', 'the length of a parameter pack is not in sight'), type);
+}
+
 /** `T{items}`. */
 export function fromItems(m: Machine, type: Type, items: readonly Item[], node: TokenRange | undefined): Value {
   const [first] = items;
+  if (items.some(({ open }) => open)) return fromOpenPack(m, items, type);
   if (type.kind === 'record') {
     if (items.length === 1 && first?.value.type.kind === 'record' && derivesFrom(first.value.type, type))
       return construct(m, type, items, node, true);

@@ -16,7 +16,7 @@ import type { Expression, Initializer } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
-import { fromItems, type Item, ITEMS } from './braces';
+import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
 import { copyOfObject, hasCopyConstructor, slicedTo } from './copies';
 import { clobber } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
@@ -119,6 +119,8 @@ export function construct(
     const copy = copyAs(m, type, source, first);
     if (copy) return copy;
   }
+  const isModelled = type.name === 'dim3' || fieldNamed(type, ITEMS) !== undefined;
+  if (isModelled && args.some(({ open }) => open)) return fromOpenPack(m, args, type);
   if (type.name === 'dim3') return makeDim3(m, type, args);
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };

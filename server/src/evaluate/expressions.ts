@@ -9,6 +9,7 @@ import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { Expansion } from '../syntax/token';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
+import { fromOpenPack } from './braces';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
 import { evaluateConditional, passArm } from './conditional';
@@ -92,7 +93,7 @@ function expandPack(m: Machine, { pattern }: Of<'pack'>, scope: Scope): Passed[]
     scopes ??= pack.items.map(() => scope.child());
     for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, value));
   }
-  return scopes?.map((one) => pass(m, pattern, one)) ?? [pass(m, pattern, scope)];
+  return scopes?.map((one) => pass(m, pattern, one)) ?? [{ ...pass(m, pattern, scope), open: true }];
 }
 
 export function passAll(m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] {
@@ -165,12 +166,12 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       return asTemporary(m, initialise(m, resolveType(expression.type, scope), expression.init, scope, expression));
     case 'new':
       return allocate(m, resolveType(expression.type, scope), expression.init, scope, expression);
-    case 'braces':
-      return list(
-        expression.items.flatMap(({ designator, value }) =>
-          passAll(m, [value], scope).map((item) => ({ ...item, designator })),
-        ),
+    case 'braces': {
+      const items = expression.items.flatMap(({ designator, value }) =>
+        passAll(m, [value], scope).map((item) => ({ ...item, designator })),
       );
+      return items.some(({ open }) => open) ? fromOpenPack(m, items, UNKNOWN) : list(items);
+    }
     case 'sizeof':
       return evaluateSizeof(m, expression, scope);
     case 'call':

@@ -69,6 +69,7 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
   const instance =
     resolution?.kind === 'chosen' ? resolution.instance : kernel.kind === 'function' ? kernel.instance : undefined;
   const { facts, assumptions, optIns, attempts } = m.state;
+  const open = args?.findIndex((argument) => argument.open) ?? -1;
   if (!m.kernel) {
     noteSurvival(m.state);
     m.session.observations.push({
@@ -77,7 +78,7 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
       node,
       kernelName: functions?.name,
       instance,
-      args: args?.map(({ value }) => value) ?? [],
+      args: (open < 0 ? args : args?.slice(0, open))?.map(({ value }) => value) ?? [],
       state: { facts, assumptions, optIns, attempts },
       frame: m.frame,
       entry: m.session.entry,

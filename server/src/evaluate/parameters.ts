@@ -2,12 +2,15 @@ import { resolveType } from '../semantics/lookup';
 import { defaultArgument, type FunctionInstance } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
 import { isConstType } from '../semantics/syntax-queries';
-import { AUTO, decayed } from '../semantics/types';
+import { AUTO, decayed, passedByValue, UNKNOWN } from '../semantics/types';
 import type { Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
+import { fromOpenPack } from './braces';
 import { pass } from './expressions';
+import { clobber } from './forgetting';
 import { convert } from './initialise';
 import { lost, type Machine } from './machine';
+import { originOfValue } from './memory';
 import { type Label } from './trace';
 import { labelled, list, type Passed, passed, reference, type Value } from './values';
 
@@ -44,6 +47,19 @@ function bindParameter(
   return reference({ ...value.place, labels: [...(value.place.labels ?? []), label] });
 }
 
+/** With a pack of unknown length among the arguments, it is not known which of the later parameters gets which. */
+function looseArguments(m: Machine, { declaration }: FunctionInstance, args: readonly Passed[], open: number): Value {
+  const { parameters } = declaration;
+  const first = parameters.findIndex(({ pack }, i) => pack || i >= open);
+  const loose = args.slice(first < 0 ? open : first);
+  const mayWrite = parameters
+    .slice(first)
+    .some(({ type }) => type.kind === 'reference-type' && !isConstType(type.inner));
+  for (const { place } of mayWrite ? loose : [])
+    if (place && !place.constant) clobber(m, place, 'is passed beside a pack of unknown length');
+  return fromOpenPack(m, loose, UNKNOWN);
+}
+
 /** Converts the arguments in the caller, where a conversion may still fork. */
 export function bindArguments(
   m: Machine,
@@ -53,8 +69,14 @@ export function bindArguments(
 ): Binding[] {
   const { declaration, entity, scope } = instance;
   const named = declaration.body !== undefined && m.session.index.launches(declaration.body);
+  const open = args.findIndex((argument) => argument.open);
+  const unplaced = open < 0 ? undefined : looseArguments(m, instance, args, open);
   const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
     const { name, type, pack } = parameter;
+    if (unplaced && (pack || i >= open)) {
+      const value = m.unknown(originOfValue(unplaced), pack ? UNKNOWN : passedByValue(resolveType(type, scope)));
+      return name && { name: name.text, token: name, value, constant: false };
+    }
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
     const source = args[i] ?? (fallback && pass(m, fallback, scope));
     if (!name) return undefined;

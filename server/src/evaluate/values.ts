@@ -87,6 +87,8 @@ export interface Passed {
   readonly value: Value;
   readonly place: Place | undefined;
   readonly node: Expression | undefined;
+  /** It stands for all of a pack whose length is not known. */
+  readonly open?: boolean;
 }
 
 export type Value =

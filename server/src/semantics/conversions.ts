@@ -1,6 +1,16 @@
 import { conversionsOf, derivesFrom, hasUnknownBase } from './records';
 import { lastName } from './syntax-queries';
-import { decayed, DOUBLE, NULL_POINTER, passedByValue, promoted, sameType, type Type, withoutReference } from './types';
+import {
+  decayed,
+  DOUBLE,
+  INT,
+  NULL_POINTER,
+  passedByValue,
+  promoted,
+  sameType,
+  type Type,
+  withoutReference,
+} from './types';
 
 // How well an argument suits a parameter. In both scales, less is better.
 
@@ -59,6 +69,9 @@ export function rankOf(argument: Type, parameter: Type): Rank {
   if (to.kind === 'int' && to.enumerators) return Rank.None;
   if (from.kind === 'pointer') return to.kind === 'int' && to.name === 'bool' ? Rank.Conversion : Rank.None;
   if (from.kind !== 'int' && from.kind !== 'float') return Rank.None;
+  // A narrow enumeration prefers its underlying type to `int`.
+  if (from.kind === 'int' && from.enumerators && to.kind === 'int' && to.rank === from.rank && to.rank < INT.rank)
+    return Rank.Unknown;
   const widened = from.kind === 'int' ? promoted(from) : DOUBLE;
   return sameType(widened, to) ? Rank.Promotion : Rank.Conversion;
 }

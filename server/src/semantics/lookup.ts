@@ -206,7 +206,9 @@ export function resolveArguments(args: readonly TemplateArgument[], scope: Scope
     if (argument.kind !== 'pack') return [resolveArgument(argument, scope)];
     const scopes = expandPacks(mentionsOf(argument), scope);
     return (
-      scopes?.map((one) => resolveArgument(argument.pattern, one)) ?? [{ kind: 'unknown', name: textOf(argument) }]
+      scopes?.map((one) => resolveArgument(argument.pattern, one)) ?? [
+        { kind: 'unknown', name: textOf(argument), open: true },
+      ]
     );
   });
 }

@@ -8,6 +8,7 @@ import {
   flattened,
   isFullyKnown,
   NULL_POINTER,
+  OPEN_PACK,
   passedByValue,
   qualified,
   type QualifiedType,
@@ -77,7 +78,8 @@ function deduce(entity: FunctionEntity, explicitCount: number, argumentTypes: re
         const offered = offeredTo(type, one);
         return 'inner' in type && type.inner.kind === 'const-type' ? qualified(offered.type) : offered;
       });
-      if (name !== undefined && deductions.has(name)) deductions.set(name, { kind: 'pack', items });
+      if (name !== undefined && deductions.has(name) && !argumentTypes.includes(OPEN_PACK))
+        deductions.set(name, { kind: 'pack', items });
       break;
     }
     const actual = argumentTypes[i];
@@ -103,9 +105,11 @@ function instantiate(
   const blind = argumentTypes.some((type) => sameType(type, type) === undefined && type !== NULL_POINTER);
   for (const parameter of parameters) {
     const { name, fallback, pack } = parameter;
-    if (name === undefined || !deductions.has(name) || deductions.get(name) || pack) continue;
+    if (name === undefined || !deductions.has(name) || deductions.get(name)) continue;
     const inSignature = declaration.parameters.some(({ type }) => mentionsType(type, name));
-    if (inSignature ? blind || !fallback : !fallback && blind) deductions.set(name, unknownArgument(parameter));
+    // A pack that no parameter names is empty.
+    if (inSignature ? blind || !fallback : !fallback && blind && !pack)
+      deductions.set(name, unknownArgument(parameter));
   }
   const binding = bindArguments(parameters, explicit ?? [], scope, deductions);
   return binding && { entity, declaration, scope: binding.scope, args: binding.args };
@@ -249,8 +253,19 @@ function mayBeRuledOut({ instance: { declaration, args } }: Candidate): boolean 
   return !args.map(templateValueName).every(isFullyKnown) && head.some(({ text }) => text.startsWith('enable_if'));
 }
 
+/** Lets a pack of unknown length fill the remaining parameters. It cannot choose among overloads. */
+function spreadOver({ overloads }: Functions, passed: readonly Type[]): readonly Type[] | undefined {
+  if (overloads.length !== 1) return undefined;
+  const known = passed.slice(0, passed.indexOf(OPEN_PACK));
+  const { parameters } = overloads[0]!.declaration;
+  const length = Math.max(parameters.length, known.length + Number(parameters.some(({ pack }) => pack)));
+  return Array.from({ length }, (_, i) => known[i] ?? OPEN_PACK);
+}
+
 /** An argument has a reference type as far as it is known to be const, a variable or a temporary. */
-export function resolveOverload(functions: Functions, argumentTypes: readonly Type[]): Resolution {
+export function resolveOverload(functions: Functions, passed: readonly Type[]): Resolution {
+  const argumentTypes = passed.includes(OPEN_PACK) ? spreadOver(functions, passed) : passed;
+  if (!argumentTypes) return { kind: 'ambiguous' };
   const candidates = functions.overloads
     .map((entity) => candidateFor(entity, functions, argumentTypes))
     .filter((candidate) => candidate !== undefined);

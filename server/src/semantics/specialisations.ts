@@ -2,7 +2,7 @@ import type { TemplateArgument, TemplateParameter } from '../syntax/ast';
 import { resolveArguments } from './lookup';
 import type { Scope } from './scope';
 import { bindArguments, deduceList, deductionsFor, isInvalid } from './templates';
-import { flattened, qualified, sameTemplateValue, type TemplateValue, VOID } from './types';
+import { flattened, isOpen, qualified, sameTemplateValue, type TemplateValue, VOID } from './types';
 
 interface Specialisation {
   readonly template: readonly TemplateParameter[] | undefined;
@@ -33,6 +33,7 @@ function match(
   const parameters = candidate.template ?? [];
   const deductions = deductionsFor(parameters);
   if (!deduceList(patternsOf(candidate), args, deductions, primary.scope)) return undefined;
+  if (args.some(isOpen)) return 'unknown';
   const binding = bindArguments(parameters, [], primary.scope, deductions);
   if (!binding) return 'unknown';
   const spelled = argumentsOf(candidate, binding.scope, primary);

@@ -7,6 +7,7 @@ import { isTypeSyntax, plainName } from './syntax-queries';
 import {
   AUTO,
   flattened,
+  isOpen,
   qualified,
   type QualifiedType,
   type RecordType,
@@ -31,8 +32,10 @@ export type Deductions = Map<string, TemplateValue | undefined>;
 export const deductionsFor = (parameters: readonly TemplateParameter[]): Deductions =>
   new Map(parameters.flatMap(({ name }) => (name === undefined ? [] : [[name, undefined]])));
 
-export const unknownArgument = ({ name = '?', type }: TemplateParameter): TemplateValue =>
-  type ? { kind: 'unknown', name } : { kind: 'type', type: { kind: 'unknown', name } };
+export function unknownArgument({ name = '?', type, pack }: TemplateParameter): TemplateValue {
+  if (pack) return { kind: 'unknown', name, open: true };
+  return type ? { kind: 'unknown', name } : { kind: 'type', type: { kind: 'unknown', name } };
+}
 
 export const isInvalid = (value: TemplateValue): boolean =>
   value.kind === 'type' && value.type.kind === 'unknown' && value.type.invalid === true;
@@ -44,14 +47,16 @@ export function bindArguments(
   outer: Scope,
   deduced?: Deductions,
 ): Binding | undefined {
-  if (explicit.length > parameters.length && !parameters.some(({ pack }) => pack)) return undefined;
+  const open = explicit.findIndex(isOpen);
+  if ((open < 0 ? explicit.length : open) > parameters.length && !parameters.some(({ pack }) => pack)) return undefined;
   const scope = outer.child();
   const args: TemplateValue[] = [];
   let next = 0;
   for (const parameter of parameters) {
     const inferred = parameter.name === undefined ? undefined : deduced?.get(parameter.name);
     let value: TemplateValue | undefined;
-    if (parameter.pack) {
+    if (open >= 0 && (parameter.pack || next >= open)) value = unknownArgument(parameter);
+    else if (parameter.pack) {
       const isAuto = parameter.type?.kind === 'builtin-type' && parameter.type.name === 'auto';
       const items = explicit.slice(next).map((item) => (item.kind === 'constant' ? { ...item, typed: isAuto } : item));
       next = explicit.length;
@@ -134,6 +139,9 @@ function deduceArgument(
     scope,
   );
   if (template?.kind !== 'record') return true;
+  // The prelude's classes have other parameters than the library's, so a pack would get the wrong length.
+  if (template.scope.parent?.kind === 'prelude' && template.scope.name && last.args.some(({ kind }) => kind === 'pack'))
+    return true;
   const family = (type: Type): RecordType[] => (type.kind === 'record' ? [type, ...basesOf(type).flatMap(family)] : []);
   const instance = family(actual.type).find((type) => type.template?.entity.declaration === template.declaration);
   return (
@@ -147,7 +155,9 @@ export function deduceList(
   deductions: Deductions,
   scope: Scope,
 ): boolean {
+  const open = actual.findIndex(isOpen);
   return patterns.every((pattern, i) => {
+    if (open >= 0 && (i >= open || pattern.kind === 'pack')) return true;
     if (pattern.kind === 'pack')
       return deduceArgument(pattern.pattern, { kind: 'pack', items: actual.slice(i) }, deductions, scope);
     const value = actual[i];

@@ -79,7 +79,8 @@ export type TemplateValue =
   /** A function or a template. */
   | { readonly kind: 'entity'; readonly entity: Entity; readonly name: string }
   | { readonly kind: 'pack'; readonly items: readonly TemplateValue[] }
-  | { readonly kind: 'unknown'; readonly name: string };
+  /** `open`: a pack whose length is not known. */
+  | { readonly kind: 'unknown'; readonly name: string; readonly open?: boolean };
 
 function integer(name: string, bytes: number, signed: boolean, rank: number): IntType {
   const count = 1n << BigInt(bytes * 8);
@@ -109,6 +110,8 @@ export const VOID: Type = { kind: 'void' };
 export const FUNCTION: Type = { kind: 'function' };
 export const UNKNOWN: UnknownType = { kind: 'unknown', name: '?' };
 export const AUTO: UnknownType = { kind: 'unknown', name: 'auto' };
+/** Among the types of a call's arguments, it stands for any number of them. */
+export const OPEN_PACK: UnknownType = { kind: 'unknown', name: '?' };
 export const NULL_POINTER: Type = { kind: 'pointer', inner: { kind: 'unknown', name: 'nullptr' }, constant: false };
 
 export const BUILTIN_TYPES: Readonly<Record<BuiltinTypeName, Type>> = {
@@ -240,6 +243,9 @@ export function sameType(a: Type, b: Type): boolean | undefined {
   if (a.kind === 'pointer' && b.kind === 'pointer') return a.constant === b.constant && sameType(a.inner, b.inner);
   return a === b || (a.kind === b.kind && typeName(a) === typeName(b));
 }
+
+export const isOpen = (value: TemplateValue): boolean =>
+  value.kind === 'pack' ? value.items.some(isOpen) : value.kind === 'unknown' && value.open === true;
 
 export const flattened = (values: readonly TemplateValue[]): TemplateValue[] =>
   values.flatMap((value) => (value.kind === 'pack' ? value.items : [value]));
