@@ -80,6 +80,19 @@ describe('which declaration a name finds', () => {
     void run() { k<<<Left().threads(), Both().threads()>>>(); } // => 2048, 64`,
   );
 
+  const diamond = (_, i) =>
+    `struct L${i} : virtual D${i} {}; struct R${i} : virtual D${i} {}; struct D${i + 1} : L${i}, R${i} {};`;
+  evaluates(
+    'forty diamonds of bases end, and hide no fault',
+    `
+    struct D0 { static constexpr int n = 64; }; ${Array.from({ length: 40 }, diamond).join(' ')}
+    int threads(D40 *) { return 32; }
+    void run(D40 *object) {
+      k<<<(int)D40::n, threads(object), D3::n>>>(); // => ~64, 32, 64
+      k<<<1, dim3(64, 32)>>>(); // => 1, 64x32 ! block-threads
+    }`,
+  );
+
   evaluates(
     'an extern declaration in a block names the global again',
     `

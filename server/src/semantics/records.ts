@@ -12,6 +12,8 @@ import { type RecordType, type TemplateValue, type Type, UNKNOWN } from './types
 import { lookUp, lookUpMember } from './visibility';
 
 const MAX_TYPE_NAME_LENGTH = 4000;
+/** Each way to a base counts, since diamonds on top of each other double the work of every walk. */
+const MAX_ANCESTORS = 500;
 
 export function instantiateRecord(entity: RecordEntity, explicit: readonly TemplateValue[]): Type {
   const { declaration, scope } = entity;
@@ -107,10 +109,14 @@ export function basesOf(type: RecordType): readonly Type[] {
       return base.kind === 'record' && !derivesFrom(base, type) ? base : UNKNOWN;
     };
     bases = type.declaration.bases.map(({ name }) => bounded(outer.program, () => resolve(name), UNKNOWN));
+    if (countWithAncestors(bases) > MAX_ANCESTORS) bases = bases.map(() => UNKNOWN);
     baseLists.set(type, bases);
   }
   return bases;
 }
+
+const countWithAncestors = (types: readonly Type[]): number =>
+  types.reduce((count, type) => count + 1 + (type.kind === 'record' ? countWithAncestors(basesOf(type)) : 0), 0);
 
 /** A plain name is not looked for in a base that depends on a template parameter. */
 export function isInDependentBase(name: string, type: RecordType): boolean {
