@@ -46,10 +46,13 @@ describe('a pack whose length is not in sight', () => {
     'does not hide a write to an argument after it',
     `
     void choose(int a, int b, int &threads) { threads = 64; }
+    typedef int &Out; void chooseByAlias(int a, int b, Out threads) { threads = 32; }
     template <class... A> void run(A... a) {
-      int threads = 2048;
+      int threads = 2048, others = 2048;
       choose(a..., threads);
       k<<<1, threads>>>(); // => 1, ~64
+      chooseByAlias(a..., others);
+      k<<<1, others>>>(); // => 1, ~32
     }`,
   );
 

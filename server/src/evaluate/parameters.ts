@@ -13,6 +13,7 @@ import { lost, type Machine } from './machine';
 import { originOfValue } from './memory';
 import { type Label } from './trace';
 import { labelled, list, type Passed, passed, reference, type Value } from './values';
+import { isMutableReference } from './writes';
 
 /** A parameter or a capture, ready for its slot. */
 export interface Binding {
@@ -52,9 +53,7 @@ function looseArguments(m: Machine, { declaration }: FunctionInstance, args: rea
   const { parameters } = declaration;
   const first = parameters.findIndex(({ pack }, i) => pack || i >= open);
   const loose = args.slice(first < 0 ? open : first);
-  const mayWrite = parameters
-    .slice(first)
-    .some(({ type }) => type.kind === 'reference-type' && !isConstType(type.inner));
+  const mayWrite = parameters.slice(first).some(({ type }) => isMutableReference(type, m.session.index));
   for (const { place } of mayWrite ? loose : [])
     if (place && !place.constant) clobber(m, place, 'is passed beside a pack of unknown length');
   return fromOpenPack(m, loose, UNKNOWN);

@@ -35,7 +35,7 @@ export const assignedIn = memoised((root: SyntaxNode): ReadonlySet<string> => {
   return new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])));
 });
 
-function isMutableReference(written: TypeSyntax | undefined, index: UnitIndex): boolean {
+export function isMutableReference(written: TypeSyntax | undefined, index: UnitIndex): boolean {
   const type = written?.kind === 'named-type' ? index.aliasedBy(lastName(written.name)) : written;
   return type?.kind === 'reference-type' && !isConstType(type.inner);
 }
