@@ -1,5 +1,5 @@
 import { serialOf } from '../common/collections';
-import { argumentText, keyOfScope } from '../semantics/identity';
+import { keyOfInstance } from '../semantics/identity';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName } from '../semantics/syntax-queries';
@@ -48,7 +48,7 @@ function tellsNothing(outcomes: readonly Outcome<Value>[]): boolean {
 }
 
 /** All that a launcher can learn from its caller. */
-function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInstance, args: readonly Value[]): string {
+function contextOf(m: Machine, instance: FunctionInstance, args: readonly Value[]): string {
   const { facts, assumptions, globals, heap, optIns, attempts } = m.state;
   const describe = (value: Value): string => {
     if (value.kind === 'pointer' && value.place)
@@ -62,8 +62,7 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
   const stored = [...globals.values(), ...heap.values()].map((value) => signature(value, false));
   const guarded = capabilityTestedBy(assumptions) !== undefined;
   return [
-    keyOfScope(scope),
-    argumentText(templateArguments),
+    keyOfInstance(instance),
     ...args.map(describe),
     ...stored,
     optIns.size,
@@ -77,20 +76,14 @@ function contextOf(m: Machine, { scope, args: templateArguments }: FunctionInsta
 /** A short run stands only for later ones from the same call, so that each caller of a wrapper keeps its launch. */
 const atCall = (context: string, call: TokenRange | undefined): string => `${context}@${call && serialOf(call)}`;
 
-function constantsKey(
-  { declaration, scope, args: templateArguments }: FunctionInstance,
-  args: readonly Passed[],
-): string | undefined {
+function constantsKey(instance: FunctionInstance, args: readonly Passed[]): string | undefined {
+  const { declaration } = instance;
   const isPure =
     declaration.specifiers.has('constexpr') &&
     declaration.parameters.every(({ type }) => type.kind !== 'reference-type');
   if (!isPure || !args.every(({ value }) => value.kind === 'int' && typeof value.operand === 'bigint'))
     return undefined;
-  return [
-    keyOfScope(scope),
-    argumentText(templateArguments),
-    ...args.map(({ value }) => signature(value, false)),
-  ].join();
+  return [keyOfInstance(instance), ...args.map(({ value }) => signature(value, false))].join();
 }
 
 interface CostlyRun {

@@ -119,12 +119,12 @@ export function construct(
     const copy = copyAs(m, type, source, first);
     if (copy) return copy;
   }
-  const isModelled = type.name === 'dim3' || fieldNamed(type, ITEMS) !== undefined;
+  const elements = fieldNamed(type, ITEMS);
+  const isModelled = type.name === 'dim3' || elements !== undefined;
   if (isModelled && args.some(({ open }) => open)) return fromOpenPack(m, args, type);
   if (type.name === 'dim3') return makeDim3(m, type, args);
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };
-  const elements = fieldNamed(type, ITEMS);
   if (elements && constructors && first?.value.kind === 'int')
     return sizedContainer(m, type, typeOfField(elements), first.value);
   if (!constructors && args.length > 1) return fromItems(m, type, args, node);

@@ -1,7 +1,7 @@
 import { memoised } from '../common/collections';
 import { isLibraryHeader } from '../models/signatures';
 import { declareUnit } from '../semantics/declare';
-import { keyOfArguments, keyOfScope } from '../semantics/identity';
+import { keyOfInstance } from '../semantics/identity';
 import { typeOfEntity } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import type { Constants, Scope, VariableEntity } from '../semantics/scope';
@@ -110,7 +110,7 @@ export class Session {
     create: () => VariableEntity,
   ): VariableEntity {
     const instances = this.statics.get(declaration) ?? new Map<string, VariableEntity>();
-    const key = owner ? keyOfScope(owner.scope) + keyOfArguments(owner.args) : '';
+    const key = owner ? keyOfInstance(owner) : '';
     const entity = instances.get(key) ?? create();
     this.statics.set(declaration, instances.set(key, entity));
     return entity;

@@ -1,5 +1,6 @@
 import { memoised, serialOf } from '../common/collections';
 import type { EnumDeclaration, RecordDeclaration } from '../syntax/ast';
+import type { FunctionInstance } from './overloads';
 import type { Entity, Functions, Scope } from './scope';
 import { lastName } from './syntax-queries';
 import { flattened, innermost, isFullyKnown, type TemplateValue, templateValueName } from './types';
@@ -61,6 +62,9 @@ export function keyOfScope(scope: Scope): string {
     for (const entity of block.names.values()) if (entity.kind === 'argument') args.push(entity.value);
   return scope.path.join('::') + keyOfArguments(args);
 }
+
+/** Its scope lacks the arguments of parameters that have no name. */
+export const keyOfInstance = ({ scope, args }: FunctionInstance): string => keyOfScope(scope) + keyOfArguments(args);
 
 /** For a type that has no name, or one that holds only inside a function. */
 export function localTag(declaration: RecordDeclaration | EnumDeclaration, scope: Scope): string {

@@ -127,6 +127,10 @@ export function isInDependentBase(name: string, type: RecordType): boolean {
   return written !== undefined && [...mentionsOf(written)].some(isParameter);
 }
 
+/** A class and all its bases that are in sight. */
+export const familyOf = (type: Type): RecordType[] =>
+  type.kind === 'record' ? [type, ...basesOf(type).flatMap(familyOf)] : [];
+
 export const hasUnknownBase = (type: RecordType): boolean =>
   basesOf(type).some((base) => base.kind !== 'record' || hasUnknownBase(base));
 

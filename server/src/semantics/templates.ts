@@ -1,7 +1,7 @@
 import type { TemplateArgument, TemplateParameter, TypeSyntax } from '../syntax/ast';
 import { templateAsArgument } from './identity';
 import { resolveArgument, resolveName, resolveType } from './lookup';
-import { basesOf } from './records';
+import { familyOf } from './records';
 import type { Scope } from './scope';
 import { isTypeSyntax, plainName } from './syntax-queries';
 import {
@@ -10,12 +10,10 @@ import {
   isOpen,
   qualified,
   type QualifiedType,
-  type RecordType,
   sameTemplateValue,
   SIZE,
   targetOf,
   type TemplateValue,
-  type Type,
   wrap,
 } from './types';
 
@@ -142,8 +140,7 @@ function deduceArgument(
   // The prelude's classes have other parameters than the library's, so a pack would get the wrong length.
   if (template.scope.parent?.kind === 'prelude' && template.scope.name && last.args.some(({ kind }) => kind === 'pack'))
     return true;
-  const family = (type: Type): RecordType[] => (type.kind === 'record' ? [type, ...basesOf(type).flatMap(family)] : []);
-  const instance = family(actual.type).find((type) => type.template?.entity.declaration === template.declaration);
+  const instance = familyOf(actual.type).find((type) => type.template?.entity.declaration === template.declaration);
   return (
     instance?.template !== undefined && deduceList(last.args, flattened(instance.template.args), deductions, scope)
   );

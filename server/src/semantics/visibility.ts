@@ -3,7 +3,7 @@ import type { Name, RecordDeclaration } from '../syntax/ast';
 import type { Token } from '../syntax/token';
 import { signatureOf } from './declare';
 import { bounded, resolveName } from './lookup';
-import { basesOf, isInDependentBase, virtualBasesOf } from './records';
+import { basesOf, familyOf, isInDependentBase, virtualBasesOf } from './records';
 import type { Entity, Functions, Scope } from './scope';
 import { lastName } from './syntax-queries';
 import { flattened, innermost, type RecordType, type Type } from './types';
@@ -133,9 +133,8 @@ export function namespaceAround(scope: Scope | undefined): Scope[] {
 const namespacesOfRecord = memoised((type: RecordType): readonly Scope[] => {
   const args = flattened(type.template?.args ?? []).flatMap((value) => (value.kind === 'type' ? [value.type] : []));
   // A base may have this very class as an argument, so only the namespaces of the bases themselves count.
-  const family = (member: Type): Scope[] =>
-    member.kind === 'record' ? [...namespaceAround(member.members), ...basesOf(member).flatMap(family)] : [];
-  return [...new Set([...family(type), ...args.flatMap(associatedNamespaces)])];
+  const homes = familyOf(type).flatMap(({ members }) => namespaceAround(members));
+  return [...new Set([...homes, ...args.flatMap(associatedNamespaces)])];
 });
 
 /** Where a call also looks for its function, given an argument of this type. */
