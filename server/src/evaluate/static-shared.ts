@@ -2,18 +2,19 @@ import { memoised } from '../common/collections';
 import { layoutOf } from '../semantics/layout';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
-import type { Program, Scope } from '../semantics/scope';
-import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import type { Entity, Program, Scope } from '../semantics/scope';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { lookUp } from '../semantics/visibility';
-import type { Body, Declaration, Statement, VariableDeclaration } from '../syntax/ast';
-import type { TokenRange } from '../syntax/token';
+import type { Body, Declaration, Expression, Statement, VariableDeclaration } from '../syntax/ast';
 import { HELPER_STEPS } from './budgets';
 import { branch } from './conditions';
 import { introduce, localFor, runDeclaration } from './declarations';
 import { evaluate } from './expressions';
 import { isConstant } from './globals';
 import { lost, type Machine, newLocal } from './machine';
-import { INITIAL_STATE, type State, truncated } from './state';
+import { SharedReads } from './shared-reads';
+import { INITIAL_STATE, type State } from './state';
+import { runStatement } from './statements';
 import type { Int } from './values';
 
 export interface StaticShared {
@@ -24,6 +25,9 @@ export interface StaticShared {
   readonly lengths?: readonly Int[];
 }
 
+type Of<Kind> = Extract<Statement, { kind: Kind }>;
+
+const JUMPS: ReadonlySet<string> = new Set(['return', 'break', 'continue']);
 const SHARED: ReadonlySet<string> = new Set(['__shared__']);
 
 const isStaticShared = ({ specifiers }: VariableDeclaration): boolean =>
@@ -33,28 +37,20 @@ const sharedGlobalsOf = memoised(({ variables }: Program) =>
   variables.filter(({ declaration }) => isStaticShared(declaration)),
 );
 
-/** The compiler drops an array that nothing reads, and `name[…] = ` is no read. */
-function reads({ tokens, from, to }: TokenRange, name: string): boolean {
-  for (let i = from; i < to; i++) {
-    if (tokens[i]?.text !== name) continue;
-    let next = i + 1;
-    for (let depth = 0; next < to && (depth > 0 || tokens[next]?.text === '['); next++)
-      depth += tokens[next]?.text === '[' ? 1 : tokens[next]?.text === ']' ? -1 : 0;
-    if (tokens[next]?.text !== '=') return true;
-  }
-  return false;
-}
-
 /** Walks a kernel's declarations. Only constants are evaluated, and only constant conditions choose a branch. */
 class SharedWalk {
-  bytes = 0;
   doubt: string | undefined;
   readonly lengths: Int[] = [];
-  private unread: { readonly name: string; readonly size: number }[] = [];
+  readonly reads: SharedReads;
+  /** Set from a jump that is always taken to the next place that something else leads to. */
+  private jumped = false;
+  private lastDeclaration = -1;
 
-  constructor(private readonly m: Machine) {}
+  constructor(private readonly m: Machine) {
+    this.reads = new SharedReads(m);
+  }
 
-  add(declaration: VariableDeclaration, scope: Scope, state: State): void {
+  add(entity: Entity, declaration: VariableDeclaration, scope: Scope, state: State): void {
     const name = lastName(declaration.name);
     const size = this.m.explore(state, () => layoutOf(resolveType(declaration.type, scope))?.size)[0]?.value;
     for (let { type } = declaration; type.kind === 'array-type'; type = type.inner) {
@@ -63,13 +59,7 @@ class SharedWalk {
       if (value?.kind === 'int') this.lengths.push(value);
     }
     if (size === undefined) this.doubt ??= `the size of \`${name}\` is not known`;
-    else this.unread.push({ name, size });
-  }
-
-  private use(code: TokenRange): void {
-    const used = this.unread.filter(({ name }) => mentionsOf(code).has(name) && reads(code, name));
-    for (const { size } of used) this.bytes += size;
-    if (used.length > 0) this.unread = this.unread.filter((array) => !used.includes(array));
+    else this.reads.expect({ entity, name, size });
   }
 
   private declare(declaration: Declaration, scope: Scope, state: State): State {
@@ -78,12 +68,12 @@ class SharedWalk {
       return declaration.kind === 'bindings' || declaration.kind === 'unparsed'
         ? state
         : (runDeclaration(m, declaration, scope, [state])[0] ?? state);
-    if (isStaticShared(declaration)) this.add(declaration, scope, state);
-    else this.use(declaration);
+    const local = localFor(declaration, state.cells.length);
+    if (isStaticShared(declaration)) this.add(local, declaration, scope, state);
+    else this.reads.findIn(declaration, scope, state);
     const isNumber = declaration.type.kind !== 'const-type' || declaration.type.inner.kind !== 'pointer-type';
     const evaluated = isConstant(declaration) && isNumber ? runDeclaration(m, declaration, scope, [state]) : [];
     if (evaluated.length === 1 && evaluated[0]) return { ...state, cells: evaluated[0].cells };
-    const local = localFor(declaration, state.cells.length);
     const [next = state] = introduce(m, local, [state], () =>
       m.unknown(lost(local.name, `\`${local.name}\` is not constant`), resolveType(declaration.type, scope)),
     );
@@ -91,44 +81,83 @@ class SharedWalk {
     return next;
   }
 
-  visit(statement: Statement, scope: Scope, state: State): State {
+  private visit(statement: Statement, scope: Scope, state: State): State {
     this.m.step();
-    const declares = mentionsOf(statement).has('__shared__');
+    if (statement.kind === 'label' || statement.kind === 'case') this.jumped = false;
+    if (this.jumped) return state;
     if (statement.kind === 'declarations')
       return statement.declarations.reduce((current, declaration) => this.declare(declaration, scope, current), state);
-    if (!declares && !this.unread.some(({ name }) => mentionsOf(statement).has(name))) return state;
-    const inner = scope.child();
-    const visitAll = (statements: readonly (Statement | undefined)[]): State =>
-      truncated(
-        statements.reduce((current, one) => (one ? this.visit(one, inner, current) : current), state),
-        state.cells.length,
-      );
-    switch (statement.kind) {
-      case 'block':
-      case 'switch':
-        return visitAll(statement.statements);
-      case 'loop':
-        return visitAll([statement.init, statement.body]);
-      case 'if': {
-        this.use(statement.condition);
-        const { yes, no } = statement.init
-          ? { yes: [state], no: [state] }
-          : branch(this.m, statement.condition, scope, [state]);
-        // Which side a template argument that is not known would keep, no one can say.
-        if (statement.constexpr && yes.length > 0 && no.length > 0)
-          this.doubt ??= 'an `if constexpr` in it is not decided';
-        else
-          return visitAll([
-            yes.length > 0 ? statement.then : undefined,
-            no.length > 0 ? statement.otherwise : undefined,
-          ]);
-        return state;
-      }
-      default:
-        if (declares) this.doubt ??= 'part of its body is not followed';
-        this.use(statement);
-        return state;
+    const declares = mentionsOf(statement).has('__shared__');
+    const mayJump = statement.kind !== 'loop' && statement.kind !== 'switch' && mentionsAny(statement, JUMPS);
+    if (!declares && !this.reads.mayBeIn(statement) && !(mayJump && this.mayMatterAfter(statement))) return state;
+    if (statement.kind === 'block') this.visitAll(statement.statements, scope, state);
+    else if (statement.kind === 'if') this.visitIf(statement, scope, state);
+    else if (statement.kind === 'switch') {
+      this.visitAll(this.liveCases(statement, scope, state), scope, state);
+      this.jumped = false;
+    } else if (statement.kind === 'loop') {
+      if (this.mayEnter(statement, scope, state)) this.visitAll([statement.init, statement.body], scope, state);
+      this.jumped = false;
+    } else {
+      if (declares) this.doubt ??= 'part of its body is not followed';
+      this.reads.findIn(statement, scope, state);
+      this.jumped = JUMPS.has(statement.kind);
     }
+    return state;
+  }
+
+  private mayMatterAfter({ to }: Statement): boolean {
+    return this.reads.unread.length > 0 || to <= this.lastDeclaration;
+  }
+
+  private visitAll(statements: readonly (Statement | undefined)[], outer: Scope, state: State): void {
+    const scope = outer.child();
+    statements.reduce((current, one) => (one ? this.visit(one, scope, current) : current), state);
+  }
+
+  private visitIf({ init, condition, constexpr, then, otherwise }: Of<'if'>, scope: Scope, state: State): void {
+    this.reads.findIn(condition, scope, state);
+    const { yes, no } = init ? { yes: [state], no: [state] } : branch(this.m, condition, scope, [state]);
+    const arms = [...(yes.length > 0 ? [then] : []), ...(no.length > 0 ? [otherwise] : [])];
+    // Which side a template argument that is not known would keep, no one can say.
+    if (constexpr && arms.length > 1) {
+      this.doubt ??= 'an `if constexpr` in it is not decided';
+      this.jumped = arms.some((arm) => arm && mentionsOf(arm).has('return'));
+      return;
+    }
+    let goesOn = false;
+    for (const arm of arms) {
+      this.visitAll([arm], scope, state);
+      goesOn ||= !this.jumped;
+      this.jumped = false;
+    }
+    this.jumped = !goesOn;
+  }
+
+  private constantOf(expression: Expression, scope: Scope, state: State): bigint | undefined {
+    const [only, other] = this.m.explore(state, () => evaluate(this.m, expression, scope));
+    return only?.value.kind === 'int' && typeof only.value.operand === 'bigint' && !other
+      ? only.value.operand
+      : undefined;
+  }
+
+  /** For a constant selector, what follows its label, less the later labels. */
+  private liveCases({ init, condition, statements }: Of<'switch'>, scope: Scope, state: State): readonly Statement[] {
+    const selector = init ? undefined : this.constantOf(condition, scope, state);
+    if (selector === undefined) return statements;
+    const values = statements.map((one) =>
+      one.kind !== 'case' ? null : one.value ? this.constantOf(one.value, scope, state) : 'default',
+    );
+    if (values.includes(undefined)) return statements;
+    const start = values.indexOf(values.includes(selector) ? selector : 'default');
+    return start < 0 ? [] : statements.slice(start).filter(({ kind }) => kind !== 'case');
+  }
+
+  private mayEnter({ init, condition, bodyFirst }: Of<'loop'>, outer: Scope, state: State): boolean {
+    if (bodyFirst || !condition) return true;
+    const scope = outer.child();
+    const starts = init ? runStatement(this.m, init, scope, [state]) : [state];
+    return branch(this.m, condition, scope, starts).yes.length > 0;
   }
 
   run(instance: FunctionInstance, body: Body): void {
@@ -144,8 +173,10 @@ class SharedWalk {
         )[0] ?? state;
       scope.names.set(local.name, local);
     }
+    for (let at = body.from; at < body.to; at++) if (body.tokens[at]?.text === '__shared__') this.lastDeclaration = at;
     this.visit(body.block(), scope, state);
-    if (this.unread.length > 0) this.doubt ??= `the compiler may drop \`${this.unread[0]?.name}\``;
+    const [unread] = this.reads.unread;
+    if (unread) this.doubt ??= `the compiler may drop \`${unread.name}\``;
   }
 }
 
@@ -159,7 +190,7 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
     names.has(lastName(declaration.name)),
   );
   if (names.has('__shared__') || globals.length > 0) {
-    for (const { declaration, scope } of globals) walk.add(declaration, scope, INITIAL_STATE);
+    for (const global of globals) walk.add(global, global.declaration, global.scope, INITIAL_STATE);
     m.within(
       HELPER_STEPS,
       () => walk.run(instance, body),
@@ -171,7 +202,7 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
     (name) => users.has(name) && name !== lastName(instance.declaration.name) && lookUp(name, instance.scope),
   );
   return {
-    bytes: walk.bytes,
+    bytes: walk.reads.bytes,
     lengths: walk.lengths,
     doubt: walk.doubt ?? (helper && `\`${helper}\` has shared memory of its own`),
   };
