@@ -50,4 +50,28 @@ describe('arithmetic and layout', () => {
     template <int A, bool B> constexpr int f(int n) { return B ? A : n; }
     int main() { const int a = 1, b = 2; k<<<f<(8 >> 1), (b > a)>(0), a < b ? 64 >> 1 : 0>>>(); } // => 4, 32`,
   );
+
+  evaluates(
+    'gives no size where padding or an attribute is not followed',
+    `
+    struct Empty {}; struct alignas(32) Aligned {}; struct A : Empty {}; struct B : Empty {};
+    struct Plain : Empty { int i; }; struct Twice : A, B { char c; }; struct First : Empty { A a; }; struct Wide : Aligned { int i; };
+    using Padded = float __attribute__((aligned(16))); struct Holder { Padded p; };
+    int main() {
+      alignas(32) char buffer[5]; char text[] = {"abcd"};
+      k<<<sizeof(Plain), dim3(sizeof(Twice), sizeof(First), sizeof(Wide))>>>(); // => 4, ~2x~2x~32
+      k<<<sizeof(Holder), dim3(__alignof__(buffer), sizeof(text))>>>(); // => ~16, ~32x~5
+    }`,
+  );
+
+  evaluates(
+    'takes the branches of a 64-bit little-endian host',
+    `
+    #if UINTPTR_MAX > UINT32_MAX && __SIZEOF_POINTER__ == 8 && LONG_MIN < INT_MIN && __BYTE_ORDER__ != __ORDER_BIG_ENDIAN__
+    constexpr int kThreads = 64;
+    #else
+    constexpr int kThreads = 2048;
+    #endif
+    int main() { k<<<dim3(sizeof(ULLONG_MAX), sizeof(UINT16_MAX), -INT8_MIN), kThreads>>>(); } // => 8x4x128, 64`,
+  );
 });

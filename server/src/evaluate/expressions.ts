@@ -307,9 +307,9 @@ function evaluateSizeof(m: Machine, expression: Of<'sizeof'>, scope: Scope): Val
     const pack = entity?.kind === 'argument' ? entity.value : local;
     size = pack?.kind === 'pack' || pack?.kind === 'list' ? pack.items.length : undefined;
   } else if (operand.kind !== 'string') {
-    const type = isTypeSyntax(operand)
-      ? resolveType(operand, scope)
-      : ((entity && typeOfEntity(entity)) ?? staticType(m, operand, scope));
+    const named = isTypeSyntax(operand) ? resolveType(operand, scope) : entity && typeOfEntity(entity);
+    // A variable may ask for more alignment than its type does.
+    const type = named ?? (operator === 'sizeof' && !isTypeSyntax(operand) ? staticType(m, operand, scope) : UNKNOWN);
     size = layoutOf(type)?.[operator === 'sizeof' ? 'size' : 'alignment'];
   }
   if (size !== undefined) return constant(BigInt(size), SIZE);

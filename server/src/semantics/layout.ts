@@ -1,6 +1,6 @@
 import type { Attribute } from '../syntax/ast';
 import { bounded, resolveArgument } from './lookup';
-import { basesOf, ownFields, typeOfField } from './records';
+import { basesOf, familyOf, ownFields, typeOfField } from './records';
 import type { Scope } from './scope';
 import type { RecordType, Type } from './types';
 
@@ -24,7 +24,8 @@ export function layoutOf(type: Type): Layout | undefined {
       return layoutOf(type.inner);
     case 'array': {
       const element = layoutOf(type.inner);
-      if (!element || type.length === undefined || !Number.isSafeInteger(element.size * type.length)) return undefined;
+      // Compilers differ in what an array of no elements takes.
+      if (!element || !type.length || !Number.isSafeInteger(element.size * type.length)) return undefined;
       return { size: element.size * type.length, alignment: element.alignment };
     }
     case 'record':
@@ -71,13 +72,25 @@ function hasPlainLayout({ declaration }: RecordType): boolean {
 const isEmpty = (type: Type): boolean =>
   type.kind === 'record' && hasPlainLayout(type) && ownFields(type).length === 0 && basesOf(type).every(isEmpty);
 
+/** Two objects of one class never share an address, so such a base may need room after all. */
+function repeatsEmptyBase(type: RecordType): boolean {
+  const empty = basesOf(type).flatMap(familyOf).filter(isEmpty);
+  if (empty.length === 0) return false;
+  const atStart = (part: Type): RecordType[] => {
+    if (part.kind === 'array') return atStart(part.inner);
+    return familyOf(part).flatMap((one) => [one, ...ownFields(one).slice(0, 1).map(typeOfField).flatMap(atStart)]);
+  };
+  const others = atStart(type);
+  return empty.some((base) => others.filter(({ name }) => name === base.name).length > 1);
+}
+
 function recordLayout(type: RecordType): Layout | undefined {
   let alignment = requestedAlignment(type.declaration.attributes, type.members);
-  if (alignment === undefined || !hasPlainLayout(type)) return undefined;
+  if (alignment === undefined || !hasPlainLayout(type) || repeatsEmptyBase(type)) return undefined;
   const parts: Layout[] = [];
   for (const base of basesOf(type)) {
-    if (isEmpty(base)) continue;
     const layout = layoutOf(base);
+    if (layout?.alignment === 1 && isEmpty(base)) continue;
     // A derived class may reuse its base's tail padding.
     if (!layout || (base.kind === 'record' && endOfFields.get(base) !== layout.size)) return undefined;
     parts.push(layout);

@@ -13,6 +13,25 @@ const INTEGER_ALIASES = Object.entries({
   .map(([type, names]) => `typedef ${type} ${names.replaceAll(' ', ', ')};`)
   .join('\n');
 
+const LIMIT_NAMES: readonly [bits: bigint, suffix: string, signed: string, unsigned: string][] = [
+  [8n, '', 'SCHAR INT8', 'UCHAR UINT8'],
+  [16n, '', 'SHRT INT16', 'USHRT UINT16'],
+  [32n, '', 'INT INT32', 'UINT UINT32'],
+  [64n, 'l', 'LONG INT64 INTPTR INTMAX PTRDIFF', 'ULONG UINT64 UINTPTR UINTMAX SIZE'],
+  [64n, 'll', 'LLONG', 'ULLONG'],
+];
+
+/** A `#if` takes a limit that is left out for 0, and so chooses the branch for some other machine. */
+const INTEGER_LIMITS = LIMIT_NAMES.flatMap(([bits, suffix, signed, unsigned]) => {
+  const most = `${2n ** (bits - 1n) - 1n}${suffix}`;
+  return [
+    ...signed.split(' ').flatMap((name) => [`${name}_MAX ${most}`, `${name}_MIN (-${most} - 1)`]),
+    ...unsigned.split(' ').map((name) => `${name}_MAX ${2n ** bits - 1n}${bits >= 32n ? 'u' : ''}${suffix}`),
+  ];
+})
+  .map((definition) => `#define ${definition}`)
+  .join('\n');
+
 const TRANSFORM_TRAITS = [...TYPE_TRANSFORMS.keys()]
   .map(
     (alias) => `template <class T> using ${alias} = T;
@@ -38,26 +57,21 @@ export const STANDARD_DECLARATIONS = `
 #define __unix__ 1
 #define __x86_64__ 1
 #define __LP64__ 1
+#define _LP64 1
+#define __WORDSIZE 64
+#define __SIZEOF_POINTER__ 8
+#define __SIZEOF_SIZE_T__ 8
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_INT__ 4
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define NULL nullptr
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define CHAR_BIT 8
-#define UCHAR_MAX 255
-#define SHRT_MAX 32767
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
-#define INT_MIN (-2147483647 - 1)
-#define UINT_MAX 4294967295u
-#define LONG_MAX 9223372036854775807l
-#define LLONG_MAX 9223372036854775807ll
-#define SIZE_MAX 18446744073709551615ul
-#define UINT8_MAX 255
-#define INT16_MAX 32767
-#define UINT16_MAX 65535
-#define INT32_MAX 2147483647
-#define UINT32_MAX 4294967295u
-#define INT64_MAX 9223372036854775807l
-#define UINT64_MAX 18446744073709551615ul
+#define RAND_MAX 2147483647
+${INTEGER_LIMITS}
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail())
 ${INTEGER_ALIASES}
 namespace std {

@@ -25,6 +25,9 @@ export function newQualifiers(inherited?: Qualifiers): Qualifiers {
   return { specifiers: new Set(inherited?.specifiers), attributes: inherited ? [...inherited.attributes] : [] };
 }
 
+export const changesLayout = ({ specifiers, attributes }: Qualifiers): boolean =>
+  specifiers.has('packed') || attributes.length > 0;
+
 export function opensAttributeList(cx: Context, at: number, to: number): boolean {
   return (
     opensGroup(cx, at, '[', to) &&

@@ -5,7 +5,7 @@ import { readDeclarator } from './declarators';
 import { lowerItem } from './expressions';
 import { unparsed } from './launches';
 import { lowerName, scanName } from './names';
-import { newQualifiers } from './qualifiers';
+import { changesLayout } from './qualifiers';
 import { readSpecifiers } from './specifiers';
 
 export const UNKNOWN_TYPE: TypeSyntax = { kind: 'unknown-type' };
@@ -13,9 +13,9 @@ export const UNKNOWN_TYPE: TypeSyntax = { kind: 'unknown-type' };
 /** A type with no name in it, as in a cast. */
 export function readType(cx: Context, from: number, to: number): Read<TypeSyntax> | undefined {
   if (isTooDeep(cx, from)) return undefined;
-  const { type, next } = readSpecifiers(cx, from, to, 'type', undefined);
-  const declarator = type && readDeclarator(cx, next, to, type, 'type', newQualifiers());
-  return declarator && { value: declarator.type, next: declarator.next };
+  const { type, qualifiers, next } = readSpecifiers(cx, from, to, 'type', undefined);
+  const declarator = type && readDeclarator(cx, next, to, type, 'type', qualifiers);
+  return declarator && { value: changesLayout(qualifiers) ? UNKNOWN_TYPE : declarator.type, next: declarator.next };
 }
 
 export function lowerType(cx: Context, from: number, to: number): TypeSyntax {
