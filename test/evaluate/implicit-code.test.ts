@@ -145,4 +145,25 @@ describe('code that no call spells out', () => {
       k<<<one.n, two.n, one.apart>>>(); // => ~64, ~64, 7
     }`,
   );
+
+  evaluates(
+    'forgets a global that the constructors of an array may write',
+    `
+    int count; struct Counted { Counted() { count++; } };
+    void run() { count = 0; Counted all[3]; k<<<count, 64>>>(); } // => ?, 64`,
+  );
+
+  evaluates(
+    'leaves a comparison unknown that C++20 may rewrite',
+    `
+    struct Rank { int n; auto operator<=>(const Rank &other) const { return other.n <=> n; } operator int() const { return n; } };
+    int main() { k<<<1, 64 + (Rank{1} < Rank{2})>>>(); } // => 1, ?`,
+  );
+
+  evaluates(
+    'does not bind the fields of a class that has a get',
+    `
+    struct Swapped { int a, b; template <int I> int get() const { return I ? a : b; } };
+    int main() { auto [first, second] = Swapped{2048, 64}; k<<<1, int(first)>>>(); } // => 1, ?`,
+  );
 });

@@ -161,4 +161,11 @@ describe('members that are defined outside their class', () => {
       k<<<Plan<1>::get(), Plan<3>::get()>>>(); // => 12, 3
     }`,
   );
+
+  evaluates(
+    'lets using enum hide an outer name',
+    `
+    constexpr int kWide = 2048; enum class Width { kWide = 64 };
+    void run() { using enum Width; k<<<1, int(kWide)>>>(); } // => 1, 64`,
+  );
 });

@@ -116,6 +116,7 @@ const printers = {
   namespace: (n) => words(n.inline && 'inline', 'namespace', n.name, braces(n.declarations)),
   'namespace-alias': (n) => `namespace ${n.name} = ${print(n.target)};`,
   'using-namespace': (n) => `using namespace ${print(n.target)};`,
+  'using-enum': (n) => `using enum ${print(n.target)};`,
   using: (n) => `using ${print(n.target)};`,
   instantiation: (n) => `instantiate ${print(n.target)}`,
 };

@@ -6,7 +6,7 @@ import { lookUpMember } from '../semantics/visibility';
 import type { TokenRange } from '../syntax/token';
 import { construct, constructorsOf, initialiseFields } from './constructors';
 import { escape } from './forgetting';
-import { convert, toUnknownType } from './initialise';
+import { convert, lendTo, toUnknownType } from './initialise';
 import { lost, type Machine } from './machine';
 import { peek, write, zeroOf } from './memory';
 import { list, NOTHING, type Passed, passed, type Place, type Value } from './values';
@@ -38,6 +38,8 @@ const MAX_ELEMENTS = 512;
 function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: TokenRange | undefined): Value {
   m.step();
   if (type.kind === 'array') {
+    const isText = type.inner.kind === 'int' && queue.at(-1)?.node?.kind === 'string';
+    if (isText) return convert(m, queue.pop()!, type);
     const parts = new Map<string, Value>();
     const count = queue.length;
     while (queue.length > 0 && parts.size < Math.min(type.length ?? Infinity, MAX_ELEMENTS) && parts.size < count)
@@ -108,13 +110,18 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
     if (!isAggregate(type)) return construct(m, type, takesList ? [passed(list(items))] : items, node, true);
   }
   if (isAggregate(type)) return fill(m, type, items.toReversed(), node);
-  if (type.kind === 'unknown') return toUnknownType(m, list(items), type);
+  if (type.kind === 'unknown') {
+    lendTo(m, type, items);
+    return toUnknownType(m, list(items), type);
+  }
   return first ? convert(m, first, type) : (zeroOf(type) ?? NOTHING);
 }
 
 /** Where `std::get` and a structured binding find an element; empty if the type has none there. */
 export function pathToElement(type: Type, index: number): string[] {
   if (type.kind === 'array') return [`${index}`];
-  const fields = type.kind === 'record' ? fieldsOf(type).map(({ name }) => name) : [];
+  // With a `get` of its own, a class may well be like a tuple of something else than its fields.
+  const fields =
+    type.kind === 'record' && !lookUpMember('get', type.members) ? fieldsOf(type).map(({ name }) => name) : [];
   return fields[0] === ITEMS ? [ITEMS, `${index}`] : fields.slice(index, index + 1);
 }

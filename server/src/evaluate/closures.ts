@@ -8,14 +8,14 @@ import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
 import { copyOfObject } from './copies';
 import { pass } from './expressions';
-import { forgotten } from './forgetting';
+import { escape, forgotten } from './forgetting';
 import { convert } from './initialise';
 import { invoke } from './invoke';
 import { lost, type Machine } from './machine';
-import { read } from './memory';
+import { addressOf, peek, pointee, read } from './memory';
 import type { Binding } from './parameters';
 import { placeOfEntity } from './places';
-import { type Closure, type Passed, type Value } from './values';
+import { type Closure, type Passed, placeOfValue, type Value } from './values';
 import { mayWrite } from './writes';
 
 export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
@@ -44,7 +44,17 @@ export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
     // What the block declares later must not hide what the name means here.
     else if (entity) scope.names.set(name, entity);
   }
-  return { kind: 'closure', type: UNKNOWN, lambda, scope, captures, self: m.self };
+  return { kind: 'closure', type: UNKNOWN, lambda, scope, captures, self: capturedSelf(m, lambda) };
+}
+
+/** `[*this]` takes a copy. What a mutable lambda makes of it is not followed. */
+function capturedSelf(m: Machine, { captures, function: { specifiers } }: Lambda): Value | undefined {
+  const { self } = m;
+  if (!self || !captures.some(({ name, byReference }) => name === 'this' && !byReference)) return self;
+  const copy = copyOfObject(m, peek(m, pointee(m, self)));
+  if (!specifiers.has('mutable')) return addressOf(placeOfValue(copy), copy.type);
+  escape(m, copy);
+  return m.unknown(lost('this', 'it is changed by a mutable lambda'), self.type);
 }
 
 function instanceOfClosure({ lambda, scope }: Closure, args: readonly Passed[]): FunctionInstance {

@@ -84,6 +84,10 @@ export const hasDestructor = memoised((type: Type): boolean =>
   anywhereIn(type, (part) => handWritten(part).some(({ name }) => lastName(name).startsWith('~'))),
 );
 
+/** Whether making an object runs a constructor that the program has written. */
+export const runsOwnCode = (type: Type): boolean =>
+  anywhereIn(type, (part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
+
 /** A temporary's destructor runs before the next statement, and may write all that the object leads to. */
 export function asTemporary(m: Machine, value: Value): Value {
   if (value.kind === 'aggregate' && hasDestructor(value.type)) {

@@ -1,9 +1,9 @@
 import { declare } from '../semantics/declare';
 import { resolveType, typeOfEntity } from '../semantics/lookup';
 import type { Local, Scope } from '../semantics/scope';
-import { isConstType, lastName, nameToken } from '../semantics/syntax-queries';
+import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
-import { namespaceAround } from '../semantics/visibility';
+import { lookUp, namespaceAround } from '../semantics/visibility';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
 import { pathToElement } from './braces';
 import { copyOfObject, hasDestructor } from './copies';
@@ -40,6 +40,15 @@ export const localFor = (declaration: VariableDeclaration, slot: number): Local 
   return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
 };
 
+/** An object of a class out of sight that was given a variable may write it when it is destroyed. */
+function mayGuardVariable(m: Machine, declaration: VariableDeclaration, { type }: Value, scope: Scope): boolean {
+  if (type.kind !== 'unknown' || !m.state.cells.some(({ local }) => local.escaped)) return false;
+  return [...mentionsOf(declaration)].some((name) => {
+    const entity = lookUp(name, scope);
+    return entity?.kind === 'local' && entity.escaped;
+  });
+}
+
 function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
   const { specifiers } = declaration;
   const name = lastName(declaration.name);
@@ -49,7 +58,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
       m.kernel?.sharedArray(m, declaration, type) ?? m.unknown(lost(name, `\`${name}\` is in shared memory`), type)
     );
   const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
-  if (m.frame && hasDestructor(type)) {
+  if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
     escape(m, value);
   }
@@ -122,8 +131,8 @@ export function declareBindings(
       const path = pathToElement(object.type, i);
       if (path.length === 0)
         return m.unknown(lost(token.text, `\`${token.text}\` is part of an object whose type is not known`), UNKNOWN);
-      if (held.kind === 'reference') return reference(path.reduce(partPlace, held.place));
       const part = path.reduce((value, step) => partOf(m, value, step), object);
+      if (held.kind === 'reference' && part.kind !== 'reference') return reference(path.reduce(partPlace, held.place));
       return labelled(part, { name: token.text, role: 'variable', identity: token, at: token, expression: undefined });
     });
     scope.names.set(token.text, local);

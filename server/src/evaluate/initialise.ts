@@ -1,7 +1,8 @@
+import { isReferenceWrapper, takesByValue } from '../models/signatures';
 import { conversionsOf, derivesFrom } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { lastName, nameToken } from '../semantics/syntax-queries';
-import { AUTO, type IndirectType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { AUTO, type IndirectType, sameType, type Type, UNKNOWN, type UnknownType } from '../semantics/types';
 import type { Expression, Initializer, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { originFrom, toFloat, toInt } from './arithmetic';
@@ -9,12 +10,13 @@ import { fromItems } from './braces';
 import { callMethod } from './calls';
 import { passArm } from './conditional';
 import { construct, convertToClass } from './constructors';
+import { runsOwnCode } from './copies';
 import { pass, passAll } from './expressions';
-import { escape } from './forgetting';
+import { clobber, escape, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
-import { baseView, decay, read } from './memory';
+import { addressOf, baseView, decay, read } from './memory';
 import { firstInput, type Label } from './trace';
-import { callUnseen } from './unseen-calls';
+import { callUnseen, type UnseenCall } from './unseen-calls';
 import { NOTHING, NULL, type Passed, placeOfValue, reference, tracesOf, type Value } from './values';
 
 export function labelOf(declaration: VariableDeclaration): Label {
@@ -34,9 +36,9 @@ export function labelOf(declaration: VariableDeclaration): Label {
 export function initialValue(m: Machine, declaration: VariableDeclaration, type: Type, scope: Scope): Value {
   if (declaration.init) return initialise(m, type, declaration.init, scope, declaration);
   const name = lastName(declaration.name);
-  return type.kind === 'record'
-    ? construct(m, type, [], declaration, false)
-    : m.unknown(lost(name, `\`${name}\` is not initialised`), type);
+  if (type.kind === 'record') return construct(m, type, [], declaration, false);
+  if (type.kind === 'array' && runsOwnCode(type)) forgetShared(m, `the constructors in \`${name}\``);
+  return m.unknown(lost(name, `\`${name}\` is not initialised`), type);
 }
 
 export function initialise(m: Machine, type: Type, init: Initializer, scope: Scope, node: TokenRange): Value {
@@ -46,15 +48,32 @@ export function initialise(m: Machine, type: Type, init: Initializer, scope: Sco
   return fromArguments(m, type, passAll(m, init.args, scope), node);
 }
 
+function nameOfUnseen(type: UnknownType): Pick<UnseenCall, 'name' | 'qualifier'> {
+  const parts = type.name.replace(/<.*/s, '').split('::');
+  return { name: parts.at(-1) ?? '', qualifier: parts.at(-2) };
+}
+
+/** A class that is out of sight may write the variables that it is made of, and keep references to them. */
+export function lendTo(m: Machine, type: UnknownType, sources: readonly Passed[]): void {
+  const { name, qualifier } = nameOfUnseen(type);
+  for (const source of sources) {
+    const { place, value } = source;
+    if (value.kind === 'list') lendTo(m, type, value.items);
+    else if (value.type.kind === 'array') escape(m, decay(source));
+    else if (place && !place.constant && type !== UNKNOWN && !takesByValue(name, qualifier)) {
+      clobber(m, place, `may be written by \`${name}\``);
+      escape(m, addressOf(place, UNKNOWN));
+    }
+  }
+}
+
 /** `T(args)`. */
 export function fromArguments(m: Machine, type: Type, args: readonly Passed[], node: TokenRange): Value {
   if (type.kind === 'record') return construct(m, type, args, node, true);
   const [only] = args;
   if (type.kind === 'unknown' && type !== AUTO) {
-    const parts = type.name.replace(/<.*/s, '').split('::');
     const value = callUnseen(m, {
-      name: parts.at(-1) ?? '',
-      qualifier: parts.at(-2),
+      ...nameOfUnseen(type),
       args,
       node,
       result: type,
@@ -111,7 +130,7 @@ function toPointer(m: Machine, value: Value, type: IndirectType): Value {
 }
 
 /** What a type that is out of sight makes of a value is unknown, unless it can only hold it. */
-export function toUnknownType(m: Machine, value: Value, type: Type & { kind: 'unknown' }): Value {
+export function toUnknownType(m: Machine, value: Value, type: UnknownType): Value {
   if (value.kind === 'function' || value.kind === 'closure' || value.kind === 'opaque') return value;
   escape(m, value);
   const traces = tracesOf(value);
@@ -148,6 +167,8 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
     case 'array':
       return value.kind === 'aggregate' ? value : m.unknown(lost('?', 'strings are not followed'), type);
     case 'unknown':
+      // Of `index_t i = n`, the likely type is a number; of `View v = object`, a class.
+      if (value.kind === 'aggregate' || isReferenceWrapper(nameOfUnseen(type).name)) lendTo(m, type, [source]);
       return toUnknownType(m, value, type);
     case 'function':
       return value;

@@ -2,7 +2,7 @@ import { copyOf } from '../common/collections';
 import { deviceProperty } from '../models/device';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
-import { escape, forgetHeap, forgotten } from './forgetting';
+import { escape, forgetEscaped, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, inEpoch, withCell } from './state';
@@ -252,6 +252,11 @@ function dropStoredHeap(m: Machine): void {
   if (m.state.heap.size > 0) m.state = inEpoch(m.state, m.newEpoch(), false);
 }
 
+/** What is of a type out of sight may be a reference or a view. */
+function writeThroughUnseen(m: Machine, target: Value): void {
+  if (target.kind === 'opaque' && target.type.kind === 'unknown') forgetEscaped(m, 'a write through a reference');
+}
+
 export function write(m: Machine, place: Place, value: Value): void {
   const { root } = place;
   const name = nameOfPlace({ root, path: [], constant: false });
@@ -263,10 +268,13 @@ export function write(m: Machine, place: Place, value: Value): void {
   };
   switch (root.kind) {
     case 'value':
-      return escape(m, value);
+      escape(m, value);
+      return writeThroughUnseen(m, root.value);
     case 'local': {
-      if (m.state.cells[root.slot]?.local !== root) return;
+      const cell = m.state.cells[root.slot];
+      if (cell?.local !== root) return;
       const next = updated();
+      writeThroughUnseen(m, cell.value);
       if (root.escaped) escape(m, value);
       m.state = withCell(m.state, root, next);
       if (root.escaped) dropStoredHeap(m);

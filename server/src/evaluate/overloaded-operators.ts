@@ -4,6 +4,7 @@ import { lastName } from '../semantics/syntax-queries';
 import { sameType, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import { lookUp, lookUpMember } from '../semantics/visibility';
 import type { Expression } from '../syntax/ast';
+import { isComparison } from './arithmetic';
 import { callFunctions, callMethod, withAssociated } from './calls';
 import type { Machine } from './machine';
 import { callUnseen } from './unseen-calls';
@@ -26,6 +27,13 @@ const hasFriend = (type: Type, name: string): boolean =>
   (type.declaration.members ?? []).some(
     (member) => member.kind === 'function' && member.specifiers.has('friend') && lastName(member.name) === name,
   );
+
+/** From C++20 on, `==` and `<=>` also serve the other comparisons, and with their operands exchanged. */
+function rewrites(type: Type, operator: string): boolean {
+  if (type.kind !== 'record' || !isComparison(operator)) return false;
+  const name = operator === '==' || operator === '!=' ? 'operator==' : 'operator<=>';
+  return hasFriend(type, name) || lookUpMember(name, type.members) !== undefined;
+}
 
 /** Undefined unless the program has an operator of its own for these operands. */
 export function applyOverloaded(
@@ -50,7 +58,7 @@ export function applyOverloaded(
     const result = overloads.length > 0 && callFunctions(m, { ...functions, overloads }, operands, node, undefined);
     if (result) return result;
   }
-  if (!operands.some(({ value }) => hasFriend(value.type, name))) return undefined;
+  if (!operands.some(({ value }) => hasFriend(value.type, name) || rewrites(value.type, operator))) return undefined;
   const why = 'an overloaded operator is not followed';
   return callUnseen(m, { name, qualifier: undefined, args: operands, node, result: UNKNOWN, why });
 }

@@ -8,7 +8,7 @@ import type { Token, TokenRange } from '../syntax/token';
 import { fromOpenPack } from './braces';
 import { pass } from './expressions';
 import { clobber } from './forgetting';
-import { convert } from './initialise';
+import { convert, lendTo } from './initialise';
 import { lost, type Machine } from './machine';
 import { originOfValue } from './memory';
 import { type Label } from './trace';
@@ -34,6 +34,7 @@ function bindParameter(
   const declared = resolveType(parameter.type, scope);
   const generic =
     declared.kind === 'unknown' && !['int', 'float'].includes(source.value.kind) && source.value.kind !== 'list';
+  if (generic && declared !== AUTO && source.value.kind === 'aggregate') lendTo(m, declared, [source]);
   const value = convert(m, source, generic ? AUTO : decayed(declared));
   if (!named || !parameter.name || !source.node) return value;
   const label: Label = {

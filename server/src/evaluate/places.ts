@@ -116,7 +116,7 @@ export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place
   const place = declaration.specifiers.has('mutable') ? { ...part, constant: false } : part;
   const fixed = declaration.init && isConstType(declaration.type) ? fixedValue(m, object, field) : undefined;
   if (fixed) return placeOfValue(fixed);
-  if (declaration.type.kind !== 'reference-type') return place;
+  if (typeOfField(field).kind !== 'reference') return place;
   const stored = peek(m, place);
   if (stored.kind === 'reference') return stored.place;
   const type = withoutReference(typeOfField(field));

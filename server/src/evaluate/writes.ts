@@ -59,7 +59,8 @@ function writtenByInitialising(
   if (isMutableReference(type, index)) return argumentsOf(init);
   if (type.kind !== 'named-type' || !init) return [];
   const name = lastName(type.name);
-  if (init.kind === 'arguments' || (init.value.kind === 'braces' && index.functionsNamed(name).length > 0))
+  const hasConstructor = index.functionsNamed(name).length > 0 || !index.isTypeName(name);
+  if (init.kind === 'arguments' || (init.value.kind === 'braces' && hasConstructor))
     return writtenByCall(name, type.name.parts.at(-2)?.name, argumentsOf(init), index);
   const members = init.value.kind === 'braces' ? index.membersOf(name) : [];
   const binds = members.some((member) => member.kind === 'variable' && isMutableReference(member.type, index));

@@ -40,9 +40,11 @@ const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;
 const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
 const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono');
-const TAKING_REFERENCES = words(
-  'compare_exchange_strong compare_exchange_weak get_to swap tie ref getline from_chars exchange advance read get shuffle forward_as_tuple',
-);
+const REFERENCE_WRAPPERS = words('reference_wrapper atomic_ref');
+const TAKING_REFERENCES =
+  words(`compare_exchange_strong compare_exchange_weak get_to swap tie ref cref getline from_chars exchange advance read get
+  shuffle forward_as_tuple addressof invoke apply visit call_once minmax begin end rbegin rend data back_inserter
+  front_inserter inserter erase erase_if span`);
 const SIZE_ACCESSORS = words('size numel dim ndimension length stride element_size nbytes');
 const READING_METHODS =
   words(`data_ptr const_data_ptr mutable_data_ptr data c_str scalar_type dtype options device sizes strides is_cuda
@@ -50,6 +52,8 @@ const READING_METHODS =
 const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
 
 export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
+
+export const isReferenceWrapper = (name: string): boolean => REFERENCE_WRAPPERS.has(name);
 
 /** It writes a run of bytes, which may go on past the member that it starts at. */
 export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name);
@@ -60,7 +64,7 @@ export const isCheckName = (name: string): boolean =>
 
 /** Whether an undeclared function is known to have no parameter that is a mutable reference. */
 export function takesByValue(name: string, qualifier: string | undefined): boolean {
-  if (TAKING_REFERENCES.has(name)) return false;
+  if (TAKING_REFERENCES.has(name) || isReferenceWrapper(name)) return false;
   if (qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier)) return true;
   const known = [PURE, WRITING, READING_INPUT, SIZE_ACCESSORS, CONTAINER_METHODS].some((names) => names.has(name));
   return (

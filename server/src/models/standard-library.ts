@@ -129,9 +129,8 @@ const element: Model = ({ m, args: [whole], templateArguments: [index] }) => {
   if (whole?.value.type.kind !== 'record' || index?.kind !== 'constant') return undefined;
   const path = pathToElement(whole.value.type, Number(index.value));
   if (path.length === 0) return undefined;
-  return whole.place
-    ? reference(path.reduce(partPlace, whole.place))
-    : path.reduce<Value>((value, step) => partOf(m, value, step), whole.value);
+  const part = path.reduce<Value>((value, step) => partOf(m, value, step), whole.value);
+  return whole.place && part.kind !== 'reference' ? reference(path.reduce(partPlace, whole.place)) : part;
 };
 
 /** Only `memset(&object, 0, sizeof object)`. */

@@ -57,6 +57,7 @@ export function declare(declaration: Declaration, scope: Scope): void {
     }
     case 'namespace-alias':
     case 'using':
+    case 'using-enum':
     case 'using-namespace':
       return declareImport(declaration, scope);
     case 'alias': {
@@ -102,6 +103,12 @@ function openNamespace(name: string | undefined, scope: Scope): Scope {
 }
 
 function declareImport(declaration: Extract<Declaration, { target: Name }>, scope: Scope): void {
+  if (declaration.kind === 'using-enum') {
+    const type = resolveType({ kind: 'named-type', name: declaration.target }, scope);
+    const enumerators = type.kind === 'int' ? type.enumerators?.names : undefined;
+    for (const [name, enumerator] of enumerators ?? []) enter(scope, name, enumerator, declaration);
+    return;
+  }
   // Those of a class are resolved when they are looked up.
   if (scope.kind === 'record') return;
   const target = resolveName(declaration.target, scope);

@@ -304,6 +304,7 @@ export type Declaration =
   | Node<'namespace', { name: string | undefined; inline: boolean; declarations: readonly Declaration[] }>
   | Node<'namespace-alias', { name: string; target: Name }>
   | Node<'using-namespace', { target: Name }>
+  | Node<'using-enum', { target: Name }>
   | Node<'using', { target: Name }>
   /** `template void f<1>(int);` or `template struct S<1>;`. `extern template` leaves no node. */
   | Node<'instantiation', { target: FunctionDeclaration | RecordDeclaration }>;

@@ -1,4 +1,4 @@
-import { copiesBytes, describeLibraryCall, isCheckName } from '../../models/signatures';
+import { copiesBytes, describeLibraryCall, isCheckName, takesByValue } from '../../models/signatures';
 import { isConstType, lastName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
@@ -88,7 +88,8 @@ function visitMethodCall(uses: Uses, call: Call, { object, member }: Extract<Exp
   const isAccessor = !callee && describeLibraryCall(member.name, undefined, true) !== undefined;
   uses.visit(object, Use.Place);
   if (member.args) uses.readNamesIn(call.callee);
-  for (const argument of call.args) uses.visit(argument, isAccessor ? Use.Copy : Use.Place);
+  const copies = isAccessor && takesByValue(member.name, undefined);
+  for (const argument of call.args) uses.visit(argument, copies ? Use.Copy : Use.Place);
   if (!isAccessor) uses.cause(Effect.Shared);
   // A member that is no method may hold a function that launches.
   if (callee ? callee.launches : index.isField(member.name)) uses.launchAt(call);

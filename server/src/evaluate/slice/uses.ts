@@ -87,7 +87,7 @@ export class Uses {
         return;
       case 'unary':
         if (expression.operator === '*') return this.use(this.partOf(expression), use);
-        if (expression.operator === '&') return this.visit(expression.operand, use === Use.Operand ? use : Use.Place);
+        if (expression.operator === '&') return this.visitAddress(expression.operand, use);
         this.callOperator(expression.operator);
         return this.visit(expression.operand, expression.operator === '!' ? Use.NullTest : Use.Operand);
       case 'binary':
@@ -142,6 +142,15 @@ export class Uses {
       case 'pack':
         return this.giveUpOn(expression);
     }
+  }
+
+  private visitAddress(operand: Expression, use: Use): void {
+    if (use === Use.Operand) return this.visit(operand, use);
+    if (operand.kind !== 'member' || this.fleeting) return this.visit(operand, Use.Place);
+    // `&grid.x` is indexed to reach the members after it.
+    const part = this.partOf(operand);
+    if (part && (this.shapeOf(part) ?? 'number') === 'number') part.path.pop();
+    this.use(part, Use.Place);
   }
 
   /** An expression whose value is dropped. */
@@ -204,7 +213,9 @@ export class Uses {
   initialise(type: TypeSyntax, init: Initializer | undefined): void {
     const shape = this.variables.shapeOf(type);
     const own = type.kind === 'const-type' ? type.inner : type;
-    if (shape === 'object' && own.kind === 'named-type') this.construct(own.name);
+    let element = own;
+    while (element.kind === 'array-type' || element.kind === 'const-type') element = element.inner;
+    if (element.kind === 'named-type' && this.variables.shapeOf(element) === 'object') this.construct(element.name);
     if (!init) return;
     const isCopied = own.kind === 'builtin-type' || (own.kind === 'named-type' && this.isCopied(own.name, init));
     const binds = shape === 'reference' || (shape === 'object' && !isCopied);

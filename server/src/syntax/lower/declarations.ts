@@ -147,11 +147,10 @@ function lowerUsing(cx: Context, from: number, to: number, heads: TemplateHeads)
     return [{ kind: 'alias', tokens, from, to, template: heads.at(-1), name, type }];
   }
   const keyword = textAt(cx, from + 1, to);
-  const name = scanName(cx, keyword === 'namespace' || keyword === 'typename' ? from + 2 : from + 1, to, 'type');
+  const name = scanName(cx, ['namespace', 'typename', 'enum'].includes(keyword) ? from + 2 : from + 1, to, 'type');
   if (name?.to !== to) return undefined;
-  return [
-    { kind: keyword === 'namespace' ? 'using-namespace' : 'using', tokens, from, to, target: lowerName(cx, name) },
-  ];
+  const kind = keyword === 'namespace' || keyword === 'enum' ? (`using-${keyword}` as const) : 'using';
+  return [{ kind, tokens, from, to, target: lowerName(cx, name) }];
 }
 
 function lowerNamespaceAlias(cx: Context, from: number, to: number): Declaration[] | undefined {

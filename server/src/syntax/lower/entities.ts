@@ -14,11 +14,11 @@ import { lazyBody, readMemberInits } from './functions';
 import { unparsed } from './launches';
 import { find, splitGroup } from './lists';
 import { lowerName, type ScannedName } from './names';
-import { newQualifiers, type Qualifiers } from './qualifiers';
+import { changesLayout, newQualifiers, type Qualifiers } from './qualifiers';
 import { restartPoints } from './recovery';
 import { Meaning } from './scope';
 import type { Signature } from './signatures';
-import { isSpecialMember, readSpecifiers } from './specifiers';
+import { DECLTYPE_AUTO, isSpecialMember, readSpecifiers } from './specifiers';
 import { lowerType, UNKNOWN_TYPE } from './types';
 
 export type TemplateHeads = readonly (readonly TemplateParameter[])[];
@@ -81,8 +81,7 @@ function readEntity(cx: Context, entity: Entity, to: number): Read<Declaration> 
 
 function readTypedef(cx: Context, { from, name, declarator, qualifiers }: Entity): Read<Declaration> {
   const { next } = declarator;
-  const isReshaped = qualifiers.specifiers.has('packed') || qualifiers.attributes.length > 0;
-  const type = isReshaped && declarator.type.kind !== 'defined-type' ? UNKNOWN_TYPE : declarator.type;
+  const type = changesLayout(qualifiers) ? UNKNOWN_TYPE : declarator.type;
   const alias = name.parts.at(-1)!.name;
   cx.scope.declare(alias, Meaning.type);
   return { value: { kind: 'alias', tokens: cx.tokens, from, to: next, template: undefined, name: alias, type }, next };
@@ -160,13 +159,21 @@ function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDec
     template,
     ...(outerTemplates[0]?.length === 0 && { forOneClass: true }),
     name: lowerName(cx, name),
-    type: declarator.type,
+    type: deducedType(declarator.type, init?.value),
     specifiers: qualifiers.specifiers,
     attributes: qualifiers.attributes,
     init: init?.value,
     bitField,
   };
   return { value, next: itemEnd };
+}
+
+/** Of a bare name or member, `decltype(auto)` takes the declared type. */
+function deducedType(type: TypeSyntax, init: Initializer | undefined): TypeSyntax {
+  const expression = type === DECLTYPE_AUTO && init?.kind === 'value' ? init.value : undefined;
+  const isBare =
+    (expression?.kind === 'name' || expression?.kind === 'member') && expression.tokens[expression.from]?.text !== '(';
+  return isBare ? { kind: 'decltype', expression } : type;
 }
 
 function readInitializer(cx: Context, at: number, to: number): Read<Initializer> | undefined {

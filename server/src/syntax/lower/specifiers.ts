@@ -99,13 +99,20 @@ function readNamedType(cx: Context, at: number, to: number, role: Role): Read<Ty
   return isDeclared ? undefined : { value: { kind: 'named-type', name: lowerName(cx, name) }, next: name.to };
 }
 
+/** It keeps a reference, as `auto &&` does. */
+export const DECLTYPE_AUTO: TypeSyntax = {
+  kind: 'reference-type',
+  inner: { kind: 'builtin-type', name: 'auto' },
+  rvalue: true,
+};
+
 function readDecltype(cx: Context, keyword: number, to: number): Read<TypeSyntax> | undefined {
   const open = keyword + 1;
   if (!opensGroup(cx, open, '(', to)) return undefined;
   const next = cx.brackets.after(open);
   const member = textAt(cx, next, to) === '::' ? scanName(cx, next, to, 'type') : undefined;
   if (member) return { value: UNKNOWN_TYPE, next: member.to };
-  if (textAt(cx, open + 1) === 'auto') return { value: { kind: 'builtin-type', name: 'auto' }, next };
+  if (textAt(cx, open + 1) === 'auto') return { value: DECLTYPE_AUTO, next };
   return { value: { kind: 'decltype', expression: lowerExpression(deeper(cx), open + 1, next - 1) }, next };
 }
 
