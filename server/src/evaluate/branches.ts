@@ -13,6 +13,7 @@ import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
 import { runNested, runSequence, runStatement, type States, unwound } from './statements';
+import { markAsConstant } from './terms';
 import type { Trace } from './trace';
 import { type Int, truthValue } from './values';
 
@@ -42,6 +43,8 @@ export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States):
       states = runStatement(m, statement.init, scope, states);
     }
     const { yes, no, tested } = branch(m, statement.condition, scope, states);
+    for (const { assumptions } of statement.constexpr ? [...yes, ...no] : [])
+      for (const { term, trace } of assumptions) if (term && tested.includes(trace)) markAsConstant(term);
     ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
     const { otherwise } = statement;
     if (otherwise?.kind !== 'if' || m.frame?.slice?.gaps.has(otherwise))

@@ -1,3 +1,4 @@
+import { argumentText } from '../semantics/identity';
 import { resolveArguments, resolveName, resolveType } from '../semantics/lookup';
 import {
   type FunctionInstance,
@@ -9,7 +10,16 @@ import {
 import { fieldsOf, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
-import { AUTO, decayed, pointerTo, type Type, typeName, UNKNOWN, withoutReference } from '../semantics/types';
+import {
+  AUTO,
+  decayed,
+  isFullyKnown,
+  pointerTo,
+  type Type,
+  typeName,
+  UNKNOWN,
+  withoutReference,
+} from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
@@ -37,6 +47,8 @@ export interface Entry {
    */
   readonly kind: 'root' | 'missed' | 'unreached' | 'orphan';
   readonly uncalled: boolean;
+  /** It is a template with no arguments in sight, so each side of a condition on them stands for some instantiation. */
+  readonly generic?: boolean;
 }
 
 const holdsShape = (type: Type): boolean =>
@@ -73,7 +85,7 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   const owner = hasSpecifier(instance.entity, 'static') ? undefined : instance.entity.scope.enclosingRecord;
   // Callers that were not followed may well bound what they pass.
   const source = entry.kind === 'root' ? 'data' : 'lost';
-  session.entry = entry;
+  session.entry = { ...entry, generic: !isFullyKnown(argumentText(instance.args) + instance.scope.path.join()) };
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
   const slice = session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));

@@ -29,6 +29,7 @@ import { locate, namesPlace } from './places';
 import { runStatementExpression } from './statements';
 import { staticType } from './static-types';
 import {
+  asConstant,
   constant,
   labelled,
   list,
@@ -316,5 +317,5 @@ function evaluateSizeof(m: Machine, expression: Of<'sizeof'>, scope: Scope): Val
   const text = textOf(expression);
   const undeclared = operand.kind === 'name' && !entity ? plainName(operand) : undefined;
   const why = undeclared ? m.session.notDeclared(undeclared) : `the type in \`${text}\` is not fully known`;
-  return m.unknownInt(lost(text, why), SIZE, [], { min: 0n, max: BigInt(Number.MAX_SAFE_INTEGER) });
+  return asConstant(m.unknownInt(lost(text, why), SIZE, [], { min: 0n, max: BigInt(Number.MAX_SAFE_INTEGER) }));
 }

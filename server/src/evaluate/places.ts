@@ -18,6 +18,7 @@ import { lost, type Machine } from './machine';
 import { decay, partPlace, peek, pointee, read, staticTypeAt } from './memory';
 import { offsetPointer } from './operators';
 import {
+  asConstant,
   constant,
   functionValue,
   labelled,
@@ -161,7 +162,7 @@ function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Va
     });
   if (value.kind === 'entity' && value.entity.kind === 'functions') return valueOfFunctions(m, value.entity);
   const origin = () => lost(name, `\`${name}\` is a template parameter whose value is not in sight`);
-  return valueOfUnknown(m.namedTerm(`argument ${serialOf(value)}`, UNKNOWN, origin), UNKNOWN);
+  return asConstant(valueOfUnknown(m.namedTerm(`argument ${serialOf(value)}`, UNKNOWN, origin), UNKNOWN));
 }
 
 export function placeOfEntity(m: Machine, entity: Entity | undefined, node: Expression): Place {
@@ -198,5 +199,7 @@ function unresolved(m: Machine, node: Expression): Value {
   if (/^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/.test(name))
     return m.unknown({ name, why: `\`${name}\` is an error code`, source: 'status' }, UNKNOWN);
   // It may be a variable that is out of sight, so two readings need not agree.
-  return m.unknown(lost(name, m.session.notDeclared(name)), UNKNOWN);
+  const value = m.unknown(lost(name, m.session.notDeclared(name)), UNKNOWN);
+  const isTrait = node.kind === 'name' && node.parts.some(({ args }) => args);
+  return isTrait ? asConstant(value) : value;
 }

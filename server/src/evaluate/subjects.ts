@@ -3,7 +3,7 @@ import type { Assumption } from './state';
 import { ancestry, partsOf, type Trace } from './trace';
 
 const CAPABILITY =
-  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|(^|_)limit$|is_?(sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
+  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|(^|_)limit$|global_?mem|(has|supports?)_?(cluster|tma)|is_?([abhv][12]00|sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
 
 /** The parts of a condition that it tests. A divisor is not tested, as in `n % threads == 0` or `blocks > 0`. */
 function testedParts(trace: Trace): readonly Trace[] {

@@ -39,6 +39,8 @@ export interface Unknown extends TermBase {
   readonly operator: 'unknown';
   readonly origin: Origin;
   readonly bounds: Range;
+  /** The compiler knows its value, so a condition on it goes one way only. */
+  isConstant: boolean;
   /** The unknowns that stand for what is read from it, such as its members. */
   derived: Map<string | number, Unknown> | undefined;
   /** Its conversions to other types. */
@@ -66,6 +68,10 @@ export const isLoose = (operand: Operand): boolean => typeof operand !== 'bigint
 
 const hashOf = (operand: Operand): number => (typeof operand === 'bigint' ? ~Number(operand) : operand.id);
 
+export function markAsConstant(operand: Operand): void {
+  for (const unknown of unknownsIn(operand)) unknown.isConstant = true;
+}
+
 export class Terms {
   private count = 0;
   private readonly unknowns = new Map<string, Unknown>();
@@ -83,6 +89,7 @@ export class Terms {
       unknowns: undefined,
       origin,
       bounds,
+      isConstant: false,
       derived: undefined,
       casts: undefined,
     };

@@ -14,7 +14,7 @@ import {
 } from '../semantics/types';
 import type { Expression, Lambda } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
-import type { Operand, Term, Unknown } from './terms';
+import { markAsConstant, type Operand, type Term, type Unknown } from './terms';
 import { isNonPositive, type Label, type Trace } from './trace';
 
 export interface Int {
@@ -188,6 +188,13 @@ export function valueOfUnknown(term: Unknown, type: Type, from = NO_TRACES): Val
     default:
       return { kind: 'opaque', type, term, trace, shared: undefined };
   }
+}
+
+/** For a value that the compiler knows, whether or not we do. */
+export function asConstant<T extends Value>(value: T): T {
+  if (value.kind === 'int' || value.kind === 'opaque')
+    markAsConstant(value.kind === 'int' ? value.operand : value.term);
+  return value;
 }
 
 export function tracesOf(value: Value): Trace[] {

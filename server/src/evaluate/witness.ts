@@ -28,6 +28,13 @@ const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
   a.some((unknown) => b.includes(unknown));
 const unknownsOf = ({ term }: Assumption): readonly Unknown[] => (term ? unknownsIn(term) : []);
 
+const testsOnlyConstants = ({ term }: Assumption): boolean =>
+  !!term && unknownsIn(term).every(({ isConstant }) => isConstant);
+
+/** By their spelling, they are settings of the build. */
+const testsOnlyMacros = (assumption: Assumption): boolean =>
+  unknownsOf(assumption).every(({ origin }) => origin.source === 'lost' && /^[A-Z][A-Z\d_]{2,}$/.test(origin.name));
+
 /** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
 function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
   const { term } = assumption;
@@ -117,12 +124,15 @@ export class Witnesses {
     if (sizes.some(isFallback)) return 'it comes of what a function returns when it has no answer';
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
 
+    const assumed = this.assumedFor(observation, selection);
+    const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
+    if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
+
     const differing = this.observations.filter((other) => !this.agree(observation, other, selection));
     const isDefault = ({ operand, trace }: Int): boolean =>
       trace.kind === 'literal' && (operand === 0n || operand === 1n);
     if (differing.length === 0 && sizes.every(isDefault)) return undefined;
 
-    const assumed = this.assumedFor(observation, selection);
     const own = new Map<object, string>();
     for (const { trace } of sizes) constantsAmong(ancestry(trace), own);
     for (const assumption of own.size > 0 ? assumed : []) {
@@ -136,6 +146,8 @@ export class Witnesses {
     const choosing = assumed.filter((one) => one.term && differing.some((other) => this.contradicts(other, one)));
     const [first] = choosing;
     if (!first) return undefined;
+    const configured = choosing.find(testsOnlyMacros);
+    if (configured) return `it is chosen by \`${nameIn(configured)}\`, which is not in sight`;
     if (sizes.some(isSentinel) && selection !== SHARED_SIZE)
       return `it is what one outcome of a test of \`${nameIn(first)}\` falls back to`;
     const onPath = assumed.filter(({ term }) => truthsOf(observation).has(term));
