@@ -264,4 +264,11 @@ describe("the kernel's side", () => {
     template <bool On> __global__ void tile(float *p) { extern __shared__ float d[]; p[0] = d[0] + (On ? staged(p) : staged(1)); }
     void run(float *p) { tile<false><<<1, 64, 32768>>>(p); } // => 1, 64, 32768`,
   );
+
+  evaluates(
+    'takes an index shifted by one for two elements a thread',
+    `
+    __global__ void pairs(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i << 1] = p[(i << 1) | 1] = 0; }
+    void run(float *p) { pairs<<<2, 256>>>(p, 1000); } // => 2, 256`,
+  );
 });

@@ -277,4 +277,30 @@ describe('the shared-memory opt-in', () => {
       given<<<1, 64, 200000>>>(); // => 1, 64, 200000 ! shared-memory
     }`,
   );
+
+  const OPTED = {
+    'in a fold':
+      'template <auto... K> void all() { (cudaFuncSetAttribute(K, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536), ...); } void prepare() { all<pooled>(); }',
+    'by an unseen template': 'void prepare() { allowLarge<pooled>(); }',
+    'by an unseen class template': 'void prepare() { Large<pooled> scope; }',
+    'by an unseen method template': 'void prepare() { Registry().add<pooled>(); }',
+    'for a static local': 'void prepare() { static bool done = allowLarge(pooled); }',
+    'by a global in braces': 'static Large large{pooled}; void prepare() {}',
+    'by a macro in a namespace': 'namespace setup { ALLOW_LARGE(pooled); } void prepare() {}',
+    'through a stream': 'void prepare() { registry << pooled; }',
+    'by the file that asks for the kernel': 'const void *kernel() { return (void *)pooled; } void prepare() {}',
+  };
+  for (const [way, code] of Object.entries(OPTED))
+    evaluates(
+      `allows that it is set ${way}`,
+      `${code}
+      void run() { prepare(); pooled<<<1, 64, 65536>>>(); } // => 1, 64, 65536`,
+    );
+
+  evaluates(
+    'finds none behind a template that is in sight',
+    `
+    template <auto K> void go() { K<<<1, 64, 65536>>>(); } // => 1, 64, 65536 ! shared-memory-opt-in
+    int main() { go<pooled>(); }`,
+  );
 });

@@ -74,4 +74,19 @@ describe('classes that are out of sight', () => {
     `
     void run(Arguments args) { int threads = 0; args.get(threads); k<<<1, threads>>>(); } // => 1, ?`,
   );
+
+  evaluates(
+    'lets a base call an override, and write what its constructor is given',
+    `
+    struct Blur : Filter { int threads = 0; void configure() override { threads = 64; } int prepare() { initialise(); return threads; } };
+    struct Size : Option { explicit Size(int &target) : Option(target) {} };
+    void run() { Blur blur; int blocks = 0; Size size(blocks); k<<<blocks, blur.prepare()>>>(); } // => ?, ?`,
+  );
+
+  evaluates(
+    'lets a macro in a namespace write a global',
+    `
+    static int threads = 0; namespace options { DEFINE_OPTION(threads); }
+    void run() { k<<<1, threads>>>(); } // => 1, ?`,
+  );
 });

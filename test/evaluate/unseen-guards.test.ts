@@ -62,4 +62,37 @@ describe('what unseen code may test or write', () => {
       k<<<1, Plan(kind).threads>>>(); // => 1, 64
     }`,
   );
+
+  evaluates(
+    'takes a macro with no arguments, and MPI_Abort, for a way out',
+    `
+    constexpr int kThreads = 2048;
+    void a() { if (kThreads > 1024) RETURN_ERROR; k<<<1, kThreads>>>(); } // => 1, 2048
+    void b() { if (kThreads > 1024) MPI_Abort(world, 1); k<<<1, kThreads>>>(); } // => dead`,
+  );
+
+  evaluates(
+    'finds no overrun after a macro or assembly that may end the thread',
+    `
+    __global__ void a(float *p) { __shared__ float s[32]; FIRST_WARP_ONLY; s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void b(float *p) { __shared__ float s[32]; IN_FIRST_WARP(s[threadIdx.x] = 1); p[0] = s[0]; }
+    __global__ void c(float *p) { __shared__ float s[32]; if (threadIdx.x >= 32) asm volatile("exit;"); s[threadIdx.x] = 1; p[0] = s[0]; }
+    __global__ void d(float *p) { __shared__ float s[32]; asm volatile("bar.sync 0;"); s[threadIdx.x] = 1; TRACE(); p[0] = s[0]; }
+    void run(float *p) {
+      a<<<1, 64>>>(p); // => 1, 64
+      b<<<1, 64>>>(p); // => 1, 64
+      c<<<1, 64>>>(p); // => 1, 64
+      d<<<1, 64>>>(p); // => 1, 64 ! shared-index
+    }`,
+  );
+
+  evaluates(
+    'takes the name of a product for a test of the GPU',
+    `
+    void run(bool isA100) {
+      if (!isA100) return;
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 160000);
+      pooled<<<1, 64, 160000>>>(); // => 1, 64, 160000 ! may-exceed
+    }`,
+  );
 });

@@ -184,7 +184,8 @@ function applyToInts(
   const traces = [left.trace, right.trace];
   if ((operator === '%' || operator === '&') && !m.kernel)
     for (const source of sourcesOf(left)) m.session.remainders.add(source);
-  if (operator === '*' || operator === '<<') m.kernel?.scaled(a, b);
+  if (operator === '*') m.kernel?.scaled(a, b);
+  if (operator === '<<' && typeof b === 'bigint') m.kernel?.scaled(a, 2n ** BigInt.asUintN(6, b));
   if (typeof a === 'bigint' && typeof b === 'bigint') {
     const exact = compute(operator, a, b, type);
     if (exact === undefined || (type.signed && (exact < type.min || exact > type.max))) {

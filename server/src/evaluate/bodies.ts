@@ -2,13 +2,13 @@ import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
-import { lastName } from '../semantics/syntax-queries';
+import { argumentsOf, lastName } from '../semantics/syntax-queries';
 import { AUTO, BOOL, type RecordType, type Type, VOID } from '../semantics/types';
 import type { Body } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { initialiseAs, initialiseBases, initialiseFields } from './constructors';
 import { passAll } from './expressions';
-import { initialise } from './initialise';
+import { fromArguments, initialise } from './initialise';
 import { EVERYTHING } from './interest';
 import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
 import { partPlace, pointee, write } from './memory';
@@ -134,17 +134,13 @@ function initialiseMembers(
       const target = named && typeOfEntity(named);
       return target?.kind === 'record' ? [{ target, init }] : [];
     });
-    const argumentsFor = (target: RecordType): Passed[] => {
-      const init = classInits.find((one) => one.target.name === target.name)?.init;
-      const expressions = !init
-        ? []
-        : init.kind === 'arguments'
-          ? init.args
-          : init.value.kind === 'braces'
-            ? init.value.items.map(({ value }) => value)
-            : [init.value];
-      return passAll(m, expressions, scope);
-    };
+    const argumentsFor = (target: RecordType): Passed[] =>
+      passAll(m, argumentsOf(classInits.find((one) => one.target.name === target.name)?.init), scope);
+    for (const { name, init } of declaration.memberInits) {
+      const isField = resolveName(name, type.members)?.kind === 'field';
+      const base = isField ? undefined : resolveType({ kind: 'named-type', name }, type.members);
+      if (base?.kind === 'unknown') fromArguments(m, base, passAll(m, argumentsOf(init), scope), name);
+    }
     if (classInits.some(({ target }) => target.name === type.name))
       return initialiseAs(m, object, type, argumentsFor(type));
     initialiseBases(m, object, type, argumentsFor);

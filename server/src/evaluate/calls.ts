@@ -19,7 +19,7 @@ import { evaluateApiLaunch } from './launches';
 import type { Machine } from './machine';
 import { addressOf, peek, pointee, staticTypeAt } from './memory';
 import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
-import { callUnseen } from './unseen-calls';
+import { callUnseen, escapeTemplateArguments } from './unseen-calls';
 import { type Passed, type Place, type Value } from './values';
 
 export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
@@ -94,6 +94,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
     templateArguments: explicit ? resolveArguments(explicit, scope) : [],
   });
   if (modelled) return modelled;
+  escapeTemplateArguments(m, callee.parts, scope);
   const why = entity ? `no \`${name}\` in sight takes these arguments` : m.session.notDeclared(textOf(callee));
   return callUnseen(m, { name, qualifier, args, node: call, result: UNKNOWN, why });
 }
@@ -203,6 +204,7 @@ export function callMethod(
   const self = addressOf(held, type);
   const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
   if (result) return result;
+  escapeTemplateArguments(m, [part], scope);
   const qualifier = 'name' in type ? type.name.split('::')[0] : undefined;
   const why =
     type.kind === 'unknown' && type !== UNKNOWN

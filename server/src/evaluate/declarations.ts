@@ -9,14 +9,15 @@ import { pathToElement } from './braces';
 import { copyOfObject, hasDestructor } from './copies';
 import { pass } from './expressions';
 import { escape } from './forgetting';
-import { afterGivingUp } from './give-up';
+import { afterGivingUp, escapeKernelsIn } from './give-up';
 import { isConstant, staticLocal } from './globals';
 import { convert, initialValue, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
 import { partOf, partPlace, read } from './memory';
 import { type State, truncated, withCell } from './state';
 import { hasAncestor } from './trace';
-import { labelled, markedAsInitial, NOTHING, type Passed, reference, tracesOf, type Value } from './values';
+import { escapeTemplateArguments } from './unseen-calls';
+import { asConstant, labelled, markedAsInitial, NOTHING, type Passed, reference, tracesOf, type Value } from './values';
 
 /** Gives each state one more cell, for a new variable. */
 export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
@@ -57,6 +58,8 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
     return (
       m.kernel?.sharedArray(m, declaration, type) ?? m.unknown(lost(name, `\`${name}\` is in shared memory`), type)
     );
+  if (type.kind === 'unknown' && declaration.type.kind === 'named-type')
+    escapeTemplateArguments(m, declaration.type.name.parts, scope);
   const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
   if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
@@ -65,6 +68,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   if (specifiers.has('volatile') || specifiers.has('unseen-macro'))
     return m.unknown(lost(name, `\`${name}\` can change at any time`), value.type);
   if (!isConstant(declaration)) return markedAsInitial(value);
+  if (specifiers.has('constexpr')) asConstant(value);
   const firstCallOnly =
     specifiers.has('static') &&
     tracesOf(value).some((trace) =>
@@ -98,6 +102,7 @@ function declareVariable(
       m.session.staticLocal(declaration, m.frame?.instance, () => staticLocal(declaration, scope)),
     );
     if (m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+    escapeKernelsIn(m, declaration, scope);
     return states;
   }
   const local = localFor(declaration, slot);

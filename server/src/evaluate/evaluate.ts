@@ -1,6 +1,6 @@
 import { groupBy } from '../common/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
-import type { Declaration } from '../syntax/ast';
+import type { Declaration, Initializer, TypeSyntax } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { MAX_CONFIGS } from './budgets';
 import { configsOf } from './configs';
@@ -20,6 +20,12 @@ const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.star
 const membersOf = (declaration: Declaration): readonly Declaration[] =>
   declaration.kind === 'record' ? (declaration.members ?? []).flatMap((member) => [member, ...membersOf(member)]) : [];
 
+const mayRunCode = (type: TypeSyntax, init: Initializer): boolean =>
+  init.kind === 'arguments' ||
+  init.value.kind === 'call' ||
+  init.value.kind === 'construct' ||
+  (init.value.kind === 'braces' && (type.kind === 'const-type' ? type.inner : type).kind === 'named-type');
+
 /** Finds a unit's launches and the ways in which each runs on the target. */
 export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const session = new Session(request);
@@ -33,8 +39,8 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   for (const declaration of [...index.global.program.variables.map((entity) => entity.declaration), ...fields]) {
     if (declaration.kind !== 'variable' || !declaration.init || loose.includes(declaration)) continue;
     if (index.launches(declaration)) coverage.lose(declaration);
-    const callsSomething = declaration.init.kind === 'arguments' || declaration.init.value.kind === 'call';
-    if (callsSomething) for (const name of mentionsOf(declaration)) coverage.functionEscaped(name);
+    if (mayRunCode(declaration.type, declaration.init))
+      for (const name of mentionsOf(declaration)) coverage.functionEscaped(name);
   }
   entries.run();
   for (const owner of loose) entries.runGlobal(owner);

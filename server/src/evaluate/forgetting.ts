@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../semantics/types';
+import { flattened, type TemplateValue, UNKNOWN } from '../semantics/types';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
 import { type Cell, inEpoch, withCells } from './state';
@@ -82,6 +82,12 @@ export function escape(m: Machine, value: Value): void {
       return;
     default:
   }
+}
+
+export function escapeFunctionsAmong(m: Machine, args: readonly TemplateValue[]): void {
+  for (const value of flattened(args))
+    if (value.kind === 'entity' && value.entity.kind === 'functions')
+      m.session.coverage.functionEscaped(value.entity.name);
 }
 
 const escaping = new Set<Root>();

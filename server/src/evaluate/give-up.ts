@@ -2,8 +2,10 @@ import type { Scope } from '../semantics/scope';
 import { mentionsOf } from '../semantics/syntax-queries';
 import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
+import type { Statement } from '../syntax/ast';
+import { ASM_WORDS } from '../syntax/keywords';
 import { withDoubt } from './conditions';
-import { clobber, escape, forgetShared } from './forgetting';
+import { clobber, escape, escapeFunctionsAmong, forgetShared } from './forgetting';
 import type { Machine } from './machine';
 import { peek } from './memory';
 import { placeOfEntity } from './places';
@@ -30,9 +32,22 @@ export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: st
   forgetShared(m, 'code that is not followed');
 }
 
+/** Code that is not run may set the attributes of a kernel that it names, or that a name in it stands for. */
+export function escapeKernelsIn(m: Machine, code: SyntaxNode, scope: Scope): void {
+  const { coverage, index } = m.session;
+  for (const name of mentionsOf(code)) {
+    const entity = lookUp(name, scope);
+    const held = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
+    if (index.isKernel(name)) coverage.functionEscaped(name);
+    else if (held?.kind === 'function') escape(m, held);
+    else if (entity?.kind === 'argument') escapeFunctionsAmong(m, [entity.value]);
+  }
+}
+
 /** Stands in for code that is not run: it may write, call and test whatever it names. */
 export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
   if (!m.kernel) m.session.coverage.lose(code, code.kind === 'unparsed');
+  if (!m.kernel && code.kind === 'unparsed') escapeKernelsIn(m, code, scope);
   for (const name of m.kernel ? [] : mentionsOf(code)) {
     const entity = lookUp(name, scope);
     const value = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
@@ -45,6 +60,18 @@ export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string):
     if (entity?.kind === 'local')
       m.state = withDoubt(m.state, tracesOf(peek(m, placeOfEntity(m, entity, { ...code, kind: 'this' }))));
   }
+}
+
+const ENDS_THREAD = /\b(?:exit|trap)\s*;/;
+
+/** An unseen macro may hold a `return` or a loop, and inline assembly may end the thread. */
+export function mayHideJump(statement: Statement, scope: Scope): boolean {
+  const { tokens, from, to } = statement;
+  if (statement.kind !== 'unparsed' && statement.kind !== 'expression') return false;
+  const { text } = tokens[from]!;
+  if (ASM_WORDS.has(text)) return tokens.slice(from, to).some((token) => ENDS_THREAD.test(token.text));
+  if (statement.kind === 'unparsed') return true;
+  return statement.expression.kind === 'call' && /^[A-Z][A-Z\d_]+$/.test(text) && !lookUp(text, scope);
 }
 
 export const afterGivingUp = (

@@ -13,7 +13,7 @@ import { HELPER_STEPS } from './budgets';
 import { evaluate } from './expressions';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
-import { constant, labelled, type Value, valueOfUnknown } from './values';
+import { asConstant, constant, labelled, type Value, valueOfUnknown } from './values';
 import { decaysIn } from './writes';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
@@ -64,13 +64,13 @@ export class Globals {
     }
   }
 
-  private usersOf({ session: { index, request } }: Machine, name: string): SyntaxNode[] {
+  private usersOf({ session: { index } }: Machine, name: string): SyntaxNode[] {
     if (!this.outsideFunctions) {
       this.outsideFunctions = new Map();
       const initialised = index.global.program.variables
         .map(({ declaration }) => declaration)
         .filter(({ init }) => init);
-      for (const code of [...initialised, ...request.unit.declarations.filter(({ kind }) => kind === 'unparsed')])
+      for (const code of [...initialised, ...index.unparsed])
         for (const mentioned of mentionsOf(code)) appendTo(this.outsideFunctions, mentioned, code);
     }
     return [
@@ -150,12 +150,13 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
     : undefined;
   if (shared) return shared;
   const value = globals.once(entity, () => lastingValue(m, entity, type));
-  if (typeof value !== 'string') return value;
+  const marked = (read: Value): Value => (entity.declaration.specifiers.has('constexpr') ? asConstant(read) : read);
+  if (typeof value !== 'string') return marked(value);
   const name = lastName(entity.declaration.name);
   const origin = () => lost(name, `\`${name}\` ${value}`);
   if (!isTracked(entity)) return m.unknown(origin(), type);
   const epoch = isConstant(entity.declaration) ? '' : m.state.globalEpoch;
-  return valueOfUnknown(m.namedTerm(`global ${serialOf(entity)} ${epoch}`, type, origin), type);
+  return marked(valueOfUnknown(m.namedTerm(`global ${serialOf(entity)} ${epoch}`, type, origin), type));
 }
 
 /** A static local, which is a global that only its function can name. */

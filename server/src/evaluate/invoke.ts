@@ -1,5 +1,6 @@
 import { resolveType } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
+import { hasUnknownBase } from '../semantics/records';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, UNKNOWN, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration } from '../syntax/ast';
@@ -7,6 +8,7 @@ import type { TokenRange } from '../syntax/token';
 import { escapeAliases } from './aliases';
 import { runFunction } from './bodies';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from './budgets';
+import { escape } from './forgetting';
 import { type Machine, type Outcome } from './machine';
 import { bindArguments, type Binding } from './parameters';
 import { isSmall } from './relevance';
@@ -84,6 +86,8 @@ export function invoke(
     return hasSpecifier(entity, 'noreturn') ? m.endPath() : result;
   };
   if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, 'missed');
+  // A base that is out of sight may call any override, also from what looks like a free function.
+  if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
   const { calls, index, relevance } = m.session;
   const launches = index.launches(body);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);

@@ -83,6 +83,8 @@ export class KernelWatcher {
   dynamicUse: { readonly array: SharedArray; readonly node: Expression } | undefined;
   /** The run passed over a loop, or some of its iterations. */
   skippedLoop = false;
+  /** The run met code that may keep threads from what follows, so nothing later is certain. */
+  lostTrack = false;
   private watching = true;
 
   constructor(
@@ -155,7 +157,7 @@ export class KernelWatcher {
   }
 
   accessed(m: Machine, array: Value, index: Int | undefined, node: Expression): void {
-    if (!this.watching || array.kind !== 'opaque' || !array.shared) return;
+    if (!this.watching || this.lostTrack || array.kind !== 'opaque' || !array.shared) return;
     const { assumptions, facts } = m.state;
     if (array.shared.dynamic) {
       // A flag that the host passes may well be off whenever it gives no bytes.
@@ -297,7 +299,7 @@ function bindingsFor(m: Machine, instance: FunctionInstance, args: readonly Valu
   });
 }
 
-/** Runs the kernel for one launch. `complete` is false if the run was cut short. */
+/** Runs the kernel for one launch. `complete` is false if the run was cut short or lost track. */
 export function watchKernel(
   m: Machine,
   instance: FunctionInstance,
@@ -315,7 +317,7 @@ export function watchKernel(
       m.unjournaled(() => runFunction(m, instance, body, undefined, bindings, undefined, undefined));
     });
     m.kernel = undefined;
-    return true;
+    return !watcher.lostTrack;
   };
   return { watcher, complete: m.within(KERNEL_STEPS, run, () => false) };
 }

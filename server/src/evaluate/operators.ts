@@ -78,6 +78,7 @@ export function applyBinary(
   if ((operator === '<<' || operator === '>>') && a.kind !== 'int') {
     if (operator === '>>' && right.place && !right.place.constant)
       clobber(m, right.place, 'is read from a stream', 'data');
+    if (b.kind === 'function') escape(m, b);
     return m.unknown(originFrom(tracesOf(a), 'a stream is not followed'), UNKNOWN, [...tracesOf(a), ...tracesOf(b)]);
   }
   if (isPointer(a) || isPointer(b)) return applyToPointers(m, operator, a, b);

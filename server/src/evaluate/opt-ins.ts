@@ -2,12 +2,13 @@ import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
-import type { Declaration, Expression } from '../syntax/ast';
+import type { Expression } from '../syntax/ast';
 import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';
 import type { Observation } from './launches';
 import type { Session } from './session';
 import { argumentOf, visibleSpelling } from './sizes';
+import type { Definition } from './unit-index';
 import type { Int } from './values';
 
 /** A call that sets an attribute of a kernel. */
@@ -36,14 +37,24 @@ function fromRequest({ bytes, node }: OptInRequest): OptIn {
     : { kind: 'set', bytes, argument: argumentOf([node]), spelling: visibleSpelling(node) };
 }
 
+/** Nothing in the unit calls it, so another file gets its result. */
+const mayReturnKernel = ({ coverage, slicer }: Session, { declaration }: Definition): boolean =>
+  !coverage.entered.has(declaration) &&
+  declaration.result !== undefined &&
+  slicer.shapes.of(declaration.result) !== 'number';
+
 export class OptIns {
   readonly requests: OptInRequest[] = [];
-  private unparsed: readonly Declaration[] | undefined;
   private readonly verdicts = new Map<string, OptIn>();
 
   /** Why code that was not run may set an attribute of the kernel. */
-  private unseenSetter({ coverage, index, request }: Session, name: string): string | undefined {
-    if (coverage.escapedFunctions.has(name)) return `\`${name}\` is handed to code that is not followed`;
+  private unseenSetter(session: Session, name: string): string | undefined {
+    const { coverage, index, request } = session;
+    const isHandedOut =
+      coverage.escapedFunctions.has(name) ||
+      index.unparsed.some((code) => mentionsOf(code).has(name)) ||
+      index.mentioning(name).some((definition) => mayReturnKernel(session, definition));
+    if (isHandedOut) return `\`${name}\` is handed to code that is not followed`;
     const setters = index.namesReaching(ATTRIBUTE_SETTERS);
     const mayRun = index
       .mentioning(name)
@@ -51,11 +62,7 @@ export class OptIns {
         ({ declaration, body }) =>
           !coverage.entered.has(declaration) && body.tokens[body.from]?.file !== request.unit.main,
       );
-    const skipped = [
-      ...mayRun.map(({ body }) => body),
-      ...coverage.lostCode,
-      ...(this.unparsed ??= request.unit.declarations.filter(({ kind }) => kind === 'unparsed')),
-    ];
+    const skipped = [...mayRun.map(({ body }) => body), ...coverage.lostCode];
     if (
       skipped.some((code) => mentionsOf(code).has(name) && [...setters].some((setter) => mentionsOf(code).has(setter)))
     )

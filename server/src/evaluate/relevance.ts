@@ -15,6 +15,7 @@ const SMALL_BODY_TOKENS = 24;
 export const STOPS: ReadonlySet<string> = new Set([
   ...['exit', '_exit', '_Exit', 'quick_exit', 'abort', 'terminate'].flatMap((name) => [name, `std::${name}`]),
   'throw',
+  'MPI_Abort',
   '__assert_fail',
   '__builtin_trap',
 ]);

@@ -8,7 +8,7 @@ import { runIf, runSwitch, runTry } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
 import { forgetEscaped, forgetHeap, forgetShared } from './forgetting';
-import { afterGivingUp, forgetWrites } from './give-up';
+import { afterGivingUp, forgetWrites, mayHideJump } from './give-up';
 import { convert } from './initialise';
 import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
@@ -116,6 +116,7 @@ export function runStatement(m: Machine, statement: Statement, scope: Scope, sta
   m.step();
   const gap = m.frame?.slice?.gaps.get(statement);
   if (gap) return passGap(m, gap, scope, states);
+  if (m.kernel && mayHideJump(statement, scope)) m.kernel.lostTrack = true;
   m.nesting++;
   const after = m.within(
     Infinity,

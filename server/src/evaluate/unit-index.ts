@@ -44,6 +44,11 @@ export function methodsOf(type: Type): FunctionEntity[] {
   });
 }
 
+const unparsedAmong = (declarations: readonly Declaration[]): Declaration[] =>
+  declarations.flatMap((one) =>
+    one.kind === 'namespace' ? unparsedAmong(one.declarations) : one.kind === 'unparsed' ? one : [],
+  );
+
 export const defines = (entity: FunctionEntity, declaration: FunctionDeclaration): boolean =>
   entity.declaration === declaration || entity.specialisations.includes(declaration);
 
@@ -52,6 +57,8 @@ export class UnitIndex {
   readonly definitions: Definition[] = [];
   /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
   readonly launching: ReadonlySet<string>;
+  /** What stands among the declarations and is none, such as `REGISTER(thing);`. */
+  readonly unparsed: readonly Declaration[];
   readonly noReturnNames = new Set<string>();
   private readonly reach: LaunchReach;
   private readonly mentioners = new Map<string, Definition[]>();
@@ -79,6 +86,7 @@ export class UnitIndex {
         this.addMembers(declaration.members ?? [], record, declaration);
       this.addMembers(record.outOfLine, record, record.declaration);
     }
+    this.unparsed = unparsedAmong(declarations);
     this.reach = new LaunchReach(this, declarations, [...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]);
     this.launching = this.reach.names;
   }

@@ -1,14 +1,24 @@
 import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
+import { resolveArguments } from '../semantics/lookup';
 import { fieldsOf } from '../semantics/records';
+import type { Scope } from '../semantics/scope';
 import { isConstType } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
-import type { FunctionDeclaration, TypeSyntax } from '../syntax/ast';
+import type { FunctionDeclaration, NamePart, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import { callClosure } from './closures';
 import { withDoubt } from './conditions';
-import { clobber, escape, escapeCaptures, escapeContents, forgetHeap, forgetShared } from './forgetting';
+import {
+  clobber,
+  escape,
+  escapeCaptures,
+  escapeContents,
+  escapeFunctionsAmong,
+  forgetHeap,
+  forgetShared,
+} from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './signature';
@@ -74,6 +84,11 @@ const leadsToConst = (type: TypeSyntax | undefined, kinds: readonly TypeSyntax['
   const plain = type?.kind === 'const-type' ? type.inner : type;
   return plain && kinds.includes(plain.kind) && 'inner' in plain ? isConstType(plain.inner) : undefined;
 };
+
+/** A template that is out of sight may do anything with a function among its arguments. */
+export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], scope: Scope): void {
+  for (const { args } of parts) if (args) escapeFunctionsAmong(m, resolveArguments(args, scope));
+}
 
 /** Unseen code may call a closure any number of times, none included. */
 export function runCallback(m: Machine, closure: Closure): void {

@@ -1,6 +1,6 @@
 import { memoised } from '../common/collections';
 import { takesByValue } from '../models/signatures';
-import { isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { argumentsOf, isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Expression, FunctionDeclaration, Initializer, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
@@ -43,11 +43,6 @@ export function isMutableReference(written: TypeSyntax | undefined, index: UnitI
 function parameterWrites({ parameters }: FunctionDeclaration, position: number, index: UnitIndex): boolean {
   const last = parameters.at(-1);
   return isMutableReference((parameters[position] ?? (last?.pack ? last : undefined))?.type, index);
-}
-
-function argumentsOf(init: Initializer | undefined): readonly Expression[] {
-  if (init?.kind !== 'value') return init?.args ?? [];
-  return init.value.kind === 'braces' ? init.value.items.map(({ value }) => value) : [init.value];
 }
 
 /** Of `T x(…)` and `T{…}`, what a constructor or a member takes by reference. */

@@ -202,7 +202,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ...named('forward as_const __builtin_expect', identity),
   ...named('size __length', length),
   ...named(
-    'exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap __builtin_unreachable __assert_fail',
+    'exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap __builtin_unreachable __assert_fail MPI_Abort',
     stop,
   ),
   // The prelude's own.

@@ -1,5 +1,5 @@
 import { memoised } from '../common/collections';
-import type { Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
+import type { Expression, Initializer, Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
 export const lastName = ({ parts }: Name): string => parts[parts.length - 1]?.name ?? '';
@@ -22,6 +22,11 @@ export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax
 
 export function isConstType(type: TypeSyntax): boolean {
   return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));
+}
+
+export function argumentsOf(init: Initializer | undefined): readonly Expression[] {
+  if (init?.kind !== 'value') return init?.args ?? [];
+  return init.value.kind === 'braces' ? init.value.items.map(({ value }) => value) : [init.value];
 }
 
 /**

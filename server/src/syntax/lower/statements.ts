@@ -143,6 +143,15 @@ export function lowerSimple(cx: Context, from: number, end: number, to = end): S
   if (ASM_WORDS.has(text)) return unparsed(cx, from, to);
   if (isDeclaration(cx, from, end)) return lowerDeclarationStatement(cx, from, end, to);
   const expression = tryExpression(cx, from, end);
+  // `FAIL;` can do all that `FAIL();` can.
+  if (expression && end === from + 1 && isUnseenMacro(cx, from))
+    return {
+      kind: 'expression',
+      tokens,
+      from,
+      to,
+      expression: { kind: 'call', tokens, from, to: end, callee: expression, args: [] },
+    };
   return expression && { kind: 'expression', tokens, from, to, expression };
 }
 
