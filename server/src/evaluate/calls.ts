@@ -6,7 +6,7 @@ import { basesOf } from '../semantics/records';
 import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
-import { associatedNamespaces, declaredBefore, lookUpMember } from '../semantics/visibility';
+import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../semantics/visibility';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
@@ -40,13 +40,11 @@ export function withAssociated(
   scope: Scope,
 ): Entity | undefined {
   if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
-  let functions = declared;
+  let functions: Entity | undefined = declared;
   for (const home of new Set(args.flatMap(({ value }) => associatedNamespaces(value.type)))) {
     const found = lookUpMember(part.name, home);
-    const isNew = found?.kind === 'functions' && found.overloads.some((one) => !functions?.overloads.includes(one));
-    const entity = isNew ? applyArguments(found, part, scope) : undefined;
-    if (entity?.kind === 'functions')
-      functions = { ...entity, overloads: [...new Set([...(functions?.overloads ?? []), ...entity.overloads])] };
+    if (found?.kind === 'functions' && found.overloads.some((one) => !declared?.overloads.includes(one)))
+      functions = joined(functions, applyArguments(found, part, scope));
   }
   return functions;
 }

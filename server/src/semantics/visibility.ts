@@ -9,7 +9,7 @@ import { lastName } from './syntax-queries';
 import { flattened, innermost, type RecordType, type Type } from './types';
 
 /** Functions add up; anything else that is found first stands. */
-function joined(first: Entity | undefined, second: Entity | undefined): Entity | undefined {
+export function joined(first: Entity | undefined, second: Entity | undefined): Entity | undefined {
   if (first?.kind !== 'functions' || second?.kind !== 'functions') return first ?? second;
   return { ...first, overloads: [...new Set([...first.overloads, ...second.overloads])] };
 }
