@@ -182,4 +182,36 @@ describe('globals and static locals', () => {
       k<<<copied, byMember, byCapture>>>(); // => 128, ~64, ~64
     }`,
   );
+
+  const HANDED_OUT = {
+    'a member array that decays': [
+      'static struct { int a[2]; } t = {{2048, 1}}; void other() { memset(t.a, 1, 8); }',
+      't.a[0]',
+    ],
+    'a row of a table': ['static int t[2][2] = {{2048, 1}}; int *other() { return t[0]; }', 't[0][0]'],
+    'a view': ['static std::vector<int> t = {2048}; void other() { std::span<int> s = t; s[0] = 1; }', 't[0]'],
+    'a table of references': [
+      'static int t = 2048; struct Option { const char *name; int &value; }; Option all[] = {{"t", t}};',
+      't',
+    ],
+    "a member's initialiser": ['static int t = 2048; struct Tuner { int &threads = t; };', 't'],
+    'an operator': [
+      'struct C { int n; void operator<<(int v) { n = v; } }; static C t{2048}; void other() { t << 1; }',
+      't.n',
+    ],
+    'a mutable member': ['struct C { mutable int n; void tune() const; }; static const C t{2048};', 't.n'],
+  };
+  for (const [way, [code, size]] of Object.entries(HANDED_OUT))
+    evaluates(
+      `forgets a global that may be written through ${way}`,
+      `${code}\nvoid run() { k<<<1, ${size}>>>(); } // => 1, ?`,
+    );
+
+  evaluates(
+    'keeps a global whose parts are only read',
+    `
+    struct Plan { int sizes[2]; dim3 block; }; static Plan plan = {{2048, 1}, dim3(4)};
+    int other() { Plan copy = plan; int sum = 0; for (int n : plan.sizes) sum += n; return plan.sizes[1] * plan.block.x + sum; }
+    void run() { k<<<plan.block, plan.sizes[0]>>>(); } // => 4, 2048 ! block-threads block-dim`,
+  );
 });

@@ -17,9 +17,6 @@ const contains = (outer: TokenRange, inner: TokenRange): boolean =>
 /** A macro may repeat its argument, and with it a launch, which is still one launch to the user. */
 const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
 
-const membersOf = (declaration: Declaration): readonly Declaration[] =>
-  declaration.kind === 'record' ? (declaration.members ?? []).flatMap((member) => [member, ...membersOf(member)]) : [];
-
 const mayRunCode = (type: TypeSyntax, init: Initializer): boolean =>
   init.kind === 'arguments' ||
   init.value.kind === 'call' ||
@@ -33,11 +30,8 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const entries = new Entries(session);
   const loose = looseOwners(request.unit.declarations);
   // What initialises a global runs before `main`, unseen.
-  const fields = index.global.program.records.flatMap(({ declaration, outOfLine }) =>
-    [declaration, ...outOfLine].flatMap(membersOf),
-  );
-  for (const declaration of [...index.global.program.variables.map((entity) => entity.declaration), ...fields]) {
-    if (declaration.kind !== 'variable' || !declaration.init || loose.includes(declaration)) continue;
+  for (const declaration of index.initialised) {
+    if (!declaration.init || loose.includes(declaration)) continue;
     if (index.launches(declaration)) coverage.lose(declaration);
     if (mayRunCode(declaration.type, declaration.init))
       for (const name of mentionsOf(declaration)) coverage.functionEscaped(name);

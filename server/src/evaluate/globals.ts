@@ -1,6 +1,7 @@
 import { appendTo, memoised, serialOf } from '../common/collections';
 import { describeLibraryCall } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
+import { hasMutableField } from '../semantics/records';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
 import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
 import { INT, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
@@ -11,10 +12,10 @@ import type { TokenRange } from '../syntax/token';
 import { toInt } from './arithmetic';
 import { HELPER_STEPS } from './budgets';
 import { evaluate } from './expressions';
+import { isHandedOutIn } from './handed-out';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
 import { asConstant, constant, labelled, type Value, valueOfUnknown } from './values';
-import { decaysIn } from './writes';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
 const INITIALISER_NESTING = 8;
@@ -67,10 +68,7 @@ export class Globals {
   private usersOf({ session: { index } }: Machine, name: string): SyntaxNode[] {
     if (!this.outsideFunctions) {
       this.outsideFunctions = new Map();
-      const initialised = index.global.program.variables
-        .map(({ declaration }) => declaration)
-        .filter(({ init }) => init);
-      for (const code of [...initialised, ...index.unparsed])
+      for (const code of [...index.initialised, ...index.unparsed])
         for (const mentioned of mentionsOf(code)) appendTo(this.outsideFunctions, mentioned, code);
     }
     return [
@@ -79,9 +77,11 @@ export class Globals {
     ];
   }
 
-  isWritten(m: Machine, name: string, isArray: boolean): boolean {
+  isWritten(m: Machine, name: string, type: Type): boolean {
+    const { index } = m.session;
+    const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.hasReferenceField;
     return this.usersOf(m, name).some(
-      (user) => m.session.writesOf(user).has(name) || (isArray && decaysIn(user, name)),
+      (user) => m.session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index)),
     );
   }
 
@@ -123,8 +123,8 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   if (!fixed && !isTracked(entity)) return 'can change at any time';
   if (!fixed && !declaration.init && (type.kind !== 'record' || type.name !== 'dim3'))
     return 'is a global that is set at run time';
-  if (!fixed && m.session.globals.isWritten(m, name, type.kind === 'array'))
-    return 'is assigned elsewhere in the program';
+  if (type.kind === 'record' && hasMutableField(type)) return 'has a mutable member';
+  if (!fixed && m.session.globals.isWritten(m, name, type)) return 'is assigned elsewhere in the program';
   const value = evaluateAlone(m, () => labelled(initialValue(m, declaration, type, scope), labelOf(declaration)));
   if (!value) return 'is computed at run time';
   if (fixed || !external) return value;

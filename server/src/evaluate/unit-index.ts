@@ -2,7 +2,7 @@ import { appendTo } from '../common/collections';
 import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { genericRecord } from '../semantics/records';
 import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
-import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { isConstant, isOnDevice } from './globals';
@@ -59,6 +59,10 @@ export class UnitIndex {
   readonly launching: ReadonlySet<string>;
   /** What stands among the declarations and is none, such as `REGISTER(thing);`. */
   readonly unparsed: readonly Declaration[];
+  /** The globals and the members that have an initialiser. */
+  readonly initialised: VariableDeclaration[] = [];
+  /** Some class has a member that is a mutable reference, which a braced list may bind. */
+  hasReferenceField = false;
   readonly noReturnNames = new Set<string>();
   private readonly reach: LaunchReach;
   private readonly mentioners = new Map<string, Definition[]>();
@@ -76,8 +80,10 @@ export class UnitIndex {
     readonly global: Scope,
     declarations: readonly Declaration[],
   ) {
-    for (const { declaration } of global.program.variables)
+    for (const { declaration } of global.program.variables) {
       appendTo(this.globals, lastName(declaration.name), declaration);
+      if (declaration.init) this.initialised.push(declaration);
+    }
     for (const entity of global.program.functions)
       for (const declaration of [entity.declaration, ...entity.specialisations])
         this.add(declaration, undefined, () => entity);
@@ -100,12 +106,19 @@ export class UnitIndex {
     for (const member of members) {
       if (member.kind === 'record')
         this.addMembers(member.members ?? [], record, outermost, member.name ? member : owner);
-      if (member.kind === 'variable') appendTo(this.fields, lastName(member.name), member.type);
+      if (member.kind === 'variable') this.addField(member);
       if (member.kind === 'function')
         this.add(member, owner, () =>
           methodsOf(genericRecord(record, outermost)).find((method) => defines(method, member)),
         );
     }
+  }
+
+  private addField(field: VariableDeclaration): void {
+    const { name, type, init } = field;
+    appendTo(this.fields, lastName(name), type);
+    if (init) this.initialised.push(field);
+    this.hasReferenceField ||= type.kind === 'reference-type' && !isConstType(type.inner);
   }
 
   private add(

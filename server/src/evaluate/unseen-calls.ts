@@ -1,7 +1,7 @@
 import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
 import { resolveArguments } from '../semantics/lookup';
-import { fieldsOf } from '../semantics/records';
+import { hasMutableField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { isConstType } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
@@ -155,9 +155,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   const isConstMethod = candidates?.length
     ? candidates.every(({ specifiers }) => specifiers.has('const'))
     : library?.keepsObject;
-  const hasMutable =
-    receiver?.type.kind === 'record' &&
-    fieldsOf(receiver.type).some(({ declaration }) => declaration.specifiers.has('mutable'));
+  const hasMutable = receiver?.type.kind === 'record' && hasMutableField(receiver.type);
   if (self && object && (hasMutable || (!object.constant && !isConstMethod)) && object.root.kind !== 'heap') {
     clobber(m, object, writer, receiver && originOfValue(receiver).source === 'data' ? 'data' : 'lost');
     if (receiver?.kind === 'aggregate') escape(m, self);

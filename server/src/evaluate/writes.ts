@@ -127,12 +127,3 @@ export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
   }
   return names;
 }
-
-/** Whether an array is used other than by its elements, which hands out a pointer to them. */
-export function decaysIn(root: SyntaxNode, array: string): boolean {
-  const nodes = descendantsOf(root);
-  const harmless = new Set<SyntaxNode>(
-    nodes.flatMap((node) => (node.kind === 'index' ? [node.object] : node.kind === 'range-loop' ? [node.range] : [])),
-  );
-  return nodes.some((node) => node.kind === 'name' && lastName(node) === array && !harmless.has(node));
-}

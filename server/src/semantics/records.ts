@@ -147,6 +147,9 @@ export function fieldsOf(type: RecordType): FieldEntity[] {
   return [...basesOf(type).flatMap((base) => (base.kind === 'record' ? fieldsOf(base) : [])), ...ownFields(type)];
 }
 
+export const hasMutableField = (type: RecordType): boolean =>
+  fieldsOf(type).some(({ declaration }) => declaration.specifiers.has('mutable'));
+
 export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
   const member = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
   return member?.kind === 'field' ? member : undefined;
