@@ -142,4 +142,16 @@ describe('templates', () => {
     template <Mode M, class B = Base<M == Mode::Fast ? 8 : 2>> struct Traits : B { static constexpr int kThreads = B::kWarps * 32; };
     int main() { k<<<Traits<Mode::Exact>::kWarps, Traits<Mode::Fast>::kThreads>>>(); } // => 2, 256`,
   );
+
+  evaluates(
+    "deduces from the name of a method's own class template",
+    `
+    template <int N> struct Tile {
+      Tile() {}
+      template <int M> int with(const Tile<M> &) const { return N * M; }
+    };
+    template <int N> struct Plain { template <int M> int with(Plain<M>) const; };
+    template <int N> template <int M> int Plain<N>::with(Plain<M>) const { return N * M; }
+    int main() { Tile<4> a; Tile<8> b; k<<<a.with(b), Plain<2>().with(Plain<32>())>>>(); } // => 32, 64`,
+  );
 });

@@ -67,11 +67,14 @@ function memberOf(owner: Entity, name: string): Entity | undefined {
   return lookUpMember(name, type.members) ?? (lacksIt ? INVALID : undefined);
 }
 
+/** Inside a class template, its own name also stands for the template. */
+export const asTemplate = (entity: Entity): Entity =>
+  (entity.kind === 'type' && entity.type.kind === 'record' && entity.type.template?.entity) || entity;
+
 export function applyArguments(found: Entity, part: NamePart, scope: Scope): Entity | undefined {
   let entity = found.kind === 'argument' && found.value.kind === 'entity' ? found.value.entity : found;
   if (!part.args) return entity;
-  if (entity.kind === 'type' && entity.type.kind === 'record' && entity.type.template)
-    entity = entity.type.template.entity;
+  entity = asTemplate(entity);
   const args = resolveArguments(part.args, scope);
   switch (entity.kind) {
     case 'functions':

@@ -1,6 +1,6 @@
 import type { TemplateArgument, TemplateParameter, TypeSyntax } from '../syntax/ast';
 import { templateAsArgument } from './identity';
-import { resolveArgument, resolveName, resolveType } from './lookup';
+import { asTemplate, constructed, resolveArgument, resolveName, resolveType } from './lookup';
 import { familyOf } from './records';
 import type { Scope } from './scope';
 import { isTypeSyntax, plainName } from './syntax-queries';
@@ -132,10 +132,11 @@ function deduceArgument(
   const last = pattern.parts.at(-1);
   if (!last?.args) return record(plainName(pattern), actual, deductions);
   if (actual.kind !== 'type' || actual.type.kind === 'unknown') return true;
-  const template = resolveName(
+  const named = resolveName(
     { ...pattern, parts: [...pattern.parts.slice(0, -1), { ...last, args: undefined }] },
     scope,
   );
+  const template = named && asTemplate(constructed(named) ?? named);
   if (template?.kind !== 'record') return true;
   // The prelude's classes have other parameters than the library's, so a pack would get the wrong length.
   if (template.scope.parent?.kind === 'prelude' && template.scope.name && last.args.some(({ kind }) => kind === 'pack'))
