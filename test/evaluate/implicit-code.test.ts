@@ -166,4 +166,12 @@ describe('code that no call spells out', () => {
     struct Swapped { int a, b; template <int I> int get() const { return I ? a : b; } };
     int main() { auto [first, second] = Swapped{2048, 64}; k<<<1, int(first)>>>(); } // => 1, ?`,
   );
+
+  evaluates(
+    'chains no implicit conversions, which could go round',
+    `
+    struct A; struct B { B(const A &a) {} }; struct A { int n = 4; A(const B &b) {} };
+    struct Side { int n; Side(int v) : n(v) {} }; struct Tile { int n; Tile(Side side) : n(side.n * 2) {} };
+    int main() { A a = 5; Tile tile(32); k<<<a.n, tile.n>>>(); } // => ?, 64`,
+  );
 });

@@ -1,5 +1,5 @@
 import { shownName } from '../semantics/identity';
-import { hasSpecifier, resolveOverload } from '../semantics/overloads';
+import { type FunctionInstance, hasSpecifier, parameterTypes, resolveOverload } from '../semantics/overloads';
 import {
   basesOf,
   derivesFrom,
@@ -11,7 +11,15 @@ import {
 } from '../semantics/records';
 import type { FieldEntity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
-import { pointerTo, type RecordType, sameType, type Type, UNKNOWN, UNSIGNED } from '../semantics/types';
+import {
+  pointerTo,
+  type RecordType,
+  sameType,
+  type Type,
+  UNKNOWN,
+  UNSIGNED,
+  withoutReference,
+} from '../semantics/types';
 import type { Expression, Initializer } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
@@ -78,6 +86,14 @@ function sizedContainer(m: Machine, type: RecordType, elements: Type, { operand,
   return { kind: 'aggregate', type, parts: new Map([[ITEMS, items]]), rest: 'zero' };
 }
 
+/** One implicit conversion never leads to a second, which could lead back to the first. */
+function convertsAgain(instance: FunctionInstance, source: Passed | undefined): boolean {
+  const wanted = withoutReference(parameterTypes(instance)[0] ?? UNKNOWN);
+  const given = source?.value;
+  if (wanted.kind !== 'record' || !given || given.kind === 'list') return false;
+  return given.type.kind !== 'record' || !derivesFrom(given.type, wanted);
+}
+
 /** Runs the constructor that takes these arguments on an object in its place. False if none is seen to. */
 function runConstructor(
   m: Machine,
@@ -89,6 +105,8 @@ function runConstructor(
 ): boolean {
   const resolution = constructors && resolveOverload(constructors, argumentTypes(args));
   if (resolution?.kind !== 'chosen' || !resolution.instance.declaration.body) return false;
+  const isImplicit = constructors !== constructorsOf(type);
+  if (isImplicit && convertsAgain(resolution.instance, args[0])) return false;
   invoke(m, resolution.instance, args, addressOf({ ...place, constant: false }, type), node);
   return true;
 }
