@@ -223,4 +223,18 @@ describe("what the kernel's body shows", () => {
       b<<<4, 256>>>(p, 1000); // => 4, 256 ! shared-index
     }`,
   );
+
+  evaluates(
+    'takes a member array in dynamic shared memory for used only once it is indexed',
+    `
+    struct Storage { int count; float rows[32]; };
+    __global__ void a(int n) { extern __shared__ char bytes[]; float *rows = ((Storage *)bytes)->rows; if (n > 1) rows[0] = 1; }
+    __global__ void b() { extern __shared__ char bytes[]; ((Storage *)bytes)->rows[threadIdx.x] = 1; }
+    __global__ void c() { extern __shared__ char bytes[]; ((Storage *)bytes)->count = 1; }
+    void run() {
+      a<<<1, 32>>>(1); // => 1, 32
+      b<<<1, 32>>>(); // => 1, 32 ! missing-shared-size
+      c<<<1, 32>>>(); // => 1, 32 ! missing-shared-size
+    }`,
+  );
 });

@@ -1,7 +1,7 @@
 import { serialOf } from '../common/collections';
 import { applyArguments, resolveName } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
-import { fieldsOf, typeOfField } from '../semantics/records';
+import { fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
 import { isConstType, lastName } from '../semantics/syntax-queries';
 import { LONG, type TemplateValue, type Type, UNKNOWN, withoutReference } from '../semantics/types';
@@ -29,6 +29,8 @@ import {
   valueOfUnknown,
 } from './values';
 
+type Member = Extract<Expression, { kind: 'member' }>;
+
 /** The place that an expression names; for a value that has none, a temporary. */
 export function locate(m: Machine, expression: Expression, scope: Scope): Place {
   m.step();
@@ -50,15 +52,8 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
   switch (expression.kind) {
     case 'name':
       return placeOfEntity(m, resolveName(expression, scope), expression);
-    case 'member': {
-      const object = objectOf(m, expression, scope);
-      const type = staticTypeAt(m, object);
-      const { name } = expression.member;
-      const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
-      const member = found && applyArguments(found, expression.member, scope);
-      if (member?.kind === 'field') return fieldPlace(m, object, member);
-      return member ? placeOfEntity(m, member, expression) : partPlace(object, name);
-    }
+    case 'member':
+      return memberPlace(m, expression, scope);
     case 'index':
       return elementPlace(m, expression, scope);
     case 'unary': {
@@ -85,13 +80,43 @@ function mayHoldNothing(pointer: Type): boolean {
 const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, node: Expression, scope: Scope): Value =>
   callMethod(m, place ?? placeOfValue(value), { name, args: undefined }, [], node, scope);
 
-export function objectOf(m: Machine, { object, arrow }: Extract<Expression, { kind: 'member' }>, scope: Scope): Place {
-  if (!arrow) return locate(m, object, scope);
+function pointerBefore(m: Machine, { object }: Member, scope: Scope): Value {
   const operand = pass(m, object, scope);
-  const pointer =
-    operand.value.type.kind === 'record' ? applyOwnOperator(m, 'operator->', operand, object, scope) : decay(operand);
+  return operand.value.type.kind === 'record'
+    ? applyOwnOperator(m, 'operator->', operand, object, scope)
+    : decay(operand);
+}
+
+function objectAt(m: Machine, pointer: Value, { object }: Member): Place {
   m.kernel?.accessed(m, pointer, undefined, object);
   return pointee(m, pointer);
+}
+
+export const objectOf = (m: Machine, expression: Member, scope: Scope): Place =>
+  expression.arrow ? objectAt(m, pointerBefore(m, expression, scope), expression) : locate(m, expression.object, scope);
+
+/** `shared->array` is only an address, so it is used once it is indexed. Nor is a member of an unknown type a use. */
+function addressInShared(m: Machine, pointer: Value, name: string): Place | undefined {
+  if (pointer.kind !== 'opaque' || !pointer.shared || pointer.type.kind !== 'pointer') return undefined;
+  const field = fieldNamed(pointer.type.inner, name);
+  const type = field ? typeOfField(field) : UNKNOWN;
+  if (type.kind === 'unknown') return partPlace(pointee(m, pointer), name);
+  if (type.kind !== 'array') return undefined;
+  const term = m.derivedTerm(pointer.term, name, UNKNOWN, '');
+  return placeOfValue({ ...pointer, type: { ...type, length: undefined }, term });
+}
+
+function memberPlace(m: Machine, expression: Member, scope: Scope): Place {
+  const { name } = expression.member;
+  const pointer = expression.arrow ? pointerBefore(m, expression, scope) : undefined;
+  const address = pointer && addressInShared(m, pointer, name);
+  if (address) return address;
+  const object = pointer ? objectAt(m, pointer, expression) : locate(m, expression.object, scope);
+  const type = staticTypeAt(m, object);
+  const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
+  const member = found && applyArguments(found, expression.member, scope);
+  if (member?.kind === 'field') return fieldPlace(m, object, member);
+  return member ? placeOfEntity(m, member, expression) : partPlace(object, name);
 }
 
 /** A const member's default, for an object that was not seen being made, if no constructor gives it another value. */
