@@ -1,3 +1,4 @@
+import { groupBy } from '../common/collections';
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsOf } from '../semantics/syntax-queries';
@@ -29,6 +30,15 @@ export interface OptInAttempt {
   survived: boolean;
 }
 
+/** Those for the kernels of one name. */
+interface Requests {
+  readonly byKey: ReadonlyMap<string, readonly OptInRequest[]>;
+  /** One is for an instantiation that is not known. */
+  readonly vague: boolean;
+}
+
+const NO_REQUESTS: Requests = { byKey: new Map(), vague: false };
+
 const unknown = (why: string): OptIn => ({ kind: 'unknown', why });
 
 function fromRequest({ bytes, node }: OptInRequest): OptIn {
@@ -45,6 +55,8 @@ const mayReturnKernel = ({ coverage, slicer }: Session, { declaration }: Definit
 
 export class OptIns {
   readonly requests: OptInRequest[] = [];
+  private byName: ReadonlyMap<string, Requests> | undefined;
+  private readonly unseenSetters = new Map<string, string | undefined>();
   private readonly verdicts = new Map<string, OptIn>();
 
   /** Why code that was not run may set an attribute of the kernel. */
@@ -70,20 +82,35 @@ export class OptIns {
     return request.otherFiles.maySetAttributeOf(name) ? 'another file may set it' : undefined;
   }
 
+  private unseenSetterOf(session: Session, name: string): string | undefined {
+    if (!this.unseenSetters.has(name)) this.unseenSetters.set(name, this.unseenSetter(session, name));
+    return this.unseenSetters.get(name);
+  }
+
+  /** Sorted once, since thousands of instantiations may each ask among thousands of requests. */
+  private requestsFor(attribute: OptInRequest['attribute'], name: string | undefined): Requests {
+    this.byName ??= new Map(
+      [...groupBy(this.requests, (request) => `${request.attribute} ${request.name ?? ''}`)].map(
+        ([group, requests]) => {
+          const byKey = groupBy(requests, ({ instance }) => (instance ? keyOfKernel(instance) : '?'));
+          return [group, { byKey, vague: ![...byKey.keys()].every(isFullyKnown) }];
+        },
+      ),
+    );
+    return this.byName.get(`${attribute} ${name ?? ''}`) ?? NO_REQUESTS;
+  }
+
   private anywhere(session: Session, instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
     const name = lastName(instance.declaration.name);
     const key = keyOfKernel(instance);
-    const mayConcern = (request: OptInRequest): boolean => {
-      if (request.attribute !== attribute || (request.name ?? name) !== name) return false;
-      const theirs = request.instance && keyOfKernel(request.instance);
-      return !theirs || theirs === key || !isFullyKnown(theirs) || !isFullyKnown(key);
-    };
-    const requests = this.requests.filter(mayConcern);
-    if (requests.some((request) => !request.instance || !isFullyKnown(key) || keyOfKernel(request.instance) !== key))
-      return unknown('it is set for a kernel that is not known');
+    const unnamed = this.requestsFor(attribute, undefined);
+    const { byKey, vague } = this.requestsFor(attribute, name);
+    const isVague = unnamed.vague || vague || (!isFullyKnown(key) && byKey.size > 0);
+    if (isVague) return unknown('it is set for a kernel that is not known');
+    const requests = byKey.get(key) ?? [];
     const why =
       instance.declaration.body || requests.length > 0
-        ? this.unseenSetter(session, name)
+        ? this.unseenSetterOf(session, name)
         : 'the file that defines the kernel may set it';
     if (why) return unknown(why);
     const largest =
