@@ -58,4 +58,15 @@ describe('static shared memory', () => {
       '! shared-memory-opt-in',
     ),
   );
+
+  evaluates(
+    'gets through 3,000 else-if arms in a kernel',
+    `
+    __global__ void pick(float *p, int n) {
+      __shared__ float s[64];
+      ${Array.from({ length: 3000 }, (_, i) => `if (n == ${i}) return;`).join(' else ')}
+      p[0] = s[n];
+    }
+    void run(float *p, int n) { pick<<<1, 2048>>>(p, n); } // => 1, 2048 ! block-threads block-dim`,
+  );
 });

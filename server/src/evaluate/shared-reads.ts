@@ -33,13 +33,17 @@ export class SharedReads {
     this.unread = this.unread.filter((variable) => !isRead(variable));
   }
 
-  findIn(code: SyntaxNode, scope: Scope, state: State): void {
-    if (!this.mayBeIn(code)) return;
-    if (code.kind === 'name') {
-      const named = resolveName(code, scope);
-      this.count(({ entity }) => entity === named);
-    } else if (code.kind === 'unparsed') this.count(({ name }) => mentionsOf(code).has(name));
-    else for (const part of this.readParts(code, scope, state)) this.findIn(part, scope, state);
+  findIn(root: SyntaxNode, scope: Scope, state: State): void {
+    const pending = [root];
+    while (pending.length > 0) {
+      const code = pending.pop()!;
+      if (!this.mayBeIn(code)) continue;
+      if (code.kind === 'name') {
+        const named = resolveName(code, scope);
+        this.count(({ entity }) => entity === named);
+      } else if (code.kind === 'unparsed') this.count(({ name }) => mentionsOf(code).has(name));
+      else for (const part of this.readParts(code, scope, state)) pending.push(part);
+    }
   }
 
   private readParts(code: SyntaxNode, scope: Scope, state: State): readonly SyntaxNode[] {

@@ -115,21 +115,31 @@ class SharedWalk {
     statements.reduce((current, one) => (one ? this.visit(one, scope, current) : current), state);
   }
 
-  private visitIf({ init, condition, constexpr, then, otherwise }: Of<'if'>, scope: Scope, state: State): void {
-    this.reads.findIn(condition, scope, state);
-    const { yes, no } = init ? { yes: [state], no: [state] } : branch(this.m, condition, scope, [state]);
-    const arms = [...(yes.length > 0 ? [then] : []), ...(no.length > 0 ? [otherwise] : [])];
-    // Which side a template argument that is not known would keep, no one can say.
-    if (constexpr && arms.length > 1) {
-      this.doubt ??= 'an `if constexpr` in it is not decided';
-      this.jumped = arms.some((arm) => arm && mentionsOf(arm).has('return'));
-      return;
-    }
-    let goesOn = false;
-    for (const arm of arms) {
-      this.visitAll([arm], scope, state);
-      goesOn ||= !this.jumped;
+  /** Walks an `else if` chain in a loop, since it may be thousands of arms long. */
+  private visitIf(first: Of<'if'>, scope: Scope, state: State): void {
+    const reachesEnd = (arm: Statement | undefined): boolean => {
       this.jumped = false;
+      this.visitAll([arm], scope, state);
+      return !this.jumped;
+    };
+    let goesOn = false;
+    for (let statement = first; ;) {
+      const { init, condition, constexpr, then, otherwise } = statement;
+      this.reads.findIn(condition, scope, state);
+      const { yes, no } = init ? { yes: [state], no: [state] } : branch(this.m, condition, scope, [state]);
+      // Which side a template argument that is not known would keep, no one can say.
+      if (constexpr && yes.length > 0 && no.length > 0) {
+        this.doubt ??= 'an `if constexpr` in it is not decided';
+        goesOn ||= !mentionsOf(statement).has('return');
+        break;
+      }
+      if (yes.length > 0 && reachesEnd(then)) goesOn = true;
+      if (no.length === 0) break;
+      if (otherwise?.kind !== 'if') {
+        if (reachesEnd(otherwise)) goesOn = true;
+        break;
+      }
+      statement = otherwise;
     }
     this.jumped = !goesOn;
   }
