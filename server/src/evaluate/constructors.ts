@@ -10,7 +10,7 @@ import {
   virtualBasesOf,
 } from '../semantics/records';
 import type { FieldEntity, Functions, Scope } from '../semantics/scope';
-import { lastName } from '../semantics/syntax-queries';
+import { lastName, looksLikeMacro } from '../semantics/syntax-queries';
 import {
   pointerTo,
   type RecordType,
@@ -53,8 +53,7 @@ export const constructorsOf = (type: RecordType): Functions | undefined => {
 };
 
 /** Macros and enumerators, by their usual spelling, hold numbers rather than shapes. */
-const namesNumber = (node: Expression | undefined): boolean =>
-  node?.kind === 'name' && /^[A-Z][A-Z\d_]*$/.test(lastName(node));
+const namesNumber = (node: Expression | undefined): boolean => node?.kind === 'name' && looksLikeMacro(lastName(node));
 
 function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   const [first] = args;

@@ -1,5 +1,5 @@
 import type { Scope } from '../semantics/scope';
-import { mentionsOf } from '../semantics/syntax-queries';
+import { looksLikeMacro, mentionsOf } from '../semantics/syntax-queries';
 import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
 import type { Statement } from '../syntax/ast';
@@ -71,7 +71,7 @@ export function mayHideJump(statement: Statement, scope: Scope): boolean {
   const { text } = tokens[from]!;
   if (ASM_WORDS.has(text)) return tokens.slice(from, to).some((token) => ENDS_THREAD.test(token.text));
   if (statement.kind === 'unparsed') return true;
-  return statement.expression.kind === 'call' && /^[A-Z][A-Z\d_]+$/.test(text) && !lookUp(text, scope);
+  return statement.expression.kind === 'call' && looksLikeMacro(text) && !lookUp(text, scope);
 }
 
 export const afterGivingUp = (

@@ -1,4 +1,5 @@
 import { memoised } from '../common/collections';
+import { looksLikeMacro } from '../semantics/syntax-queries';
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
@@ -33,7 +34,7 @@ const testsOnlyConstants = ({ term }: Assumption): boolean =>
 
 /** By their spelling, they are settings of the build. */
 const testsOnlyMacros = (assumption: Assumption): boolean =>
-  unknownsOf(assumption).every(({ origin }) => origin.source === 'lost' && /^[A-Z][A-Z\d_]{2,}$/.test(origin.name));
+  unknownsOf(assumption).every(({ origin }) => origin.source === 'lost' && looksLikeMacro(origin.name));
 
 /** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
 function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {

@@ -10,6 +10,9 @@ export function plainName(name: Name): string | undefined {
   return name.parts.length === 1 && !name.global && !part?.args ? part?.name : undefined;
 }
 
+/** By its spelling, a name that nothing declares is a macro. */
+export const looksLikeMacro = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
+
 export function nameToken(name: Name): Token | undefined {
   const text = lastName(name);
   for (let i = name.from; i < name.to; i++) if (name.tokens[i]?.text === text) return name.tokens[i];
