@@ -8,8 +8,8 @@ import { construct, constructorsOf, initialiseFields } from './constructors';
 import { escape } from './forgetting';
 import { convert, lendTo, toUnknownType } from './initialise';
 import { lost, type Machine } from './machine';
-import { peek, write, zeroOf } from './memory';
-import { list, NOTHING, type Passed, passed, type Place, type Value } from './values';
+import { partOf, partPlace, peek, write, zeroOf } from './memory';
+import { list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
 export type Item = Passed & { readonly designator?: string };
 
@@ -118,10 +118,18 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
 }
 
 /** Where `std::get` and a structured binding find an element; empty if the type has none there. */
-export function pathToElement(type: Type, index: number): string[] {
+function pathToElement(type: Type, index: number): string[] {
   if (type.kind === 'array') return [`${index}`];
   // With a `get` of its own, a class may well be like a tuple of something else than its fields.
   const fields =
     type.kind === 'record' && !lookUpMember('get', type.members) ? fieldsOf(type).map(({ name }) => name) : [];
   return fields[0] === ITEMS ? [ITEMS, `${index}`] : fields.slice(index, index + 1);
+}
+
+/** An element of a tuple or its like: a reference if the whole has a place, or the element is one itself. */
+export function elementOf(m: Machine, whole: Value, place: Place | undefined, index: number): Value | undefined {
+  const path = pathToElement(whole.type, index);
+  if (path.length === 0) return undefined;
+  const part = path.reduce((value, step) => partOf(m, value, step), whole);
+  return place && part.kind !== 'reference' ? reference(path.reduce(partPlace, place)) : part;
 }

@@ -5,7 +5,7 @@ import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/synta
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import { lookUp, namespaceAround } from '../semantics/visibility';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
-import { pathToElement } from './braces';
+import { elementOf } from './braces';
 import { copyOfObject, hasDestructor } from './copies';
 import { pass } from './expressions';
 import { escape } from './forgetting';
@@ -13,11 +13,11 @@ import { afterGivingUp, escapeKernelsIn } from './give-up';
 import { isConstant, staticLocal } from './globals';
 import { convert, initialValue, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
-import { partOf, partPlace, read } from './memory';
+import { read } from './memory';
 import { type State, truncated, withCell } from './state';
 import { hasAncestor } from './trace';
 import { escapeTemplateArguments } from './unseen-calls';
-import { asConstant, labelled, markedAsInitial, NOTHING, type Passed, reference, tracesOf, type Value } from './values';
+import { asConstant, labelled, markedAsInitial, NOTHING, type Passed, tracesOf, type Value } from './values';
 
 /** Gives each state one more cell, for a new variable. */
 export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
@@ -132,12 +132,10 @@ export function declareBindings(
     const local = newLocal(token.text, token, slot + 1 + i);
     current = introduce(m, local, current, () => {
       const held = m.state.cells[slot]?.value ?? NOTHING;
-      const object = held.kind === 'reference' ? read(m, held.place) : held;
-      const path = pathToElement(object.type, i);
-      if (path.length === 0)
+      const place = held.kind === 'reference' ? held.place : undefined;
+      const part = elementOf(m, place ? read(m, place) : held, place, i);
+      if (!part)
         return m.unknown(lost(token.text, `\`${token.text}\` is part of an object whose type is not known`), UNKNOWN);
-      const part = path.reduce((value, step) => partOf(m, value, step), object);
-      if (held.kind === 'reference' && part.kind !== 'reference') return reference(path.reduce(partPlace, held.place));
       return labelled(part, { name: token.text, role: 'variable', identity: token, at: token, expression: undefined });
     });
     scope.names.set(token.text, local);

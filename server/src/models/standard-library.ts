@@ -1,10 +1,10 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
-import { ITEMS, pathToElement } from '../evaluate/braces';
+import { elementOf, ITEMS } from '../evaluate/braces';
 import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
 import { clobber } from '../evaluate/forgetting';
 import { convert } from '../evaluate/initialise';
 import type { Machine } from '../evaluate/machine';
-import { partOf, partPlace, peek, write } from '../evaluate/memory';
+import { peek, write } from '../evaluate/memory';
 import { noteSurvival } from '../evaluate/state';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
@@ -127,10 +127,7 @@ const length: Model = ({ m, args: [first] }) => {
 
 const element: Model = ({ m, args: [whole], templateArguments: [index] }) => {
   if (whole?.value.type.kind !== 'record' || index?.kind !== 'constant') return undefined;
-  const path = pathToElement(whole.value.type, Number(index.value));
-  if (path.length === 0) return undefined;
-  const part = path.reduce<Value>((value, step) => partOf(m, value, step), whole.value);
-  return whole.place && part.kind !== 'reference' ? reference(path.reduce(partPlace, whole.place)) : part;
+  return elementOf(m, whole.value, whole.place, Number(index.value));
 };
 
 /** Only `memset(&object, 0, sizeof object)`. */
