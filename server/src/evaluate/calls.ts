@@ -8,7 +8,7 @@ import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
 import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../semantics/visibility';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
-import { textOf } from '../syntax/locate';
+import { opensWithParenthesis, textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
 import { callClosure } from './closures';
 import { asTemporary } from './copies';
@@ -58,7 +58,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   const qualifier = callee.parts.at(-2)?.name;
   const declared = resolveName(callee, scope);
   const args = passAll(m, call.args, scope);
-  const isPlain = callee.parts.length === 1 && !callee.global && callee.tokens[callee.from]?.text !== '(';
+  const isPlain = callee.parts.length === 1 && !callee.global && !opensWithParenthesis(callee);
   const entity = isPlain ? withAssociated(declared, callee.parts[0]!, args, scope) : declared;
   const type = entity && typeOfEntity(entity);
   if (type)

@@ -5,6 +5,7 @@ import { lastName } from '../semantics/syntax-queries';
 import { BOOL, INT, qualified, type QualifiedType, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
 import type { Call, Expression, Name } from '../syntax/ast';
+import { opensWithParenthesis } from '../syntax/locate';
 import { commonType, isComparison } from './arithmetic';
 import { pass } from './expressions';
 import type { Machine } from './machine';
@@ -71,7 +72,7 @@ const NEVER_A_REFERENCE = new Set<Expression['kind']>(['number', 'character', 'b
 
 /** Whether a name is declared as an object, and if so whether as a const one. */
 function qualifierOfName(m: Machine, name: Name, scope: Scope): QualifiedType['qualifier'] {
-  const entity = name.tokens[name.from]?.text === '(' ? undefined : resolveName(name, scope);
+  const entity = opensWithParenthesis(name) ? undefined : resolveName(name, scope);
   switch (entity?.kind) {
     case 'local': {
       // A reference that is bound to a temporary holds the temporary's value.

@@ -92,3 +92,6 @@ function spellingInBody(range: TokenRange): Span | undefined {
   const joined = (parts: readonly { readonly text: string }[]): string => parts.map(({ text }) => text).join('');
   return joined(scanTokens(file.text.slice(start, end))) === joined(tokens) ? { file, start, end } : undefined;
 }
+
+/** Parentheses leave no node, yet they change what a name means to `decltype` and to a call. */
+export const opensWithParenthesis = ({ tokens, from }: TokenRange): boolean => tokens[from]?.text === '(';

@@ -7,6 +7,7 @@ import type {
   TypeSyntax,
   VariableDeclaration,
 } from '../ast';
+import { opensWithParenthesis } from '../locate';
 import { deeper, opensGroup, textAt, type Context, type Read } from './context';
 import { readDeclarator, type Declarator } from './declarators';
 import { lowerExpression, readBracketedInitializer, tryExpression } from './expressions';
@@ -171,8 +172,7 @@ function readVariable(cx: Context, entity: Entity, to: number): Read<VariableDec
 /** Of a bare name or member, `decltype(auto)` takes the declared type. */
 function deducedType(type: TypeSyntax, init: Initializer | undefined): TypeSyntax {
   const expression = type === DECLTYPE_AUTO && init?.kind === 'value' ? init.value : undefined;
-  const isBare =
-    (expression?.kind === 'name' || expression?.kind === 'member') && expression.tokens[expression.from]?.text !== '(';
+  const isBare = (expression?.kind === 'name' || expression?.kind === 'member') && !opensWithParenthesis(expression);
   return isBare ? { kind: 'decltype', expression } : type;
 }
 
