@@ -1,4 +1,4 @@
-import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import { resolveName, resolveType } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
@@ -129,20 +129,15 @@ function initialiseMembers(
     return [start];
   const outcomes = m.explore(start, () => {
     const object = pointee(m, self);
-    const classInits = declaration.memberInits.flatMap(({ name, init }) => {
-      const named = resolveName(name, type.members);
-      const target = named && typeOfEntity(named);
-      return target?.kind === 'record' ? [{ target, init }] : [];
-    });
-    const argumentsFor = (target: RecordType): Passed[] =>
-      passAll(m, argumentsOf(classInits.find((one) => one.target.name === target.name)?.init), scope);
-    for (const { name, init } of declaration.memberInits) {
-      const isField = resolveName(name, type.members)?.kind === 'field';
-      const base = isField ? undefined : resolveType({ kind: 'named-type', name }, type.members);
-      if (base?.kind === 'unknown') fromArguments(m, base, passAll(m, argumentsOf(init), scope), name);
-    }
-    if (classInits.some(({ target }) => target.name === type.name))
-      return initialiseAs(m, object, type, argumentsFor(type));
+    const classInits = declaration.memberInits
+      .filter(({ name }) => resolveName(name, type.members)?.kind !== 'field')
+      .map(({ name, init }) => ({ name, init, target: resolveType({ kind: 'named-type', name }, type.members) }));
+    const initOf = (record: RecordType) =>
+      classInits.find(({ target }) => target.kind === 'record' && target.name === record.name)?.init;
+    const argumentsFor = (target: RecordType): Passed[] => passAll(m, argumentsOf(initOf(target)), scope);
+    for (const { name, init, target } of classInits)
+      if (target.kind === 'unknown') fromArguments(m, target, passAll(m, argumentsOf(init), scope), name);
+    if (initOf(type)) return initialiseAs(m, object, type, argumentsFor(type));
     initialiseBases(m, object, type, argumentsFor);
     for (const field of ownFields(type)) {
       const init = declaration.memberInits.find(({ name }) => lastName(name) === field.name)?.init;

@@ -168,7 +168,8 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
       return value.kind === 'aggregate' ? value : m.unknown(lost('?', 'strings are not followed'), type);
     case 'unknown':
       // Of `index_t i = n`, the likely type is a number; of `View v = object`, a class.
-      if (value.kind === 'aggregate' || isReferenceWrapper(nameOfUnseen(type).name)) lendTo(m, type, [source]);
+      if (value.kind === 'aggregate' || (source.place && isReferenceWrapper(nameOfUnseen(type).name)))
+        lendTo(m, type, [source]);
       return toUnknownType(m, value, type);
     case 'function':
       return value;
