@@ -42,4 +42,34 @@ describe('a function that only shares its name with a launcher', () => {
       struct Op { void start(int threads) { k<<<3, threads>>>(); } }; // => 3, 128
       int main() { Gpu gpu; drive(gpu); measure(Op()); }`,
   });
+
+  const NAMESAKES = {
+    "a kernel's local": '__global__ void add(float *out) { float sum = 0; *out = sum; }',
+    "a kernel's parameter": '__global__ void add(float *out, float sum) { *out = sum; }',
+    'a device function': '__device__ float sum(float x); __global__ void add(float *out) { *out = sum(1.f); }',
+    "a host function's local": 'int count(int n) { int sum = n; return sum < 4 ? 4 : sum; }',
+    'a field': 'struct Totals { int sum; }; int count(Totals totals) { return totals.sum; }',
+    "a library's function": 'void report(Tensor values) { torch::sum(values); }',
+  };
+  for (const [what, code] of Object.entries(NAMESAKES))
+    evaluates(
+      `does not hide the launcher's fault if it is ${what}`,
+      `${code}
+      static void step(int threads) { k<<<1, dim3(threads, 32)>>>(); } // => 1, 33x32 ! block-threads
+      void sum() { step(33); }`,
+    );
+
+  const CALLS = {
+    'a call': 'sum();',
+    'a call from the global scope': 'int sum = 0; ::sum();',
+    'a pointer': 'auto run = &sum; run();',
+    "a namespace's using declaration": 'api::sum();',
+  };
+  for (const [what, code] of Object.entries(CALLS))
+    evaluates(
+      `is not supposed where ${what} is on a branch that never runs`,
+      `void sum() { k<<<1, 2048>>>(); } // => silent
+      namespace api { using ::sum; }
+      int main() { if (sizeof(int) == 8) { ${code} } }`,
+    );
 });

@@ -1,3 +1,4 @@
+import { appendTo } from '../common/collections';
 import { argumentText } from '../semantics/identity';
 import { resolveArguments, resolveName, resolveType } from '../semantics/lookup';
 import {
@@ -21,7 +22,6 @@ import {
   withoutReference,
 } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
-import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
 import { runFunction } from './bodies';
@@ -30,6 +30,7 @@ import { callClosure } from './closures';
 import { evaluate } from './expressions';
 import { hasOuterNames } from './invoke';
 import { lost, type Machine } from './machine';
+import { mayReferTo, namesDeclaredIn } from './namesakes';
 import type { Binding } from './parameters';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
@@ -164,13 +165,19 @@ export class Entries {
     else this.session.coverage.lose(definition.body);
   }
 
-  private mentionedNames(): Set<string> {
-    const names = new Set<string>();
-    const { launching } = this.session.index;
-    for (const { name, body } of this.launchers)
-      for (const mentioned of mentionsOf(body))
-        if (mentioned !== name && launching.has(mentioned)) names.add(mentioned);
-    return names;
+  /** The launchers that nothing calls. Those that only share their name with something else come last. */
+  private *roots(): Generator<Definition> {
+    const { index, coverage } = this.session;
+    const users = new Map<string, Definition[]>();
+    for (const user of this.launchers)
+      for (const name of mentionsOf(user.body))
+        if (name !== user.name && index.launching.has(name)) appendTo(users, name, user);
+    const candidates = this.launchers.filter(({ className }) => className === undefined);
+    yield* candidates.filter(({ name }) => !users.has(name));
+    for (const definition of candidates) {
+      if (coverage.entered.has(definition.declaration) || coverage.lostNames.has(definition.name)) continue;
+      if (users.get(definition.name)?.every((user) => !mayReferTo(user, definition, index.global))) yield definition;
+    }
   }
 
   /** Runs what was called, or named, in a way that could not be followed. */
@@ -205,10 +212,8 @@ export class Entries {
         if (instance.declaration.body && index.launches(instance.declaration.body))
           runEntry(session, instance, { kind: 'root', uncalled: false });
     }
-    const mentioned = this.mentionedNames();
-    const roots = this.launchers.filter(({ name, className }) => !mentioned.has(name) && className === undefined);
     for (const uncalled of [false, true]) {
-      for (const definition of roots) {
+      for (const definition of this.roots()) {
         if (this.isOwn(definition) === uncalled || coverage.entered.has(definition.declaration)) continue;
         if (this.isCovered(definition)) this.runAlone(definition, { kind: 'root', uncalled });
       }
@@ -251,18 +256,9 @@ export class Entries {
     const { machine: m, index } = this.session;
     const entity = this.launchers.find(({ declaration }) => declaration === owner)?.entity();
     const scope = (entity && owner.kind === 'function' ? genericInstance(entity, owner).scope : index.global).child();
-    const declared = descendantsOf(owner).flatMap((part) => {
-      if (part.kind === 'function') return part.parameters.flatMap(({ name }) => name?.text ?? []);
-      if (part.kind === 'alias') return [part.name];
-      return part.kind === 'variable' && part !== owner
-        ? [lastName(part.name)]
-        : part.kind === 'bindings'
-          ? part.names.map(({ text }) => text)
-          : [];
-    });
     this.session.entry = { kind: owner.kind === 'unparsed' ? 'missed' : 'orphan', uncalled: false };
     const run = (): void => {
-      for (const name of new Set(declared))
+      for (const name of namesDeclaredIn(owner))
         if (mentionsOf(node).has(name))
           scope.names.set(
             name,

@@ -1,0 +1,44 @@
+import type { Scope } from '../semantics/scope';
+import { lastName } from '../semantics/syntax-queries';
+import { descendantsOf } from '../semantics/walk';
+import type { Declaration, FunctionDeclaration } from '../syntax/ast';
+import type { Definition } from './unit-index';
+
+/** The parameters and the locals, in any block or lambda. */
+export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
+  const names = descendantsOf(owner).flatMap((part) => {
+    if (part.kind === 'function') return part.parameters.flatMap(({ name }) => name?.text ?? []);
+    if (part.kind === 'alias') return [part.name];
+    if (part.kind === 'bindings') return part.names.map(({ text }) => text);
+    return part.kind === 'variable' && part !== owner ? [lastName(part.name)] : [];
+  });
+  return new Set(names);
+}
+
+const runsOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
+  specifiers.has('__global__') || specifiers.has('__device__');
+
+/** Whether `user` may mean the function by its name, rather than a variable, a member or a library's function. */
+export function mayReferTo(user: Definition, callee: Definition, global: Scope): boolean {
+  const { name, declaration, isMember } = callee;
+  if (runsOnDevice(user.declaration) && !user.declaration.specifiers.has('__host__') && !runsOnDevice(declaration))
+    return false;
+  const isForeign = (qualifier: string): boolean =>
+    !isMember && !global.names.has(qualifier) && callee.entity()?.scope === global;
+  let isShadowed: boolean | undefined;
+  const { tokens, from, to } = user.body;
+  for (let i = from + 1; i < to - 1; i++) {
+    if (tokens[i]!.text !== name) continue;
+    const [qualifier, before, after] = [tokens[i - 2], tokens[i - 1]!.text, tokens[i + 1]!.text];
+    if (before === '.' || before === '->') {
+      if (isMember) return true;
+    } else if (before === '::') {
+      if (qualifier?.kind !== 'identifier' || !isForeign(qualifier.text)) return true;
+    } else if (after === '(' || after === '<<<' || (after === '<' && declaration.template)) {
+      return true;
+    } else if (!(isShadowed ??= namesDeclaredIn(user.declaration).has(name))) {
+      return true;
+    }
+  }
+  return false;
+}
