@@ -1,10 +1,10 @@
 import { existsSync, type FSWatcher, type Stats, statSync, watch } from 'node:fs';
 import path from 'node:path';
 import { DidChangeWatchedFilesNotification, Emitter } from 'vscode-languageserver';
+import { isCodeFile } from '../workspace/paths';
 import { type Context, ignoreFailure } from './context';
 import { folderOf } from './folders';
 
-const SOURCE_FILE = /\.(?:cuh?|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp)$/i;
 const PROJECT_FILE = /(?:^\.cuda-launch-lint\.json|^\.gitignore|compile_commands\.json|\.rsp)$/;
 const IN_REPOSITORY_DATA = /[\\/]\.git(?:[\\/]|$)/;
 /** Saving one file raises several events, and switching branches raises thousands. */
@@ -56,7 +56,7 @@ export class FileWatcher {
 
   private matters(entry: string): boolean {
     if (IN_REPOSITORY_DATA.test(entry)) return false;
-    if (SOURCE_FILE.test(entry) || PROJECT_FILE.test(path.basename(entry))) return true;
+    if (isCodeFile(entry) || PROJECT_FILE.test(path.basename(entry))) return true;
     if (this.projectFiles.some((file) => file === entry || path.dirname(file) === entry)) return true;
     return statusOf(entry)?.isDirectory() || this.context.checker.dependentsOf(entry).length > 0;
   }
