@@ -201,4 +201,14 @@ describe('control flow', () => {
     'checks a function that a stray brace puts inside another',
     `\n}\nvoid first() {\n    }\nvoid second() {\nk<<<1, dim3(33, 32)>>>(); // => live\n}`,
   );
+
+  evaluates(
+    'ends a path at co_return',
+    `
+    Task run() {
+      int threads = 2048;
+      if (threads > 1024) co_return;
+      k<<<1, threads>>>(); // => dead
+    }`,
+  );
 });

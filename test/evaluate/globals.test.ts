@@ -214,4 +214,19 @@ describe('globals and static locals', () => {
     int other() { Plan copy = plan; int sum = 0; for (int n : plan.sizes) sum += n; return plan.sizes[1] * plan.block.x + sum; }
     void run() { k<<<plan.block, plan.sizes[0]>>>(); } // => 4, 2048 ! block-threads block-dim`,
   );
+
+  evaluates(
+    'does not know what another file may define too',
+    `
+    inline int shared = 2048;
+    __attribute__((weak)) int tuned = 2048;
+    [[gnu::weak]] int choose() { return 2048; }
+    inline constexpr int kFixed = 64;
+    void run() {
+      k<<<1, shared>>>(); // => 1, ?
+      k<<<1, tuned>>>(); // => 1, ?
+      k<<<1, choose()>>>(); // => 1, ?
+      k<<<1, kFixed>>>(); // => 1, 64
+    }`,
+  );
 });

@@ -336,4 +336,15 @@ describe('what becomes unknown', () => {
     void set(int *p) { *p = 64; }
     void run() { s_threads = 0; set(&s_threads); k<<<1, s_threads>>>(); } // => 1, 64`,
   );
+
+  evaluates(
+    'takes no size from a dummy that follows an #error',
+    `
+    #ifndef THREADS
+    #error "build with -DTHREADS"
+    #define THREADS 0
+    #endif
+    #define BLOCKS 4
+    void run() { k<<<BLOCKS, THREADS>>>(); } // => 4, ?`,
+  );
 });

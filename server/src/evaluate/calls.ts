@@ -129,7 +129,8 @@ export function callFunctions(
   const namesClass = node.kind === 'call' && node.callee.kind === 'name' && node.callee.parts.length > 1;
   const dispatched = self && instance && !namesClass ? dispatch(m, instance, self, args) : undefined;
   const target = dispatched === undefined ? instance : dispatched;
-  if (target && target.declaration.body) return invoke(m, target, args, self, node);
+  const isWeak = target && hasSpecifier(target.entity, 'weak');
+  if (target && target.declaration.body && !isWeak) return invoke(m, target, args, self, node);
   if (entities.every((entity) => hasSpecifier(entity, 'noreturn'))) {
     m.unseenCalls++;
     m.endPath();
@@ -137,7 +138,7 @@ export function callFunctions(
   const why = !instance
     ? `which \`${name}\` is called depends on a type that is not known`
     : target
-      ? `\`${name}\` has no body in sight`
+      ? `\`${name}\` ${isWeak ? 'is weak, so another file may replace it' : 'has no body in sight'}`
       : `\`${name}\` is virtual`;
   const candidates = entities.map(({ declaration }) => declaration);
   return callUnseen(m, {

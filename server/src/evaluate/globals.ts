@@ -118,6 +118,7 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   const name = lastName(declaration.name);
   const external = scope.kind === 'record' || (scope.kind === 'namespace' && !declaration.specifiers.has('static'));
   const fixed = isConstant(declaration);
+  if (declaration.specifiers.has('weak')) return 'is weak, so another file may replace it';
   if (!declaration.init && (declaration.specifiers.has('extern') || scope.kind === 'record'))
     return 'is defined in another file';
   if (!fixed && !isTracked(entity)) return 'can change at any time';
@@ -132,6 +133,7 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   const shared =
     entity.announced ||
     inHeader ||
+    declaration.specifiers.has('inline') ||
     holdsZero(value) ||
     scope.kind === 'record' ||
     m.session.request.otherFiles.declareExtern(name);

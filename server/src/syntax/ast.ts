@@ -190,7 +190,7 @@ export type Statement =
  * Keywords and attributes by their plain spelling: `static`, `extern`, `inline`, `constexpr` (also for `consteval`),
  * `virtual`, `mutable`, `volatile`, `thread_local`, `friend`, `explicit`, `const` (of a method), `noreturn` (in any
  * spelling), `requires` (after the parameters), `packed` (for any attribute that changes a layout), `extern "C"`,
- * `__global__`, `__device__`, `__host__`, `__shared__`, `__constant__`, `__managed__`.
+ * `weak`, `__global__`, `__device__`, `__host__`, `__shared__`, `__constant__`, `__managed__`.
  */
 export type Specifiers = ReadonlySet<string>;
 

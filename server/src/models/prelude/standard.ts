@@ -51,6 +51,7 @@ const CONTAINER_METHODS = `T &operator[](size_t i) { return __items[i]; }
 export const STANDARD_DECLARATIONS = `
 #define __cplusplus 201703L
 #define __STDC__ 1
+#define co_return return
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2
 #define __linux__ 1

@@ -12,6 +12,7 @@ export interface Qualifiers {
 
 const LISTED_SPECIFIERS = new Map([
   ['noreturn', 'noreturn'],
+  ['weak', 'weak'],
   ...['packed', 'no_unique_address', 'vector_size', 'ext_vector_type', 'mode'].map((name) => [name, 'packed'] as const),
   ...['global', 'device', 'host', 'shared', 'constant', 'managed'].map((name) => [name, `__${name}__`] as const),
 ]);

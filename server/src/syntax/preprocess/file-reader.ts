@@ -32,6 +32,8 @@ interface Group {
   /** The most recent ones. */
   readonly branches: Directive[];
   taken: Directive | undefined;
+  /** The taken branch has an `#error`, so what it goes on to define is a dummy that no build sees. */
+  refused?: boolean;
 }
 
 const RECENT_BRANCHES = 8;
@@ -94,9 +96,12 @@ export class FileReader implements TokenSource {
   private obey(directive: Directive): void {
     const { name, tokens } = directive;
     const { state } = this.unit;
+    const group = this.groups.at(-1);
     if (name === 'define') {
       const macro = macroOf(directive, this.lexed.directives[this.directiveIndex - 2]);
-      if (macro && !UNDEFINABLE.has(macro.name)) state.setMacro(macro.name, macro);
+      if (macro && !UNDEFINABLE.has(macro.name) && !group?.refused) state.setMacro(macro.name, macro);
+    } else if (name === 'error') {
+      if (group) group.refused = true;
     } else if (name === 'undef') {
       if (tokens[0]?.kind === 'identifier') state.setMacro(tokens[0].text, undefined);
     } else if (name === 'include' || name === 'include_next' || name === 'import') {
