@@ -64,4 +64,21 @@ describe("a kernel's loops", () => {
       single<<<3, 256>>>(p, 1000); // => 3, 256 ! grid-truncates
     }`,
   );
+
+  evaluates(
+    'expects no thread for the elements that another takes as its second',
+    `
+    #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+    __global__ void reverse(float *p, int n) { int i = INDEX; if (i < n) swap(p[i], p[n - 1 - i]); }
+    __global__ void halves(float *p, int n) { int i = INDEX; if (i < n) p[i] = p[n / 2 + i] = 0; }
+    __global__ void smooth(float *p, int n) { int i = INDEX; if (i < n) p[i] += p[i + 1]; }
+    __global__ void rows(float *p, int n) { int i = INDEX; if (i < n) p[blockIdx.y * n + i] = 0; }
+    void run(float *p, int n) {
+      reverse<<<2, 256>>>(p, 1024); // => 2, 256
+      halves<<<2, 256>>>(p, 1024); // => 2, 256
+      halves<<<n / 512, 256>>>(p, n); // => ?, 256
+      smooth<<<2, 256>>>(p, 1024); // => 2, 256 ! grid-truncates
+      rows<<<dim3(n / 512, 4), 256>>>(p, n); // => ?x4, 256 ! grid-truncates
+    }`,
+  );
 });

@@ -185,6 +185,7 @@ function applyToInts(
   if ((operator === '%' || operator === '&') && !m.kernel)
     for (const source of sourcesOf(left)) m.session.remainders.add(source);
   if (operator === '*') m.kernel?.scaled(a, b);
+  if (operator === '+' || operator === '-') m.kernel?.shifted(operator, a, b);
   if (operator === '<<' && typeof b === 'bigint') m.kernel?.scaled(a, 2n ** BigInt.asUintN(6, b));
   if (typeof a === 'bigint' && typeof b === 'bigint') {
     const exact = compute(operator, a, b, type);

@@ -77,8 +77,10 @@ export class KernelWatcher {
   readonly accesses: Access[] = [];
   private readonly threads: (Unknown | 0n)[];
   private readonly blocks: Unknown[];
-  /** The thread's index is multiplied by a small number, so each thread probably takes several elements. */
-  scalesIndex = false;
+  /** The thread's index is multiplied by a small number or mirrored, so each thread probably takes several elements. */
+  takesSeveral = false;
+  /** What is added to the thread's index. */
+  private readonly offsets = new Set<Operand>();
   /** The first use of `extern __shared__`. The run ends there, as no other finding matters beside it. */
   dynamicUse: { readonly array: SharedArray; readonly node: Expression } | undefined;
   /** The run passed over a loop, or some of its iterations. */
@@ -245,7 +247,24 @@ export class KernelWatcher {
       factor <= MAX_ELEMENTS_PER_THREAD &&
       this.globalIndexAxis(index) !== undefined
     )
-      this.scalesIndex = true;
+      this.takesSeveral = true;
+  }
+
+  shifted(operator: '+' | '-', a: Operand, b: Operand): void {
+    if (this.globalIndexAxis(b) === undefined) {
+      if (operator === '+' && this.globalIndexAxis(a) !== undefined) this.offsets.add(withoutCasts(b));
+    } else if (operator === '+') this.offsets.add(withoutCasts(a));
+    else this.takesSeveral = true;
+  }
+
+  /** Whether a thread also takes the element that is a fraction of the bound further on, as in `i + n / 2`. */
+  stridesThrough(bound: Operand): boolean {
+    const whole = withoutCasts(bound);
+    return [...this.offsets].some((offset) => {
+      if (typeof offset !== 'bigint')
+        return (offset.operator === '/' || offset.operator === '>>') && withoutCasts(offset.left) === whole;
+      return typeof whole === 'bigint' && offset < whole && offset * MAX_ELEMENTS_PER_THREAD >= whole;
+    });
   }
 
   /** The axis on which a term is `blockIdx * blockDim + threadIdx`. */

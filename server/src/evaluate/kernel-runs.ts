@@ -102,7 +102,7 @@ export class KernelRuns {
       const key = `${axis} ${operandKey(bound.operand)}`;
       const hasTail =
         typeof bound.operand === 'bigint' && sourcesOf(bound).some((source) => this.m.session.remainders.has(source));
-      if (!guards.has(key) && !hasTail)
+      if (!guards.has(key) && !hasTail && !watcher.stridesThrough(bound.operand))
         guards.set(key, { axis, bound: sizeOf(this.m.session, bound, observation.state), guard: spanOf(node) });
     }
     return [...guards.values()];
@@ -167,7 +167,7 @@ export class KernelRuns {
         access: spanOf(node),
         declaration: siteOf(array.name),
       })),
-      elementGuards: mayGuard && complete && !use && !watcher.scalesIndex ? this.guardsOf(watcher, observation) : [],
+      elementGuards: mayGuard && complete && !use && !watcher.takesSeveral ? this.guardsOf(watcher, observation) : [],
     };
     this.findings.set(key, findings);
     return findings;
