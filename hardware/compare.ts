@@ -1,5 +1,5 @@
 import { kernelName } from './program';
-import type { Trial } from './trials';
+import type { Trial } from './trial';
 
 /** A line that the trial program prints. */
 export interface Observation {

@@ -1,4 +1,4 @@
-import type { Trial } from './trials';
+import type { Trial } from './trial';
 
 export const kernelName = (index: number): string => `kernel${index}`;
 
@@ -36,23 +36,24 @@ ${body.filter(Boolean).join('')}}
 `;
 }
 
+function launchStatements(form: Trial['form'] = '<<<', name: string, shapes: string, bytes: number): string[] {
+  if (form === '<<<') return [`${name}<<<${shapes}, ${bytes}>>>(scratch);`];
+  if (form === 'cudaLaunchKernelEx')
+    return [`const cudaLaunchConfig_t config = {${shapes}, ${bytes}};`, `${form}(&config, ${name}, scratch);`];
+  return ['void* arguments[] = {&scratch};', `${form}((void*)${name}, ${shapes}, arguments, ${bytes});`];
+}
+
 function launcher(
-  { grid = [1, 1, 1], block = [32, 1, 1], dynamicShared = 0, optIn, cooperative }: Trial,
+  { form, grid = [1, 1, 1], block = [32, 1, 1], dynamicShared = 0, optIn }: Trial,
   index: number,
 ): string {
   const name = kernelName(index);
-  const shapes = `dim3(${grid.join(', ')}), dim3(${block.join(', ')})`;
   const statements = [
     ...(optIn ? [`cudaFuncSetAttribute(${name}, cudaFuncAttributeMaxDynamicSharedMemorySize, ${optIn});`] : []),
     'int activeBlocks = -1;',
     `cudaOccupancyMaxActiveBlocksPerMultiprocessor(&activeBlocks, ${name}, ${block.join(' * ')}, ${dynamicShared});`,
     'cudaGetLastError();',
-    ...(cooperative
-      ? [
-          'void* arguments[] = {&scratch};',
-          `cudaLaunchCooperativeKernel((void*)${name}, ${shapes}, arguments, ${dynamicShared});`,
-        ]
-      : [`${name}<<<${shapes}, ${dynamicShared}>>>(scratch);`]),
+    ...launchStatements(form, name, `dim3(${grid.join(', ')}), dim3(${block.join(', ')})`, dynamicShared),
     `record(${index}, cudaGetLastError(), activeBlocks);`,
   ];
   return `

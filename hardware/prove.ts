@@ -5,11 +5,14 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gpuFromCustom } from '../server/src/gpu/names';
 import { compare, type Observation } from './compare';
+import { edgeTrials } from './edge-trials';
+import { mixedTrials } from './mixed-trials';
 import { compileTrials, findDevice, lintTrials, run, writeTrials } from './steps';
-import { trialsFor } from './trials';
 
 /** Compiled for when there is no GPU, since it has every kind of trial. */
 const STAND_IN = { name: 'H100 PCIe', cc: '9.0', sms: 114 };
+
+const MIXED_TRIALS = 500;
 
 /** Returns whether nothing disagreed. */
 function prove(folder: string): boolean {
@@ -20,7 +23,8 @@ function prove(folder: string): boolean {
   const found = findDevice(folder);
   const device = 'missing' in found ? STAND_IN : found;
   const { architecture } = gpuFromCustom(device);
-  const trials = trialsFor(architecture, device.sms);
+  const mixed = mixedTrials(architecture, device.sms, 'missing' in found ? 10 : MIXED_TRIALS);
+  const trials = [...mixed, ...edgeTrials(architecture, device.sms)];
   writeTrials(folder, device, trials);
   const program = compileTrials(folder, architecture.sm);
   console.log(`Compiled ${trials.length} trials for ${architecture.sm}.`);

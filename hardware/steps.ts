@@ -5,7 +5,7 @@ import type { CustomGpu } from '../server/src/gpu/names';
 import { SETTINGS_FILE } from '../server/src/workspace/settings';
 import type { LintedLaunch } from './compare';
 import { programFor } from './program';
-import type { Trial } from './trials';
+import type { Trial } from './trial';
 
 const CLI = path.join(__dirname, '..', 'dist', 'cli.js');
 const TRIALS = 'trials.cu';

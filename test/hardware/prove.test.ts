@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { compare, launchOfTrial } from '../../hardware/compare';
+import { edgeTrials } from '../../hardware/edge-trials';
 import { lintTrials, writeTrials } from '../../hardware/steps';
-import { trialsFor } from '../../hardware/trials';
 import { findArchitecture } from '../../server/src/gpu/table';
 import { project, REPOSITORY } from '../cli/run';
 import { requireTool } from '../support/tools';
@@ -54,7 +54,7 @@ describe('the proof on hardware', () => {
 
     it('has trials that the linter puts on the intended side of each limit', () => {
       const folder = project();
-      const trials = trialsFor(findArchitecture('9.0'), 114);
+      const trials = edgeTrials(findArchitecture('9.0'), 114);
       writeTrials(folder, { name: 'Local', cc: '9.0', sms: 114 }, trials);
       const launches = lintTrials(folder);
       const isLegal = (index) =>

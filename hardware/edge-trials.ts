@@ -1,22 +1,10 @@
 import type { Architecture, Triple } from '../server/src/gpu/gpu';
+import type { Setup, Trial } from './trial';
 
-/** One launch. Each has a kernel of its own, so that no opt-in carries over. */
-export interface Trial {
-  readonly title: string;
+export interface EdgeTrial extends Trial {
   /** Which side of the limit the table puts it on. */
   readonly legal: boolean;
-  readonly grid?: Triple<number>;
-  readonly block?: Triple<number>;
-  readonly staticShared?: number;
-  readonly dynamicShared?: number;
-  readonly optIn?: number;
-  readonly launchBounds?: number;
-  readonly registers?: number;
-  readonly cluster?: number;
-  readonly cooperative?: boolean;
 }
-
-type Setup = Omit<Trial, 'title' | 'legal'>;
 
 const KIB = 1024;
 const AXES = ['x', 'y', 'z'] as const;
@@ -29,17 +17,18 @@ const along = (axis: number, size: number): Triple<number> => [
 const row = (size: number): Triple<number> => along(0, size);
 
 /** The last legal value and the first illegal one. */
-function bothSides(title: string, legal: number, illegal: number, setup: (value: number) => Setup): Trial[] {
+function bothSides(title: string, legal: number, illegal: number, setup: (value: number) => Setup): EdgeTrial[] {
   return [legal, illegal].map((value) => ({ title: `${title} ${value}`, legal: value === legal, ...setup(value) }));
 }
 
-const around = (title: string, limit: number, setup: (value: number) => Setup): Trial[] =>
+const around = (title: string, limit: number, setup: (value: number) => Setup): EdgeTrial[] =>
   bothSides(title, limit, limit + 1, setup);
 
-export function trialsFor(architecture: Architecture, sms: number): Trial[] {
+/** Launches on both sides of one limit at a time. */
+export function edgeTrials(architecture: Architecture, sms: number): EdgeTrial[] {
   const { maxThreadsPerBlock, maxBlockDim, maxGridDim, sharedPerBlockDefault, sharedPerBlockOptIn } = architecture;
   const largestBlocksPerSM = Math.floor(architecture.maxThreadsPerSM / maxThreadsPerBlock);
-  const gridAxis = (axis: 0 | 1 | 2): Trial[] =>
+  const gridAxis = (axis: 0 | 1 | 2): EdgeTrial[] =>
     around(`grid.${AXES[axis]}`, maxGridDim[axis], (size) => ({ grid: along(axis, size) }));
   return [
     ...around('block of 32 ×', maxThreadsPerBlock / 32, (y) => ({ block: [32, y, 1] })),
@@ -60,7 +49,7 @@ export function trialsFor(architecture: Architecture, sms: number): Trial[] {
       block: row(size),
     })),
     ...around('cooperative grid', largestBlocksPerSM * sms, (size) => ({
-      cooperative: true,
+      form: 'cudaLaunchCooperativeKernel',
       grid: row(size),
       block: row(maxThreadsPerBlock),
     })),
@@ -73,14 +62,14 @@ export function trialsFor(architecture: Architecture, sms: number): Trial[] {
   ];
 }
 
-function optInTrials(most: number): Trial[] {
+function optInTrials(most: number): EdgeTrial[] {
   return [
     ...around('opt-in of 56 KiB, dynamic', 56 * KIB, (dynamicShared) => ({ optIn: 56 * KIB, dynamicShared })),
     ...around('opt-in and dynamic', most, (bytes) => ({ optIn: bytes, dynamicShared: bytes })),
   ];
 }
 
-function clusterTrials(largest: number): Trial[] {
+function clusterTrials(largest: number): EdgeTrial[] {
   return [
     ...around('cluster of 2, grid', 4, (size) => ({ cluster: 2, grid: row(size) })),
     ...bothSides('cluster', largest, 2 * largest, (cluster) => ({ cluster, grid: row(cluster) })),
@@ -88,7 +77,7 @@ function clusterTrials(largest: number): Trial[] {
 }
 
 /** Legal launches whose occupancy depends on how registers and shared memory are rounded. */
-function occupancyTrials(): Trial[] {
+function occupancyTrials(): EdgeTrial[] {
   return [96, 160, 256].flatMap((threads) => [
     ...[36, 72].map((registers) => ({
       title: `block ${threads}, ${registers} registers`,
