@@ -72,4 +72,29 @@ describe('the standard library', () => {
       k<<<1, c[0]>>>(); // => 1, ~64
     }`,
   );
+
+  evaluates(
+    'keeps the arguments of an unseen division that rounds up, whose result stays unknown',
+    `
+    int tile = 2048;
+    void run(int cols, int rows) {
+      dim3 block(64, 32);
+      k<<<dim3(divUp(cols, block.x), raft::ceildiv<int>(rows, block.y)), block>>>(); // => ?x?, 64x32 ! block-threads
+      k<<<DIV_ROUND_UP(cols, tile), tile>>>(); // => ?x?x?, 2048 ! block-threads block-dim
+      k<<<THCCeilDiv(1000, 256), 256>>>(); // => ?x?x?, 256
+    }`,
+  );
+
+  evaluates(
+    'forgets what a division or a rounding may store its result in',
+    `
+    void div_up(int &count, int by);
+    void run(int n) {
+      int blocks = 0, declared = 2048, rounded = 0;
+      CEIL_DIV(blocks, n, 256);
+      div_up(declared, 4);
+      ROUND_UP(rounded, 32);
+      k<<<dim3(blocks, rounded), declared>>>(); // => ?x?, ?
+    }`,
+  );
 });

@@ -125,7 +125,8 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     }
     const byReference = declared
       ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
-      : !takesByValue(name, qualifier) || (value.type.kind === 'record' && library?.source === 'status');
+      : !takesByValue(name, qualifier, self ? undefined : args.length) ||
+        (value.type.kind === 'record' && library?.source === 'status');
     if (byReference && place && !place.constant) {
       clobber(m, place, writer, library?.writes);
       if (!library) escape(m, addressOf(place, UNKNOWN));

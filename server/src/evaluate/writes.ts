@@ -71,7 +71,7 @@ function writtenByCall(
   const known = index.functionsNamed(callee, qualifier);
   if (known.length > 0)
     return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position, index)));
-  return index.isTypeName(callee) || takesByValue(callee, qualifier) ? [] : [...args];
+  return index.isTypeName(callee) || takesByValue(callee, qualifier, args.length) ? [] : [...args];
 }
 
 function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {

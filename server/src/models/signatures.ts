@@ -39,6 +39,8 @@ const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
 const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;
 const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
+/** `divUp`, `iDivUp`, `DIV_ROUND_UP`, `THCCeilDiv`, `cdiv` and their like, which every project has in some header. */
+const ROUNDING_DIVISION = /(div(ide)?_?(round_?)?(up|ceil)|(ceil|up)_?div(ide)?|^cdiv)$/i;
 const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono');
 const REFERENCE_WRAPPERS = words('reference_wrapper atomic_ref');
 const TAKING_REFERENCES =
@@ -63,7 +65,9 @@ export const isCheckName = (name: string): boolean =>
   /check|assert|require|enforce|verify|validate|expect|ensure/i.test(name);
 
 /** Whether an undeclared function is known to have no parameter that is a mutable reference. */
-export function takesByValue(name: string, qualifier: string | undefined): boolean {
+export function takesByValue(name: string, qualifier: string | undefined, argumentCount?: number): boolean {
+  // With a third argument, it may store the quotient there.
+  if (argumentCount === 2 && ROUNDING_DIVISION.test(name)) return true;
   if (TAKING_REFERENCES.has(name) || isReferenceWrapper(name)) return false;
   if (qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier)) return true;
   const known = [PURE, WRITING, READING_INPUT, SIZE_ACCESSORS, CONTAINER_METHODS].some((names) => names.has(name));
