@@ -88,6 +88,9 @@ describe('the text of a formula', () => {
     ['blocks', '⌈n/kThreads⌉'],
     ['(n * m + 127) / 128', '⌈n × m/128⌉'],
     ['(int)ceilf(n / 64.0f)', '⌈n/64⌉'],
+    ['(int)ceil(n / 64)', '⌊n/64⌋'],
+    ['(int)ceilf((float)(n / kThreads))', '⌊n/kThreads⌋'],
+    ['(int)ceil((n + 63) / 64)', '⌈n/64⌉'],
     ['(n + 1) / (m * 2)', '(n + 1)/(m × 2)'],
     ['std::min(n, 1024)', 'min(n, 1024)'],
   ] as const;

@@ -1,6 +1,6 @@
 import type { Formula, FormulaOperator, Operation } from '../evaluate/formula';
 import { divisionRoundedUp } from './division';
-import { namesOneNumber, nodesOf } from './formulas';
+import { asOperation, namesOneNumber, nodesOf } from './formulas';
 
 /** Past this length a name says more than the arithmetic behind it. */
 const LONGEST_TEXT = 48;
@@ -48,6 +48,9 @@ function printOperation(operation: Operation): Printed {
     return { text: parts.join(text), precedence };
   }
   if (operator === 'truncate' && first) return print(first);
+  // An integer division has rounded down before `ceil` sees it.
+  const quotient = operator === 'ceil' && first && asOperation(first, '/');
+  if (quotient) return divisionRoundedUp(quotient) ? print(quotient) : atom(`⌊${print(quotient).text}⌋`);
   const list = operands.map((part) => print(part).text).join(', ');
   if (operator === 'ceil') return atom(`⌈${list}⌉`);
   return atom(operator === 'floor' ? `⌊${list}⌋` : `${operator}(${list})`);
