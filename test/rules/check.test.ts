@@ -91,6 +91,9 @@ describe('the text of a formula', () => {
     ['(int)ceil(n / 64)', '⌊n/64⌋'],
     ['(int)ceilf((float)(n / kThreads))', '⌊n/kThreads⌋'],
     ['(int)ceil((n + 63) / 64)', '⌈n/64⌉'],
+    ['(int)sqrt(kThreads + 1)', undefined],
+    ['kThreads / (int)sqrt(5)', 'kThreads/2'],
+    ['2 * (int)(kThreads * 0.3)', '2 × ⌊kThreads × 0.3⌋'],
     ['(n + 1) / (m * 2)', '(n + 1)/(m × 2)'],
     ['std::min(n, 1024)', 'min(n, 1024)'],
   ] as const;

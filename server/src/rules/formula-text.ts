@@ -32,6 +32,11 @@ function operand(formula: Formula, least: number): string {
   return precedence < least ? `(${text})` : text;
 }
 
+function printTruncated(float: Formula, whole: number | null): Printed {
+  if (whole === null || whole === float.value) return print(float);
+  return atom(float.kind === 'literal' || whole < 0 ? String(whole) : `⌊${print(float).text}⌋`);
+}
+
 function printOperation(operation: Operation): Printed {
   const rounded = divisionRoundedUp(operation);
   if (rounded) return atom(`⌈${operand(rounded.count, PRODUCT)}/${operand(rounded.divisor, ATOM)}⌉`);
@@ -47,7 +52,7 @@ function printOperation(operation: Operation): Printed {
     const parts = operands.map((part, index) => operand(part, least(index)));
     return { text: parts.join(text), precedence };
   }
-  if (operator === 'truncate' && first) return print(first);
+  if (operator === 'truncate' && first) return printTruncated(first, operation.value);
   // An integer division has rounded down before `ceil` sees it.
   const quotient = operator === 'ceil' && first && asOperation(first, '/');
   if (quotient) return divisionRoundedUp(quotient) ? print(quotient) : atom(`⌊${print(quotient).text}⌋`);
@@ -66,8 +71,10 @@ function print(formula: Formula): Printed {
 
 /** `grid` or `blocks` tells a reader of the launch nothing new, so the outermost names give way to what they hold. */
 function describe(formula: Formula): string | undefined {
-  if (formula.kind === 'literal') return undefined;
-  if (formula.kind !== 'named') return print(formula).text;
+  if (formula.kind !== 'named') {
+    const { text } = print(formula);
+    return text === String(formula.value) ? undefined : text;
+  }
   const { inner, name } = formula;
   const text = describe(inner);
   if (!namesOneNumber(formula)) return text;
