@@ -61,10 +61,16 @@ describe('checking a launch', () => {
     const guarded = (launch: string) =>
       program(`if (info().cc >= 800) { ${launch} }`, 'struct Info { int cc; }; Info info();');
 
+    const large =
+      'cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 80000); pooled<<<1, 32, 80000>>>(p);';
+
     it('reports a fault of only some GPUs as may-exceed', async () => {
-      const launch =
-        'cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 80000); pooled<<<1, 32, 80000>>>(p);';
-      assert.deepEqual(await summary(guarded(launch), { gpu: 'Tesla T4' }), ['info may-exceed']);
+      assert.deepEqual(await summary(guarded(large), { gpu: 'Tesla T4' }), ['info may-exceed']);
+    });
+
+    it('names the test', async () => {
+      const [{ message }] = await diagnosticsIn(guarded(large), { gpu: 'Tesla T4' });
+      assert.match(message, / The launch fails unless a test of `info\(\)\.cc` keeps this GPU from it\.$/);
     });
 
     it('keeps a fault of every GPU an error', async () => {

@@ -154,9 +154,9 @@ function configOf(
     callers,
     doubt: summary?.fixesBlock ? '`__block_size__` gives the arguments another meaning' : ENTRY_DOUBTS[entry.kind],
     capabilityGuard: guard
-      ? `\`${guard}\` is tested on the way`
+      ? `a test of \`${guard}\``
       : entry.kind === 'missed'
-        ? 'its callers are not followed'
+        ? 'a caller that is not followed'
         : undefined,
     uncalled: entry.uncalled,
   };

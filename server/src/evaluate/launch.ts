@@ -127,7 +127,7 @@ export interface Config {
   readonly callers: readonly Caller[];
   /** Why the whole path is no witness. No error or warning may rest on it. */
   readonly doubt: string | undefined;
-  /** An unknown condition on the GPU's capability guards the path: a fault that only some GPUs have is `may-exceed`. */
+  /** What may keep some GPUs from the path, as in "a test of `cc`". A fault of only some GPUs is then `may-exceed`. */
   readonly capabilityGuard: string | undefined;
   /** It comes from a header function that this unit does not call. It yields to configs from a unit that does. */
   readonly uncalled: boolean;

@@ -40,7 +40,7 @@ function mayBeForAnotherGpu(subject: Subject): boolean {
 }
 
 function asRisk({ fault }: Hit, { capabilityGuard }: Config): Hit {
-  const message = `${fault.message} The launch fails unless \`${capabilityGuard}\` keeps this GPU from it.`;
+  const message = `${fault.message} The launch fails unless ${capabilityGuard} keeps this GPU from it.`;
   return { rule: mayExceed, fault: { ...fault, message, fixes: [] } };
 }
 
