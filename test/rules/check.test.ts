@@ -100,13 +100,19 @@ describe('the text of a formula', () => {
     ['(int)sqrt(kThreads + 1)', undefined],
     ['kThreads / (int)sqrt(5)', 'kThreads/2'],
     ['2 * (int)(kThreads * 0.3)', '2 × ⌊kThreads × 0.3⌋'],
+    ['n / tile.y', 'n/tile.y'],
+    ['2 * tiles[1].x', '2 × tiles[1].x'],
+    ['area(tile)', 'tile.x × tile.y'],
+    ['area(dim3(n, m))', 'n × m'],
     ['(n + 1) / (m * 2)', '(n + 1)/(m × 2)'],
     ['std::min(n, 1024)', 'min(n, 1024)'],
   ] as const;
+  const DECLARATIONS = `constexpr int kThreads = 256, kTotal = 1 << 20;
+    static int area(const dim3& of) { return of.x * of.y; }`;
   for (const [expression, expected] of TEXTS) {
     it(`of ${expression} is ${expected}`, async () => {
-      const body = `dim3 shape(n); int blocks = (n + kThreads - 1) / kThreads; k<<<${expression}, 32>>>(p);`;
-      const [launch] = launchesOf(await check(program(body, 'constexpr int kThreads = 256, kTotal = 1 << 20;')));
+      const body = `dim3 shape(n), tile(8, 4), tiles[2]; int blocks = (n + kThreads - 1) / kThreads; k<<<${expression}, 32>>>(p);`;
+      const [launch] = launchesOf(await check(program(body, DECLARATIONS)));
       const text = launch!.configs[0]!.grid[0].formula;
 
       assert.equal(text, expected);

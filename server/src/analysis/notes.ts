@@ -1,5 +1,6 @@
 import { groupBy } from '../common/collections';
 import { formatPlural } from '../gpu/format';
+import { isSystemHeader } from '../models/system-headers';
 import { isInUserFile } from '../rules/spans';
 import { positionOf } from '../syntax/lines';
 import type { SourceFile, Span } from '../syntax/source';
@@ -8,7 +9,6 @@ import { isReadable } from '../workspace/files';
 import type { Include } from '../workspace/include-search';
 import { outlineOf } from '../workspace/outline';
 import { displayPath } from '../workspace/paths';
-import { isSystemHeader } from '../workspace/system-headers';
 import type { Workspace } from '../workspace/workspace';
 import type { UnitResult } from './unit-result';
 

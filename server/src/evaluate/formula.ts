@@ -66,6 +66,8 @@ export interface Named {
   readonly kind: 'named';
   readonly value: number | null;
   readonly name: string;
+  /** What follows the name of a struct or an array: `.x`, `[2]`. */
+  readonly member: string;
   readonly role: 'macro' | 'variable' | 'argument';
   /** The name in its `#define`, declaration or assignment; for an `argument`, the expression in the call. */
   readonly span: Span;

@@ -1,3 +1,4 @@
+import { formatCount } from '../gpu/format';
 import { resolveType } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { hasUnknownBase } from '../semantics/records';
@@ -112,7 +113,9 @@ export function invoke(
   const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
     m.session.outOfBudget(body, subject, steps);
     calls.charge(declaration, steps);
-    return m.explore(m.state, () => skip(`\`${name}\` takes more than ${steps} steps to follow`, 'missed'));
+    return m.explore(m.state, () =>
+      skip(`\`${name}\` takes more than ${formatCount(steps)} steps to follow`, 'missed'),
+    );
   };
   return m.fork(() => {
     if (calls.isExhausted(declaration, launches))

@@ -59,7 +59,7 @@ export function zeroOf(type: Type): Value | undefined {
   }
 }
 
-function suffixOf(step: Step): string {
+export function suffixOf(step: Step): string {
   return typeof step !== 'string' ? '[…]' : isIndex(step) ? `[${step}]` : `.${step}`;
 }
 
@@ -127,8 +127,12 @@ const asRead = (trace: Trace): Trace =>
 export function read(m: Machine, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
   const stored = peek(m, place);
-  const value = place.constant && place.root.kind === 'value' ? stored : retraced(stored, asRead);
-  return place.labels ? place.labels.reduce(labelled, value) : value;
+  const { root, path, labels } = place;
+  let value = place.constant && root.kind === 'value' ? stored : retraced(stored, asRead);
+  if (!labels) return value;
+  for (const { label, depth } of labels)
+    value = labelled(value, label, path.length > depth ? path.slice(depth) : undefined);
+  return value;
 }
 
 export const partPlace = ({ root, path, constant, punnedAs, labels }: Place, step: Step): Place => ({

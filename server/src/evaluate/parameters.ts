@@ -46,7 +46,8 @@ function bindParameter(
     call,
   };
   if (value.kind !== 'reference') return labelled(value, label);
-  return reference({ ...value.place, labels: [...(value.place.labels ?? []), label] });
+  const { labels = [], path } = value.place;
+  return reference({ ...value.place, labels: [...labels, { label, depth: path.length }] });
 }
 
 /** With a pack of unknown length among the arguments, it is not known which of the later parameters gets which. */

@@ -1,5 +1,6 @@
 import { memoised } from '../common/collections';
-import { isLibraryHeader } from '../models/signatures';
+import { formatCount } from '../gpu/format';
+import { isSystemHeader } from '../models/system-headers';
 import { declareUnit } from '../semantics/declare';
 import { keyOfInstance } from '../semantics/identity';
 import { typeOfEntity } from '../semantics/lookup';
@@ -75,7 +76,7 @@ export class Session {
   constructor(readonly request: EvaluationRequest) {
     this.machine = new Machine(this, request.target);
     this.constants = constantsOf(this.machine);
-    this.missingHeader = request.unit.missingHeaders.find(({ name }) => !isLibraryHeader(name))?.name;
+    this.missingHeader = request.unit.missingHeaders.find(({ name }) => !isSystemHeader(name))?.name;
     const global: Scope = declareUnit(request.unit, this.constants);
     this.index = new UnitIndex(global, request.unit.declarations);
     this.slicer = new Slicer(this);
@@ -93,6 +94,8 @@ export class Session {
   }
 
   notDeclared(name: string): string {
+    const condition = this.request.unit.inactiveDefinitionOf(name);
+    if (condition !== undefined) return `\`${name}\` is defined in a branch that needs \`${condition}\``;
     const missing = this.missingHeader;
     return `\`${name}\` is not declared in sight${missing ? `, and \`${missing}\` was not found` : ''}`;
   }
@@ -100,7 +103,7 @@ export class Session {
   /** Only code that launches earns a note; elsewhere the unknown values say why. */
   outOfBudget(code: TokenRange, subject: string, steps: number): void {
     if (this.machine.kernel || !this.index.launches(code)) return;
-    const message = `${subject} was cut short at the evaluation limit of ${steps} steps, so some of its launch sizes are unknown.`;
+    const message = `${subject} was cut short at the evaluation limit of ${formatCount(steps)} steps, so some of its launch sizes are unknown.`;
     this.notes.set(code, { span: spanOf(code), message });
   }
 

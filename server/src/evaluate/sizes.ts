@@ -7,6 +7,7 @@ import type { Token, TokenRange } from '../syntax/token';
 import { NO_FACTS } from './facts';
 import type { Formula, Input } from './formula';
 import type { Argument, Size } from './launch';
+import { suffixOf } from './memory';
 import { onlyValue, overlap, rangeOf } from './ranges';
 import type { Session } from './session';
 import type { Assumption, State } from './state';
@@ -195,6 +196,7 @@ class FormulaBuilder {
           kind: 'named',
           value,
           name,
+          member: trace.member?.map(suffixOf).join('') ?? '',
           role,
           span,
           spelling: role === 'macro' ? ownSpelling(expression) : visibleSpelling(expression),

@@ -1,7 +1,7 @@
 import type { Span } from '../syntax/source';
 import type { TokenRange } from '../syntax/token';
 import type { FormulaOperator } from './formula';
-import type { Unknown } from './terms';
+import type { Term, Unknown } from './terms';
 
 /** A name that a value passes through. */
 export interface Label {
@@ -15,10 +15,14 @@ export interface Label {
   readonly call?: TokenRange;
 }
 
+/** The fields and indexes that lead from a name to one of its numbers; undefined where the name is the number's own. */
+export type Member = readonly (string | Term)[] | undefined;
+
 export interface NamedTrace {
   readonly kind: 'named';
   readonly value: number | null;
   readonly label: Label;
+  readonly member: Member;
   readonly inner: Trace;
   /** Set on a mutable variable's initial 0 or negative value; `overwritten` once any path assigns to the variable. */
   readonly initial?: { overwritten: boolean };

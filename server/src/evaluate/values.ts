@@ -15,7 +15,7 @@ import {
 import type { Expression, Lambda } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { markAsConstant, type Operand, type Term, type Unknown } from './terms';
-import { isNonPositive, type Label, type Trace } from './trace';
+import { isNonPositive, type Label, type Member, type Trace } from './trace';
 
 export interface Int {
   readonly kind: 'int';
@@ -127,8 +127,8 @@ export interface Place {
   readonly punnedAs?: Type;
   /** The base class that it was reached as, if it is of another. */
   readonly viewedAs?: RecordType | undefined;
-  /** The reference parameters that it was passed through. */
-  readonly labels?: readonly Label[];
+  /** The reference parameters that it was passed through, each with the length of `path` at that time. */
+  readonly labels?: readonly { readonly label: Label; readonly depth: number }[];
 }
 
 export const AXES = ['x', 'y', 'z'] as const;
@@ -211,18 +211,18 @@ export function tracesOfAll(values: Iterable<Value>): Trace[] {
 const MAX_LABELLED_PARTS = 32;
 
 /** Rewrites the trace of a number, or of each number in a small aggregate. */
-export function retraced(value: Value, rewrite: (trace: Trace) => Trace): Value {
+export function retraced(value: Value, rewrite: (trace: Trace, member: Member) => Trace, member?: Member): Value {
   if (value.kind === 'aggregate') {
     if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
     let parts: Map<string, Value> | undefined;
     value.parts.forEach((part, key) => {
-      const rewritten = retraced(part, rewrite);
+      const rewritten = retraced(part, rewrite, member ? [...member, key] : [key]);
       if (rewritten !== part) (parts ??= copyOf(value.parts)).set(key, rewritten);
     });
     return parts ? withParts(value, parts) : value;
   }
   if (value.kind !== 'int' && value.kind !== 'float' && value.kind !== 'opaque') return value;
-  const trace = rewrite(value.trace);
+  const trace = rewrite(value.trace, member);
   if (trace === value.trace) return value;
   if (value.kind === 'int') return { kind: 'int', type: value.type, operand: value.operand, trace };
   if (value.kind === 'float') return { kind: 'float', type: value.type, trace };
@@ -230,15 +230,13 @@ export function retraced(value: Value, rewrite: (trace: Trace) => Trace): Value 
 }
 
 /** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */
-export function labelled(value: Value, label: Label): Value {
-  const own = value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
-  return retraced(value, (inner) => ({ kind: 'named', value: inner.value, label: own, inner }));
+export function labelled(value: Value, label: Label, within?: Member): Value {
+  const own = within || value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
+  return retraced(value, (inner, member) => ({ kind: 'named', value: inner.value, label: own, member, inner }), within);
 }
 
 /** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
 export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) =>
-    trace.kind === 'named' && isNonPositive(trace)
-      ? { kind: 'named', value: trace.value, label: trace.label, inner: trace.inner, initial: { overwritten: false } }
-      : trace,
+    trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
   );

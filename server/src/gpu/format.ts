@@ -28,8 +28,12 @@ export function formatPercent(fraction: number): string {
   return `${Math.round(fraction * 100)}%`;
 }
 
+/** "a, b and c". */
+export function formatList(names: readonly string[]): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
 /** "registers and shared memory". */
 export function formatLimits(limits: readonly Limit[]): string {
-  const names = limits.map((limit) => LIMIT_NAMES[limit]);
-  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+  return formatList(limits.map((limit) => LIMIT_NAMES[limit]));
 }

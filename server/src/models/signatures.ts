@@ -110,10 +110,3 @@ export function describeLibraryCall(
   if (GRAPHICS_API.test(name) && !name.startsWith('make_')) return { writesThroughPointers: true };
   return inLibrary && qualifier !== 'std' && qualifier !== 'thrust' ? {} : undefined;
 }
-
-/** A standard or toolkit header, whose absence explains no unknown name. */
-export const isLibraryHeader = (name: string): boolean =>
-  !name.includes('.') ||
-  /^(sys\/|cuda|device_|vector_|driver_|cooperative_groups|(std\w+|string|math|time|assert|float|limits|unistd|errno|ctype|memory|malloc|fcntl|omp|mma)\.h$)/.test(
-    name,
-  );

@@ -65,8 +65,8 @@ function print(formula: Formula): Printed {
   if (formula.kind === 'literal') return atom(String(formula.value));
   if (formula.kind === 'input') return atom(formula.name);
   if (formula.kind === 'operation') return printOperation(formula);
-  // A name with no spelling is a struct's, which does not say which member is meant.
-  return formula.value === null && !formula.spelling ? print(formula.inner) : atom(formula.name);
+  // The input behind a struct's member says more than the member.
+  return formula.value === null && !formula.spelling ? print(formula.inner) : atom(formula.name + formula.member);
 }
 
 /** `grid` or `blocks` tells a reader of the launch nothing new, so the outermost names give way to what they hold. */

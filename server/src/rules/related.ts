@@ -10,12 +10,14 @@ import { formatCount } from '../gpu/format';
 const MOST_CONSTANTS = 6;
 const MOST_CALLERS = 4;
 
-function constantNote({ name, value, span }: Named, config: Config): Related {
+function constantNote({ name, member, value, span }: Named, config: Config): Related {
   // The members of a `dim3` or a struct share its name, and no single number describes it.
   const varies = namesOf(sizesOf(config)).some(
     (other) => spanKey(other.span) === spanKey(span) && other.value !== value,
   );
-  return { span, message: `\`${name}\` is ${value === null || varies ? 'set here' : formatCount(value)}` };
+  const message =
+    value === null || varies ? `\`${name}\` is set here` : `\`${name}${member}\` is ${formatCount(value)}`;
+  return { span, message };
 }
 
 /** Where the guilty sizes come from: the rule's own places, then the constants, then the callers. */

@@ -1,6 +1,6 @@
 import type { Formula, Input } from '../evaluate/formula';
 import type { Shape } from '../evaluate/launch';
-import { formatCount } from '../gpu/format';
+import { formatCount, formatList } from '../gpu/format';
 import { inputsOf, namesOneNumber, nodesOf, unnamed, valueWithInputs } from './formulas';
 import { AXES, axisName } from './wording';
 
@@ -74,7 +74,7 @@ export function thresholdOf(
   return {
     name: nameOf(input, factors),
     last,
-    others: others.length > 0 ? ` (with ${others.join(' and ')})` : '',
+    others: others.length > 0 ? ` (with ${formatList(others)})` : '',
     holdsThroughout: last === largest,
   };
 }

@@ -40,6 +40,8 @@ class CachingParser implements UnitParser {
       files: [...new Set([main, ...all.map(({ file }) => file), ...includes.flatMap(({ found }) => found ?? [])])],
       missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
       inactiveLaunches: neverActive(all),
+      inactiveDefinitionOf: (name) =>
+        all.find(({ inactiveMacros }) => inactiveMacros.has(name))?.inactiveMacros.get(name),
       get notes() {
         return distinct([...all, ...chunks].flatMap(({ notes }) => notes));
       },

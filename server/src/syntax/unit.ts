@@ -44,6 +44,8 @@ export interface Unit {
   readonly files: readonly SourceFile[];
   readonly missingHeaders: readonly (IncludeRequest & { readonly span: Span })[];
   readonly inactiveLaunches: readonly InactiveLaunch[];
+  /** What would have to hold for a `#define` of this name that the preprocessor left out. */
+  inactiveDefinitionOf(name: string): string | undefined;
   /** Limits reached, and launches that did not parse. */
   readonly notes: readonly SyntaxNote[];
   /** Whether a device pass could differ from this one. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { isSystemHeader } from '../models/system-headers';
 import type { Files } from './files';
 import type { Layout } from './layout';
 import { isInside } from './paths';
 import { SuffixMatch } from './suffix-match';
-import { isSystemHeader } from './system-headers';
 
 export interface Include {
   readonly name: string;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Location } from '../../analysis/report';
-import { formatBytes } from '../../gpu/format';
+import { formatBytes, formatList } from '../../gpu/format';
 import type { Target } from '../../gpu/gpu';
 import { sizeText, type Variant } from '../variants';
 import { clause, code, shorten, text } from './markdown';
@@ -59,7 +59,7 @@ export function unknownLines(variants: readonly Variant[]): string[] {
   }
   const reasonsByParts = new Map<string, string[]>();
   for (const [reason, unknown] of partsByReason) {
-    const subject = [...unknown].join(' and ');
+    const subject = formatList([...unknown]);
     reasonsByParts.set(subject, [...(reasonsByParts.get(subject) ?? []), reason]);
   }
   return [...reasonsByParts].map(

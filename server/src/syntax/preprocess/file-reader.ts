@@ -9,7 +9,7 @@ import type { IncludeRequest, SyntaxNote } from '../unit';
 import { branchEnd, continuesGroup, opensGroup } from './branches';
 import { conditionHolds } from './condition';
 import { Expander, expandLine, type ExpansionHost, type TokenSource } from './expander';
-import { InactiveLaunchFinder } from './inactive';
+import { InactiveCode } from './inactive';
 import { macroOf } from './macro';
 import { Output } from './output';
 import { applyPragma, isPacking } from './pragmas';
@@ -48,7 +48,7 @@ export class FileReader implements TokenSource {
   private readonly notes: SyntaxNote[];
   private readonly output: Output;
   private readonly host: ExpansionHost;
-  private readonly inactive: InactiveLaunchFinder;
+  private readonly inactive: InactiveCode;
 
   constructor(
     private readonly lexed: LexedFile,
@@ -63,7 +63,7 @@ export class FileReader implements TokenSource {
       limitReached: (span, message) => this.limitReached(span, message),
       spent,
     };
-    this.inactive = new InactiveLaunchFinder(lexed, this.host);
+    this.inactive = new InactiveCode(lexed, this.host);
   }
 
   read(): Reading {
@@ -76,7 +76,16 @@ export class FileReader implements TokenSource {
     const { lexed, includes, notes, inactive } = this;
     const chunks = this.output.finish();
     const { ownTokens } = this.output;
-    return { file: lexed.file, chunks, ownTokens, includes, inactiveLaunches: inactive.launches, notes, readsCudaArch };
+    return {
+      file: lexed.file,
+      chunks,
+      ownTokens,
+      includes,
+      inactiveLaunches: inactive.launches,
+      inactiveMacros: inactive.macros,
+      notes,
+      readsCudaArch,
+    };
   }
 
   next(): Token | undefined {

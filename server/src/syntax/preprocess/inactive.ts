@@ -23,9 +23,10 @@ type Explanation = Pick<InactiveLaunch, 'condition' | 'enablingDefine'>;
 const MAX_REQUIREMENTS = 16;
 const MAX_CANDIDATES = 8;
 
-/** Finds the launches in the branches of one file that the preprocessor skips. */
-export class InactiveLaunchFinder {
+/** The launches and macros in the branches of one file that the preprocessor skips. */
+export class InactiveCode {
   readonly launches: InactiveLaunch[] = [];
+  readonly macros = new Map<string, string>();
   /** Macros that skipped branches define, since a later skipped branch may use them. */
   private readonly skippedMacros = new Map<string, Macro>();
   private readonly launchingMacros = new Map<Macro, boolean>();
@@ -38,11 +39,17 @@ export class InactiveLaunchFinder {
   /** Scans from the directive `opening` to the directive `end`. `earlier` opened the group's other branches. */
   scan(opening: number, end: number, earlier: readonly Directive[]): void {
     const { file, tokens, directives } = this.lexed;
-    const groups = [[...earlier, directives[opening]!]];
+    const branches = [...earlier, directives[opening]!];
+    const groups = [branches];
     const region = { file, start: directives[opening]!.start, end: directives[end]?.end ?? file.text.length };
+    let condition: string | undefined;
     for (let index = opening; index < end; index++) {
       const directive = directives[index]!;
-      if (directive.name === 'define') this.noteMacro(macroOf(directive, directives[index - 1]));
+      if (directive.name === 'define')
+        this.noteMacro(
+          macroOf(directive, directives[index - 1]),
+          (condition ??= conditionOf(requirementsOf(branches))),
+        );
       else if (directive.name === 'endif') groups.pop();
       else if (index > opening && opensGroup(directive)) groups.push([directive]);
       else if (index > opening && continuesGroup(directive)) groups.at(-1)!.push(directive);
@@ -57,8 +64,10 @@ export class InactiveLaunchFinder {
     }
   }
 
-  private noteMacro(macro: Macro | undefined): void {
-    if (macro) this.skippedMacros.set(macro.name, macro);
+  private noteMacro(macro: Macro | undefined, condition: string): void {
+    if (!macro) return;
+    this.skippedMacros.set(macro.name, macro);
+    if (!this.macros.has(macro.name)) this.macros.set(macro.name, condition);
   }
 
   private launchAt(tokens: readonly Token[], at: number, depth: number): Span | undefined {
@@ -93,10 +102,13 @@ function requirementsOf(branches: readonly Directive[]): Requirement[] {
 
 function explain(requirements: readonly Requirement[], host: ExpansionHost): Explanation {
   const unmet = requirements.filter((requirement) => !isMet(requirement, host));
-  const shown = unmet.length > 0 ? unmet : requirements;
-  const texts = shown.map(requirementText);
-  const condition = texts.map((text) => (texts.length > 1 && /\|\||\?/.test(text) ? `(${text})` : text)).join(' && ');
+  const condition = conditionOf(unmet.length > 0 ? unmet : requirements);
   return { condition, enablingDefine: enablingDefine(unmet, requirements, host) };
+}
+
+function conditionOf(requirements: readonly Requirement[]): string {
+  const texts = requirements.map(requirementText);
+  return texts.map((text) => (texts.length > 1 && /\|\||\?/.test(text) ? `(${text})` : text)).join(' && ');
 }
 
 function isMet({ directive, wanted }: Requirement, host: ExpansionHost): boolean {

@@ -21,6 +21,8 @@ export interface Reading {
   readonly ownTokens: number;
   readonly includes: readonly Include[];
   readonly inactiveLaunches: readonly InactiveLaunch[];
+  /** For each macro that a skipped branch defines, the condition of the first such branch. */
+  readonly inactiveMacros: ReadonlyMap<string, string>;
   readonly notes: readonly SyntaxNote[];
   readonly readsCudaArch: boolean;
 }
