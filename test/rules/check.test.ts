@@ -104,6 +104,10 @@ describe('the text of a formula', () => {
     ['2 * tiles[1].x', '2 × tiles[1].x'],
     ['area(tile)', 'tile.x × tile.y'],
     ['area(dim3(n, m))', 'n × m'],
+    ['n / 64 + (n % 64 != 0)', '⌈n/64⌉'],
+    ['n / 64 + n % 64', 'n/64 + n % 64'],
+    ['n / 64 + (n % 64 == 0)', 'n/64 + ?'],
+    ['n / 64 + (n % 32 != 0)', 'n/64 + ?'],
     ['(n + 1) / (m * 2)', '(n + 1)/(m × 2)'],
     ['std::min(n, 1024)', 'min(n, 1024)'],
   ] as const;

@@ -47,6 +47,10 @@ describe('swapped-config', () => {
     '1 + (n - 1) / threads',
     'ceil(n / (float)threads)',
     '(threads - 1 + n) / threads',
+    'n % threads ? n / threads + 1 : n / threads',
+    'n / threads + (n % threads != 0)',
+    'n / threads + (n % threads > 0 ? 1 : 0)',
+    'n / threads + ((n % threads) == 0 ? 0 : 1)',
   ])
     fires(`for ${blocks}`, `int threads = 100, blocks = ${blocks}; k<<<threads, blocks>>>(p);`, /^\[blocks\]/);
   fires(

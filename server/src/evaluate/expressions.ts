@@ -24,6 +24,7 @@ import { characterLiteral, numberLiteral } from './literals';
 import { lost, type Machine } from './machine';
 import { addressOf, baseView, decay, nameOfPlace, peek, read, write } from './memory';
 import { applyBinary } from './operators';
+import { asQuotientPlusCarry } from './rounding';
 import { applyOverloaded } from './overloaded-operators';
 import { locate, namesPlace } from './places';
 import { runStatementExpression } from './statements';
@@ -141,6 +142,8 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'unary':
       return evaluateUnary(m, expression, scope);
     case 'binary': {
+      const rounded = asQuotientPlusCarry(m, expression, scope);
+      if (rounded) return rounded;
       const left = pass(m, expression.left, scope);
       const right = pass(m, expression.right, scope);
       return (

@@ -64,3 +64,15 @@ export const callsIn = memoised((range: TokenRange): ReadonlySet<string> => {
     if (tokens[i]!.text === '(' && tokens[i - 1]!.kind === 'identifier') names.add(tokens[i - 1]!.text);
   return names;
 });
+
+/** Whether both are spelled alike, but for parentheses around them. */
+export function sameTokens(a: Expression, b: Expression): boolean {
+  const spell = ({ tokens, from, to }: Expression): string => {
+    while (tokens[from]?.text === '(' && tokens[to - 1]?.text === ')') [from, to] = [from + 1, to - 1];
+    return tokens
+      .slice(from, to)
+      .map(({ text }) => text)
+      .join(' ');
+  };
+  return a.kind === b.kind && spell(a) === spell(b);
+}
