@@ -117,6 +117,11 @@ describe('fixes', () => {
     it(`${code} offers none that would be wrong`, async () =>
       assert.deepEqual((await findingOf(code, source))?.fixes, []));
 
+  it('leaves the step of a loop that grows the block', async () => {
+    const source = program('int threads = 32; while (threads < 2000) threads *= 2; k<<<1, threads>>>(p);');
+    assert.deepEqual((await findingOf('block-threads', source))?.fixes, []);
+  });
+
   it('does not call it safe to raise an opt-in past what one of the GPUs accepts', async () => {
     const source = program(
       'GO(1000); GO(80000);',

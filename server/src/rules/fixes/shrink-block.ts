@@ -33,6 +33,14 @@ function knobsOf(formula: Formula, whole: boolean): Knob[] {
   return formula.operands.flatMap((operand) => knobsOf(operand, false));
 }
 
+const keyOf = ({ span }: Knob): string => spanKey(span);
+
+/** A number that is written once and counts twice is a step, as in `while (p < n) p *= 2`, and does not set the size. */
+function comeOfLoop(knobs: readonly Knob[]): boolean {
+  const factors = knobs.filter(({ whole }) => !whole);
+  return distinctBy(factors, keyOf).length < factors.length;
+}
+
 function axesWith({ config }: Subject, setting: Setting): number[] {
   const valueOf = ({ span, value }: Literal) => (span && setting.get(spanKey(span))) ?? value;
   return config.block.axes.map((axis) => valueWithLiterals(axis.formula, valueOf));
@@ -56,7 +64,7 @@ function lowerOne(subject: Subject, knob: Knob): Setting | undefined {
   let largest: Setting | undefined;
   const most = subject.gpus[0]?.architecture.maxThreadsPerBlock ?? 0;
   for (let value = Math.min(knob.value - 1, most); value >= 1; value--) {
-    const setting = new Map([[spanKey(knob.span), value]]);
+    const setting = new Map([[keyOf(knob), value]]);
     const axes = axesWith(subject, setting);
     if (!isLegal(subject, axes)) continue;
     if (threadsOf(axes) % WARP === 0) return setting;
@@ -67,7 +75,7 @@ function lowerOne(subject: Subject, knob: Knob): Setting | undefined {
 
 /** Halves the largest knob until the block is legal, which keeps a square block square. */
 function halveLargest(subject: Subject, knobs: readonly Knob[]): Setting | undefined {
-  const setting = new Map(knobs.map((knob) => [spanKey(knob.span), knob.value]));
+  const setting = new Map(knobs.map((knob) => [keyOf(knob), knob.value]));
   while (!isLegal(subject, axesWith(subject, setting))) {
     const largest = Math.max(...setting.values());
     const key = [...setting].findLast(([, value]) => value === largest)?.[0];
@@ -94,10 +102,9 @@ export function shrinkBlockFixes(subject: Subject): Fix[] {
   const { axes } = subject.config.block;
   if (axesWith(subject, new Map()).some((value, index) => value !== axes[index]?.value)) return [];
 
-  const knobs = distinctBy(
-    axes.flatMap((axis) => knobsOf(axis.formula, true)),
-    (knob) => spanKey(knob.span),
-  );
+  const knobsByAxis = axes.map((axis) => knobsOf(axis.formula, true));
+  if (knobsByAxis.some(comeOfLoop)) return [];
+  const knobs = distinctBy(knobsByAxis.flat(), keyOf);
   const wholeKnobs = knobs.filter((knob) => knob.whole);
   const setting = nearestLegal(subject, wholeKnobs) ?? nearestLegal(subject, knobs);
   if (!setting) return [];
