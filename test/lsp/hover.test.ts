@@ -65,6 +65,18 @@ describe('hover', () => {
     assert.doesNotMatch(sections.join(), /base64|command:|\$\(|<span|&emsp/);
   });
 
+  const GRIDS = [
+    ['dim3(n / 8 + 1, n * 2, 4)', '(n/8 + 1) × (n × 2) × 4'],
+    ['dim3((n + 7) / 8, min(n, 64))', '⌈n/8⌉ × min(n, 64)'],
+    ['n + 1', 'n + 1'],
+    ['gridFor(n)', 'gridFor(n)'],
+  ];
+  for (const [grid, shown] of GRIDS)
+    it(`shows the grid ${grid} as ${shown}`, async () => {
+      const markdown = await hover(`dim3 gridFor(int);\n${run(`scale<<<${grid}, 32>>>(x, n);`)}`, '<<<');
+      assert.equal(/grid `(.*?)`/.exec(markdown)?.[1], shown);
+    });
+
   it('has a chart with this launch marked, and links, for a client that asks', async () => {
     const markdown = await hover(run('scale<<<1000, 96>>>(x, n);'), '<<<', { rich: true });
     const [image] = /(?<=base64,)[^)]+/.exec(markdown);

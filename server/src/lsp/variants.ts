@@ -57,9 +57,19 @@ export function usedAxes(axes: Triple<SizeReport>): SizeReport[] {
   return axes.slice(0, Math.max(axes.findLastIndex(({ value }) => value !== 1) + 1, 1));
 }
 
-/** `32 × 8`, `⌈n/128⌉`, `?`. It may hold source text. */
+/** `32 × 8`, `⌈n/128⌉ × (m + 1)`, `gridFor(n)`, `?`. It may hold source text. */
 export function shapeText(axes: Triple<SizeReport>): string {
-  return usedAxes(axes).map(sizeText).join(' × ');
+  const whole = /^(.+)\.x$/.exec(axes[0].formula ?? '')?.[1];
+  const isOneUnknown = axes.every(({ value, formula }, i) => value === null && formula === `${whole}.${'xyz'[i]}`);
+  if (isOneUnknown) return sizeText({ ...axes[0], formula: whole });
+  const texts = usedAxes(axes).map(sizeText);
+  return texts.map((text) => (texts.length > 1 && hasOuterOperator(text) ? `(${text})` : text)).join(' × ');
+}
+
+/** Operators have spaces around them, except for `/`. */
+function hasOuterOperator(text: string): boolean {
+  const outer = text.replace(/[(⌈⌊[][^()⌈⌉⌊⌋[\]]*[)⌉⌋\]]/g, '');
+  return outer === text ? text.includes(' ') : hasOuterOperator(outer);
 }
 
 export function sizeText({ value, formula }: SizeReport): string {
