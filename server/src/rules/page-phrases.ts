@@ -10,8 +10,8 @@ export const INVALID_CONFIGURATION =
 export const INVALID_VALUE = `\`cudaErrorInvalidValue\` ("invalid argument"). ${ONLY_IF_ASKED}`;
 
 export const SHRINKS_THE_BLOCK =
-  'Shrinks the block to the nearest legal shape, where its constant is defined. Unsafe: the kernel, the grid and ' +
-  'other uses of the constant may rely on the old size.';
+  'Shrinks the block to the nearest legal shape, where its constant is defined. A grid that divides by the same ' +
+  'number follows. Unsafe: the kernel and other uses of the constant may rely on the old size.';
 
 export const FOR_DELIBERATE_FAILURE =
   'Suppress it on a launch that is meant to fail, such as a test of error handling.';

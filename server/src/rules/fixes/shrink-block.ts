@@ -1,12 +1,13 @@
 import { distinctBy } from '../../common/collections';
 import type { Formula, Literal } from '../../evaluate/formula';
+import { formatCount } from '../../gpu/format';
 import type { Span } from '../../syntax/source';
 import { valueWithLiterals } from '../formulas';
 import { blockFitsRegisters } from '../occupancy-query';
 import type { Fix, Subject } from '../rule';
 import { isInUserFile, spanKey, textOf } from '../spans';
 import { axesText } from '../wording';
-import { formatCount } from '../../gpu/format';
+import { gridEditsFor, numberEdit } from './resize-grid';
 
 const WARP = 32;
 
@@ -21,12 +22,13 @@ interface Knob {
 /** New values, by the key of the knob's span. */
 type Setting = ReadonlyMap<string, number>;
 
+const isWrittenInteger = (span: Span): boolean => isInUserFile(span) && /^(0[xb])?[\da-f']+[ul]*$/i.test(textOf(span));
+
 function knobsOf(formula: Formula, whole: boolean): Knob[] {
   if (formula.kind === 'named') return knobsOf(formula.inner, true);
   if (formula.kind === 'literal') {
     const { span, value } = formula;
-    const written = span && isInUserFile(span) && /^(0[xb])?[\da-f']+[ul]*$/i.test(textOf(span));
-    return written && Number.isInteger(value) && value > 1 ? [{ span, value, whole }] : [];
+    return span && isWrittenInteger(span) && Number.isInteger(value) && value > 1 ? [{ span, value, whole }] : [];
   }
   // What a block is divided out of is the size of the problem, which is not ours to change.
   if (formula.kind === 'input' || !['*', '<<', 'min', 'max'].includes(formula.operator)) return [];
@@ -109,11 +111,11 @@ export function shrinkBlockFixes(subject: Subject): Fix[] {
   const setting = nearestLegal(subject, wholeKnobs) ?? nearestLegal(subject, knobs);
   if (!setting) return [];
 
+  const shrunk = axesWith(subject, setting);
   const edits = knobs.flatMap(({ span, value }) => {
     const lowered = setting.get(spanKey(span)) ?? value;
-    return lowered === value ? [] : [{ span, text: lowered + (/[ul]+$/i.exec(textOf(span))?.[0] ?? '') }];
+    return lowered === value ? [] : [numberEdit(span, lowered)];
   });
-  return [
-    { title: `Shrink the block to ${axesText(axesWith(subject, setting).map(formatCount))}`, safe: false, edits },
-  ];
+  const title = `Shrink the block to ${axesText(shrunk.map(formatCount))}`;
+  return [{ title, safe: false, edits: [...edits, ...gridEditsFor(subject.config, shrunk)] }];
 }
