@@ -65,6 +65,15 @@ describe('hover', () => {
     assert.doesNotMatch(sections.join(), /base64|command:|\$\(|<span|&emsp/);
   });
 
+  it('lists the instantiations of a long template by block, with their arguments', async () => {
+    const name = 'sum_of_all_the_elements_of_a_block_in_half_precision';
+    const source = `template <int N> __global__ void ${name}() {}
+      #define GO(N) ${name}<N><<<1, N>>>();
+      #define ALL GO(256) GO(1024) GO(32)
+      void run() { ALL; }`;
+    assert.deepEqual((await hover(source, 'ALL;')).match(/…<\d+>/g), ['…<32>', '…<256>', '…<1024>']);
+  });
+
   const GRIDS = [
     ['dim3(n / 8 + 1, n * 2, 4)', '(n/8 + 1) × (n × 2) × 4'],
     ['dim3((n + 7) / 8, min(n, 64))', '⌈n/8⌉ × min(n, 64)'],

@@ -19,7 +19,7 @@ export interface Variant {
   readonly occupancy: OccupancyReport | undefined;
 }
 
-/** Those that fail come first. */
+/** Those that fail come first. The launches at one place then go by the size of their block. */
 export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Variant[] {
   const isRemote = kind === 'kernel' || kind === 'constant';
   const variants = uses.flatMap(({ launch, config }) =>
@@ -35,7 +35,8 @@ export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Va
         occupancy: config.occupancy.find((report) => report.target === target.name),
       })),
   );
-  return variants.sort((a, b) => Number(b.fails) - Number(a.fails));
+  const threadsOf = ({ config }: Variant): number => (isRemote ? 0 : (countOf(config.block) ?? Number.MAX_VALUE));
+  return variants.sort((a, b) => Number(b.fails) - Number(a.fails) || threadsOf(a) - threadsOf(b));
 }
 
 /** Registers or dynamic shared memory are unknown, and may lower the figure. */

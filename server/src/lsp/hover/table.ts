@@ -1,12 +1,13 @@
 import { formatLimits, formatPercent } from '../../gpu/format';
 import { keyOf } from '../ranges';
 import { countOf, isStale, isUpperBound, occupancyRange, shapeText, type Variant } from '../variants';
-import { code, LINE_WIDTH, text, widthOf } from './markdown';
+import { code, LINE_WIDTH, shorten, text, widthOf } from './markdown';
 import { type HoverStyle, kernelText, placeText, sharedText, targetText, unknownLines, verdict } from './wording';
 
 /** With the verdict, the heading, a note and the links, this many fill the hover's 250 px. */
 const MAX_ROWS = 5;
 const MAX_CELL_LENGTH = 36;
+const MIN_STEM_LENGTH = 8;
 /** Cells that wrap double the table's height, so these columns go, in this order, until it is narrow enough. */
 const DISPENSABLE_COLUMNS = ['Grid', 'Limited by', 'Shared'];
 const COLUMN_GAP = 5;
@@ -17,10 +18,15 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
   const shown = groups.slice(0, MAX_ROWS);
   const differ = (key: (variant: Variant) => string): boolean => new Set(rows.map(key)).size > 1;
   const [kernelsDiffer, targetsDiffer] = [differ(({ kernel }) => kernel), differ(({ target }) => target.name)];
+  const oneTemplate = !differ(({ kernel }) => stemOf(kernel));
 
   const columns: [title: string, wanted: boolean, cell: (variant: Variant, group: readonly Variant[]) => string][] = [
     ['Launch', differ(({ place }) => (place ? keyOf(place) : '')), ({ place }) => placeText(place!, style)],
-    ['Kernel', kernelsDiffer, ({ kernel }) => kernelText(kernel, MAX_CELL_LENGTH)],
+    [
+      'Kernel',
+      kernelsDiffer,
+      ({ kernel }) => kernelText(oneTemplate ? withShortStem(kernel) : kernel, MAX_CELL_LENGTH),
+    ],
     ['GPU', targetsDiffer, ({ target }) => targetText(target, true)],
     ['Block', true, ({ config: { block } }) => (countOf(block) === null ? code : text)(shapeText(block))],
     ['Grid', !kernelsDiffer, (_, group) => gridCell(group)],
@@ -48,6 +54,15 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
     ...unknownLines(groups.flat()).slice(0, 1),
   ];
   return [`${verdictOf(rows, style)} · ${subject}${where}`, table, notes.join(' · ')];
+}
+
+const stemOf = (kernel: string): string => kernel.split('<', 1)[0]!;
+
+/** Only their arguments tell instantiations apart, so the template's name gives way first. */
+function withShortStem(kernel: string): string {
+  const stem = stemOf(kernel);
+  const args = kernel.slice(stem.length);
+  return shorten(stem, Math.max(MIN_STEM_LENGTH, MAX_CELL_LENGTH - args.length)) + args;
 }
 
 /** Each column starts with its title. */
