@@ -11,7 +11,7 @@ describe('may-exceed', () => {
   );
   fires('for a multiple in grid z', 'k<<<dim3(1, 1, n * 16), 32>>>(p);', /once `n` passes 4,095\.$/);
   fires('for a divided block', 'k<<<1, n / 4>>>(p);', /once `n` passes 4,099\.$/);
-  fires('for the product of the axes', 'k<<<1, dim3(32, n)>>>(p);', /32 × n threads.* once `n` passes 32\.$/);
+  fires('for the product of the axes', 'k<<<1, dim3(32, n)>>>(p);', /`32 × n` threads.* once `n` passes 32\.$/);
   fires('for two inputs', 'k<<<1, dim3(n, m)>>>(p);', /once `n` passes 1,024 \(with `m` at 1\)\.$/);
   fires('for block z', 'k<<<1, dim3(2, 2, n)>>>(p);', /allows 64\. The launch fails once `n` passes 64\.$/);
   fires('at the launch bounds', 'bounded<<<1, n>>>();', /once `n` passes 256\.$/, {

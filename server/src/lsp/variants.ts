@@ -1,6 +1,7 @@
 import type { ConfigReport, LaunchReport, Location, OccupancyReport, SizeReport } from '../analysis/report';
 import { formatCount, formatPercent } from '../gpu/format';
 import type { Target, Triple } from '../gpu/gpu';
+import { asFactor } from '../rules/factor-text';
 import type { Site } from './sites';
 
 const MAX_FORMULA_LENGTH = 32;
@@ -64,13 +65,7 @@ export function shapeText(axes: Triple<SizeReport>): string {
   const isOneUnknown = axes.every(({ value, formula }, i) => value === null && formula === `${whole}.${'xyz'[i]}`);
   if (isOneUnknown) return sizeText({ ...axes[0], formula: whole });
   const texts = usedAxes(axes).map(sizeText);
-  return texts.map((text) => (texts.length > 1 && hasOuterOperator(text) ? `(${text})` : text)).join(' × ');
-}
-
-/** Operators have spaces around them, except for `/`. */
-function hasOuterOperator(text: string): boolean {
-  const outer = text.replace(/[(⌈⌊[][^()⌈⌉⌊⌋[\]]*[)⌉⌋\]]/g, '');
-  return outer === text ? text.includes(' ') : hasOuterOperator(outer);
+  return (texts.length > 1 ? texts.map(asFactor) : texts).join(' × ');
 }
 
 export function sizeText({ value, formula }: SizeReport): string {

@@ -2,6 +2,7 @@ import type { Shape, Size } from '../evaluate/launch';
 import { formatCount, formatPlural } from '../gpu/format';
 import type { Gpu } from '../gpu/gpu';
 import { ANY_TARGET } from '../gpu/table';
+import { asFactor } from './factor-text';
 import { formulaText } from './formula-text';
 
 export const AXES = [0, 1, 2] as const;
@@ -13,7 +14,7 @@ export const axisName = (axis: Axis): string => 'xyz'.charAt(axis);
 export function sizeText(size: Size): string {
   if (size.value !== null) return formatCount(size.value);
   const text = formulaText(size.formula) ?? '?';
-  return /^⌈[^⌈]*⌉$|^[^ /]+$/.test(text) ? text : `(${text})`;
+  return asFactor(text);
 }
 
 /** `33 × 32`: axes of 1 at the end are left out. */

@@ -61,7 +61,7 @@ function blockRisks({ config: { block, kernel }, gpus }: Subject): Fault[] {
 
   const byThreads = failsOnce(block.axes, limit);
   if (!byThreads) return [];
-  const message = `The block has ${shapeText(block)} threads; ${allowed}. ${byThreads}`;
+  const message = `The block has \`${shapeText(block)}\` threads; ${allowed}. ${byThreads}`;
   return [{ span: block.span, message, sizes: block.axes }];
 }
 
@@ -89,7 +89,7 @@ function sharedRisks(subject: Subject): Fault[] {
     setBy === 'opt-in'
       ? `the kernel opted in to ${formatCount(dynamicLimit)}`
       : `${allowsClause(gpus, dynamicLimit)}${beside}${setBy === 'default' ? ' without an opt-in' : ''}`;
-  const message = `The dynamic shared size is ${formulaText(config.shared.formula)} bytes; ${allowed}. ${fails}`;
+  const message = `The dynamic shared size is \`${formulaText(config.shared.formula)}\` bytes; ${allowed}. ${fails}`;
   return [{ span: sharedSpanOf(subject), message, sizes: [config.shared] }];
 }
 
