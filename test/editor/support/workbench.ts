@@ -94,7 +94,7 @@ export class Workbench {
   async choose(typed: string, row = typed) {
     // A mouse that rests on a row brings up a tooltip, which would take the click.
     await this.page.mouse.move(0, 0);
-    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-box input').fill(typed, ATTEMPT);
     await this.choices.filter({ hasText: row }).first().click(ATTEMPT);
   }
 
