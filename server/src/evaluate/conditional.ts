@@ -12,7 +12,7 @@ import { asChoiceOfQuotients } from './rounding';
 import { staticType } from './static-types';
 import { type Passed, reference, type Value, valueOfUnknown } from './values';
 
-type Conditional = Extract<Expression, { kind: 'conditional' }>;
+export type Conditional = Extract<Expression, { kind: 'conditional' }>;
 
 /** `a < b ? a : b` is one value, the smaller, rather than two paths. */
 function asMinOrMax(m: Machine, { condition, then, otherwise }: Conditional, scope: Scope): Value | undefined {

@@ -24,9 +24,9 @@ import { characterLiteral, numberLiteral } from './literals';
 import { lost, type Machine } from './machine';
 import { addressOf, baseView, decay, nameOfPlace, peek, read, write } from './memory';
 import { applyBinary } from './operators';
-import { asQuotientPlusCarry } from './rounding';
 import { applyOverloaded } from './overloaded-operators';
 import { locate, namesPlace } from './places';
+import { asQuotientPlusCarry } from './rounding';
 import { runStatementExpression } from './statements';
 import { staticType } from './static-types';
 import {

@@ -130,8 +130,7 @@ export function read(m: Machine, place: Place): Value {
   const { root, path, labels } = place;
   let value = place.constant && root.kind === 'value' ? stored : retraced(stored, asRead);
   if (!labels) return value;
-  for (const { label, depth } of labels)
-    value = labelled(value, label, path.length > depth ? path.slice(depth) : undefined);
+  for (const { label, depth } of labels) value = labelled(value, label, path.slice(depth));
   return value;
 }
 

@@ -4,6 +4,7 @@ import { INT } from '../semantics/types';
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { applyOperator, originFrom, toInt } from './arithmetic';
+import type { Conditional } from './conditional';
 import { evaluateNumber } from './expressions';
 import type { Machine } from './machine';
 import { hull, rangeOf } from './ranges';
@@ -12,7 +13,6 @@ import { constant, type Value } from './values';
 // A quotient of run-time numbers that a test of the remainder rounds up is one value, rather than two paths.
 
 type Binary = Extract<Expression, { kind: 'binary' }>;
-type Conditional = Extract<Expression, { kind: 'conditional' }>;
 
 const isNumber = (expression: Expression, text: string): boolean =>
   expression.kind === 'number' && expression.text === text;

@@ -196,7 +196,7 @@ class FormulaBuilder {
           kind: 'named',
           value,
           name,
-          member: trace.member?.map(suffixOf).join('') ?? '',
+          member: trace.member.map(suffixOf).join(''),
           role,
           span,
           spelling: role === 'macro' ? ownSpelling(expression) : visibleSpelling(expression),

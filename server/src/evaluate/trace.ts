@@ -15,8 +15,8 @@ export interface Label {
   readonly call?: TokenRange;
 }
 
-/** The fields and indexes that lead from a name to one of its numbers; undefined where the name is the number's own. */
-export type Member = readonly (string | Term)[] | undefined;
+/** The fields and indexes that lead from a name to one of its numbers; none where the name is the number's own. */
+export type Member = readonly (string | Term)[];
 
 export interface NamedTrace {
   readonly kind: 'named';

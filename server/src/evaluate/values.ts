@@ -210,13 +210,13 @@ export function tracesOfAll(values: Iterable<Value>): Trace[] {
 
 const MAX_LABELLED_PARTS = 32;
 
-/** Rewrites the trace of a number, or of each number in a small aggregate. */
-export function retraced(value: Value, rewrite: (trace: Trace, member: Member) => Trace, member?: Member): Value {
+/** Rewrites the trace of a number, or of each number in a small aggregate. `member` is tracked only if it is given. */
+export function retraced(value: Value, rewrite: (trace: Trace, member?: Member) => Trace, member?: Member): Value {
   if (value.kind === 'aggregate') {
     if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
     let parts: Map<string, Value> | undefined;
     value.parts.forEach((part, key) => {
-      const rewritten = retraced(part, rewrite, member ? [...member, key] : [key]);
+      const rewritten = retraced(part, rewrite, member && [...member, key]);
       if (rewritten !== part) (parts ??= copyOf(value.parts)).set(key, rewritten);
     });
     return parts ? withParts(value, parts) : value;
@@ -229,10 +229,16 @@ export function retraced(value: Value, rewrite: (trace: Trace, member: Member) =
   return { kind: 'opaque', type: value.type, term: value.term, trace, shared: value.shared };
 }
 
+const NO_MEMBER: Member = [];
+
 /** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */
-export function labelled(value: Value, label: Label, within?: Member): Value {
-  const own = within || value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
-  return retraced(value, (inner, member) => ({ kind: 'named', value: inner.value, label: own, member, inner }), within);
+export function labelled(value: Value, label: Label, within = NO_MEMBER): Value {
+  const own = within.length > 0 || value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
+  return retraced(
+    value,
+    (inner, member = within) => ({ kind: 'named', value: inner.value, label: own, member, inner }),
+    within,
+  );
 }
 
 /** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */

@@ -2,6 +2,7 @@ import type { ConfigReport, LaunchReport, Location, OccupancyReport, SizeReport 
 import { formatCount, formatPercent } from '../gpu/format';
 import type { Target, Triple } from '../gpu/gpu';
 import { asFactor } from '../rules/factor-text';
+import { AXES, axisName } from '../rules/wording';
 import type { Site } from './sites';
 
 const MAX_FORMULA_LENGTH = 32;
@@ -62,7 +63,9 @@ export function usedAxes(axes: Triple<SizeReport>): SizeReport[] {
 /** `32 × 8`, `⌈n/128⌉ × (m + 1)`, `gridFor(n)`, `?`. It may hold source text. */
 export function shapeText(axes: Triple<SizeReport>): string {
   const whole = /^(.+)\.x$/.exec(axes[0].formula ?? '')?.[1];
-  const isOneUnknown = axes.every(({ value, formula }, i) => value === null && formula === `${whole}.${'xyz'[i]}`);
+  const isOneUnknown = AXES.every(
+    (axis) => axes[axis].value === null && axes[axis].formula === `${whole}.${axisName(axis)}`,
+  );
   if (isOneUnknown) return sizeText({ ...axes[0], formula: whole });
   const texts = usedAxes(axes).map(sizeText);
   return (texts.length > 1 ? texts.map(asFactor) : texts).join(' × ');

@@ -13,8 +13,7 @@ export const axisName = (axis: Axis): string => 'xyz'.charAt(axis);
 /** The number, or for an unknown size its formula. */
 export function sizeText(size: Size): string {
   if (size.value !== null) return formatCount(size.value);
-  const text = formulaText(size.formula) ?? '?';
-  return asFactor(text);
+  return asFactor(formulaText(size.formula) ?? '?');
 }
 
 /** `33 × 32`: axes of 1 at the end are left out. */
