@@ -40,6 +40,7 @@ export function withAssociated(
   scope: Scope,
 ): Entity | undefined {
   if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
+  if (args.every(({ value }) => isBuiltIn(value.type))) return declared;
   let functions: Entity | undefined = declared;
   for (const home of new Set(args.flatMap(({ value }) => associatedNamespaces(value.type)))) {
     const found = lookUpMember(part.name, home);

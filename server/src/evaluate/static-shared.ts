@@ -33,6 +33,13 @@ const SHARED: ReadonlySet<string> = new Set(['__shared__']);
 const isStaticShared = ({ specifiers }: VariableDeclaration): boolean =>
   specifiers.has('__shared__') && !specifiers.has('extern');
 
+/** The position of the last `__shared__` that is not plainly `extern`; -1 if there is none. */
+const lastStaticSharedIn = memoised(({ tokens, from, to }: Body): number => {
+  for (let at = to - 1; at >= from; at--)
+    if (tokens[at]!.text === '__shared__' && tokens[at - 1]?.text !== 'extern') return at;
+  return -1;
+});
+
 const sharedGlobalsOf = memoised(({ variables }: Program) =>
   variables.filter(({ declaration }) => isStaticShared(declaration)),
 );
@@ -183,7 +190,7 @@ class SharedWalk {
         )[0] ?? state;
       scope.names.set(local.name, local);
     }
-    for (let at = body.from; at < body.to; at++) if (body.tokens[at]?.text === '__shared__') this.lastDeclaration = at;
+    this.lastDeclaration = lastStaticSharedIn(body);
     this.visit(body.block(), scope, state);
     const [unread] = this.reads.unread;
     if (unread) this.doubt ??= `the compiler may drop \`${unread.name}\``;
@@ -199,7 +206,7 @@ export function staticSharedOf(m: Machine, instance: FunctionInstance): StaticSh
   const globals = sharedGlobalsOf(instance.scope.program).filter(({ declaration }) =>
     names.has(lastName(declaration.name)),
   );
-  if (names.has('__shared__') || globals.length > 0) {
+  if (lastStaticSharedIn(body) >= 0 || globals.length > 0) {
     for (const global of globals) walk.add(global, global.declaration, global.scope, INITIAL_STATE);
     m.within(
       HELPER_STEPS,

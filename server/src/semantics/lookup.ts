@@ -205,13 +205,15 @@ export function expandPacks(names: Iterable<string>, scope: Scope): Scope[] | un
 }
 
 export function resolveArguments(args: readonly TemplateArgument[], scope: Scope): TemplateValue[] {
-  return args.flatMap((argument): TemplateValue[] => {
-    if (argument.kind !== 'pack') return [resolveArgument(argument, scope)];
+  const values: TemplateValue[] = [];
+  for (const argument of args) {
+    if (argument.kind !== 'pack') {
+      values.push(resolveArgument(argument, scope));
+      continue;
+    }
     const scopes = expandPacks(mentionsOf(argument), scope);
-    return (
-      scopes?.map((one) => resolveArgument(argument.pattern, one)) ?? [
-        { kind: 'unknown', name: textOf(argument), open: true },
-      ]
-    );
-  });
+    if (scopes) values.push(...scopes.map((one) => resolveArgument(argument.pattern, one)));
+    else values.push({ kind: 'unknown', name: textOf(argument), open: true });
+  }
+  return values;
 }

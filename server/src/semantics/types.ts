@@ -247,5 +247,7 @@ export function sameType(a: Type, b: Type): boolean | undefined {
 export const isOpen = (value: TemplateValue): boolean =>
   value.kind === 'pack' ? value.items.some(isOpen) : value.kind === 'unknown' && value.open === true;
 
-export const flattened = (values: readonly TemplateValue[]): TemplateValue[] =>
-  values.flatMap((value) => (value.kind === 'pack' ? value.items : [value]));
+export const flattened = (values: readonly TemplateValue[]): readonly TemplateValue[] =>
+  values.some(({ kind }) => kind === 'pack')
+    ? values.flatMap((value) => (value.kind === 'pack' ? value.items : [value]))
+    : values;

@@ -1,8 +1,8 @@
-import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LRUCache } from 'lru-cache';
 import type { SourceFile } from '../syntax/source';
 import type { FileSystem, Status } from './file-system';
+import { childPath } from './paths';
 
 const MEGABYTE = 1024 * 1024;
 const MAX_FILE_BYTES = 16 * MEGABYTE;
@@ -115,7 +115,7 @@ export class Files {
 
   /** The open buffers below a folder. They count as files even before they are first saved. */
   openPathsIn(folder: string): string[] {
-    const prefix = path.join(folder, path.sep);
+    const prefix = childPath(folder, '');
     return this.openPaths().filter((file) => file.startsWith(prefix));
   }
 }

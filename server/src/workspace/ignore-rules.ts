@@ -1,7 +1,7 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { type Files, isReadable } from './files';
-import { isInside, relativePath } from './paths';
+import { childPath, isInside, relativePath } from './paths';
 
 /** The patterns of one .gitignore, and the folder that they start from. */
 interface Level {
@@ -43,10 +43,10 @@ export class GitIgnore {
     let levels = this.levels.get(folder);
     if (!levels) {
       const outer = folder !== this.root && isInside(this.root, folder) ? this.levelsOf(path.dirname(folder)) : [];
-      const own = this.files.readSaved(path.join(folder, '.gitignore'));
-      const all = isReadable(own) ? [{ folder, patterns: compilePatterns(own.text) }, ...outer] : outer;
+      const own = this.files.readSaved(childPath(folder, '.gitignore'));
       // A walk is inside an ignored folder only if the user named it or an inner file took it back.
-      levels = all.filter((level) => level.folder === folder || !ignoresFolder(level, folder));
+      const inherited = outer.filter((level) => !ignoresFolder(level, folder));
+      levels = isReadable(own) ? [{ folder, patterns: compilePatterns(own.text) }, ...inherited] : inherited;
       this.levels.set(folder, levels);
     }
     return levels;

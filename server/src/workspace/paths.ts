@@ -18,14 +18,21 @@ export function isCodeFile(file: string): boolean {
   return SOURCE_FILE.test(file) || HEADER_FILE.test(file);
 }
 
+/** As `path.join` for a normalised folder and one name. It skips the normalising, on which a walk would spend most. */
+export function childPath(folder: string, name: string): string {
+  return folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;
+}
+
 /** Whether `entry` is `folder` or lies below it. Both are absolute and normalised. */
 export function isInside(folder: string, entry: string): boolean {
-  return entry === folder || entry.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+  return entry === folder || entry.startsWith(childPath(folder, ''));
 }
 
 /** With `/` on every system. */
 export function relativePath(folder: string, entry: string): string {
-  return path.relative(folder, entry).replaceAll(path.sep, '/');
+  const prefix = childPath(folder, '');
+  const relative = entry.startsWith(prefix) ? entry.slice(prefix.length) : path.relative(folder, entry);
+  return relative.replaceAll(path.sep, '/');
 }
 
 /** For messages: short inside the workspace, whole outside it. */

@@ -1,5 +1,5 @@
-import path from 'node:path';
 import type { FileSystem } from './file-system';
+import { childPath, isInside } from './paths';
 
 export interface WalkOptions {
   entersFolder(folder: string): boolean;
@@ -23,21 +23,20 @@ export function walk(system: FileSystem, start: string, { entersFolder, maxEntri
   for (const link of links) {
     const target = system.realPath(link);
     // A link to a folder above the start is a loop too, by way of everything beside the start.
-    if (realStart.startsWith(path.join(target, path.sep)) && target !== realStart) continue;
+    if (isInside(target, realStart) && target !== realStart) continue;
     const queue = [{ folder: link, real: target }];
     for (const { folder, real } of queue) {
       if (entered.has(real) || entered.size + result.files.length > maxEntries) continue;
       entered.add(real);
       const entries = system.list(folder);
       if (!entries) result.unlistedFolders.push(folder);
-      const prefix = path.join(folder, path.sep);
       for (const { name, kind } of entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? []) {
-        const entry = prefix + name;
+        const entry = childPath(folder, name);
         const isFolder = (kind === 'link' ? system.status(entry)?.kind : kind) === 'folder';
         if (!isFolder) result.files.push(entry);
         else if (name === '.git' || !entersFolder(entry)) continue;
         else if (kind === 'link') links.push(entry);
-        else queue.push({ folder: entry, real: path.join(real, name) });
+        else queue.push({ folder: entry, real: childPath(real, name) });
       }
     }
   }
