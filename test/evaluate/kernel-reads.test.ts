@@ -2,6 +2,20 @@ import { evaluates } from './support';
 
 describe("what the kernel's body shows", () => {
   evaluates(
+    'takes neither a bound reference nor a first row that is used flat for an overrun',
+    `
+    __global__ void bound(float *p) { __shared__ float s[128]; float &own = s[threadIdx.x]; if (threadIdx.x < 128) own = 1; p[0] = s[0]; }
+    __global__ void flat(float *p) { __shared__ float s[4][4][16]; s[0][0][threadIdx.x] = 1; p[0] = s[3][3][3]; }
+    __global__ void rows(float *p) { __shared__ float s[2][128]; int now = 0; s[now][threadIdx.x] = 1; p[0] = s[1][3]; }
+    void run(float *p) {
+      bound<<<1, 256>>>(p); // => 1, 256
+      flat<<<1, 256>>>(p); // => 1, 256
+      flat<<<1, 257>>>(p); // => 1, 257 ! shared-index
+      rows<<<1, 256>>>(p); // => 1, 256 ! shared-index
+    }`,
+  );
+
+  evaluates(
     'is silent on guarded, wrapped and early-return indexes',
     `
     __global__ void a(float *p) { __shared__ float s[32]; int lane = threadIdx.x & 31, warp = threadIdx.x >> 5; if (lane == 0) s[warp] = p[0]; p[1] = threadIdx.x < 32 ? s[threadIdx.x] : 0; }

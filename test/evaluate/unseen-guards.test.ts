@@ -2,6 +2,16 @@ import { evaluates } from './support';
 
 describe('what unseen code may test or write', () => {
   evaluates(
+    'raises nothing for a size that is looked up in a table before it is used',
+    `
+    struct Shape { bool works; };
+    void array(const bool *works) { for (int t = 512; t <= 2048; t *= 2) if (works[t / 256]) k<<<1, t>>>(); } // => live
+    void map(std::map<int, bool> &works) { int t = 2048; if (!works[t]) return; k<<<1, t>>>(); } // => 1, 2048
+    void member(const Shape *shapes) { const int t = 2048; if (shapes[t].works) k<<<1, t>>>(); } // => 1, 2048
+    void other(const bool *works) { int t = 2048, i = 3; if (works[i]) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
     'raises nothing for a literal that a guard compares with an unseen limit',
     `
     size_t limit();

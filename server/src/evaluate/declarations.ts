@@ -60,7 +60,11 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
     );
   if (type.kind === 'unknown' && declaration.type.kind === 'named-type')
     escapeTemplateArguments(m, declaration.type.name.parts, scope);
-  const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
+  const initial = (): Value => initialValue(m, declaration, type, scope);
+  const value = labelled(
+    m.kernel && type.kind === 'reference' ? m.kernel.binding(initial) : initial(),
+    labelOf(declaration),
+  );
   if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
     escape(m, value);

@@ -158,6 +158,14 @@ export class KernelWatcher {
     }
   }
 
+  /** For what a reference is bound to. Only some threads may go on to use it, so it is no overrun yet. */
+  binding<T>(run: () => T): T {
+    const before = this.accesses.length;
+    const result = run();
+    this.accesses.push(...this.accesses.splice(before).filter(({ kind }) => kind !== 'overrun'));
+    return result;
+  }
+
   accessed(m: Machine, array: Value, index: Int | undefined, node: Expression): void {
     if (!this.watching || this.lostTrack || array.kind !== 'opaque' || !array.shared) return;
     const { assumptions, facts } = m.state;

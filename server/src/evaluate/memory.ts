@@ -127,20 +127,23 @@ const asRead = (trace: Trace): Trace =>
 export function read(m: Machine, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
   const stored = peek(m, place);
-  const { root, path, labels } = place;
+  const { root, path, labels, pickedBy } = place;
   let value = place.constant && root.kind === 'value' ? stored : retraced(stored, asRead);
+  if (pickedBy && 'trace' in value && value.trace.kind === 'input')
+    value = { ...value, trace: { ...value.trace, from: [...value.trace.from, pickedBy] } };
   if (!labels) return value;
   for (const { label, depth } of labels) value = labelled(value, label, path.slice(depth));
   return value;
 }
 
-export const partPlace = ({ root, path, constant, punnedAs, labels }: Place, step: Step): Place => ({
+export const partPlace = ({ root, path, constant, punnedAs, labels, pickedBy }: Place, step: Step): Place => ({
   root,
   path: path.length === 0 ? [step] : [...path, step],
   constant,
   punnedAs,
   labels,
   viewedAs: undefined,
+  pickedBy,
 });
 
 export function addressOf(place: Place, type: Type): Value {

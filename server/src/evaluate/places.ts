@@ -24,6 +24,7 @@ import {
   labelled,
   type Passed,
   type Place,
+  type Int,
   placeOfValue,
   type Value,
   valueOfUnknown,
@@ -163,11 +164,24 @@ function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index
   const index = number?.kind === 'int' ? number : toInt(m, subscript.value, LONG);
   const step = typeof index.operand === 'bigint' ? `${index.operand}` : index.operand;
   if (whole.kind === 'aggregate' || (whole.kind === 'opaque' && whole.type.kind === 'unknown'))
-    return partPlace(object, step);
+    return pickedBy(m, index, partPlace(object, step));
   m.kernel?.accessed(m, whole, index, expression);
-  if (whole.kind === 'opaque' && whole.shared && whole.type.kind === 'array' && whole.type.inner.kind === 'array')
-    return placeOfValue({ ...whole, type: whole.type.inner, term: m.derivedTerm(whole.term, 'row', UNKNOWN, '') });
-  return pointee(m, offsetPointer(m, decay({ value: read(m, object), place: object, node: undefined }), index));
+  const row = whole.kind === 'opaque' && whole.shared && rowOf(whole.type, index);
+  if (row) return placeOfValue({ ...whole, type: row, term: m.derivedTerm(whole.term, 'row', UNKNOWN, '') });
+  const start = decay({ value: read(m, object), place: object, node: undefined });
+  return pickedBy(m, index, pointee(m, offsetPointer(m, start, index)));
+}
+
+/** A condition on `allowed[threads]` tests `threads`, which matters where that is a constant. */
+const pickedBy = (m: Machine, { trace }: Int, element: Place): Place =>
+  m.kernel || trace.value === null || trace.kind === 'literal' ? element : { ...element, pickedBy: trace };
+
+/** `tile[0][i]` is a common way to reach every element with one index, so that row is as long as them all. */
+function rowOf(table: Type, { trace }: Int): Type | undefined {
+  if (table.kind !== 'array' || table.inner.kind !== 'array') return undefined;
+  const { length, inner: row } = table;
+  if (trace.kind !== 'literal' || trace.value !== 0) return row;
+  return { ...row, length: length && row.length && length * row.length };
 }
 
 function valueOfFunctions(m: Machine, functions: Functions): Value {

@@ -129,6 +129,8 @@ export interface Place {
   readonly viewedAs?: RecordType | undefined;
   /** The reference parameters that it was passed through, each with the length of `path` at that time. */
   readonly labels?: readonly { readonly label: Label; readonly depth: number }[];
+  /** The constant index that led to it, or to what it is part of. */
+  readonly pickedBy?: Trace | undefined;
 }
 
 export const AXES = ['x', 'y', 'z'] as const;
