@@ -2,6 +2,40 @@ import { evaluates } from './support';
 
 describe('the shared-memory opt-in', () => {
   evaluates(
+    'is unknown for a kernel in the type of a base, a member, a global or an alias',
+    `
+    __global__ void a() {} __global__ void b() {} __global__ void c() {} __global__ void d() {} __global__ void e() {}
+    struct Derived : lib::OptIn<a> { void run() { a<<<1, 32, 65536>>>(); } }; // => 1, 32, 65536
+    struct Holder { const lib::OptIn<b> once; void run() { b<<<1, 32, 65536>>>(); } }; // => 1, 32, 65536
+    namespace setup { static lib::OptIn<c> once; }
+    using Once = lib::OptIn<d>;
+    void run() {
+      Once once;
+      c<<<1, 32, 65536>>>(); // => 1, 32, 65536
+      d<<<1, 32, 65536>>>(); // => 1, 32, 65536
+      e<<<1, 32, 65536>>>(); // => 1, 32, 65536 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates('is unknown for a kernel that another file hands to a helper', {
+    'main.cu': `
+      __global__ void a() {} template <int N> __global__ void b() {} __global__ void c() {} template <int N> __global__ void d() {}
+      void run() {
+        a<<<1, 32, 65536>>>(); // => 1, 32, 65536
+        b<4><<<1, 32, 65536>>>(); // => 1, 32, 65536
+        c<<<1, 32, 65536>>>(); // => 1, 32, 65536 ! shared-memory-opt-in
+        d<4><<<1, 32, 65536>>>(); // => 1, 32, 65536 ! shared-memory-opt-in
+      }`,
+    'allow.h':
+      'template <class K> void allow(K f) { cudaFuncSetAttribute(f, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }',
+    'setup.cu': `
+      #include "allow.h"
+      __global__ void a(); template <int N> __global__ void b(); __global__ void c(); template <int N> __global__ void d();
+      void setUp() { allow(a); allow(&b<4>); }
+      void warmUp() { c<<<1, 32>>>(); d<4><<<1, 32>>>(); } // => 1, 32`,
+  });
+
+  evaluates(
     'keeps opt-ins apart per instantiation',
     `
     template <class T> __global__ void tile() { extern __shared__ char raw[]; raw[0] = 1; }

@@ -120,6 +120,17 @@ describe('the text indexes', () => {
     );
   });
 
+  it('find an extern past a comment with a semicolon, and in Objective-C++', () => {
+    const { externs } = inMemory({
+      'a.cpp': 'extern int /* x; y */ wide, // and; also\n tall;',
+      'b.mm': 'extern int deep;',
+    }).workspace;
+    assert.deepEqual(
+      ['wide', 'tall', 'deep'].map((name) => externs.hasElsewhere(name, none)),
+      [true, true, true],
+    );
+  });
+
   it('read each file once, and again after an edit', () => {
     const { disk, workspace } = inMemory({ 'a.cu': 'cudaFuncSetAttribute(gemm, x, 1);', 'b.cu': 'blur' });
     const sets = (name) => workspace.attributeSetters.hasElsewhere(name, none);

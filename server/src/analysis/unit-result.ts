@@ -16,7 +16,7 @@ export interface Inclusion extends Include {
 }
 
 export interface Question {
-  readonly index: 'externs' | 'attributeSetters';
+  readonly index: 'externs' | 'attributeSetters' | 'handOvers';
   readonly word: string;
   readonly answer: boolean;
 }
@@ -130,6 +130,7 @@ export function analyseUnit(workspace: Workspace, parser: UnitParser, request: U
   const otherFiles: OtherFiles = {
     declareExtern: (name) => ask('externs', lastWord(name)),
     maySetAttributeOf: (kernel) => ask('attributeSetters', lastWord(kernel)),
+    handOn: (kernel) => ask('handOvers', lastWord(kernel)),
   };
   const evaluations = workspace.configuration.targets.map((target) =>
     evaluateUnit({ unit, target, otherFiles, devicePass, coversHeader, throwIfCancelled }),

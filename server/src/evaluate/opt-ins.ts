@@ -9,6 +9,7 @@ import type { OptIn } from './launch';
 import type { Observation } from './launches';
 import type { Session } from './session';
 import { argumentOf, visibleSpelling } from './sizes';
+import { namesInTemplateTypes } from './type-arguments';
 import type { Definition } from './unit-index';
 import type { Int } from './values';
 
@@ -39,12 +40,26 @@ interface Requests {
 
 const NO_REQUESTS: Requests = { byKey: new Map(), vague: false };
 
+const SET_ELSEWHERE = 'another file may set it';
+
 const unknown = (why: string): OptIn => ({ kind: 'unknown', why });
 
 function fromRequest({ bytes, node }: OptInRequest): OptIn {
   return bytes === undefined || !node
     ? unknown('it is set to a run-time value')
     : { kind: 'set', bytes, argument: argumentOf([node]), spelling: visibleSpelling(node) };
+}
+
+function fallsShort(
+  { kernels, request }: Session,
+  optIn: OptIn,
+  instance: FunctionInstance,
+  { operand }: Int,
+): boolean {
+  if (typeof operand !== 'bigint' || optIn.kind === 'unknown') return false;
+  const { sharedPerBlockDefault } = request.target.assumed.architecture;
+  const staticBytes = kernels.summaryOf(instance).staticShared.bytes;
+  return operand > (optIn.kind === 'set' ? optIn.bytes : sharedPerBlockDefault - staticBytes);
 }
 
 /** Nothing in the unit calls it, so another file gets its result. */
@@ -56,6 +71,7 @@ const mayReturnKernel = ({ coverage, slicer }: Session, { declaration }: Definit
 export class OptIns {
   readonly requests: OptInRequest[] = [];
   private byName: ReadonlyMap<string, Requests> | undefined;
+  private inTemplateTypes: ReadonlySet<string> | undefined;
   private readonly unseenSetters = new Map<string, string | undefined>();
   private readonly verdicts = new Map<string, OptIn>();
 
@@ -64,6 +80,7 @@ export class OptIns {
     const { coverage, index, request } = session;
     const isHandedOut =
       coverage.escapedFunctions.has(name) ||
+      (this.inTemplateTypes ??= namesInTemplateTypes(request.unit.declarations)).has(name) ||
       index.unparsed.some((code) => mentionsOf(code).has(name)) ||
       index.mentioning(name).some((definition) => mayReturnKernel(session, definition));
     if (isHandedOut) return `\`${name}\` is handed to code that is not followed`;
@@ -79,7 +96,7 @@ export class OptIns {
       skipped.some((code) => mentionsOf(code).has(name) && [...setters].some((setter) => mentionsOf(code).has(setter)))
     )
       return 'it may be set in code that is not followed';
-    return request.otherFiles.maySetAttributeOf(name) ? 'another file may set it' : undefined;
+    return request.otherFiles.maySetAttributeOf(name) ? SET_ELSEWHERE : undefined;
   }
 
   private unseenSetterOf(session: Session, name: string): string | undefined {
@@ -120,14 +137,17 @@ export class OptIns {
   }
 
   /** Asked once evaluation is over, so that the order of entry points does not matter. */
-  at(session: Session, { instance, state }: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
+  at(session: Session, observation: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
+    const { instance, state, shared } = observation;
     if (!instance) return unknown('the kernel is not known');
     const key = keyOfKernel(instance);
+    const name = lastName(instance.declaration.name);
     const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
-    if (onPath && !session.coverage.escapedFunctions.has(lastName(instance.declaration.name)))
-      return fromRequest(onPath);
+    if (onPath && !session.coverage.escapedFunctions.has(name)) return fromRequest(onPath);
     const verdict = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
     this.verdicts.set(`${attribute} ${key}`, verdict);
-    return verdict;
+    // This search of the workspace is the widest, so it waits until an error would rest on the answer.
+    const isAtStake = attribute === 'shared' && fallsShort(session, verdict, instance, shared);
+    return isAtStake && session.request.otherFiles.handOn(name) ? unknown(SET_ELSEWHERE) : verdict;
   }
 }

@@ -9,6 +9,8 @@ export interface OtherFiles {
   declareExtern(name: string): boolean;
   /** A file outside this unit names the kernel and sets function attributes. */
   maySetAttributeOf(kernel: string): boolean;
+  /** A file outside this unit passes the kernel on or stores it, and so may have a helper set its attributes. */
+  handOn(kernel: string): boolean;
 }
 
 export interface EvaluationRequest {

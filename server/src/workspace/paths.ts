@@ -2,6 +2,7 @@ import path from 'node:path';
 
 const CUDA_FILE = /\.cuh?$/i;
 const SOURCE_FILE = /\.(cu|c|cc|cpp|cxx|c\+\+)$/i;
+const OBJECTIVE_CPP_FILE = /\.mm$/i;
 const HEADER_FILE = /\.(cuh|h|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc)$/i;
 
 /** What a folder means on the command line. */
@@ -15,7 +16,7 @@ export function isSourceFile(file: string): boolean {
 }
 
 export function isCodeFile(file: string): boolean {
-  return SOURCE_FILE.test(file) || HEADER_FILE.test(file);
+  return SOURCE_FILE.test(file) || HEADER_FILE.test(file) || OBJECTIVE_CPP_FILE.test(file);
 }
 
 /** As `path.join` for a normalised folder and one name. It skips the normalising, on which a walk would spend most. */

@@ -1,4 +1,6 @@
+import type { SourceFile } from '../syntax/source';
 import { type Files, isReadable } from './files';
+import { isCudaFile } from './paths';
 
 /** The words that `wordsIn` picks from each of many files. It reads them on the first question, then only those edited. */
 export class TextIndex {
@@ -10,7 +12,7 @@ export class TextIndex {
   constructor(
     private readonly files: Files,
     private readonly listFiles: () => readonly string[],
-    private readonly wordsIn: (text: string) => Iterable<string>,
+    private readonly wordsIn: (file: SourceFile) => Iterable<string>,
   ) {}
 
   fileEdited(file: string): void {
@@ -49,7 +51,7 @@ export class TextIndex {
     this.forget(file);
     const content = this.files.readOnce(file);
     // A slice would keep the whole text alive; a copy does not.
-    const words = isReadable(content) ? structuredClone([...new Set(this.wordsIn(content.text))]) : [];
+    const words = isReadable(content) ? structuredClone([...new Set(this.wordsIn(content))]) : [];
     this.wordsByFile.set(file, words);
     for (const word of words) this.filesByWord.set(word, (this.filesByWord.get(word) ?? new Set<string>()).add(file));
   }
@@ -57,17 +59,25 @@ export class TextIndex {
 
 const IDENTIFIER = /[A-Za-z_]\w*/g;
 /** Up to the end of the declaration; `extern "C" {` holds nothing itself. */
-const EXTERN_DECLARATION = /\bextern\b[^;{}]{0,2000}/g;
+const EXTERN_DECLARATION = /\bextern\b(?:\/\/.{0,300}|\/\*[^]{0,300}?\*\/|[^;{}]){0,2000}/g;
 const PARAMETER_LIST = /\w+\s*\((?!\s*[*&])[^()]*\)/g;
 const SETS_ATTRIBUTE = /FuncSetAttribute|KernelSetAttribute|MaxDynamicSharedMemorySize|MAX_DYNAMIC_SHARED_SIZE_BYTES/;
+/** A name, perhaps with template arguments, that ends an expression: it is not called, launched or declared there. */
+const VALUE_NAME = /\b[A-Za-z_]\w*(?=\s*(?:<(?!<)(?:(?!<<)[^;(){}]){0,200}>\s*)?[,;)}>])/g;
+const SPEAKS_OF_CUDA = /cuda|\.cuh|__global__/i;
 
 /** The names that the text may declare as `extern` variables. */
-export function externNames(text: string): string[] {
+export function externNames({ text }: SourceFile): string[] {
   const declarations = text.match(EXTERN_DECLARATION) ?? [];
   return declarations.flatMap((declaration) => declaration.replace(PARAMETER_LIST, '').match(IDENTIFIER) ?? []);
 }
 
 /** Every name in a text that sets function attributes: the kernel may reach the call through a table or a helper. */
-export function namesBesideAttributes(text: string): string[] {
+export function namesBesideAttributes({ text }: SourceFile): string[] {
   return SETS_ATTRIBUTE.test(text) ? (text.match(IDENTIFIER) ?? []) : [];
+}
+
+/** The names that CUDA code uses as values. */
+export function namesHandedOn({ path, text }: SourceFile): string[] {
+  return isCudaFile(path) || SPEAKS_OF_CUDA.test(text) ? (text.match(VALUE_NAME) ?? []) : [];
 }

@@ -8,7 +8,7 @@ import { IncludeSearch } from './include-search';
 import { Layout } from './layout';
 import { isCudaFile, isSourceFile } from './paths';
 import type { Settings } from './settings';
-import { externNames, namesBesideAttributes, TextIndex } from './text-index';
+import { externNames, namesBesideAttributes, namesHandedOn, TextIndex } from './text-index';
 
 /** Everything that rests on which files exist. All of it is lazy, so it is simply made anew when they change. */
 export interface Indexes {
@@ -22,6 +22,7 @@ export class Workspace {
   readonly files: Files;
   readonly externs: TextIndex;
   readonly attributeSetters: TextIndex;
+  readonly handOvers: TextIndex;
   private detectedGpu: string | undefined;
   private loaded: LoadedConfiguration | undefined;
   private currentIndexes: Indexes | undefined;
@@ -35,6 +36,7 @@ export class Workspace {
     const codeFiles = (): readonly string[] => this.indexes.layout.codeFiles();
     this.externs = new TextIndex(this.files, codeFiles, externNames);
     this.attributeSetters = new TextIndex(this.files, codeFiles, namesBesideAttributes);
+    this.handOvers = new TextIndex(this.files, codeFiles, namesHandedOn);
   }
 
   get configuration(): Configuration {
@@ -100,7 +102,8 @@ export class Workspace {
   }
 
   private noteEdit(file: string): void {
-    for (const index of [this.currentIndexes?.graph, this.externs, this.attributeSetters]) index?.fileEdited(file);
+    for (const index of [this.currentIndexes?.graph, this.externs, this.attributeSetters, this.handOvers])
+      index?.fileEdited(file);
   }
 
   private createIndexes(): Indexes {
