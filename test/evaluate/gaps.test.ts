@@ -2,10 +2,10 @@ import { evaluates } from './support';
 
 describe('known gaps, pinned at what we answer today', () => {
   evaluates(
-    'a user-defined literal is not evaluated',
+    'std::index_sequence has no model, so a fold over one has an unknown length',
     `
-    constexpr size_t operator""_KiB(unsigned long long n) { return n * 1024; }
-    int main() { pooled<<<std::numeric_limits<uint16_t>::max(), UCHAR_MAX + 1, 16_KiB>>>(); } // => 65535, 256, ?  (ideally 65535, 256, 16384)`,
+    template <size_t... I> void each(std::index_sequence<I...>) { ((k<<<1, 32 << I>>>()), ...); } // => 1, ?  (ideally 1, 32 | 1, 64)
+    int main() { each(std::make_index_sequence<2>{}); }`,
   );
 
   evaluates(
@@ -43,19 +43,6 @@ describe('known gaps, pinned at what we answer today', () => {
     template <class T> struct Own<T, std::void_t<decltype(T::blocks)>> { static constexpr int value = T::blocks; };
     struct Policy { static constexpr int blocks = 5; };
     int main() { k<<<Own<Policy>::value, Width<int>::value>>>(); } // => ?x?x?, 64  (ideally ~5, 64)`,
-  );
-
-  evaluates(
-    'a fold expression is not evaluated',
-    `
-    template <class T, size_t N> constexpr size_t count(T (&)[N]) { return N; }
-    template <class... A> int arity(A...) { return sizeof...(A); }
-    template <int... D> constexpr int product() { return (D * ...); }
-    int main() {
-      float taps[] = {1, 2, 3, 2, 1};
-      k<<<count(taps), 32 * arity(1, 2.f, 'c')>>>(); // => 5, 96
-      k<<<std::size(taps), product<4, 8, 2>()>>>(); // => 5, ?  (ideally 5, 64)
-    }`,
   );
 
   evaluates(
@@ -170,14 +157,6 @@ describe('known gaps, pinned at what we answer today', () => {
     'only known sizes are a witness, so a block whose whole range is too large is no error',
     `
     void run(int n) { k<<<1, dim3(std::max(n, 64), 32)>>>(); } // => 1, ?x32  (ideally 1, ?x32 ! block-threads)`,
-  );
-
-  evaluates(
-    'calls inside a fold are not followed, so the launcher gets unknown arguments',
-    `
-    template <int T> void go() { k<<<1, T>>>(); } // => 1, ?  (ideally 1, 64 | 1, 2048 ! block-threads block-dim)
-    template <int... T> void all() { (go<T>(), ...); }
-    int main() { all<64, 2048>(); }`,
   );
 
   evaluates(

@@ -2,6 +2,46 @@ import { evaluates } from './support';
 
 describe('the standard library', () => {
   evaluates(
+    'calls the operator of a user-defined literal',
+    `
+    constexpr size_t operator""_KiB(unsigned long long n) { return n * 1024; }
+    constexpr int operator"" _warps(unsigned long long n) { return n * 32; }
+    template <char... Digits> int operator""_digits() { return sizeof...(Digits); }
+    int main() {
+      pooled<<<std::numeric_limits<uint16_t>::max(), 010_warps, 64_KiB>>>(); // => 65535, 256, 65536 ! shared-memory-opt-in
+      k<<<int(123_digits), UCHAR_MAX + 1>>>(); // => ~3, 256
+    }`,
+  );
+
+  evaluates(
+    'assigns sizes through std::tie',
+    `
+    std::tuple<dim3, dim3, size_t> plan(int n) { return {dim3(n), dim3(64, 32), n * 4}; }
+    int main() {
+      dim3 grid, block; size_t bytes;
+      std::tie(grid, block, bytes) = plan(5);
+      k<<<grid, block, bytes>>>(); // => 5, 64x32, 20 ! block-threads
+      int a = 3, b = 4;
+      std::tie(a, b) = std::make_pair(b, a);
+      k<<<a, b>>>(); // => 4, 3
+      std::tie(std::ignore, a) = std::make_pair(1, 9);
+      k<<<a, b>>>(); // => 9, 3
+      std::tie(a, b) = std::tie(b, a);
+      k<<<a, b>>>(); // => ~3, ~3
+    }`,
+  );
+
+  evaluates(
+    'keeps a size that fmt or spdlog prints',
+    `
+    int main() {
+      int threads = 2048;
+      fmt::print("{}", threads); spdlog::info("{}", threads);
+      k<<<1, threads>>>(); // => 1, 2048 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
     'reads std::array, std::pair and std::tuple',
     `
     std::pair<dim3, dim3> plan(int n) { return {dim3(n / 64), dim3(64)}; }

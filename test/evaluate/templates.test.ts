@@ -2,6 +2,31 @@ import { evaluates } from './support';
 
 describe('templates', () => {
   evaluates(
+    'calls a lambda with template arguments',
+    `
+    template <class F> void select(int n, F &&f) { if (n > 4) f.template operator()<128>(); else std::forward<F>(f).template operator()<64>(); }
+    void run(int n) {
+      auto go = [&]<int X, int Y = 2>() { const dim3 block{X, Y}; k<<<1, block>>>(); }; // => 1, 32x2 | 1, 64x32 ! block-threads
+      if (n) go.template operator()<32>();
+      else go.operator()<64, 32>();
+      select(n, [&]<int T>() { k<<<1, T>>>(); }); // => 1, 64 | 1, 128
+      auto half = []<class T>(T x) { return x / 2; };
+      k<<<half.operator()<int>(9.9) * 2, half.operator()<double>(9) * 2>>>(); // => 8, 9
+    }`,
+  );
+
+  evaluates(
+    'deduces a length from an array, and a parameter that follows a pack',
+    `
+    template <class T, size_t N> constexpr size_t count(T (&)[N]) { return N; }
+    template <int... N, class T> int counted(T unit) { return unit * sizeof...(N); }
+    int main() {
+      float taps[] = {1, 2, 3, 2, 1};
+      k<<<count(taps) + std::size(taps), counted<7, 8, 9>(32)>>>(); // => 10, 96
+    }`,
+  );
+
+  evaluates(
     'picks full and partial specialisations',
     `
     template <class T, int N = 1> struct Tune { static constexpr int threads = 256; };

@@ -11,9 +11,11 @@ describe('conditions that the compiler decides and we cannot', () => {
     template <class T> void constrained() { if constexpr (Wide<T>) k<<<1, 2048>>>(); } // => 1, 2048
     template <class T> void held() { constexpr bool fits = isSmall<T>(); if (fits) k<<<1, 2048>>>(); } // => 1, 2048
     template <bool Big> void flagged() { if (Big) k<<<1, 2048>>>(); } // => 1, 2048
-    template <int... N> void folded() { if constexpr (((N < 0) && ...)) k<<<1, 0>>>(); } // => 1, 0
+    template <int... N> void folded() { if constexpr ((isOdd(N) && ...)) k<<<1, 0>>>(); } // => 1, 0
+    template <class T> void both() { constexpr bool fits = isSmall<T>() && isPlain<T>(); if (!fits) k<<<1, 2048>>>(); } // => 1, 2048
+    template <class T> void picked() { constexpr int threads = isSmall<T>() ? 2048 : 64; k<<<1, threads>>>(); } // => 1, 64 | 1, 2048
     void sized() { k<<<1, sizeof(Pixel) >= 4 ? 512 : 2048>>>(); } // => 1, 512 | 1, 2048
-    int main() { trait<2048>(); named<2048>(); chosen<int>(); constrained<int>(); held<int>(); flagged<IsBig<int>::value>(); folded<1>(); }`,
+    int main() { trait<2048>(); named<2048>(); chosen<int>(); constrained<int>(); held<int>(); flagged<IsBig<int>::value>(); folded<1, 2>(); both<int>(); picked<int>(); }`,
   );
 
   evaluates(

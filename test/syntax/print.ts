@@ -57,6 +57,7 @@ const printers = {
   new: (n) => `new<${print(n.type)}>${initializer(n.init).replace(' = ', '')}`,
   delete: (n) => `delete(${print(n.operand)})`,
   throw: (n) => `throw(${optional(n.operand)})`,
+  fold: (n) => `fold(${words(optional(n.left), n.operator, optional(n.right))})`,
   pack: (n) => `${print(n.pattern)}...`,
   statements: (n) => `(${print(n.block)})`,
 

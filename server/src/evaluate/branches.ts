@@ -4,7 +4,7 @@ import { lastName } from '../semantics/syntax-queries';
 import { INT, promoted } from '../semantics/types';
 import type { Statement } from '../syntax/ast';
 import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
-import { assume, branch, withDoubt } from './conditions';
+import { assume, branch, markAsDecided, withDoubt } from './conditions';
 import { introduce } from './declarations';
 import { evaluateNumber } from './expressions';
 import { forgetWrites } from './give-up';
@@ -13,7 +13,6 @@ import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
 import { runNested, runSequence, runStatement, type States, unwound } from './statements';
-import { markAsConstant } from './terms';
 import type { Trace } from './trace';
 import { type Int, truthValue } from './values';
 
@@ -43,8 +42,7 @@ export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States):
       states = runStatement(m, statement.init, scope, states);
     }
     const { yes, no, tested } = branch(m, statement.condition, scope, states);
-    for (const { assumptions } of statement.constexpr ? [...yes, ...no] : [])
-      for (const { term, trace } of assumptions) if (term && tested.includes(trace)) markAsConstant(term);
+    if (statement.constexpr) markAsDecided(states, [...yes, ...no]);
     ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
     const { otherwise } = statement;
     if (otherwise?.kind !== 'if' || m.frame?.slice?.gaps.has(otherwise))

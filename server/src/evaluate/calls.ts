@@ -192,6 +192,9 @@ export function callMethod(
   scope: Scope,
 ): Value {
   const { name } = part;
+  const closure = name === 'operator()' ? peek(m, object) : undefined;
+  if (closure?.kind === 'closure')
+    return callClosure(m, closure, args, node, part.args && resolveArguments(part.args, scope));
   const type = staticTypeAt(m, object);
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
   const member = found && applyArguments(found, part, scope);

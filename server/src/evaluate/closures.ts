@@ -57,9 +57,13 @@ function capturedSelf(m: Machine, { captures, function: { specifiers } }: Lambda
   return m.unknown(lost('this', 'it is changed by a mutable lambda'), self.type);
 }
 
-function instanceOfClosure({ lambda, scope }: Closure, args: readonly Passed[]): FunctionInstance {
+function instanceOfClosure(
+  { lambda, scope }: Closure,
+  args: readonly Passed[],
+  explicit: Functions['explicit'],
+): FunctionInstance {
   const entity: FunctionEntity = { declaration: lambda.function, prototypes: [], scope, specialisations: [] };
-  const functions: Functions = { kind: 'functions', name: 'operator()', overloads: [entity], explicit: undefined };
+  const functions: Functions = { kind: 'functions', name: 'operator()', overloads: [entity], explicit };
   const resolution = lambda.function.template ? resolveOverload(functions, argumentTypes(args)) : undefined;
   return resolution?.kind === 'chosen' ? resolution.instance : genericInstance(entity);
 }
@@ -69,6 +73,7 @@ export function callClosure(
   closure: Closure,
   args: readonly Passed[],
   call: TokenRange | undefined,
+  templateArguments?: Functions['explicit'],
 ): Value {
   const { lambda } = closure;
   // A mutable lambda keeps its copies from call to call, which is not followed.
@@ -79,5 +84,5 @@ export function callClosure(
       : value;
     return { name, token: undefined, value: current, constant: !changing && value.kind !== 'reference' };
   });
-  return invoke(m, instanceOfClosure(closure, args), args, closure.self, call, captures);
+  return invoke(m, instanceOfClosure(closure, args, templateArguments), args, closure.self, call, captures);
 }

@@ -5,7 +5,7 @@ import { evaluateNumber } from './expressions';
 import type { Machine, Outcome } from './machine';
 import { assuming, onlyValue, rangeOf } from './ranges';
 import { type State, truncated, withKnowledge } from './state';
-import { type Term, unknownsIn } from './terms';
+import { markAsConstant, type Term, unknownsIn } from './terms';
 import type { Trace } from './trace';
 import type { Int } from './values';
 
@@ -80,6 +80,15 @@ export function branch(m: Machine, condition: Expression, scope: Scope, states: 
     undecided ||= outcomes.some(({ value }) => value) && outcomes.some(({ value }) => !value);
   }
   return { yes, no, undecided, tested };
+}
+
+/** What is assumed within a constant expression is decided by the compiler, and so goes one way only. */
+export function markAsDecided(before: readonly State[], after: readonly State[]): void {
+  if (after.every((state) => before.some(({ assumptions }) => assumptions === state.assumptions))) return;
+  const earlier = new Set(before.flatMap(({ assumptions }) => assumptions));
+  for (const { assumptions } of after)
+    for (const assumption of assumptions)
+      if (assumption.term && !earlier.has(assumption)) markAsConstant(assumption.term);
 }
 
 /** Notes that unseen code may have stopped the program over these values. */

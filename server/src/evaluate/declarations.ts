@@ -6,6 +6,7 @@ import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import { lookUp, namespaceAround } from '../semantics/visibility';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
 import { elementOf } from './braces';
+import { markAsDecided } from './conditions';
 import { copyOfObject, hasDestructor } from './copies';
 import { pass } from './expressions';
 import { escape } from './forgetting';
@@ -111,6 +112,7 @@ function declareVariable(
   }
   const local = localFor(declaration, slot);
   const next = introduce(m, local, states, () => valueOfLocal(m, declaration, scope));
+  if (specifiers.has('constexpr')) markAsDecided(states, next);
   scope.names.set(name, local);
   return next;
 }

@@ -1,18 +1,19 @@
 import { layoutOf } from '../semantics/layout';
-import { expandPacks, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
+import { resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
-import { isTypeSyntax, mentionsOf, plainName } from '../semantics/syntax-queries';
-import { CHAR, INT, pointerTo, SIZE, type Type, UNKNOWN } from '../semantics/types';
+import { isTypeSyntax, plainName } from '../semantics/syntax-queries';
+import { CHAR, pointerTo, SIZE, UNKNOWN } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { Expansion } from '../syntax/token';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
+import { evaluateAssignment } from './assignments';
 import { fromOpenPack } from './braces';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
-import { evaluateConditional, passArm } from './conditional';
+import { evaluateConditional } from './conditional';
 import { decide, knownTruth } from './conditions';
 import { allocate, construct } from './constructors';
 import { asTemporary } from './copies';
@@ -22,9 +23,10 @@ import { convert, initialise, toArithmetic } from './initialise';
 import { evaluateChevrons } from './launches';
 import { characterLiteral, numberLiteral } from './literals';
 import { lost, type Machine } from './machine';
-import { addressOf, baseView, decay, nameOfPlace, peek, read, write } from './memory';
+import { addressOf, baseView, decay, peek, read } from './memory';
 import { applyBinary } from './operators';
 import { applyOverloaded } from './overloaded-operators';
+import { evaluateFold, expandPack } from './packs';
 import { locate, namesPlace } from './places';
 import { asQuotientPlusCarry } from './rounding';
 import { runStatementExpression } from './statements';
@@ -39,7 +41,6 @@ import {
   type Passed,
   passed,
   type Place,
-  placeOfValue,
   reference,
   retraced,
   tracesOf,
@@ -85,23 +86,10 @@ export const evaluate = (m: Machine, expression: Expression, scope: Scope): Valu
 export const evaluateNumber = (m: Machine, expression: Expression, scope: Scope): Value =>
   toArithmetic(m, evaluate(m, expression, scope), expression);
 
-function expandPack(m: Machine, { pattern }: Of<'pack'>, scope: Scope): Passed[] {
-  const names = [...mentionsOf(pattern)];
-  let scopes = expandPacks(names, scope);
-  for (const name of names) {
-    const local = lookUp(name, scope);
-    const pack = local?.kind === 'local' ? m.state.cells[local.slot]?.value : undefined;
-    if (pack?.kind !== 'list') continue;
-    scopes ??= pack.items.map(() => scope.child());
-    for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, value));
-  }
-  return scopes?.map((one) => pass(m, pattern, one)) ?? [{ ...pass(m, pattern, scope), open: true }];
-}
-
 export function passAll(m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] {
   const all: Passed[] = [];
   for (const expression of expressions) {
-    if (expression.kind === 'pack') all.push(...expandPack(m, expression, scope));
+    if (expression.kind === 'pack') all.push(...expandPack(m, expression.pattern, scope));
     else all.push(pass(m, expression, scope));
   }
   return all;
@@ -114,6 +102,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'character':
       return (
         (expression.kind === 'number' ? numberLiteral(expression) : characterLiteral(expression.text)) ??
+        callLiteralOperator(m, expression, scope) ??
         m.unknown(lost(expression.text, `the literal \`${expression.text}\` is not followed`), UNKNOWN)
       );
     case 'boolean':
@@ -157,6 +146,8 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       return evaluateConditional(m, expression, scope);
     case 'comma':
       return evaluateComma(m, expression, scope);
+    case 'fold':
+      return evaluateFold(m, expression, scope);
     case 'assign':
     case 'update':
       return evaluateAssignment(m, expression, scope);
@@ -203,6 +194,15 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'index':
       return reference(locate(m, expression, scope));
   }
+}
+
+/** `48_KiB`, where the operator takes the number rather than its digits. */
+function callLiteralOperator(m: Machine, node: Of<'number' | 'character'>, scope: Scope): Value | undefined {
+  const [, digits, suffix] = /^(\d[\d']*)(_\w+)$/.exec(node.text) ?? [];
+  const functions = suffix && lookUp(`operator""${suffix}`, scope);
+  const number = digits && numberLiteral({ ...node, text: `${digits}ull` });
+  if (!number || !functions || functions.kind !== 'functions') return undefined;
+  return callFunctions(m, functions, [passed(number)], node, undefined);
 }
 
 /** In a base class's method it points at the base. */
@@ -257,49 +257,6 @@ function evaluateComma(m: Machine, expression: Of<'comma'>, scope: Scope): Value
     count: earlier + 1,
     shaped: false,
   }));
-}
-
-function locateTarget(m: Machine, target: Expression, scope: Scope): Place {
-  if (target.kind !== 'conditional') return locate(m, target, scope);
-  const { place, value } = passArm(m, target, scope);
-  return place ?? placeOfValue(value);
-}
-
-function evaluateAssignment(m: Machine, expression: Of<'assign' | 'update'>, scope: Scope): Value {
-  const isUpdate = expression.kind === 'update';
-  const target = isUpdate ? expression.operand : expression.target;
-  const operator = isUpdate ? (expression.operator === '++' ? '+' : '-') : expression.operator;
-  // In a kernel the target goes first, so that a choice within the value does not seem to guard the store.
-  const early = m.kernel && locate(m, target, scope);
-  let source = isUpdate ? passed(constant(1n, INT)) : pass(m, expression.value, scope);
-  const place = early ?? locateTarget(m, target, scope);
-  const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
-  const own = !operator && old.type.kind === 'record' ? old.type.members.names.get('operator=') : undefined;
-  if (own?.kind === 'functions' && own.overloads.some(({ declaration }) => declaration.body)) {
-    const result = callFunctions(m, own, [source], expression, addressOf(place, old.type));
-    if (result) return result;
-  }
-  if (operator) {
-    const current = { value: old, place, node: target };
-    const operands = isUpdate && expression.prefix ? ([current] as const) : ([current, source] as const);
-    const overloaded = applyOverloaded(m, isUpdate ? expression.operator : `${operator}=`, operands, expression, scope);
-    if (overloaded) return overloaded;
-    source = passed(applyBinary(m, operator, current, source, expression));
-  }
-  // A variable that holds a callable may hold any other; what an unknown type makes of a number is unknown.
-  const type: Type = old.kind === 'function' || old.kind === 'closure' ? UNKNOWN : old.type;
-  const identity = place.root.kind === 'local' ? (place.root.token ?? place.root) : place.root;
-  const label = {
-    name: nameOfPlace(place),
-    role: 'variable',
-    identity,
-    at: target,
-    expression: operator ? undefined : source.node,
-  } as const;
-  const value = labelled(convert(m, source, type), label);
-  write(m, place, value);
-  if (isUpdate && !expression.prefix) return old;
-  return place.root.kind === 'local' ? reference(place) : value;
 }
 
 function evaluateSizeof(m: Machine, expression: Of<'sizeof'>, scope: Scope): Value {

@@ -41,7 +41,7 @@ const STATUS_API =
 const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
 /** `divUp`, `iDivUp`, `DIV_ROUND_UP`, `THCCeilDiv`, `cdiv` and their like, which every project has in some header. */
 const ROUNDING_DIVISION = /(div(ide)?_?(round_?)?(up|ceil)|(ceil|up)_?div(ide)?|^cdiv)$/i;
-const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono');
+const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono fmt spdlog');
 const REFERENCE_WRAPPERS = words('reference_wrapper atomic_ref');
 const TAKING_REFERENCES =
   words(`compare_exchange_strong compare_exchange_weak get_to swap tie ref cref getline from_chars exchange advance read get

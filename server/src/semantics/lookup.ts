@@ -3,7 +3,7 @@ import { textOf } from '../syntax/locate';
 import { nameOfFunctions, templateAsArgument } from './identity';
 import { hasUnknownBase, instantiateRecord, instantiateVariable } from './records';
 import type { Entity, Program, Scope } from './scope';
-import { isTypeSyntax, mentionsOf } from './syntax-queries';
+import { isTypeSyntax, unexpandedIn } from './syntax-queries';
 import { bindArguments } from './templates';
 import { TYPE_TRANSFORMS } from './type-transforms';
 import {
@@ -211,7 +211,7 @@ export function resolveArguments(args: readonly TemplateArgument[], scope: Scope
       values.push(resolveArgument(argument, scope));
       continue;
     }
-    const scopes = expandPacks(mentionsOf(argument), scope);
+    const scopes = expandPacks(unexpandedIn(argument.pattern), scope);
     if (scopes) values.push(...scopes.map((one) => resolveArgument(argument.pattern, one)));
     else values.push({ kind: 'unknown', name: textOf(argument), open: true });
   }

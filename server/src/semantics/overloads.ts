@@ -70,7 +70,11 @@ function offeredTo(parameter: TypeSyntax, argument: Type): QualifiedType {
 
 function deduce(entity: FunctionEntity, explicitCount: number, argumentTypes: readonly Type[]): Deductions | undefined {
   const { template = [], parameters } = entity.declaration;
-  const deductions = deductionsFor(template.slice(explicitCount));
+  // A pack takes all the explicit arguments that are left, so what follows it is deduced.
+  const firstPack = template.findIndex(({ pack }) => pack);
+  const deductions = deductionsFor(
+    template.slice(firstPack < 0 ? explicitCount : Math.min(explicitCount, firstPack + 1)),
+  );
   for (const [i, { type, pack }] of parameters.entries()) {
     if (pack) {
       const name = bareName(type);

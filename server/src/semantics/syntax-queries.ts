@@ -48,6 +48,28 @@ export const mentionsOf = memoised((range: TokenRange): ReadonlySet<string> => {
   return names;
 });
 
+const OPENERS: ReadonlySet<string> = new Set('([{<');
+const CLOSERS: ReadonlySet<string> = new Set(')]}>');
+
+/** The identifiers in the pattern of a pack, less those that a `...` inside it expands, as `args` in `f<N>(args...)`. */
+export const unexpandedIn = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
+  const names = new Set<string>();
+  /** Of the brackets in the inner pattern that is being passed, backwards. */
+  let depth: number | undefined;
+  for (let i = to - 1; i >= from; i--) {
+    const { kind, text } = tokens[i]!;
+    if (depth !== undefined) {
+      depth += Number(CLOSERS.has(text)) - Number(OPENERS.has(text));
+      if (depth < 0 || (depth === 0 && text === ',')) depth = undefined;
+    } else if (text === '...') {
+      if (tokens[i - 1]?.text !== 'sizeof') depth = 0;
+    } else if (kind === 'identifier' && !(tokens[i - 2]?.text === '...' && tokens[i - 3]?.text === 'sizeof')) {
+      names.add(text);
+    }
+  }
+  return names;
+});
+
 export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): boolean {
   const mentioned = mentionsOf(range);
   const few = mentioned.size < names.size ? mentioned : names;

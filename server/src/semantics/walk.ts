@@ -34,6 +34,8 @@ export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
     case 'logical':
     case 'comma':
       return [node.left, node.right];
+    case 'fold':
+      return present(node.left, node.right);
     case 'assign':
       return [node.target, node.value];
     case 'conditional':

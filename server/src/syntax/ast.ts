@@ -92,7 +92,15 @@ export interface Lambda extends TokenRange {
   readonly function: FunctionDeclaration;
 }
 
-/** Text that did not parse, or that has no node of its own (`asm`, `typeid`, a fold). It may write what it names. */
+/** `(left op ... op right)`, with its parentheses. One side names a pack, and the other may be left out. */
+export interface Fold extends TokenRange {
+  readonly kind: 'fold';
+  readonly operator: BinaryOperator | '&&' | '||' | ',';
+  readonly left: Expression | undefined;
+  readonly right: Expression | undefined;
+}
+
+/** Text that did not parse, or that has no node of its own (`asm`, `typeid`). It may write what it names. */
 export interface Unparsed extends TokenRange {
   readonly kind: 'unparsed';
   /** The launches inside that parse when taken alone. */
@@ -107,6 +115,7 @@ export type Expression =
   | LaunchExpression
   | BracedList
   | Lambda
+  | Fold
   | Unparsed
   /** The token's text, with no sign. */
   | Node<'number', { text: string }>

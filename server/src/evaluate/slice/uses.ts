@@ -140,6 +140,7 @@ export class Uses {
       case 'statements':
       case 'unparsed':
       case 'pack':
+      case 'fold':
         return this.giveUpOn(expression);
     }
   }

@@ -5,7 +5,8 @@ import { isCast, skipPointers } from './ambiguity';
 import { argumentsEnd } from './angles';
 import { lowerBraces } from './braces';
 import { deeper, isIdentifier, opensGroup, textAt, type Context } from './context';
-import { lowerExpression, readBracketedInitializer } from './expressions';
+import { lowerExpression, readBracketedInitializer, tryExpression } from './expressions';
+import { lowerFold } from './folds';
 import { lambdaEnd, lowerLambda } from './lambdas';
 import { unparsed } from './launches';
 import { find } from './lists';
@@ -66,7 +67,12 @@ function groupAt(cx: Context, from: number, limit: number): Operand | undefined 
       lower: (inner) => ({ kind: 'statements', tokens, from, to, block: lowerBlock(deeper(inner), from + 1) }),
     };
   }
-  return { to, lower: (inner) => ({ ...lowerExpression(deeper(inner), from + 1, to - 1), from, to }) };
+  return { to, lower: (inner) => lowerParenthesised(inner, from, to) };
+}
+
+function lowerParenthesised(cx: Context, from: number, to: number): Expression {
+  const inside = tryExpression(deeper(cx), from + 1, to - 1) ?? lowerFold(cx, from + 1, to - 1);
+  return { ...(inside ?? unparsed(deeper(cx), from + 1, to - 1)), from, to };
 }
 
 function constructionAt(cx: Context, from: number, typeFrom: number, typeTo: number, open: number): Operand {
