@@ -1,18 +1,39 @@
 import assert from 'node:assert/strict';
 import { check, launchesOf } from '../support/check';
 
-const reasonAfter = async (lines: string) => {
-  const [launch] = launchesOf(await check(`${lines}\n__global__ void k() {}\nvoid run() { k<<<1, BLOCK>>>(); }`));
+const reasonAfter = async (lines: string, block = 'BLOCK') => {
+  const [launch] = launchesOf(await check(`${lines}\n__global__ void k() {}\nvoid run() { k<<<1, ${block}>>>(); }`));
   return launch!.configs[0]!.block[0].whyUnknown;
 };
 
 describe('the reason for an undeclared name', () => {
-  it("names the first missing header that is not the system's", async () => {
+  it("names a missing header that is not the system's", async () => {
     const includes = '#include <curand.h>\n#include <strings.h>\n#include <thrust/sort.h>';
     assert.equal(await reasonAfter(includes), '`BLOCK` is not declared in sight');
     assert.equal(
       await reasonAfter(`${includes}\n#include "cuda_sizes.h"`),
       '`BLOCK` is not declared in sight, and `cuda_sizes.h` was not found',
+    );
+  });
+
+  it('blames one of several missing headers only if it is named like the namespace', async () => {
+    const includes = '#include "log.h"\n#include <tiles/sizes.h>\n#include "log.h"';
+    assert.equal(
+      await reasonAfter(includes),
+      '`BLOCK` is not declared in sight, and 2 headers, such as `log.h`, were not found',
+    );
+    assert.equal(
+      await reasonAfter(includes, 'tiles::side'),
+      '`tiles::side` is not declared in sight, and `tiles/sizes.h` was not found',
+    );
+  });
+
+  it('is the type where a template is in sight and its specialisation is not decided', async () => {
+    const traits = `template <class T> struct Tile { static const int side = 8; };
+      template <> struct Tile<float> { static const int side = 16; };`;
+    assert.equal(
+      await reasonAfter(traits, 'Tile<real>::side'),
+      '`Tile<real>::side` is a member of a type that is not known',
     );
   });
 

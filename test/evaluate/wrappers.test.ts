@@ -1,6 +1,20 @@
 import { evaluates } from './support';
 
 describe('wrappers and PyTorch', () => {
+  const each = (item) => Array.from({ length: 12 }, (_, i) => item(i)).join(', ');
+
+  evaluates(
+    'gets through a dozen optional arguments',
+    `
+    __global__ void many(${each((i) => `float *p${i}`)}, int stride) {}
+    void wrapper(int threads, ${each((i) => `float *p${i}`)}) { k<<<1, threads>>>(); } // => 1, 64
+    void run(${each((i) => `Tensor *t${i}`)}) {
+      int threads = 64;
+      wrapper(threads, ${each((i) => `t${i} ? t${i}->data() : nullptr`)});
+      many<<<1, threads>>>(${each((i) => `!t${i} ? NULL : t${i}->data()`)}, t0->flat() ? 0 : 8); // => 1, 64
+    }`,
+  );
+
   evaluates(
     'follows a variadic wrapper around cudaLaunchKernel',
     `

@@ -10,9 +10,9 @@ import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../s
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { opensWithParenthesis, textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
+import { passAll } from './arguments';
 import { callClosure } from './closures';
 import { asTemporary } from './copies';
-import { passAll } from './expressions';
 import { fromArguments } from './initialise';
 import { invoke } from './invoke';
 import { evaluateApiLaunch } from './launches';

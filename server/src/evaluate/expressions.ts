@@ -8,6 +8,7 @@ import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { Expansion } from '../syntax/token';
+import { passAll } from './arguments';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { evaluateAssignment } from './assignments';
 import { fromOpenPack } from './braces';
@@ -26,7 +27,7 @@ import { lost, type Machine } from './machine';
 import { addressOf, baseView, decay, peek, read } from './memory';
 import { applyBinary } from './operators';
 import { applyOverloaded } from './overloaded-operators';
-import { evaluateFold, expandPack } from './packs';
+import { evaluateFold } from './packs';
 import { locate, namesPlace } from './places';
 import { asQuotientPlusCarry } from './rounding';
 import { runStatementExpression } from './statements';
@@ -85,15 +86,6 @@ export const evaluate = (m: Machine, expression: Expression, scope: Scope): Valu
 /** As `evaluate`, through a class's conversion to a number if it has one. */
 export const evaluateNumber = (m: Machine, expression: Expression, scope: Scope): Value =>
   toArithmetic(m, evaluate(m, expression, scope), expression);
-
-export function passAll(m: Machine, expressions: readonly Expression[], scope: Scope): Passed[] {
-  const all: Passed[] = [];
-  for (const expression of expressions) {
-    if (expression.kind === 'pack') all.push(...expandPack(m, expression.pattern, scope));
-    else all.push(pass(m, expression, scope));
-  }
-  return all;
-}
 
 /** Evaluates what names no place. The result may be a reference. */
 export function compute(m: Machine, expression: Expression, scope: Scope): Value {
@@ -178,7 +170,9 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'statements':
       return runStatementExpression(m, expression.block, scope);
     case 'throw':
-      if (expression.operand) escape(m, evaluate(m, expression.operand, scope));
+      // With no handler in sight the path ends here, and wording the message would be most of its work.
+      if (expression.operand && (m.thrown || m.session.index.launches(expression)))
+        escape(m, evaluate(m, expression.operand, scope));
       m.thrown?.push(m.state);
       return m.endPath();
     case 'delete':

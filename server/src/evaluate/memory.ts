@@ -1,4 +1,4 @@
-import { copyOf } from '../common/collections';
+import { copyOf, memoised } from '../common/collections';
 import { deviceProperty } from '../models/device';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
@@ -32,9 +32,15 @@ function typeOfPart(type: Type, step: Step): Type {
   return field ? typeOfField(field) : UNKNOWN;
 }
 
+const repeatedFieldsOf = memoised((type: RecordType): readonly string[] =>
+  fieldsOf(type)
+    .map(({ name }) => name)
+    .filter((name, i, names) => names.indexOf(name) < i),
+);
+
 export function isIrregular(type: Type, name: string): boolean {
   if (type.kind !== 'record') return false;
-  const hides = type.declaration.bases.length > 0 && fieldsOf(type).filter((field) => field.name === name).length > 1;
+  const hides = type.declaration.bases.length > 0 && repeatedFieldsOf(type).includes(name);
   return hides || fieldNamed(type, name)?.irregular === true;
 }
 

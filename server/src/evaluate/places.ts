@@ -1,5 +1,5 @@
 import { serialOf } from '../common/collections';
-import { applyArguments, resolveName } from '../semantics/lookup';
+import { applyArguments, resolveName, typeOfEntity } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
 import { fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import type { Entity, FieldEntity, Functions, Scope } from '../semantics/scope';
@@ -51,8 +51,10 @@ export const asPlace = (value: Value): Place => (value.kind === 'reference' ? va
 
 function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
   switch (expression.kind) {
-    case 'name':
-      return placeOfEntity(m, resolveName(expression, scope), expression);
+    case 'name': {
+      const entity = resolveName(expression, scope);
+      return entity ? placeOfEntity(m, entity, expression) : placeOfValue(unresolved(m, expression, scope));
+    }
     case 'member':
       return memberPlace(m, expression, scope);
     case 'index':
@@ -204,8 +206,8 @@ function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Va
   return asConstant(valueOfUnknown(m.namedTerm(`argument ${serialOf(value)}`, UNKNOWN, origin), UNKNOWN));
 }
 
-export function placeOfEntity(m: Machine, entity: Entity | undefined, node: Expression): Place {
-  switch (entity?.kind) {
+export function placeOfEntity(m: Machine, entity: Entity, node: Expression): Place {
+  switch (entity.kind) {
     case 'local': {
       const cell = m.state.cells[entity.slot];
       const bound = cell?.local === entity && cell.value.kind === 'reference' ? cell.value.place : undefined;
@@ -228,7 +230,14 @@ export function placeOfEntity(m: Machine, entity: Entity | undefined, node: Expr
   }
 }
 
-function unresolved(m: Machine, node: Expression): Value {
+/** As `Traits<T>::size`, where the template is in sight and `T` is not. */
+function isInUnknownInstance(node: Expression, scope: Scope): boolean {
+  if (node.kind !== 'name' || node.parts.length < 2) return false;
+  const owner = resolveName({ ...node, parts: node.parts.slice(0, -1) }, scope);
+  return owner !== undefined && typeOfEntity(owner)?.kind === 'unknown';
+}
+
+function unresolved(m: Machine, node: Expression, scope?: Scope): Value {
   const name = textOf(node);
   const builtin = m.kernel?.builtin(m, name);
   if (builtin) return builtin;
@@ -238,7 +247,11 @@ function unresolved(m: Machine, node: Expression): Value {
   if (/^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/.test(name))
     return m.unknown({ name, why: `\`${name}\` is an error code`, source: 'status' }, UNKNOWN);
   // It may be a variable that is out of sight, so two readings need not agree.
-  const value = m.unknown(lost(name, m.session.notDeclared(name)), UNKNOWN);
+  const why =
+    scope && isInUnknownInstance(node, scope)
+      ? `\`${name}\` is a member of a type that is not known`
+      : m.session.notDeclared(name);
+  const value = m.unknown(lost(name, why), UNKNOWN);
   const isTrait = node.kind === 'name' && node.parts.some(({ args }) => args);
   return isTrait ? asConstant(value) : value;
 }

@@ -1,6 +1,5 @@
 import { memoised } from '../common/collections';
 import { formatCount } from '../gpu/format';
-import { isSystemHeader } from '../models/system-headers';
 import { declareUnit } from '../semantics/declare';
 import { keyOfInstance } from '../semantics/identity';
 import { typeOfEntity } from '../semantics/lookup';
@@ -26,6 +25,7 @@ import { Relevance } from './relevance';
 import { Slicer } from './slice/slicer';
 import type { EvaluationRequest } from './request';
 import { declaredType } from './static-types';
+import { whyUndeclared } from './undeclared';
 import { UnitIndex } from './unit-index';
 import { mayWrite } from './writes';
 
@@ -69,14 +69,13 @@ export class Session {
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
   readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));
-  private readonly missingHeader: string | undefined;
+  private readonly undeclared = new Map<string, string>();
   private readonly changes = new Map<TokenRange, Set<Token>>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
 
   constructor(readonly request: EvaluationRequest) {
     this.machine = new Machine(this, request.target);
     this.constants = constantsOf(this.machine);
-    this.missingHeader = request.unit.missingHeaders.find(({ name }) => !isSystemHeader(name))?.name;
     const global: Scope = declareUnit(request.unit, this.constants);
     this.index = new UnitIndex(global, request.unit.declarations);
     this.slicer = new Slicer(this);
@@ -94,10 +93,9 @@ export class Session {
   }
 
   notDeclared(name: string): string {
-    const condition = this.request.unit.inactiveDefinitionOf(name);
-    if (condition !== undefined) return `\`${name}\` is defined in a branch that needs \`${condition}\``;
-    const missing = this.missingHeader;
-    return `\`${name}\` is not declared in sight${missing ? `, and \`${missing}\` was not found` : ''}`;
+    const why = this.undeclared.get(name) ?? whyUndeclared(name, this.request.unit);
+    this.undeclared.set(name, why);
+    return why;
   }
 
   /** Only code that launches earns a note; elsewhere the unknown values say why. */

@@ -1,0 +1,38 @@
+import type { Scope } from '../semantics/scope';
+import type { Expression } from '../syntax/ast';
+import { introduce } from './declarations';
+import { evaluate, pass } from './expressions';
+import { joinStates } from './join';
+import { type Machine, newLocal } from './machine';
+import { expandPack } from './packs';
+import { truncated } from './state';
+import { type Passed, passed } from './values';
+
+/** Each optional argument doubles the paths through a call, so past this many they are joined one by one. */
+const MAX_OPTIONALS_KEPT_APART = 3;
+
+const isNothing = (arm: Expression): boolean => arm.kind === 'null' || (arm.kind === 'number' && arm.text === '0');
+
+/** As `bias ? bias->data() : nullptr`. */
+const isOptional = (argument: Expression): boolean =>
+  argument.kind === 'conditional' && (isNothing(argument.then) || isNothing(argument.otherwise));
+
+function passJoined(m: Machine, argument: Expression, scope: Scope): Passed {
+  return m.fork(() => {
+    const holder = newLocal('… ? … : …', undefined, m.state.cells.length);
+    const states = introduce(m, holder, [m.state], () => evaluate(m, argument, scope));
+    if (states.length === 0) return [];
+    const joined = joinStates(m, states);
+    return [{ state: truncated(joined, holder.slot), value: passed(joined.cells[holder.slot]!.value, argument) }];
+  });
+}
+
+export function passAll(m: Machine, args: readonly Expression[], scope: Scope): Passed[] {
+  const all: Passed[] = [];
+  for (const argument of args) {
+    const joins = isOptional(argument) && args.filter(isOptional).length > MAX_OPTIONALS_KEPT_APART;
+    if (argument.kind === 'pack') all.push(...expandPack(m, argument.pattern, scope));
+    else all.push(joins ? passJoined(m, argument, scope) : pass(m, argument, scope));
+  }
+  return all;
+}
