@@ -38,6 +38,11 @@ describe('checking a launch', () => {
     );
   });
 
+  it('calls a lambda by the name of its variable', async () => {
+    const [diagnostic] = await diagnosticsIn(program('auto go = [&](int t) { k<<<1, dim3(t, 32)>>>(p); }; go(33);'));
+    assert.ok(diagnostic!.related.some(({ message }) => message === '`go` is called here'));
+  });
+
   it('marks the call that passes the bad size to a wrapper', async () => {
     const wrapper =
       'template <class K, class... A> void start(K kernel, dim3 g, dim3 b, A... a) { kernel<<<g, b>>>(a...); }';

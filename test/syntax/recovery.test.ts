@@ -82,6 +82,17 @@ describe('half-typed code', () => {
     assert.deepEqual([notes.length, notes[0].span.start, notes[0].span.end], [1, 12, 15]);
   });
 
+  it('notes a call of the launch API in text that does not parse, and no other', async () => {
+    const unit = await parseSource(
+      'int cuLaunchKernel(int); void f() { api.cuLaunchKernel(1); @ cudaLaunchKernel(k); }',
+    );
+    assert.deepEqual(nodesOf(unit, 'call').map(print), ['api.cuLaunchKernel(1)']);
+    assert.deepEqual(
+      unit.notes.map(({ span, message }) => `${span.file.text.slice(span.start, span.end)}: ${message}`),
+      ['cudaLaunchKernel: This launch was not checked, because the code around it could not be read.'],
+    );
+  });
+
   it('recovers whole callees from text that does not parse', async () => {
     const unit = await parseSource('void f() { @ a::b<c<1>, (2)><<<1, 2>>>() @ s.t[0]<<<3, 4>>>(); }');
     assert.deepEqual(nodesOf(unit, 'launch').map(print), ['a::b<c<1>, 2><<<1, 2>>>()', 's.t[0]<<<3, 4>>>()']);

@@ -1,7 +1,9 @@
 import { groupBy, memoised, serialOf } from '../common/collections';
 import type { Triple } from '../gpu/gpu';
+import type { FunctionInstance } from '../semantics/overloads';
 import { lastName } from '../semantics/syntax-queries';
 import { spanOf } from '../syntax/locate';
+import type { TokenRange } from '../syntax/token';
 import { MAX_CONFIGS } from './budgets';
 import { assume } from './conditions';
 import type { Entry } from './entries';
@@ -82,6 +84,13 @@ function withoutPlaceholders(session: Session, observations: readonly Observatio
 /** A call that is handed a lambda may span thousands of tokens. */
 const spanOfCall = memoised(spanOf);
 
+/** A lambda goes by the variable that holds it. */
+function calleeName({ declaration }: FunctionInstance, { tokens, from }: TokenRange): string {
+  const name = lastName(declaration.name);
+  const first = tokens[from]!;
+  return name === 'operator()' && first.kind === 'identifier' && tokens[from + 1]?.text === '(' ? first.text : name;
+}
+
 function callersOf({ frame, grid, block }: Observation): Caller[] {
   const passing = new Set(
     [...grid.axes, ...block.axes].flatMap(({ trace }) =>
@@ -93,7 +102,7 @@ function callersOf({ frame, grid, block }: Observation): Caller[] {
     const { call, instance } = current;
     const span = call && spanOfCall(call);
     if (call && span && !span.file.path.startsWith('<'))
-      callers.push({ callee: lastName(instance.declaration.name), span, wraps: passing.has(call) });
+      callers.push({ callee: calleeName(instance, call), span, wraps: passing.has(call) });
   }
   return callers;
 }

@@ -13,7 +13,7 @@ interface Chunk {
   readonly notes: SyntaxNote[];
   /** What was decided for each `<`. */
   readonly angles: Map<number, number>;
-  /** Where each launch has its `<<<` and each function body its `{`, with the index after them. */
+  /** Where each launch has its `<<<` or its function's name, and each function body its `{`, with the index after them. */
   readonly accounted: Map<number, number>;
   /** The tokens that error recovery may still read again. */
   retryBudget: number;

@@ -1,5 +1,6 @@
 import type { Expression, LaunchExpression, Unparsed } from '../ast';
-import { deeper, isTooDeep, note, type Context } from './context';
+import { LAUNCH_FUNCTIONS } from '../keywords';
+import { deeper, isTooDeep, note, textAt, type Context } from './context';
 import { lowerArguments, lowerExpression, lowerItem } from './expressions';
 import { launchAround } from './launch-tokens';
 import { splitList } from './lists';
@@ -41,9 +42,10 @@ export function unparsed(cx: Context, from: number, to: number): Unparsed {
 export function noteLostLaunches(cx: Context, from: number, to: number): void {
   for (let at = from; at < to; at++) {
     const { text } = cx.tokens[at]!;
-    const next = text === '<<<' || text === '{' ? cx.chunk.accounted.get(at) : undefined;
+    const isApi = text.startsWith('cu') && LAUNCH_FUNCTIONS.has(text);
+    const next = isApi || text === '<<<' || text === '{' ? cx.chunk.accounted.get(at) : undefined;
     if (next !== undefined) at = next - 1;
-    else if (text === '<<<' && launchAround(cx, at, 0, cx.tokens.length)) {
+    else if (isApi ? textAt(cx, at + 1) === '(' : text === '<<<' && launchAround(cx, at, 0, cx.tokens.length)) {
       note(cx, at, 'This launch was not checked, because the code around it could not be read.');
     }
   }

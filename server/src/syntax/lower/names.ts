@@ -1,5 +1,5 @@
 import type { Name, NamePart, TemplateArgument } from '../ast';
-import { wordSet } from '../keywords';
+import { LAUNCH_FUNCTIONS, wordSet } from '../keywords';
 import { textOf } from '../locate';
 import { argumentsEnd, type Place } from './angles';
 import { deeper, isIdentifier, isShift, isWord, textAt, type Context } from './context';
@@ -74,6 +74,7 @@ export function lowerName(cx: Context, { from, to, global, parts }: ScannedName)
 }
 
 export function lowerPart(cx: Context, { name, argumentsFrom, to }: ScannedPart): NamePart {
+  if (LAUNCH_FUNCTIONS.has(name)) cx.chunk.accounted.set(argumentsFrom - 1, argumentsFrom);
   return { name, args: argumentsFrom === to ? undefined : lowerTemplateArguments(deeper(cx), argumentsFrom, to) };
 }
 
