@@ -47,12 +47,19 @@ describe('server inlay hints', () => {
 
   it('follow each launch, are refreshed for a new target, and can be turned off', async () => {
     const editor = await Editor.start();
-    const launches = ['1, 1024', '1, 2048', '1, n', '1, n ? 32 : 256'].map((sizes) => `  k<<<${sizes}>>>(x);\n`);
+    const blocks = ['1024', '2048', 'n', 'n ? 32 : 256', 'UNSEEN ? 32 : 2048'];
+    const launches = blocks.map((block) => `  k<<<1, ${block}>>>(x);\n`);
     await editor.open('a.cu', `${KERNEL}void run(float *x, int n) {\n${launches.join('')}}\n`);
     const hints = await editor.inlayHints('a.cu');
     assert.deepEqual(
       hints.map(({ label }) => label),
-      ['1,024 threads · ≤ 67%', '2,048 threads · cannot launch', '? threads', '32–256 threads · ≤ 33–100%'],
+      [
+        '1,024 threads · ≤ 67%',
+        '2,048 threads · cannot launch',
+        '? threads',
+        '32–256 threads · ≤ 33–100%',
+        '32–2,048 threads · some may not launch',
+      ],
     );
     assert.deepEqual(hints[0].position, { line: 2, character: launches[0].length - 1 });
 

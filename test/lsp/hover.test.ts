@@ -29,6 +29,8 @@ const CASES = [
   ['a grid too small to fill the GPU', run('scale<<<4, 32>>>(x, n);'), '<<<'],
   ['a launch that fails', run('scale<<<1, dim3(33, 32)>>>(x, n);'), '<<<'],
   ['its squiggle, where the editor gives the reason', run('scale<<<1, dim3(33, 32)>>>(x, n);'), '33'],
+  ['a size in doubt', run('const int wide = 2048;\nif (fits(wide)) scale<<<1, wide>>>(x, n);'), '<<<'],
+  ['one of two sizes in doubt', run('scale<<<9000, Traits::wide<float>::value ? 2048 : 256>>>(x, n);'), '<<<'],
   ['an unknown block', run('scale<<<1, n>>>(x, n);'), '<<<'],
   ['an unknown shared size', run('scale<<<9000, 128, n * sizeof(float)>>>(x, n);'), '<<<'],
   ['an unknown kernel', run('elsewhere<<<9000, 32>>>(x);'), '<<<'],

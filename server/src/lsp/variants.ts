@@ -21,7 +21,7 @@ export interface Variant {
   readonly occupancy: OccupancyReport | undefined;
 }
 
-/** Those that fail come first. The launches at one place then go by the size of their block. */
+/** Those that fail come first, then those that may. The launches at one place then go by the size of their block. */
 export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Variant[] {
   const isRemote = kind === 'kernel' || kind === 'constant';
   const variants = uses.flatMap(({ launch, config }) =>
@@ -38,7 +38,21 @@ export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Va
       })),
   );
   const threadsOf = ({ config }: Variant): number => (isRemote ? 0 : (countOf(config.block) ?? Number.MAX_VALUE));
-  return variants.sort((a, b) => Number(b.fails) - Number(a.fails) || threadsOf(a) - threadsOf(b));
+  const gravityOf = (variant: Variant): number => (variant.fails ? 2 : Number(mayNotLaunch(variant)));
+  return variants.sort((a, b) => gravityOf(b) - gravityOf(a) || threadsOf(a) - threadsOf(b));
+}
+
+/** No block of it fits, yet that is no error: its sizes are in doubt, or another of the target's GPUs has room. */
+export function mayNotLaunch({ fails, occupancy }: Variant): boolean {
+  return !fails && occupancy?.result.activeBlocks === 0;
+}
+
+/** `cannot launch`, `some may not launch` and the like. Undefined where all can. */
+function troubleOf(variants: readonly Variant[]): string | undefined {
+  const failing = variants.filter(({ fails }) => fails).length;
+  const count = failing || variants.filter(mayNotLaunch).length;
+  if (count === 0) return undefined;
+  return `${count < variants.length ? 'some ' : ''}${failing > 0 ? 'cannot' : 'may not'} launch`;
 }
 
 /** Registers or dynamic shared memory are unknown, and may lower the figure. */
@@ -91,8 +105,8 @@ export function summaryOf(variants: readonly Variant[]): string {
   const size =
     counts.length === 0 ? '? threads' : `${threads}${others} ${threads + others === '1' ? 'thread' : 'threads'}`;
 
-  const failing = variants.filter(({ fails }) => fails).length;
-  if (failing > 0) return `${size} · ${failing === variants.length ? 'cannot launch' : 'some cannot launch'}`;
+  const trouble = troubleOf(variants);
+  if (trouble) return `${size} · ${trouble}`;
   const occupancy = occupancyRange(variants);
   if (occupancy === undefined) return size;
   return `${size} · ${variants.some(isUpperBound) ? '≤ ' : ''}${occupancy}${variants.some(isStale) ? ' (stale)' : ''}`;

@@ -2,11 +2,12 @@ import type { OccupancyReport, SizeReport } from '../../analysis/report';
 import { blockSizeCurve, OCCUPANCY_CAVEAT, registerBudget } from '../../gpu/advice';
 import { formatBytes, formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
 import type { Triple } from '../../gpu/gpu';
-import { countOf, isStale, isUpperBound, shapeText, usedAxes, type Variant } from '../variants';
+import { countOf, isStale, isUpperBound, mayNotLaunch, shapeText, usedAxes, type Variant } from '../variants';
 import { adviceFor, isTooSmallToTune, wavesText } from './advice';
 import { chartOf } from './chart';
 import { code, LINE_WIDTH, widthOf } from './markdown';
 import {
+  doubtText,
   type HoverStyle,
   kernelText,
   placeText,
@@ -54,8 +55,8 @@ export function describeOne(variants: readonly Variant[], style: HoverStyle): st
 function verdictOf(variant: Variant, style: HoverStyle): string {
   if (variant.fails) return verdict('error', 'Cannot launch', style);
   if (!variant.occupancy) return verdict('question', 'Occupancy unknown', style);
-  const { activeBlocks, occupancy } = variant.occupancy.result;
-  if (activeBlocks === 0) return verdict('question', 'May not launch', style);
+  const { occupancy } = variant.occupancy.result;
+  if (mayNotLaunch(variant)) return verdict('question', 'May not launch', style);
   const figure = `${isUpperBound(variant) ? 'at most ' : ''}${formatPercent(occupancy)}`;
   return verdict('pass', `Occupancy ${figure}${isStale(variant) ? ' (stale)' : ''}`, style);
 }
@@ -111,11 +112,9 @@ function registersLine({ target }: Variant, { query, measurement }: OccupancyRep
   ].join(' · ');
 }
 
-function doubtLine(
-  { config: { doubt, kernel } }: Variant,
-  { result, measurement }: OccupancyReport,
-): string | undefined {
-  if (result.activeBlocks === 0) return doubt && `Not certain: ${reasonText(doubt)}`;
+function doubtLine(variant: Variant, { measurement }: OccupancyReport): string | undefined {
+  if (mayNotLaunch(variant)) return doubtText(variant);
+  const { kernel } = variant.config;
   if (!kernel) return 'The kernel was not found, so its own shared memory is not counted';
   if (kernel.staticSharedDoubt === undefined || measurement) return undefined;
   return `There may be more shared memory: ${reasonText(kernel.staticSharedDoubt)}`;

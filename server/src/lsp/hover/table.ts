@@ -1,8 +1,17 @@
 import { formatLimits, formatPercent } from '../../gpu/format';
 import { keyOf } from '../ranges';
-import { countOf, isStale, isUpperBound, occupancyRange, shapeText, type Variant } from '../variants';
+import { countOf, isStale, isUpperBound, mayNotLaunch, occupancyRange, shapeText, type Variant } from '../variants';
 import { code, LINE_WIDTH, shorten, text, widthOf } from './markdown';
-import { type HoverStyle, kernelText, placeText, sharedText, targetText, unknownLines, verdict } from './wording';
+import {
+  type HoverStyle,
+  doubtText,
+  kernelText,
+  placeText,
+  sharedText,
+  targetText,
+  unknownLines,
+  verdict,
+} from './wording';
 
 /** With the verdict, the heading, a note and the links, this many fill the hover's 250 px. */
 const MAX_ROWS = 5;
@@ -51,7 +60,10 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
       )}`;
   const notes = [
     ...(rows.length > MAX_ROWS ? [`and ${rows.length - MAX_ROWS} more`] : []),
-    ...unknownLines(groups.flat()).slice(0, 1),
+    ...[...rows.filter(mayNotLaunch).flatMap((row) => doubtText(row) ?? []), ...unknownLines(groups.flat())].slice(
+      0,
+      1,
+    ),
   ];
   return [`${verdictOf(rows, style)} · ${subject}${where}`, table, notes.join(' · ')];
 }
@@ -83,9 +95,12 @@ function verdictOf(rows: readonly Variant[], style: HoverStyle): string {
   const failing = rows.filter(({ fails }) => fails).length;
   if (failing > 0)
     return verdict('error', failing === rows.length ? 'Cannot launch' : `${failing} cannot launch`, style);
+  const unsure = rows.filter(mayNotLaunch).length;
+  if (unsure > 0)
+    return verdict('question', unsure === rows.length ? 'May not launch' : `${unsure} may not launch`, style);
   const range = occupancyRange(rows);
   if (range === undefined) return verdict('question', 'Occupancy unknown', style);
-  const isSure = rows.every(({ occupancy }) => occupancy && occupancy.result.activeBlocks > 0);
+  const isSure = rows.every(({ occupancy }) => occupancy);
   return verdict(isSure ? 'pass' : 'question', `Occupancy ${rows.some(isUpperBound) ? 'at most ' : ''}${range}`, style);
 }
 
@@ -98,6 +113,7 @@ function gridCell(group: readonly Variant[]): string {
 function occupancyCell(variant: Variant): string {
   if (variant.fails) return '**cannot launch**';
   if (!variant.occupancy) return 'unknown';
+  if (mayNotLaunch(variant)) return 'may not launch';
   const figure = formatPercent(variant.occupancy.result.occupancy);
   return `${isUpperBound(variant) ? '≤ ' : ''}${figure}${isStale(variant) ? ' (stale)' : ''}`;
 }

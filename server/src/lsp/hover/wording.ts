@@ -67,6 +67,11 @@ export function unknownLines(variants: readonly Variant[]): string[] {
   );
 }
 
+/** Why sizes that do not fit are no error. */
+export function doubtText({ config: { doubt } }: Variant): string | undefined {
+  return doubt && `Not certain: ${reasonText(doubt)}`;
+}
+
 export function reasonText(reason: string): string {
   return clause(shorten(reason, MAX_REASON_LENGTH));
 }
