@@ -2,6 +2,19 @@ import { evaluates } from './support';
 
 describe('the standard library', () => {
   evaluates(
+    'ends a path at unreachable',
+    `
+    void run(int mode) {
+      int threads = 4096;
+      switch (mode) { case 0: threads = 64; break; case 1: threads = 128; break; default: __builtin_unreachable(); }
+      k<<<1, threads>>>(); // => 1, 64 | 1, 128
+      int wide = 4096;
+      if (mode == 1) wide = 256; else std::unreachable();
+      k<<<1, wide>>>(); // => 1, 256
+    }`,
+  );
+
+  evaluates(
     'calls the operator of a user-defined literal',
     `
     constexpr size_t operator""_KiB(unsigned long long n) { return n * 1024; }

@@ -20,7 +20,7 @@ import type { State } from './state';
 import type { Slice } from './slice/slice';
 import { capabilityTestedBy } from './subjects';
 import { chainOf } from './trace';
-import { type Passed, retraced, tracesOf, tracesOfAll, type Value } from './values';
+import { isKnownInt, type Passed, retraced, tracesOf, tracesOfAll, type Value } from './values';
 
 const RUNS_BEFORE_SKIPPING = 2;
 const LONG_RUN_STEPS = 40;
@@ -81,8 +81,7 @@ function constantsKey(instance: FunctionInstance, args: readonly Passed[]): stri
   const isPure =
     declaration.specifiers.has('constexpr') &&
     declaration.parameters.every(({ type }) => type.kind !== 'reference-type');
-  if (!isPure || !args.every(({ value }) => value.kind === 'int' && typeof value.operand === 'bigint'))
-    return undefined;
+  if (!isPure || !args.every(({ value }) => isKnownInt(value))) return undefined;
   return [keyOfInstance(instance), ...args.map(({ value }) => signature(value, false))].join();
 }
 

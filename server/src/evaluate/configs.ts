@@ -19,7 +19,7 @@ import { INITIAL_STATE } from './state';
 import { capabilityTestedBy } from './subjects';
 import { operandKey } from './terms';
 import { chainOf, firstInput, hasAncestor } from './trace';
-import type { Int } from './values';
+import { type Int, isKnownInt } from './values';
 import { ALL_SIZES, isPlaceholder, SHARED_SIZE, SIDES, sizesOf, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
@@ -179,9 +179,7 @@ function keyOfSizes(observation: Observation): string {
     return `${onlyValue(range) ?? `${range.min}..${range.max} ${firstInput(trace)?.origin.name}`}`;
   };
   const optIn = instance && state.optIns.get(keyOfKernel(instance))?.bytes;
-  const bounds = args.map((value) =>
-    value.kind === 'int' && typeof value.operand === 'bigint' && value.operand > 1024n ? value.operand : '',
-  );
+  const bounds = args.map((value) => (isKnownInt(value) && value.operand > 1024n ? value.operand : ''));
   return [
     kernelKey(observation),
     optIn,

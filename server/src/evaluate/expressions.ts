@@ -30,11 +30,14 @@ import { applyOverloaded } from './overloaded-operators';
 import { evaluateFold } from './packs';
 import { locate, namesPlace } from './places';
 import { asQuotientPlusCarry } from './rounding';
+import type { State } from './state';
 import { runStatementExpression } from './statements';
 import { staticType } from './static-types';
 import {
   asConstant,
   constant,
+  isKnownInt,
+  type KnownInt,
   labelled,
   list,
   NOTHING,
@@ -86,6 +89,15 @@ export const evaluate = (m: Machine, expression: Expression, scope: Scope): Valu
 /** As `evaluate`, through a class's conversion to a number if it has one. */
 export const evaluateNumber = (m: Machine, expression: Expression, scope: Scope): Value =>
   toArithmetic(m, evaluate(m, expression, scope), expression);
+
+/** The integer that an expression is on every path from a state. What it writes is dropped. */
+export function constantOn(m: Machine, state: State, expression: Expression, scope: Scope): KnownInt | undefined {
+  const values = m.explore(state, () => evaluateNumber(m, expression, scope)).map(({ value }) => value);
+  const [first] = values;
+  return first && isKnownInt(first) && values.every((value) => value.kind === 'int' && value.operand === first.operand)
+    ? first
+    : undefined;
+}
 
 /** Evaluates what names no place. The result may be a reference. */
 export function compute(m: Machine, expression: Expression, scope: Scope): Value {

@@ -4,7 +4,7 @@ import { isIndex, nameOfPlace, peek, write } from './memory';
 import { type Cell, inEpoch, withCells } from './state';
 import type { Operand, Origin, Unknown } from './terms';
 import type { Trace } from './trace';
-import { type Aggregate, type Closure, type Place, retraced, type Root, type Value } from './values';
+import { type Aggregate, type Closure, isKnownInt, type Place, retraced, type Root, type Value } from './values';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
 export const isSettings = (value: Value): value is Aggregate =>
@@ -28,7 +28,7 @@ export function forgotten(m: Machine, value: Value, origin: Origin): Value {
   if (value.kind === 'function' || value.kind === 'closure') return m.unknown(origin, UNKNOWN);
   if (!isSettings(value)) return m.unknown(origin, value.type);
   if (value.parts.size === 0) return m.unknown({ name: origin.name, why: origin.why, source: 'data' }, value.type);
-  const constants = [...value.parts].filter(([, part]) => part.kind === 'int' && typeof part.operand === 'bigint');
+  const constants = [...value.parts].filter(([, part]) => isKnownInt(part));
   const parts = new Map(
     constants.map(([key, { type }]) => [key, m.unknown({ ...origin, name: `${origin.name}.${key}` }, type)]),
   );

@@ -19,7 +19,7 @@ import type { Frame, Machine } from './machine';
 import { decay, partOf, partPlace, pointee, read } from './memory';
 import type { LaunchNode } from './sites';
 import { noteSurvival, type State } from './state';
-import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
+import { constant, type Int, isKnownInt, NOTHING, type Passed, passed, type Value } from './values';
 
 export interface Dimensions {
   readonly axes: Triple<Int>;
@@ -95,7 +95,7 @@ function templateNumbersOf(m: Machine, kernel: Expression, scope: Scope): Int[] 
   const values = args.flatMap((argument) =>
     !isTypeSyntax(argument) && isPlain(argument) ? [evaluate(m, argument, scope)] : [],
   );
-  return values.filter((value): value is Int => value.kind === 'int' && typeof value.operand === 'bigint');
+  return values.filter(isKnownInt);
 }
 
 export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Scope): Value {

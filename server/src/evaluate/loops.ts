@@ -9,7 +9,7 @@ import { ITEMS } from './braces';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from './budgets';
 import { branch, withDoubt } from './conditions';
 import { declareBindings, introduce, localFor } from './declarations';
-import { evaluate, pass } from './expressions';
+import { constantOn, pass } from './expressions';
 import { escape } from './forgetting';
 import { afterGivingUp } from './give-up';
 import { convert, labelOf } from './initialise';
@@ -71,17 +71,13 @@ function runWithinBudget(
   }
 }
 
-function constantOf(m: Machine, expression: Expression, scope: Scope, state: State): bigint | undefined {
-  const value = isPlain(expression) ? m.explore(state, () => evaluate(m, expression, scope))[0]?.value : undefined;
-  return value?.kind === 'int' && typeof value.operand === 'bigint' ? value.operand : undefined;
-}
-
 /** How often `for (…; i < n; i += k)` runs, roughly; undefined for a loop of another form. */
 function estimateTrips(m: Machine, { condition, step }: Loop, scope: Scope, state: State): number | undefined {
   if (condition?.kind !== 'binary' || !step || !/^([<>]=?|!=)$/.test(condition.operator)) return undefined;
+  const constantOf = (side: Expression) => (isPlain(side) ? constantOn(m, state, side, scope)?.operand : undefined);
   const adds = step.kind === 'assign' && (step.operator === '+' || step.operator === '-');
-  const stride = step.kind === 'update' ? 1n : adds ? constantOf(m, step.value, scope, state) : undefined;
-  const [left, right] = [constantOf(m, condition.left, scope, state), constantOf(m, condition.right, scope, state)];
+  const stride = step.kind === 'update' ? 1n : adds ? constantOf(step.value) : undefined;
+  const [left, right] = [constantOf(condition.left), constantOf(condition.right)];
   return stride && left !== undefined && right !== undefined ? Math.abs(Number((right - left) / stride)) : undefined;
 }
 

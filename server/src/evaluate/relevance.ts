@@ -1,4 +1,5 @@
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
+import { ENDING_FUNCTIONS } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
 import type { FunctionInstance } from '../semantics/overloads';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
@@ -13,11 +14,8 @@ import type { Passed, Value } from './values';
 
 const SMALL_BODY_TOKENS = 24;
 export const STOPS: ReadonlySet<string> = new Set([
-  ...['exit', '_exit', '_Exit', 'quick_exit', 'abort', 'terminate'].flatMap((name) => [name, `std::${name}`]),
   'throw',
-  'MPI_Abort',
-  '__assert_fail',
-  '__builtin_trap',
+  ...[...ENDING_FUNCTIONS].flatMap((name) => [name, `std::${name}`]),
 ]);
 const DEVICE_QUERIES: ReadonlySet<string> = new Set([
   'cudaGetDeviceProperties',

@@ -14,7 +14,7 @@ import type { Token, TokenRange } from '../syntax/token';
 import type { SyntaxNote } from '../syntax/unit';
 import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
-import { evaluateNumber } from './expressions';
+import { constantOn } from './expressions';
 import { Globals } from './globals';
 import { KernelRuns } from './kernel-runs';
 import { Kernels } from './kernels';
@@ -32,16 +32,10 @@ import { mayWrite } from './writes';
 function constantsOf(m: Machine): Constants {
   return {
     valueOf(expression, scope) {
-      const [first, ...others] = m
-        .explore(m.state, () => evaluateNumber(m, expression, scope))
-        .map(({ value }) => value);
-      if (
-        first?.kind === 'int' &&
-        typeof first.operand === 'bigint' &&
-        others.every((other) => other.kind === 'int' && other.operand === first.operand)
-      )
-        return { kind: 'constant', value: first.operand, type: first.type };
-      return { kind: 'unknown', name: textOf(expression) };
+      const known = constantOn(m, m.state, expression, scope);
+      return known
+        ? { kind: 'constant', value: known.operand, type: known.type }
+        : { kind: 'unknown', name: textOf(expression) };
     },
     typeOf: (expression, scope) => declaredType(m, expression, scope),
   };

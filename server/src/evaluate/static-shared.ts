@@ -5,11 +5,11 @@ import type { FunctionInstance } from '../semantics/overloads';
 import type { Entity, Program, Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { lookUp } from '../semantics/visibility';
-import type { Body, Declaration, Expression, Statement, VariableDeclaration } from '../syntax/ast';
+import type { Body, Declaration, Statement, VariableDeclaration } from '../syntax/ast';
 import { HELPER_STEPS } from './budgets';
 import { branch } from './conditions';
 import { introduce, localFor, runDeclaration } from './declarations';
-import { evaluate } from './expressions';
+import { constantOn, evaluate } from './expressions';
 import { isConstant } from './globals';
 import { lost, type Machine, newLocal } from './machine';
 import { SharedReads } from './shared-reads';
@@ -151,19 +151,12 @@ class SharedWalk {
     this.jumped = !goesOn;
   }
 
-  private constantOf(expression: Expression, scope: Scope, state: State): bigint | undefined {
-    const [only, other] = this.m.explore(state, () => evaluate(this.m, expression, scope));
-    return only?.value.kind === 'int' && typeof only.value.operand === 'bigint' && !other
-      ? only.value.operand
-      : undefined;
-  }
-
   /** For a constant selector, what follows its label, less the later labels. */
   private liveCases({ init, condition, statements }: Of<'switch'>, scope: Scope, state: State): readonly Statement[] {
-    const selector = init ? undefined : this.constantOf(condition, scope, state);
+    const selector = init ? undefined : constantOn(this.m, state, condition, scope)?.operand;
     if (selector === undefined) return statements;
     const values = statements.map((one) =>
-      one.kind !== 'case' ? null : one.value ? this.constantOf(one.value, scope, state) : 'default',
+      one.kind !== 'case' ? null : one.value ? constantOn(this.m, state, one.value, scope)?.operand : 'default',
     );
     if (values.includes(undefined)) return statements;
     const start = values.indexOf(values.includes(selector) ? selector : 'default');

@@ -24,6 +24,11 @@ export interface Int {
   readonly trace: Trace;
 }
 
+export type KnownInt = Int & { readonly operand: bigint };
+
+export const isKnownInt = (value: Value): value is KnownInt =>
+  value.kind === 'int' && typeof value.operand === 'bigint';
+
 export interface Float {
   readonly kind: 'float';
   readonly type: FloatType;

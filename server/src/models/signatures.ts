@@ -35,6 +35,10 @@ const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
   ...['atof', 'strtod', 'stod'].map((name) => [name, DOUBLE] as const),
 ]);
 
+/** They do not return. */
+export const ENDING_FUNCTIONS = words(`exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap
+  __builtin_unreachable __assert_fail MPI_Abort`);
+
 /** C interfaces, which have no reference parameters. */
 const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;

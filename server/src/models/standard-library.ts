@@ -10,6 +10,7 @@ import { constant, NOTHING, type Passed, reference, truthValue, type Value, valu
 import { layoutOf } from '../semantics/layout';
 import { DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
 import type { Model, ModelCall } from './model';
+import { ENDING_FUNCTIONS } from './signatures';
 
 /** The arguments as numbers, converted to the type in `std::min<T>`; the elements if they are one braced list. */
 function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): NumberValue[] | undefined {
@@ -198,10 +199,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['move', move],
   ...named('forward as_const __builtin_expect', identity),
   ...named('size __length', length),
-  ...named(
-    'exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap __builtin_unreachable __assert_fail MPI_Abort',
-    stop,
-  ),
+  ...[...ENDING_FUNCTIONS].map((name): [string, Model] => [name, stop]),
   // The prelude's own.
   ['__same_types', sameTypes],
   ['__integral_type', typeIs('int')],
