@@ -36,9 +36,19 @@ export function introduce(m: Machine, local: Local, states: readonly State[], va
   return after;
 }
 
+/** Nothing can assign to such a variable, and only a mutable lambda changes it. */
+const holdsFixedLambda = ({ type, init }: VariableDeclaration): boolean =>
+  type.kind === 'builtin-type' &&
+  init?.kind === 'value' &&
+  init.value.kind === 'lambda' &&
+  !init.value.function.specifiers.has('mutable');
+
 export const localFor = (declaration: VariableDeclaration, slot: number): Local => {
   const { type } = declaration;
-  const constant = isConstant(declaration) || (type.kind === 'reference-type' && isConstType(type.inner));
+  const constant =
+    isConstant(declaration) ||
+    holdsFixedLambda(declaration) ||
+    (type.kind === 'reference-type' && isConstType(type.inner));
   return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
 };
 

@@ -4,7 +4,7 @@ import { isIndex, nameOfPlace, peek, write } from './memory';
 import { type Cell, inEpoch, withCells } from './state';
 import type { Operand, Origin, Unknown } from './terms';
 import type { Trace } from './trace';
-import { type Aggregate, type Closure, isKnownInt, type Place, retraced, type Root, type Value } from './values';
+import { type Aggregate, isKnownInt, type Place, retraced, type Root, type Value } from './values';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
 export const isSettings = (value: Value): value is Aggregate =>
@@ -76,7 +76,8 @@ export function escape(m: Machine, value: Value): void {
       return;
     case 'closure':
       m.session.coverage.lose(value.lambda);
-      return escapeCaptures(m, value);
+      for (const captured of value.captures.values()) escape(m, captured);
+      return value.self && escape(m, value.self);
     case 'function':
       m.session.coverage.functionEscaped(value.functions.name);
       return;
@@ -103,11 +104,6 @@ export function escapeContents(m: Machine, { root }: Place): void {
   } finally {
     escaping.delete(root);
   }
-}
-
-export function escapeCaptures(m: Machine, { captures, self }: Closure): void {
-  for (const captured of captures.values()) escape(m, captured);
-  if (self) escape(m, self);
 }
 
 /** Forgets every variable whose address got out. */

@@ -4,13 +4,13 @@ import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
 import type { Statement } from '../syntax/ast';
 import { ASM_WORDS } from '../syntax/keywords';
+import { runCallback } from './callbacks';
 import { withDoubt } from './conditions';
 import { clobber, escape, escapeFunctionsAmong, forgetShared } from './forgetting';
 import type { Machine } from './machine';
 import { peek } from './memory';
 import { placeOfEntity } from './places';
 import type { State } from './state';
-import { runCallback } from './unseen-calls';
 import { isSharedArray, tracesOf } from './values';
 
 /** Makes unknown, in the current state, all that the code may write. */

@@ -17,11 +17,17 @@ import { ALL_WANTED, type Slice } from './slice/slice';
 import { callUnseen, type UnseenCall } from './unseen-calls';
 import { type Passed, type Value } from './values';
 
+const isCallOperator = ({ name }: FunctionDeclaration): boolean => lastName(name) === 'operator()';
+
 function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {
   if ((m.frame?.depth ?? 0) >= MAX_CALL_DEPTH) return true;
   // Recursion is followed only as long as every branch on the way down is known.
-  for (let frame = m.frame; frame; frame = frame.caller)
-    if (frame.instance.declaration === declaration) return frame.assumed !== m.state.assumptions.length;
+  for (let frame = m.frame; frame; frame = frame.caller) {
+    const running = frame.instance.declaration;
+    if (running === declaration) return frame.assumed !== m.state.assumptions.length;
+    // `pick(a, [&] { pick(b, …); })` is no recursion. If it were, the lambda would come round again too.
+    if (isCallOperator(running) && !isCallOperator(declaration)) return false;
+  }
   return false;
 }
 

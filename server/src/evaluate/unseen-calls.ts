@@ -1,30 +1,27 @@
 import { memoised } from '../common/collections';
-import { copiesBytes, describeLibraryCall, isCheckName, isSizeAccessor, takesByValue } from '../models/signatures';
+import {
+  copiesBytes,
+  describeLibraryCall,
+  isAlgorithm,
+  isCheckName,
+  isSizeAccessor,
+  takesByValue,
+} from '../models/signatures';
 import { resolveArguments } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
-import { isConstType } from '../semantics/syntax-queries';
+import { isConstType, looksLikeMacro } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import type { FunctionDeclaration, NamePart, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
-import { callClosure } from './closures';
+import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
 import { withDoubt } from './conditions';
-import {
-  clobber,
-  escape,
-  escapeCaptures,
-  escapeContents,
-  escapeFunctionsAmong,
-  forgetHeap,
-  forgetShared,
-} from './forgetting';
+import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './signature';
-import { truncated } from './state';
-import { type Closure, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
-import { Widening } from './widening';
+import { type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 
 export interface UnseenCall {
   readonly name: string;
@@ -90,14 +87,6 @@ export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], 
   for (const { args } of parts) if (args) escapeFunctionsAmong(m, resolveArguments(args, scope));
 }
 
-/** Unseen code may call a closure any number of times, none included. */
-export function runCallback(m: Machine, closure: Closure): void {
-  const length = m.state.cells.length;
-  const once = (start: Machine['state']) =>
-    m.explore(start, () => callClosure(m, closure, [], undefined)).map(({ state }) => truncated(state, length));
-  m.fork(() => [{ state: new Widening(m).settle(m.state, once), value: undefined }]);
-}
-
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
 export function callUnseen(m: Machine, call: UnseenCall): Value {
   const size = sizeOfObject(m, call);
@@ -119,8 +108,10 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     if (value.kind === 'function' && call.body === 'repeated') return;
     if (value.kind === 'function' && call.body === 'missed') m.session.coverage.unfollowed(value.functions.name);
     if (value.kind === 'closure') {
+      const callsAtOnce = call.body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
+      if (!callsAtOnce) forgetLaterWrites(m, value, name);
       runCallback(m, value);
-      escapeCaptures(m, value);
+      escapeAfterRun(m, value);
       return;
     }
     const byReference = declared

@@ -162,6 +162,8 @@ export class Witnesses {
           shareUnknowns(unknownsOf(choice), unknownsOf(other))
         );
       });
+      if (rival && nameIn(rival) === nameIn(choice))
+        return `it takes two tests of \`${nameIn(choice)}\`, which may be related`;
       if (rival)
         return `it takes both a test of \`${nameIn(choice)}\` and one of \`${nameIn(rival)}\`, which may be related`;
     }

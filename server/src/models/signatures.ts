@@ -51,6 +51,9 @@ const TAKING_REFERENCES =
   words(`compare_exchange_strong compare_exchange_weak get_to swap tie ref cref getline from_chars exchange advance read get
   shuffle forward_as_tuple addressof invoke apply visit call_once minmax begin end rbegin rend data back_inserter
   front_inserter inserter erase erase_if span`);
+const KEEPING_CALLBACKS = words(
+  'thread jthread async bind bind_front bind_back function packaged_task make_shared make_unique',
+);
 const SIZE_ACCESSORS = words('size numel dim ndimension length stride element_size nbytes');
 const READING_METHODS =
   words(`data_ptr const_data_ptr mutable_data_ptr data c_str scalar_type dtype options device sizes strides is_cuda
@@ -60,6 +63,10 @@ const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
 export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
 
 export const isReferenceWrapper = (name: string): boolean => REFERENCE_WRAPPERS.has(name);
+
+/** A function of the standard library that is done with a callback when it returns. */
+export const isAlgorithm = (name: string, qualifier: string | undefined): boolean =>
+  qualifier === 'std' && !KEEPING_CALLBACKS.has(name);
 
 /** It writes a run of bytes, which may go on past the member that it starts at. */
 export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name);
