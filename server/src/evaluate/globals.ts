@@ -94,7 +94,12 @@ export class Globals {
   }
 }
 
-/** The names after an `&`, unless it stands among the arguments of a library function, which keeps no pointer. */
+function mayKeepPointers(callee: string): boolean {
+  const library = describeLibraryCall(callee, undefined, false);
+  return !library || library.keepsPointers === true;
+}
+
+/** The names after an `&`, unless it stands among the arguments of a library function that keeps no pointer. */
 const addressesKeptBy = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
   const names = new Set<string>();
   const callees: string[] = [];
@@ -102,8 +107,7 @@ const addressesKeptBy = memoised(({ tokens, from, to }: TokenRange): ReadonlySet
     const { text } = tokens[i]!;
     if (text === '(') callees.push(tokens[i - 1]!.text);
     else if (text === ')') callees.pop();
-    else if (text === '&' && !describeLibraryCall(callees.at(-1) ?? '', undefined, false))
-      names.add(tokens[i + 1]!.text);
+    else if (text === '&' && mayKeepPointers(callees.at(-1) ?? '')) names.add(tokens[i + 1]!.text);
   }
   return names;
 });

@@ -137,9 +137,11 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
       clobber(m, written, why, library?.writes, library?.writes === 'device' ? traces : []);
     }
-    if (!library || value.kind !== 'pointer') escape(m, value);
-    if (library && value.kind === 'opaque' && value.type.kind === 'pointer' && library.writesThroughPointers)
-      forgetHeap(m, `\`${name}\``);
+    if (!library || library.keepsPointers || value.kind !== 'pointer') escape(m, value);
+    // The driver's copies take an address as a number.
+    const mayBeAddress =
+      value.kind === 'opaque' && (value.type.kind === 'pointer' || (position === 0 && copiesBytes(name)));
+    if (mayBeAddress && library?.writesThroughPointers) forgetHeap(m, `\`${name}\``);
   });
 
   const object = self && pointee(m, self);
@@ -152,7 +154,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     clobber(m, object, writer, receiver && originOfValue(receiver).source === 'data' ? 'data' : 'lost');
     if (receiver?.kind === 'aggregate') escape(m, self);
   }
-  if (!library || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
+  if (!library || library.yields || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
   if (opaque) m.unfollowedCalls++;
   if (opaque && !m.kernel) {

@@ -1,7 +1,7 @@
 import type { Origin } from '../evaluate/terms';
 import { DOUBLE, INT, LONG, SIZE, type Type } from '../semantics/types';
 
-/** A function of a well-known library: it keeps no pointer, calls nothing of the program's and writes no global. */
+/** A function of a well-known library. Unless said here, it keeps no pointer and lets none of the program's code run. */
 export interface LibraryCall {
   /** Set where the result is the program's input or an error code. */
   readonly source?: Origin['source'];
@@ -12,6 +12,10 @@ export interface LibraryCall {
   readonly reads?: (position: number) => boolean;
   /** It may write memory that the program has stored sizes in. */
   readonly writesThroughPointers?: boolean;
+  /** It may keep a pointer that it does not just read, for a later call to write through. */
+  readonly keepsPointers?: boolean;
+  /** Callbacks, other threads or work that was recorded earlier may run before it returns. */
+  readonly yields?: boolean;
   /** A method that leaves its object as it is. */
   readonly keepsObject?: boolean;
 }
@@ -43,6 +47,10 @@ export const ENDING_FUNCTIONS = words(`exit _exit _Exit quick_exit abort termina
 const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;
 const GRAPHICS_API = /^(gl|glu|glfw|vk)[A-Z]|^omp_|^(atomic[A-Z]|__(shfl|ldg|half|float|b?float|h[a-z]+2?$))|^make_/;
+const KEEPING_POINTERS =
+  /^cu(da)?(Graph|Mem\w*Async|(Mem)?Host(Register|GetDevicePointer))|^MPI_(Win_|\w+_init$)|UserPointer$|^from_blob$/;
+const YIELDING =
+  /^cu(da)?(GraphLaunch|LaunchHostFunc|StreamAddCallback|Memcpy\w*Batch)|^MPI_(Win_|Start)|^glfw\w+Events|^u?sleep$/;
 /** `divUp`, `iDivUp`, `DIV_ROUND_UP`, `THCCeilDiv`, `cdiv` and their like, which every project has in some header. */
 const ROUNDING_DIVISION = /(div(ide)?_?(round_?)?(up|ceil)|(ceil|up)_?div(ide)?|^cdiv)$/i;
 const LIBRARY_NAMESPACES = words('std thrust torch at c10 cuda chrono fmt spdlog');
@@ -96,11 +104,14 @@ export function describeLibraryCall(
   qualifier: string | undefined,
   isMethod: boolean,
 ): LibraryCall | undefined {
+  if (isMethod) return READING_METHODS.has(name) || SIZE_ACCESSORS.has(name) ? { keepsObject: true } : undefined;
+  const call = describeFunction(name, qualifier);
+  if (call && YIELDING.test(name)) return { ...call, keepsPointers: true, yields: true };
+  return call && KEEPING_POINTERS.test(name) ? { ...call, keepsPointers: true } : call;
+}
+
+function describeFunction(name: string, qualifier: string | undefined): LibraryCall | undefined {
   const inLibrary = qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier);
-  if (isMethod) {
-    if (READING_METHODS.has(name) || SIZE_ACCESSORS.has(name)) return { keepsObject: true };
-    return undefined;
-  }
   const result = INPUT_TYPES.get(name);
   if (result) return { source: 'data', result, reads: (position) => position === 0 };
   if (PURE.has(name)) return { reads: everything };

@@ -115,7 +115,7 @@ export class Callees {
       isModelled,
       essential,
       stops: STOPS.has(name) || index.noReturnNames.has(name) ? 'always' : isKnown ? 'never' : 'unseen',
-      effect: isKnown ? Effect.None : Effect.Shared,
+      effect: isKnown && !library?.yields ? Effect.None : Effect.Shared,
     };
   }
 
