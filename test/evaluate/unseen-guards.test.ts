@@ -2,6 +2,54 @@ import { evaluates } from './support';
 
 describe('what unseen code may test or write', () => {
   evaluates(
+    'raises nothing for a size that went into any part of what is tested',
+    `
+    struct Plan { bool ok; }; Plan plan(int); void query(int, bool *); void query(int, bool &);
+    void member() { int t = 2048; Plan p = plan(t); if (p.ok) k<<<1, t>>>(); } // => 1, 2048
+    void method() { const int t = 2048; Tuner tuner(t); if (tuner.ok()) k<<<1, t>>>(); } // => 1, 2048
+    void bound() { const int t = 2048; auto [ok, why] = fit(t); if (ok) k<<<1, t>>>(); } // => 1, 2048
+    void stored() { int t = 2048; bool ok; query(t, &ok); if (ok) k<<<1, t>>>(); } // => 1, 2048
+    void written() { int t = 2048; bool ok = false; query(t, ok); if (ok) k<<<1, t>>>(); } // => 1, 2048
+    void found(const int *v, int n) { const int t = 2048; if (std::find(v, v + n, t) != v + n) k<<<1, t>>>(); } // => 1, 2048
+    void mapped(std::map<int, bool> &v) { const int t = 2048; if (v.find(t)->second) k<<<1, t>>>(); } // => 1, 2048
+    void other() { int t = 2048; Plan p = plan(64); if (p.ok) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'raises nothing for a size in an object that unseen code tests',
+    `
+    struct Config { int threads; bool ok() const; void validate() const; }; bool fits(const Config *);
+    void method() { Config c{2048}; if (c.ok()) k<<<1, c.threads>>>(); } // => 1, 2048
+    void pointer() { Config c{2048}; if (fits(&c)) k<<<1, c.threads>>>(); } // => 1, 2048
+    void checked() { Config c{2048}; c.validate(); k<<<1, c.threads>>>(); } // => 1, 2048`,
+  );
+
+  evaluates(
+    'raises nothing for an entry of a table whose index is tested',
+    `
+    const int kSizes[] = {256, 2048};
+    void tested(int count) { for (int i = 0; i < 2; i++) { if (i >= count) break; k<<<1, kSizes[i]>>>(); } } // => 1, 256 | 1, 2048
+    void all() { for (int i = 0; i < 2; i++) k<<<1, kSizes[i]>>>(); } // => 1, 256 | 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'raises nothing for a number that the test spells out too',
+    `
+    void asked() { if (supports(2048)) k<<<1, 2048>>>(); } // => 1, 2048
+    void equal() { if (mostThreads() == 2048) k<<<1, 2048>>>(); } // => 1, 2048
+    void kernel() { cudaFuncAttributes f; cudaFuncGetAttributes(&f, k); if (f.maxThreadsPerBlock >= 2048) k<<<1, 2048>>>(); } // => 1, 2048
+    void divides() { if (count() % 2048 == 0) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim
+    void input(int n) { if (n >= 2048) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'takes an unseen macro to leave a test that cannot run',
+    `
+    TEST(Launch, Skips) { const int t = 2048; if (t > mostThreads()) GTEST_SKIP(); k<<<1, t>>>(); } // => 1, 2048
+    Status run() { const int t = 2048; RETURN_IF_ERROR(fits(t)); k<<<1, t>>>(); } // => 1, 2048`,
+  );
+
+  evaluates(
     'raises nothing for a size that is looked up in a table before it is used',
     `
     struct Shape { bool works; };

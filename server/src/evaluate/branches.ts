@@ -13,6 +13,7 @@ import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
 import { runNested, runSequence, runStatement, type States, unwound } from './statements';
+import { subjectsOf } from './subjects';
 import type { Trace } from './trace';
 import { type Int, truthValue } from './values';
 
@@ -27,7 +28,9 @@ function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested
   const after = runNested(m, arm, scope, entering);
   if (m.unfollowedCalls === before || launches || m.kernel) return after;
   // In `if (threads > 1024) fail();` an unseen `fail` probably does not return.
-  const comparisons = tested.filter((trace) => trace.kind === 'operation' && trace.value !== null);
+  const comparisons = tested.filter((trace) =>
+    trace.value === null ? subjectsOf({ trace }).constants.size > 0 : trace.kind === 'operation',
+  );
   return after.map((state) => withDoubt(state, comparisons));
 }
 

@@ -151,7 +151,11 @@ export function declareBindings(
       const place = held.kind === 'reference' ? held.place : undefined;
       const part = elementOf(m, place ? read(m, place) : held, place, i);
       if (!part)
-        return m.unknown(lost(token.text, `\`${token.text}\` is part of an object whose type is not known`), UNKNOWN);
+        return m.unknown(
+          lost(token.text, `\`${token.text}\` is part of an object whose type is not known`),
+          UNKNOWN,
+          tracesOf(held),
+        );
       return labelled(part, { name: token.text, role: 'variable', identity: token, at: token, expression: undefined });
     });
     scope.names.set(token.text, local);

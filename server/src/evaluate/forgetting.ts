@@ -2,9 +2,9 @@ import { flattened, type TemplateValue, UNKNOWN } from '../semantics/types';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
 import { type Cell, inEpoch, withCells } from './state';
-import type { Operand, Origin, Unknown } from './terms';
-import type { Trace } from './trace';
-import { type Aggregate, isKnownInt, type Place, retraced, type Root, type Value } from './values';
+import type { Operand, Origin } from './terms';
+import { NO_TRACES, type Trace } from './trace';
+import { type Aggregate, dependingOn, isKnownInt, type Place, type Root, termOf, type Value } from './values';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
 export const isSettings = (value: Value): value is Aggregate =>
@@ -47,11 +47,7 @@ export function clobber(
   const whole = last !== undefined && isIndex(last) ? { ...place, path: place.path.slice(0, -1) } : place;
   const name = nameOfPlace(whole);
   const value = forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source });
-  write(
-    m,
-    whole,
-    retraced(value, (trace) => (trace.kind === 'input' && from.length > 0 ? { ...trace, from } : trace)),
-  );
+  write(m, whole, dependingOn(value, from));
 }
 
 /** Notes that code out of sight may now hold whatever the value leads to. */
@@ -115,7 +111,7 @@ export function forgetEscaped(m: Machine, cause: string): void {
     if (!isExposed(cell)) return cell;
     // Not journaled: a variable may come to have escaped between two runs of one expression.
     const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
-    const unknown = m.unjournaled(() => forgotten(m, value, origin));
+    const unknown = m.unjournaled(() => dependingOn(forgotten(m, value, origin), termOf(value)?.from ?? NO_TRACES));
     return { local, value: unknown, exposed: termOf(unknown) };
   };
   m.state = withCells(m.state, cells.map(forget));
@@ -123,12 +119,6 @@ export function forgetEscaped(m: Machine, cause: string): void {
 
 const isExposed = ({ local, value, exposed }: Cell): boolean =>
   local.escaped && !local.constant && !exposed && value.kind !== 'reference';
-
-/** The one unknown that a value is. */
-function termOf(value: Value): Unknown | undefined {
-  if (value.kind === 'aggregate') return value.parts.size === 0 && value.rest !== 'zero' ? value.rest : undefined;
-  return 'trace' in value && value.trace.kind === 'input' ? value.trace.term : undefined;
-}
 
 /** Forgets the heap too. */
 export function forgetHeap(m: Machine, cause: string): void {

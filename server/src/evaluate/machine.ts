@@ -253,6 +253,7 @@ export class Machine {
     const { name, why, source } = whole.origin;
     const joined = name === 'this' ? suffix.replace(/^\./, '') || name : name + suffix;
     const term = this.termFor(suffix ? { name: joined, why, source } : whole.origin, type, undefined);
+    term.from = whole.from;
     derived.set(key, term);
     return term;
   }

@@ -130,13 +130,17 @@ const asRead = (trace: Trace): Trace =>
     ? { kind: 'placeholder', value: trace.value, inner: trace }
     : trace;
 
+function asPicked(trace: Trace, index: Trace): Trace {
+  if (trace.kind === 'input') return { ...trace, from: [...trace.from, index] };
+  return trace.kind === 'named' ? { ...trace, pickedBy: index } : trace;
+}
+
 export function read(m: Machine, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
   const stored = peek(m, place);
   const { root, path, labels, pickedBy } = place;
   let value = place.constant && root.kind === 'value' ? stored : retraced(stored, asRead);
-  if (pickedBy && 'trace' in value && value.trace.kind === 'input')
-    value = { ...value, trace: { ...value.trace, from: [...value.trace.from, pickedBy] } };
+  if (pickedBy) value = retraced(value, (trace) => asPicked(trace, pickedBy));
   if (!labels) return value;
   for (const { label, depth } of labels) value = labelled(value, label, path.slice(depth));
   return value;

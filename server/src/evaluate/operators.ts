@@ -7,7 +7,16 @@ import type { Machine } from './machine';
 import { decay, isIndex, originOfValue } from './memory';
 import { signature } from './signature';
 import { operandKey } from './terms';
-import { constant, type Int, type Passed, tracesOf, truthValue, type Value, valueOfUnknown } from './values';
+import {
+  constant,
+  type Int,
+  type Passed,
+  tracesOf,
+  tracesOfAll,
+  truthValue,
+  type Value,
+  valueOfUnknown,
+} from './values';
 
 export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
   if (offset.operand === 0n) return pointer;
@@ -59,10 +68,12 @@ function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, righ
   )
     return truthValue((signature(left, true) === signature(right, true)) === (operator === '=='));
   const type = isComparison(operator) ? BOOL : LONG;
-  if (left.kind !== 'opaque' || right.kind !== 'opaque') return m.unknown(originOfValue(left), type);
+  if (left.kind !== 'opaque' || right.kind !== 'opaque')
+    return m.unknown(originOfValue(left), type, tracesOfAll([left, right]));
   return valueOfUnknown(
     m.derivedTerm(left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
     type,
+    [...left.term.from, ...right.term.from],
   );
 }
 

@@ -174,7 +174,7 @@ function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index
   return pickedBy(m, index, pointee(m, offsetPointer(m, start, index)));
 }
 
-/** A condition on `allowed[threads]` tests `threads`, which matters where that is a constant. */
+/** A test of `allowed[i]` is one of `i`, and a test of `i` one of `sizes[i]`. That matters where `i` is a constant. */
 const pickedBy = (m: Machine, { trace }: Int, element: Place): Place =>
   m.kernel || trace.value === null || trace.kind === 'literal' ? element : { ...element, pickedBy: trace };
 

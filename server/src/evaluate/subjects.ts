@@ -30,7 +30,7 @@ interface Subjects {
   readonly constants: ReadonlyMap<object, string>;
 }
 
-export const subjectsOf = ({ trace }: Assumption): Subjects => subjectsOfTrace(trace);
+export const subjectsOf = ({ trace }: Pick<Assumption, 'trace'>): Subjects => subjectsOfTrace(trace);
 
 const subjectsOfTrace = memoised((trace: Trace): Subjects => {
   const inputs = new Set<string>();
@@ -48,6 +48,10 @@ const subjectsOfTrace = memoised((trace: Trace): Subjects => {
   }
   return { inputs, capability, constants: constantsAmong(hasConstant ? ancestry(trace, testedParts) : []) };
 });
+
+/** Whether the condition tests a number that is written out, as `supports(2048)` does. */
+export const testsLiteral = ({ trace }: Assumption, value: number): boolean =>
+  [...ancestry(trace, testedParts)].some((part) => part.kind === 'literal' && part.value === value);
 
 export function capabilityTestedBy(assumptions: readonly Assumption[]): string | undefined {
   const asking = assumptions.find((assumption) => subjectsOf(assumption).capability);

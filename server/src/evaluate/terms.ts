@@ -1,4 +1,5 @@
 import { BOOL, type IntType } from '../semantics/types';
+import { NO_TRACES, type Trace } from './trace';
 
 export interface Range {
   readonly min: bigint;
@@ -43,6 +44,8 @@ export interface Unknown extends TermBase {
   isConstant: boolean;
   /** The unknowns that stand for what is read from it, such as its members. */
   derived: Map<string | number, Unknown> | undefined;
+  /** The values that it, and all that is read from it, depends on in some unseen way. */
+  from: readonly Trace[];
   /** Its conversions to other types. */
   casts: Compound[] | undefined;
 }
@@ -91,6 +94,7 @@ export class Terms {
       bounds,
       isConstant: false,
       derived: undefined,
+      from: NO_TRACES,
       casts: undefined,
     };
   }

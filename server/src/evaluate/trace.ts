@@ -24,6 +24,8 @@ export interface NamedTrace {
   readonly label: Label;
   readonly member: Member;
   readonly inner: Trace;
+  /** The constant index by which it was taken from a table. */
+  readonly pickedBy?: Trace;
   /** Set on a mutable variable's initial 0 or negative value; `overwritten` once any path assigns to the variable. */
   readonly initial?: { overwritten: boolean };
 }
@@ -56,6 +58,8 @@ export type Trace =
       readonly shaped: boolean;
     };
 
+export const NO_TRACES: readonly Trace[] = [];
+
 const MAX_VISITED = 400;
 
 export function partsOf(trace: Trace): readonly Trace[] {
@@ -66,6 +70,8 @@ export function partsOf(trace: Trace): readonly Trace[] {
       return trace.from;
     case 'operation':
       return trace.operands;
+    case 'named':
+      return trace.pickedBy ? [trace.inner, trace.pickedBy] : [trace.inner];
     default:
       return [trace.inner];
   }

@@ -21,7 +21,8 @@ import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forg
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './signature';
-import { type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
+import type { Trace } from './trace';
+import { dependingOn, type Passed, tracesOf, tracesOfAll, type Value, valueOfUnknown } from './values';
 
 export interface UnseenCall {
   readonly name: string;
@@ -87,6 +88,16 @@ export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], 
   for (const { args } of parts) if (args) escapeFunctionsAmong(m, resolveArguments(args, scope));
 }
 
+/** What went into the arguments, the object, and the variables that they point at. */
+function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
+  const traces: Trace[] = [];
+  for (const input of [...args.map(({ value }) => value), ...(self ? [self] : [])]) {
+    const value = input.kind === 'pointer' && input.place ? peek(m, input.place) : input;
+    traces.push(...tracesOf(value));
+  }
+  return traces;
+}
+
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
 export function callUnseen(m: Machine, call: UnseenCall): Value {
   const size = sizeOfObject(m, call);
@@ -96,7 +107,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     ? undefined
     : describeLibraryCall(name, qualifier, self !== undefined);
   const writer = `may be written by \`${name}\``;
-  const traces = tracesOfAll(args.map(({ value }) => value));
+  const traces = tracesOfInputs(m, call);
   const opaque = !library && (call.body ?? 'missed') === 'missed';
   if (opaque) m.session.coverage.unfollowed(name);
 
@@ -119,7 +130,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       : !takesByValue(name, qualifier, self ? undefined : args.length) ||
         (value.type.kind === 'record' && library?.source === 'status');
     if (byReference && place && !place.constant) {
-      clobber(m, place, writer, library?.writes);
+      clobber(m, place, writer, library?.writes, library ? [] : traces);
       if (!library) escape(m, addressOf(place, UNKNOWN));
     }
     const readOnly =
@@ -135,7 +146,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       const spills = copiesBytes(name) && last !== undefined && !isIndex(last);
       const written = spills ? { ...target, path: target.path.slice(0, -1) } : target;
       const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
-      clobber(m, written, why, library?.writes, library?.writes === 'device' ? traces : []);
+      clobber(m, written, why, library?.writes, !library || library.writes === 'device' ? traces : []);
     }
     if (!library || library.keepsPointers || value.kind !== 'pointer') escape(m, value);
     // The driver's copies take an address as a number.
@@ -177,5 +188,5 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     );
   // A test of an allocation for null is no test of its size.
   const allocates = call.result.kind === 'pointer' || name.endsWith('alloc');
-  return m.unknown(lost(text, call.why), withoutReference(call.result), allocates ? [] : traces);
+  return dependingOn(m.unknown(lost(text, call.why), withoutReference(call.result)), allocates ? [] : traces);
 }

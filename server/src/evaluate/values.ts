@@ -175,10 +175,9 @@ export const withParts = ({ type, rest, constructed }: Aggregate, parts: Aggrega
 });
 
 const NO_PARTS: Aggregate['parts'] = new Map();
-const NO_TRACES: readonly Trace[] = [];
 
 /** The value of any type that an unknown stands for. */
-export function valueOfUnknown(term: Unknown, type: Type, from = NO_TRACES): Value {
+export function valueOfUnknown(term: Unknown, type: Type, from = term.from): Value {
   const trace: Trace = { kind: 'input', value: null, term, from };
   switch (type.kind) {
     case 'int':
@@ -195,6 +194,20 @@ export function valueOfUnknown(term: Unknown, type: Type, from = NO_TRACES): Val
     default:
       return { kind: 'opaque', type, term, trace, shared: undefined };
   }
+}
+
+/** Notes that an unknown was made of these values, so that a test of any part of it is a test of them. */
+export function dependingOn(value: Value, from: readonly Trace[]): Value {
+  const term = termOf(value);
+  if (!term || from.length === 0) return value;
+  term.from = from;
+  return 'trace' in value && value.trace.kind === 'input' ? { ...value, trace: { ...value.trace, from } } : value;
+}
+
+/** The one unknown that a value is. */
+export function termOf(value: Value): Unknown | undefined {
+  if (value.kind === 'aggregate') return value.parts.size === 0 && value.rest !== 'zero' ? value.rest : undefined;
+  return 'trace' in value && value.trace.kind === 'input' ? value.trace.term : undefined;
 }
 
 /** For a value that the compiler knows, whether or not we do. */

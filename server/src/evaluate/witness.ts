@@ -3,7 +3,7 @@ import { looksLikeMacro } from '../semantics/syntax-queries';
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
-import { constantsAmong, subjectsOf } from './subjects';
+import { constantsAmong, subjectsOf, testsLiteral } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
@@ -38,13 +38,12 @@ const testsOnlyMacros = (assumption: Assumption): boolean =>
 
 /** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
 function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
+  if (typeof size !== 'bigint' || size <= 1n) return false;
+  if (!unknownsOf(assumption).some(({ origin }) => origin.source === 'lost' || origin.source === 'device'))
+    return false;
   const { term } = assumption;
-  const compares = term?.operator === '<' && (term.left === size || term.right === size);
   return (
-    compares &&
-    typeof size === 'bigint' &&
-    size > 1n &&
-    unknownsOf(assumption).some(({ origin }) => origin.source === 'lost')
+    (term?.operator === '<' && (term.left === size || term.right === size)) || testsLiteral(assumption, Number(size))
   );
 }
 

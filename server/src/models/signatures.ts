@@ -79,9 +79,9 @@ export const isAlgorithm = (name: string, qualifier: string | undefined): boolea
 /** It writes a run of bytes, which may go on past the member that it starts at. */
 export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name);
 
-/** By its name, it ends the program when something is wrong with its arguments. */
+/** By its name, it ends the program or its caller when something is wrong with its arguments. */
 export const isCheckName = (name: string): boolean =>
-  /check|assert|require|enforce|verify|validate|expect|ensure/i.test(name);
+  /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name);
 
 /** Whether an undeclared function is known to have no parameter that is a mutable reference. */
 export function takesByValue(name: string, qualifier: string | undefined, argumentCount?: number): boolean {
