@@ -36,8 +36,9 @@ describe('what unseen code may test or write', () => {
     'raises nothing for a number that the test spells out too',
     `
     void asked() { if (supports(2048)) k<<<1, 2048>>>(); } // => 1, 2048
-    void equal() { if (mostThreads() == 2048) k<<<1, 2048>>>(); } // => 1, 2048
+    void dispatched() { if (width() == 2048) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim
     void kernel() { cudaFuncAttributes f; cudaFuncGetAttributes(&f, k); if (f.maxThreadsPerBlock >= 2048) k<<<1, 2048>>>(); } // => 1, 2048
+    void counted(FILE *f, int *to) { if (fread(to, 4, 2048, f)) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim
     void divides() { if (count() % 2048 == 0) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim
     void input(int n) { if (n >= 2048) k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim`,
   );

@@ -49,10 +49,6 @@ const subjectsOfTrace = memoised((trace: Trace): Subjects => {
   return { inputs, capability, constants: constantsAmong(hasConstant ? ancestry(trace, testedParts) : []) };
 });
 
-/** Whether the condition tests a number that is written out, as `supports(2048)` does. */
-export const testsLiteral = ({ trace }: Assumption, value: number): boolean =>
-  [...ancestry(trace, testedParts)].some((part) => part.kind === 'literal' && part.value === value);
-
 export function capabilityTestedBy(assumptions: readonly Assumption[]): string | undefined {
   const asking = assumptions.find((assumption) => subjectsOf(assumption).capability);
   return asking && subjectsOf(asking).capability;

@@ -3,7 +3,7 @@ import { looksLikeMacro } from '../semantics/syntax-queries';
 import type { Observation } from './launches';
 import { onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
-import { constantsAmong, subjectsOf, testsLiteral } from './subjects';
+import { constantsAmong, subjectsOf } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
@@ -36,14 +36,15 @@ const testsOnlyConstants = ({ term }: Assumption): boolean =>
 const testsOnlyMacros = (assumption: Assumption): boolean =>
   unknownsOf(assumption).every(({ origin }) => origin.source === 'lost' && looksLikeMacro(origin.name));
 
-/** `300000 <= limit()` tests the 300000 that a launch then spells out again. */
+/** `300000 <= limit()` and `fits(300000)` test the 300000 that a launch then spells out again. */
 function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
   if (typeof size !== 'bigint' || size <= 1n) return false;
-  if (!unknownsOf(assumption).some(({ origin }) => origin.source === 'lost' || origin.source === 'device'))
-    return false;
   const { term } = assumption;
-  return (
-    (term?.operator === '<' && (term.left === size || term.right === size)) || testsLiteral(assumption, Number(size))
+  const compares = term?.operator === '<' && (term.left === size || term.right === size);
+  return unknownsOf(assumption).some(
+    ({ origin: { source }, from }) =>
+      (source === 'lost' || source === 'device') &&
+      (compares || (from.length === 1 && from[0]!.kind === 'literal' && from[0]!.value === Number(size))),
   );
 }
 
