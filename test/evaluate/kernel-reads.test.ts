@@ -5,13 +5,27 @@ describe("what the kernel's body shows", () => {
     'takes neither a bound reference nor a first row that is used flat for an overrun',
     `
     __global__ void bound(float *p) { __shared__ float s[128]; float &own = s[threadIdx.x]; if (threadIdx.x < 128) own = 1; p[0] = s[0]; }
+    __global__ void row(float *p) { __shared__ float s[2][64]; float *own = s[threadIdx.x]; if (threadIdx.x < 2) own[0] = 1; p[0] = s[0][0]; }
     __global__ void flat(float *p) { __shared__ float s[4][4][16]; s[0][0][threadIdx.x] = 1; p[0] = s[3][3][3]; }
     __global__ void rows(float *p) { __shared__ float s[2][128]; int now = 0; s[now][threadIdx.x] = 1; p[0] = s[1][3]; }
     void run(float *p) {
       bound<<<1, 256>>>(p); // => 1, 256
+      row<<<1, 32>>>(p); // => 1, 32
       flat<<<1, 256>>>(p); // => 1, 256
       flat<<<1, 257>>>(p); // => 1, 257 ! shared-index
       rows<<<1, 256>>>(p); // => 1, 256 ! shared-index
+    }`,
+  );
+
+  evaluates(
+    'finds no short grid where launches take the data piece by piece',
+    `
+    __global__ void clear(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = 0; }
+    void run(float *p) {
+      const int n = 1 << 20;
+      for (int done = 0; done < n; done += 65536) clear<<<256, 256>>>(p + done, n - done); // => 256, 256
+      for (int part = 0; part < 4; part++) clear<<<1024, 256>>>(&p[part * (n / 4)], n); // => 1024, 256
+      for (int round = 0; round < 4; round++) clear<<<256, 256>>>(p + 1, n); // => 256, 256 ! grid-truncates
     }`,
   );
 

@@ -72,10 +72,8 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   if (type.kind === 'unknown' && declaration.type.kind === 'named-type')
     escapeTemplateArguments(m, declaration.type.name.parts, scope);
   const initial = (): Value => initialValue(m, declaration, type, scope);
-  const value = labelled(
-    m.kernel && type.kind === 'reference' ? m.kernel.binding(initial) : initial(),
-    labelOf(declaration),
-  );
+  const binds = type.kind === 'reference' || type.kind === 'pointer';
+  const value = labelled(m.kernel && binds ? m.kernel.binding(initial) : initial(), labelOf(declaration));
   if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
     escape(m, value);

@@ -158,7 +158,7 @@ export class KernelWatcher {
     }
   }
 
-  /** For what a reference is bound to. Only some threads may go on to use it, so it is no overrun yet. */
+  /** For what a reference or a pointer is bound to. Only some threads may go on to use it, so it is no overrun yet. */
   binding<T>(run: () => T): T {
     const before = this.accesses.length;
     const result = run();

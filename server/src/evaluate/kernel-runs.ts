@@ -17,6 +17,7 @@ import type { State } from './state';
 import { operandKey, unknownsIn, withoutCasts } from './terms';
 import { chainOf, hasAncestor } from './trace';
 import { type Int, isSharedArray, type Value } from './values';
+import { assignedIn } from './writes';
 
 type Findings = Pick<Kernel, 'dynamicSharedUse' | 'sharedOverruns' | 'elementGuards'>;
 
@@ -46,6 +47,15 @@ function mayRoundDown({ operand, trace }: Int, axis: number, threads: Int | unde
     const dividend = part.operands[0] && chainOf(part.operands[0]).at(-1);
     const outstripsBlock = (part.operands[1]?.value ?? 0) > (threads?.trace.value ?? Infinity);
     return outstripsBlock || dividend?.kind !== 'operation' || (dividend.operator !== '+' && dividend.operator !== '-');
+  });
+}
+
+/** As `<<<256, 256>>>(p + done, n - done)` in a loop: a fixed grid that moves along the data, so others do the rest. */
+function takesOnePiece({ node, args, grid, frame }: Observation): boolean {
+  if (node.kind !== 'launch' || !frame || typeof grid.axes[0].operand !== 'bigint') return false;
+  return node.args.some((argument, i) => {
+    const moves = argument.kind === 'binary' || (argument.kind === 'unary' && argument.operand.kind === 'index');
+    return moves && args[i]?.type.kind === 'pointer' && mentionsAny(argument, assignedIn(frame.instance.declaration));
   });
 }
 
@@ -125,6 +135,7 @@ export class KernelRuns {
         body.to - body.from < MAX_INDEXED_KERNEL_TOKENS);
     const mayGuard =
       observation.grid.axes.some((size, axis) => mayRoundDown(size, axis, block.axes[axis])) &&
+      !takesOnePiece(observation) &&
       !mentionsAny(body, VECTORS) &&
       mentionsAny(body, this.m.session.index.namesReaching(BLOCK_INDEX)) &&
       !mentionsAny(body, this.m.session.index.namesReaching(GRID_WIDE));

@@ -62,7 +62,7 @@ export const gridTruncates: Rule = {
   foldsInto: 'dim3-comma',
   docs: {
     summary: 'A kernel with one thread an element tests against a bound that grid × block does not reach.',
-    why: 'Integer division drops the remainder, even inside `ceil`, so the last elements get no thread. The rule is silent for a grid-stride loop, which is correct with any grid, and for a run-time count whose remainder the program tests.',
+    why: 'Integer division drops the remainder, even inside `ceil`, so the last elements get no thread. The rule is silent for a grid-stride loop, which is correct with any grid, for a fixed grid whose pointer moves along the data, and for a run-time count whose remainder the program tests.',
     atRunTime: 'No error. The last elements keep their old values.',
     gpu: 'any',
     bad: example('n / 256'),
