@@ -2,6 +2,15 @@ import { evaluates } from './support';
 
 describe('what is no witness', () => {
   evaluates(
+    'takes a 0 in a template for a default that its users specialise',
+    `
+    template <class T> struct Tuning { static const int threads = 0, wide = 2048; };
+    template <class T> void open() { k<<<1, Tuning<T>::threads>>>(); } // => 1, 0
+    template <class T> void large() { k<<<1, Tuning<T>::wide>>>(); } // => 1, 2048 ! block-threads block-dim
+    void closed() { k<<<1, Tuning<float>::threads>>>(); } // => 1, 0 ! zero-dim`,
+  );
+
+  evaluates(
     'drops the placeholder of a switch with no default',
     `
     void run(int kind) {

@@ -3,7 +3,7 @@ import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { ownFields, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { argumentsOf, lastName } from '../semantics/syntax-queries';
-import { AUTO, BOOL, type RecordType, type Type, VOID } from '../semantics/types';
+import { AUTO, type RecordType, type Type, VOID } from '../semantics/types';
 import type { Body } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { passAll } from './arguments';
@@ -17,15 +17,7 @@ import type { Binding } from './parameters';
 import { type Slice } from './slice/slice';
 import { type State, truncated, withCells } from './state';
 import { afterDestructors, runSequence } from './statements';
-import { chainOf, isNonPositive } from './trace';
-import { NOTHING, type Passed, type Value } from './values';
-
-function markedAsFallback(value: Value): Value {
-  if (value.kind !== 'int' || value.type === BOOL) return value;
-  const written = chainOf(value.trace).at(-1);
-  const isSentinel = written?.kind === 'literal' && isNonPositive(written);
-  return isSentinel ? { ...value, trace: { kind: 'fallback', value: value.trace.value, inner: value.trace } } : value;
-}
+import { markedAsFallback, NOTHING, type Passed, type Value } from './values';
 
 /** Runs a body from the current state. The outcomes hold no cell of its own. */
 export function runFunction(

@@ -4,7 +4,7 @@ import { resolveType } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
 import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
-import { INT, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
+import { INT, isFullyKnown, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
 import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
@@ -15,7 +15,7 @@ import { evaluate } from './expressions';
 import { isHandedOutIn } from './handed-out';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
-import { asConstant, constant, labelled, type Value, valueOfUnknown } from './values';
+import { asConstant, constant, labelled, markedAsFallback, type Value, valueOfUnknown } from './values';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
 const INITIALISER_NESTING = 8;
@@ -132,6 +132,8 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   if (!fixed && m.session.globals.isWritten(m, name, type)) return 'is assigned elsewhere in the program';
   const value = evaluateAlone(m, () => labelled(initialValue(m, declaration, type, scope), labelOf(declaration)));
   if (!value) return 'is computed at run time';
+  // Whoever instantiates a template may specialise it first.
+  if (fixed && !isFullyKnown(scope.record?.name ?? '')) return markedAsFallback(value);
   if (fixed || !external) return value;
   const inHeader = entity.firstDeclared && siteOf(entity.firstDeclared).file !== m.session.request.unit.main;
   const shared =

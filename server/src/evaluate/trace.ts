@@ -46,7 +46,7 @@ export type Trace =
     }
   /** An initial value that only a path which missed every assignment still holds. */
   | { readonly kind: 'placeholder'; readonly value: number | null; readonly inner: NamedTrace }
-  /** A 0 or a -1 that a function returns in some cases, as if to say that it has no answer. */
+  /** A 0 or a -1 that a function or a template gives in some cases, as if to say that it has no answer. */
   | { readonly kind: 'fallback'; readonly value: number | null; readonly inner: Trace }
   /** The last of `count` numbers in a comma expression; `shaped` once it has become a `dim3`. */
   | {

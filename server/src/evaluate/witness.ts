@@ -122,7 +122,7 @@ export class Witnesses {
   /** Why the selected sizes, taken together, are no witness to a fault. */
   doubtAbout(observation: Observation, selection: Selection): string | undefined {
     const sizes = sizesOf(observation).filter(({ operand }, i) => typeof operand === 'bigint' && selection.includes(i));
-    if (sizes.some(isFallback)) return 'it comes of what a function returns when it has no answer';
+    if (sizes.some(isFallback)) return 'it comes of what a function or a template gives when it has no answer';
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
 
     const assumed = this.assumedFor(observation, selection);
