@@ -16,6 +16,14 @@ describe('templates', () => {
   );
 
   evaluates(
+    'converts to the explicit elements of a pack, and deduces further ones',
+    `
+    template <class... T> int count(T...) { return sizeof...(T); }
+    template <class... T> int sum(T... a) { return (a + ...); }
+    int main() { k<<<count<int>(1, 2, 3), sum<int, int>(1.5, 2.5)>>>(); } // => 3, 3`,
+  );
+
+  evaluates(
     'deduces a length from an array, and a parameter that follows a pack',
     `
     template <class T, size_t N> constexpr size_t count(T (&)[N]) { return N; }

@@ -1,8 +1,8 @@
-import { resolveType } from '../semantics/lookup';
+import { expandPacks, resolveType } from '../semantics/lookup';
 import { defaultArgument, type FunctionInstance } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
-import { isConstType } from '../semantics/syntax-queries';
-import { AUTO, decayed, passedByValue, UNKNOWN } from '../semantics/types';
+import { isConstType, mentionsOf } from '../semantics/syntax-queries';
+import { AUTO, decayed, passedByValue, type Type, UNKNOWN } from '../semantics/types';
 import type { Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { fromOpenPack } from './braces';
@@ -50,6 +50,21 @@ function bindParameter(
   return reference({ ...value.place, labels: [...labels, { label, depth: path.length }] });
 }
 
+function bindPack(m: Machine, { type }: Parameter, sources: readonly Passed[], scope: Scope): Value {
+  if (type.kind === 'reference-type') {
+    const bound = { kind: 'reference', inner: AUTO, constant: isConstType(type.inner) } as const;
+    return list(sources.map((source) => passed(convert(m, source, bound))));
+  }
+  // Explicit template arguments may make a number of another type of it.
+  const own = type.kind === 'const-type' ? type.inner : type;
+  const scopes = own.kind === 'named-type' ? expandPacks(mentionsOf(own.name), scope) : undefined;
+  const typeAt = (i: number): Type => {
+    const element = scopes?.[i] ? resolveType(own, scopes[i]) : AUTO;
+    return element.kind === 'int' || element.kind === 'float' ? element : AUTO;
+  };
+  return list(sources.map((source, i) => passed(convert(m, source, typeAt(i)))));
+}
+
 /** With a pack of unknown length among the arguments, it is not known which of the later parameters gets which. */
 function looseArguments(m: Machine, { declaration }: FunctionInstance, args: readonly Passed[], open: number): Value {
   const { parameters } = declaration;
@@ -81,16 +96,8 @@ export function bindArguments(
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
     const source = args[i] ?? (fallback && pass(m, fallback, scope));
     if (!name) return undefined;
-    const keep = (item: Passed): Passed =>
-      passed(
-        convert(
-          m,
-          item,
-          type.kind === 'reference-type' ? { kind: 'reference', inner: AUTO, constant: isConstType(type.inner) } : AUTO,
-        ),
-      );
     const value = pack
-      ? list(args.slice(i).map(keep))
+      ? bindPack(m, parameter, args.slice(i), scope)
       : source
         ? bindParameter(m, parameter, source, scope, call, named)
         : m.unknown(lost(name.text, `\`${name.text}\` is a parameter`), resolveType(type, scope));

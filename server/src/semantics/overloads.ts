@@ -70,11 +70,9 @@ function offeredTo(parameter: TypeSyntax, argument: Type): QualifiedType {
 
 function deduce(entity: FunctionEntity, explicitCount: number, argumentTypes: readonly Type[]): Deductions | undefined {
   const { template = [], parameters } = entity.declaration;
-  // A pack takes all the explicit arguments that are left, so what follows it is deduced.
+  // A pack takes all the explicit arguments that are left. Deduction may add to it, and gives what follows it.
   const firstPack = template.findIndex(({ pack }) => pack);
-  const deductions = deductionsFor(
-    template.slice(firstPack < 0 ? explicitCount : Math.min(explicitCount, firstPack + 1)),
-  );
+  const deductions = deductionsFor(template.slice(firstPack < 0 ? explicitCount : Math.min(explicitCount, firstPack)));
   for (const [i, { type, pack }] of parameters.entries()) {
     if (pack) {
       const name = bareName(type);

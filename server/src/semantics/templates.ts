@@ -58,7 +58,8 @@ export function bindArguments(
       const isAuto = parameter.type?.kind === 'builtin-type' && parameter.type.name === 'auto';
       const items = explicit.slice(next).map((item) => (item.kind === 'constant' ? { ...item, typed: isAuto } : item));
       next = explicit.length;
-      value = items.length === 0 && inferred ? inferred : { kind: 'pack', items };
+      const further = inferred?.kind === 'pack' ? inferred.items.slice(items.length) : [];
+      value = items.length === 0 && inferred ? inferred : { kind: 'pack', items: [...items, ...further] };
     } else {
       value = explicit[next++] ?? inferred ?? (parameter.fallback && resolveArgument(parameter.fallback, scope));
       value = value && fitted(value, parameter, scope);
