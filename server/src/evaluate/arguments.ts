@@ -29,10 +29,10 @@ function passJoined(m: Machine, argument: Expression, scope: Scope): Passed {
 
 export function passAll(m: Machine, args: readonly Expression[], scope: Scope): Passed[] {
   const all: Passed[] = [];
+  const joins = args.length > MAX_OPTIONALS_KEPT_APART && args.filter(isOptional).length > MAX_OPTIONALS_KEPT_APART;
   for (const argument of args) {
-    const joins = isOptional(argument) && args.filter(isOptional).length > MAX_OPTIONALS_KEPT_APART;
     if (argument.kind === 'pack') all.push(...expandPack(m, argument.pattern, scope));
-    else all.push(joins ? passJoined(m, argument, scope) : pass(m, argument, scope));
+    else all.push(joins && isOptional(argument) ? passJoined(m, argument, scope) : pass(m, argument, scope));
   }
   return all;
 }
