@@ -2,6 +2,24 @@ import { evaluates } from './support';
 
 describe('what is no witness', () => {
   evaluates(
+    'takes two readings of one name for related',
+    `
+    struct Job { int rows; };
+    struct Stage { int mode; void run() { int t = mode ? 2048 : 256; report(); if (!mode) k<<<1, t>>>(); } }; // => 1, 256 | 1, 2048
+    void copied(const Job &job) { int t = job.rows > 9 ? 2048 : 256; Job copy = job; adjust(copy); if (copy.rows <= 9) k<<<1, t>>>(); } // => 1, 256 | 1, 2048
+    void apart(int rows, int columns) { int t = rows > 9 ? 2048 : 256; if (columns <= 9) k<<<1, t>>>(); } // => 1, 256 | 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'does not join a block with an instantiation that another condition chooses',
+    `
+    template <int T> __global__ void __launch_bounds__(T) tile() {}
+    void apart(int n, int m) { int t = n <= 128 ? 128 : 160; if (m <= 128) tile<128><<<1, t>>>(); } // => 1, 128 | 1, 160
+    void always(int n, int m) { int t = n <= 128 ? 128 : 160; if (m > 0) tile<128><<<1, t>>>(); } // => 1, 128 | 1, 160 ! launch-bounds
+    void fixed(int m) { if (m <= 128) tile<128><<<1, 160>>>(); } // => 1, 160 ! launch-bounds`,
+  );
+
+  evaluates(
     'takes a 0 in a template for a default that its users specialise',
     `
     template <class T> struct Tuning { static const int threads = 0, wide = 2048; };

@@ -25,8 +25,20 @@ function isSentinel({ operand, trace }: Int): boolean {
   );
 }
 
+const lastMemberOf = ({ origin: { name } }: Unknown): string => /\.(\w+)$/.exec(name)?.[1] ?? name;
+
+/** A number that is read again after unseen code, or from a copy, is another unknown, but keeps its name. */
 const shareUnknowns = (a: readonly Unknown[], b: readonly Unknown[]): boolean =>
-  a.some((unknown) => b.includes(unknown));
+  a.some((one) => b.some((other) => lastMemberOf(one) === lastMemberOf(other)));
+
+/** As `if (n <= 128)` before `kernel<128>`, whose limits are then a size that this condition chooses. */
+const choosesKernel = ({ term }: Assumption, { instance }: Observation): boolean =>
+  (term?.operator === '<' || term?.operator === '==') &&
+  (instance?.args ?? []).some(
+    (argument) =>
+      argument.kind === 'constant' && argument.value > 1n && [term.left, term.right].includes(argument.value),
+  );
+
 const unknownsOf = ({ term }: Assumption): readonly Unknown[] => (term ? unknownsIn(term) : []);
 
 const testsOnlyConstants = ({ term }: Assumption): boolean =>
@@ -159,6 +171,7 @@ export class Witnesses {
         if (choices.has(other)) return !this.isNested(choice, other) && !this.isNested(other, choice);
         return (
           unknownsOf(other).some(({ origin }) => origin.source !== 'data') ||
+          choosesKernel(other, observation) ||
           shareUnknowns(unknownsOf(choice), unknownsOf(other))
         );
       });
