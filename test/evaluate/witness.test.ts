@@ -20,6 +20,30 @@ describe('what is no witness', () => {
   );
 
   evaluates(
+    'keeps the test that chose a size when joined paths had made it before',
+    `
+    struct Job { int n; };
+    void run(const Job &job, bool wide, bool early) {
+      int n = job.n, mode = wide ? 1 : 2;
+      if (early) { if (n <= 160) return; }
+      int t = n <= 160 ? 2048 : 256;
+      if (mode == 1) report(0);
+      Job copy = job;
+      adjust(copy);
+      if (copy.n > 160) k<<<1, t>>>(); // => 1, 256 | 1, 2048
+    }`,
+  );
+
+  const manyGuards = Array.from({ length: 80 }, (_, i) => `if (p[${i}] > ${i}) return;`).join(' ');
+  evaluates(
+    'does not contradict a test that lies far back',
+    `
+    void same(int n, const int *p) { int t = n <= 128 ? 128 : 2048; ${manyGuards} if (n <= 128) k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void tighter(int n, const int *p) { int t = n <= 128 ? 128 : 2048; ${manyGuards} if (n < 64) k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void wider(int n, const int *p) { int t = n <= 128 ? 128 : 2048; ${manyGuards} if (n < 999) k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
     'takes a 0 in a template for a default that its users specialise',
     `
     template <class T> struct Tuning { static const int threads = 0, wide = 2048; };

@@ -108,6 +108,17 @@ export const withCell = (state: State, local: Local, value: Value): State => {
   return withCells(state, cells);
 };
 
+/** A path may test again what only some of those joined into it assumed. Null if the paths end up disagreeing. */
+function lastWordOn(term: Term | undefined, all: readonly (readonly Assumption[])[]): Assumption | null {
+  let agreed: Assumption | null = null;
+  for (const assumptions of all) {
+    const last = assumptions.findLast((assumption) => assumption.term === term);
+    if (last && agreed && last.truth !== agreed.truth) return null;
+    agreed ??= last ?? null;
+  }
+  return agreed;
+}
+
 /**
  * What the paths assumed between them. A condition that some took one way and some the other is not assumed at all;
  * any other is kept, so that `a || b` still counts as a guard.
@@ -130,7 +141,7 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
       const key = assumption.term ?? assumption;
       const earlier = byTerm.get(key);
       if (earlier === undefined) byTerm.set(key, assumption);
-      else if (earlier && earlier.truth !== assumption.truth) byTerm.set(key, null);
+      else if (earlier && earlier.truth !== assumption.truth) byTerm.set(key, lastWordOn(assumption.term, all));
     }
   }
   const joint = first.slice(0, shared);

@@ -1,7 +1,8 @@
 import { memoised } from '../common/collections';
 import { looksLikeMacro } from '../semantics/syntax-queries';
+import { NO_FACTS } from './facts';
 import type { Observation } from './launches';
-import { onlyValue, rangeOf } from './ranges';
+import { assuming, onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
 import { constantsAmong, subjectsOf } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
@@ -71,6 +72,12 @@ function testOneNumber(a: Assumption, b: Assumption): boolean {
         : term;
   };
   return subject(a) === subject(b);
+}
+
+/** A path forgets its oldest facts, and may then take a test that its earlier ones rule out. */
+function canHoldTogether(a: Assumption, b: Assumption): boolean {
+  const facts = a.term && assuming(NO_FACTS, a.term, a.truth);
+  return !!facts && !!b.term && !!assuming(facts, b.term, b.truth);
 }
 
 const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
@@ -167,7 +174,8 @@ export class Witnesses {
     const choices = new Set(choosing);
     for (const choice of choosing) {
       const rival = onPath.find((other) => {
-        if (!other.term || other === choice || testOneNumber(choice, other)) return false;
+        if (!other.term || other === choice) return false;
+        if (testOneNumber(choice, other)) return !canHoldTogether(choice, other);
         if (choices.has(other)) return !this.isNested(choice, other) && !this.isNested(other, choice);
         return (
           unknownsOf(other).some(({ origin }) => origin.source !== 'data') ||
