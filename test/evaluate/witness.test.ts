@@ -34,6 +34,16 @@ describe('what is no witness', () => {
     }`,
   );
 
+  evaluates(
+    'does not join a block with a kernel pointer that another condition chooses',
+    `
+    __global__ void __launch_bounds__(128) narrow() {}
+    __global__ void __launch_bounds__(256) broad() {}
+    struct Stage { bool wide; void run() { int t = wide ? 256 : 128; report(); auto f = wide ? broad : narrow; f<<<1, t>>>(); } }; // => 1, 128 | 1, 256
+    void swapped(bool wide) { int t = wide ? 256 : 128; auto f = wide ? narrow : broad; f<<<1, t>>>(); } // => 1, 128 | 1, 256 ! launch-bounds
+    void fixed(bool wide) { auto f = wide ? broad : narrow; f<<<1, 256>>>(); } // => 1, 256 ! launch-bounds`,
+  );
+
   const manyGuards = Array.from({ length: 80 }, (_, i) => `if (p[${i}] > ${i}) return;`).join(' ');
   evaluates(
     'does not contradict a test that lies far back',

@@ -20,7 +20,7 @@ import { capabilityTestedBy } from './subjects';
 import { operandKey } from './terms';
 import { chainOf, firstInput, hasAncestor } from './trace';
 import { type Int, isKnownInt } from './values';
-import { ALL_SIZES, isPlaceholder, SHARED_SIZE, SIDES, sizesOf, Witnesses } from './witness';
+import { ALL_SIZES, kernelKey, isPlaceholder, SHARED_SIZE, SIDES, sizesOf, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
 const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
@@ -29,8 +29,6 @@ const ENTRY_DOUBTS: Readonly<Partial<Record<Entry['kind'], string>>> = {
   orphan: 'the way to it is not followed',
 };
 
-const kernelKey = ({ instance, kernelName }: Observation): string =>
-  instance ? keyOfKernel(instance) : (kernelName ?? '');
 const sharedKey = (observation: Observation): string =>
   `${kernelKey(observation)} ${operandKey(observation.shared.operand)}`;
 

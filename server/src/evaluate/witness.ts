@@ -1,6 +1,7 @@
 import { memoised } from '../common/collections';
 import { looksLikeMacro } from '../semantics/syntax-queries';
 import { NO_FACTS } from './facts';
+import { keyOfKernel } from './kernels';
 import type { Observation } from './launches';
 import { assuming, onlyValue, rangeOf } from './ranges';
 import { type Assumption, jointAssumptions } from './state';
@@ -91,6 +92,9 @@ export const ALL_SIZES: Selection = [...SIDES.grid, ...SIDES.block, ...SHARED_SI
 export const sizesOf = ({ grid, block, shared }: Observation): Int[] =>
   (grid.axes as readonly Int[]).concat(block.axes, shared);
 
+export const kernelKey = ({ instance, kernelName }: Observation): string =>
+  instance ? keyOfKernel(instance) : (kernelName ?? '');
+
 const isFallback = ({ operand, trace }: Int): boolean =>
   typeof operand === 'bigint' && isIllegalAxis(operand) && hasAncestor(trace, ({ kind }) => kind === 'fallback');
 
@@ -107,11 +111,14 @@ export class Witnesses {
 
   constructor(private readonly observations: readonly Observation[]) {}
 
-  private agree(a: Observation, b: Observation, selection: Selection): boolean {
-    if (a === b) return true;
-    const left = valuesOf(a);
-    const right = valuesOf(b);
-    return selection.every((position) => left[position] === right[position]);
+  /** Which paths run the launch as this one does. Where sizes vary, they may be meant to go with a kernel pointer. */
+  private agreements(observation: Observation, selection: Selection): boolean[] {
+    const own = valuesOf(observation);
+    const sameSizes = this.observations.map((other) => selection.every((at) => own[at] === valuesOf(other)[at]));
+    if (sameSizes.every(Boolean)) return sameSizes;
+    const pointsElsewhere = (other: Observation): boolean =>
+      other.node === observation.node && kernelKey(other) !== kernelKey(observation);
+    return this.observations.map((other, i) => sameSizes[i]! && !pointsElsewhere(other));
   }
 
   /** Whether the path took the other outcome of the condition. */
@@ -121,7 +128,7 @@ export class Witnesses {
 
   /** What must be assumed for the selected sizes to be what they are here. */
   assumedFor(observation: Observation, selection: Selection): readonly Assumption[] {
-    const agreements = this.observations.map((other) => this.agree(observation, other, selection));
+    const agreements = this.agreements(observation, selection);
     const key = agreements.join();
     const assumed =
       this.joint.get(key) ??
@@ -148,7 +155,8 @@ export class Witnesses {
     const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
     if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
 
-    const differing = this.observations.filter((other) => !this.agree(observation, other, selection));
+    const agreements = this.agreements(observation, selection);
+    const differing = this.observations.filter((_, i) => !agreements[i]);
     const isDefault = ({ operand, trace }: Int): boolean =>
       trace.kind === 'literal' && (operand === 0n || operand === 1n);
     if (differing.length === 0 && sizes.every(isDefault)) return undefined;
