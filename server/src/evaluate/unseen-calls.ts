@@ -22,7 +22,7 @@ import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './signature';
 import type { Trace } from './trace';
-import { dependingOn, type Passed, tracesOf, tracesOfAll, type Value, valueOfUnknown } from './values';
+import { dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 
 export interface UnseenCall {
   readonly name: string;
@@ -90,12 +90,8 @@ export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], 
 
 /** What went into the arguments, the object, and the variables that they point at. */
 function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
-  const traces: Trace[] = [];
-  for (const input of [...args.map(({ value }) => value), ...(self ? [self] : [])]) {
-    const value = input.kind === 'pointer' && input.place ? peek(m, input.place) : input;
-    traces.push(...tracesOf(value));
-  }
-  return traces;
+  const inputs = [...args.map(({ value }) => value), ...(self ? [self] : [])];
+  return tracesOfAll(inputs.map((input) => (input.kind === 'pointer' && input.place ? peek(m, input.place) : input)));
 }
 
 /** Applies what a function whose body is not run may do, and gives its unknown result. */

@@ -128,7 +128,10 @@ export class Witnesses {
 
   /** What must be assumed for the selected sizes to be what they are here. */
   assumedFor(observation: Observation, selection: Selection): readonly Assumption[] {
-    const agreements = this.agreements(observation, selection);
+    return this.assumedBy(this.agreements(observation, selection));
+  }
+
+  private assumedBy(agreements: readonly boolean[]): readonly Assumption[] {
     const key = agreements.join();
     const assumed =
       this.joint.get(key) ??
@@ -151,11 +154,11 @@ export class Witnesses {
     if (sizes.some(isFallback)) return 'it comes of what a function or a template gives when it has no answer';
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
 
-    const assumed = this.assumedFor(observation, selection);
+    const agreements = this.agreements(observation, selection);
+    const assumed = this.assumedBy(agreements);
     const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
     if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
 
-    const agreements = this.agreements(observation, selection);
     const differing = this.observations.filter((_, i) => !agreements[i]);
     const isDefault = ({ operand, trace }: Int): boolean =>
       trace.kind === 'literal' && (operand === 0n || operand === 1n);

@@ -58,12 +58,10 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
         target,
         rows.some(({ occupancy }) => occupancy),
       )}`;
+  const doubt = rows.filter(mayNotLaunch).map(doubtText).find(Boolean);
   const notes = [
     ...(rows.length > MAX_ROWS ? [`and ${rows.length - MAX_ROWS} more`] : []),
-    ...[...rows.filter(mayNotLaunch).flatMap((row) => doubtText(row) ?? []), ...unknownLines(groups.flat())].slice(
-      0,
-      1,
-    ),
+    ...(doubt ? [doubt] : unknownLines(groups.flat()).slice(0, 1)),
   ];
   return [`${verdictOf(rows, style)} · ${subject}${where}`, table, notes.join(' · ')];
 }
