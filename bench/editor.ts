@@ -14,7 +14,8 @@ const FILES = [
 
 const MEASURES = [
   { key: 'start', title: 'start to first diagnostics', format: time, least: 5 },
-  { key: 'edit', title: 'edit to diagnostics', format: time, least: 5 },
+  { key: 'launchEdit', title: 'edit to a launch', format: time, least: 5 },
+  { key: 'outerEdit', title: 'edit outside any function', format: time, least: 5 },
   { key: 'peak', title: 'peak memory', format: memory, least: 1.6 },
 ] as const;
 
@@ -51,6 +52,17 @@ export async function compareWithClangd(setup: Setup): Promise<boolean> {
   return allMet;
 }
 
+/** From an edit to the diagnostics of its version. */
+async function timeEdits(edit: () => Promise<unknown>): Promise<number> {
+  const times: number[] = [];
+  while (times.length < EDITS) {
+    const before = performance.now();
+    await edit();
+    times.push(performance.now() - before);
+  }
+  return median(times);
+}
+
 async function measureSession(command: ServerCommand, root: string, file: string): Promise<Session> {
   const started = performance.now();
   const server = new LanguageServer(command, root, file);
@@ -61,13 +73,9 @@ async function measureSession(command: ServerCommand, root: string, file: string
     const fault = diagnostics.find(({ severity, code }) => severity === DiagnosticSeverity.Error || code === undefined);
     if (fault) throw new Error(`${command.command.join(' ')} did not get through ${file}: ${JSON.stringify(fault)}`);
 
-    const edits: number[] = [];
-    while (edits.length < EDITS) {
-      const before = performance.now();
-      await server.edit();
-      edits.push(performance.now() - before);
-    }
-    return { start, edit: median(edits), peak: server.memory('VmHWM') };
+    const launchEdit = await timeEdits(() => server.editLaunch());
+    const outerEdit = await timeEdits(() => server.addDeclaration());
+    return { start, launchEdit, outerEdit, peak: server.memory('VmHWM') };
   } finally {
     await server.stop();
   }

@@ -56,15 +56,15 @@ export class LanguageServer {
   }
 
   /** Gives the first launch a grid that it never had, so that no server can replay a result. */
-  edit(): Promise<PublishDiagnosticsParams> {
-    const { uri, version } = this.document;
+  editLaunch(): Promise<PublishDiagnosticsParams> {
     const grid = /(?<=<<<)[^,]+/.exec(this.document.getText())!;
-    const [start, end] = [grid.index, grid.index + grid[0].length].map((offset) => this.document.positionAt(offset));
-    const contentChanges = [{ range: { start: start!, end: end! }, text: String(version + 1) }];
-    this.document = TextDocument.update(this.document, contentChanges, version + 1);
-    // `wantDiagnostics` turns clangd's debounce off.
-    const params = { textDocument: { uri, version: version + 1 }, contentChanges, wantDiagnostics: true };
-    return this.diagnosticsAfter('textDocument/didChange', params);
+    return this.replace(grid.index, grid.index + grid[0].length, String(this.document.version + 1));
+  }
+
+  /** Adds a constant at the end of the file, outside any function. */
+  addDeclaration(): Promise<PublishDiagnosticsParams> {
+    const { length } = this.document.getText();
+    return this.replace(length, length, `\nconst int added${this.document.version} = 1;`);
   }
 
   memory(field: 'VmHWM' | 'VmRSS'): number {
@@ -75,6 +75,16 @@ export class LanguageServer {
     this.connection.dispose();
     this.child.kill('SIGKILL');
     await once(this.child, 'exit');
+  }
+
+  private replace(start: number, end: number, text: string): Promise<PublishDiagnosticsParams> {
+    const { document } = this;
+    const { uri, version } = document;
+    const contentChanges = [{ range: { start: document.positionAt(start), end: document.positionAt(end) }, text }];
+    this.document = TextDocument.update(document, contentChanges, version + 1);
+    // `wantDiagnostics` turns clangd's debounce off.
+    const params = { textDocument: { uri, version: version + 1 }, contentChanges, wantDiagnostics: true };
+    return this.diagnosticsAfter('textDocument/didChange', params);
   }
 
   private diagnosticsAfter(method: string, params: object): Promise<PublishDiagnosticsParams> {

@@ -4,6 +4,8 @@ import { inRepositories, type Setup } from './setup';
 
 const EDITS = 1000;
 const WINDOW = 200;
+/** Such an edit has the whole unit evaluated, as a pause in typing does. */
+const OUTER_EDIT_INTERVAL = 5;
 /** From the second window to the last; the first is spent filling caches and compiling. */
 const MOST_GROWTH = 0.1;
 
@@ -15,7 +17,7 @@ export async function measureLongSession(setup: Setup): Promise<boolean> {
   try {
     await server.open();
     while (resident.length < EDITS) {
-      await server.edit();
+      await (resident.length % OUTER_EDIT_INTERVAL === 0 ? server.addDeclaration() : server.editLaunch());
       resident.push(server.memory('VmRSS'));
     }
   } finally {

@@ -52,12 +52,15 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
       if (wanted.has(unit)) for (const note of notesOfSkippedUnit(workspace, main)) notes.add(unit, note);
       return;
     }
-    const result = cache.resultOf({
-      main,
-      flags: workspace.flagsOf(unit),
-      covers,
-      throwIfCancelled: cancellation.poll,
-    });
+    const result = cache.resultOf(
+      {
+        main,
+        flags: workspace.flagsOf(unit),
+        covers,
+        throwIfCancelled: cancellation.poll,
+      },
+      options.mayRevise,
+    );
     results.push(result);
     for (const file of result.files.keys()) if (file !== unit) included.add(file);
     addCoverage(covered, result);

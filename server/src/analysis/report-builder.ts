@@ -105,7 +105,7 @@ export function buildReport(
     };
   }
 
-  return { targets, files: [...listed].map(reportFile) };
+  return { targets, files: [...listed].map(reportFile), isRevision: run.results.some(({ isRevision }) => isRevision) };
 }
 
 /** Whether one of the files calls or feeds this config, or holds its kernel. */

@@ -116,4 +116,6 @@ export interface Report {
   readonly targets: readonly Target[];
   /** The files asked for, in that order; then the headers that they launch through. A launch is in `launches` once. */
   readonly files: readonly FileReport[];
+  /** `mayRevise` was made use of. */
+  readonly isRevision: boolean;
 }

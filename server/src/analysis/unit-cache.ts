@@ -1,9 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Target } from '../gpu/gpu';
+import type { SourceFile } from '../syntax/source';
 import type { UnitParser } from '../syntax/unit';
 import { isReadable } from '../workspace/files';
 import type { IncludeSearch } from '../workspace/include-search';
 import type { Workspace } from '../workspace/workspace';
+import { Draft } from './draft';
 import { analyseUnit, type UnitRequest, type UnitResult } from './unit-result';
 
 const CACHE_BYTES = 192 * 1024 * 1024;
@@ -23,20 +25,20 @@ export class UnitCache {
   private readonly entries = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf });
   /** Apart from `entries`, which might drop them before they are asked for. */
   private readonly offers = new Map<string, Entry>();
+  /** The open file that was last evaluated whole. */
+  private edited: { readonly draft: Draft; readonly entry: Entry } | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly parser: UnitParser,
   ) {}
 
-  resultOf(request: UnitRequest): UnitResult {
+  resultOf(request: UnitRequest, mayRevise = false): UnitResult {
     const { path } = request.main;
     const known = this.offers.get(path) ?? this.entries.get(path);
     this.offers.delete(path);
-    const entry =
-      known && this.isCurrent(known, request)
-        ? known
-        : this.entryFor(() => analyseUnit(this.workspace, this.parser, request));
+    const isUsable = known && (mayRevise || !known.result.isRevision) && this.isCurrent(known, request);
+    const entry = isUsable ? known : ((mayRevise ? this.revise(request) : undefined) ?? this.analyse(request));
     this.entries.set(path, entry);
     return entry.result;
   }
@@ -49,16 +51,33 @@ export class UnitCache {
     );
   }
 
+  private analyse(request: UnitRequest): Entry {
+    const { workspace, parser } = this;
+    if (!workspace.files.isOpen(request.main.path)) return this.entryFor(() => analyseUnit(workspace, parser, request));
+    const { search } = workspace.indexes;
+    const draft = new Draft(workspace, parser, request);
+    this.edited = { draft, entry: { search, result: draft.result, targets: workspace.configuration.targets } };
+    return this.edited.entry;
+  }
+
+  private revise(request: UnitRequest): Entry | undefined {
+    if (this.edited?.entry.result.main.path !== request.main.path) return undefined;
+    const { draft, entry } = this.edited;
+    const base = { ...entry, result: draft.result };
+    const result = this.isCurrent(base, request, base.result.main) ? draft.revise(request) : undefined;
+    return result && { ...base, result };
+  }
+
   private entryFor(analyse: () => UnitResult): Entry {
     const { search } = this.workspace.indexes;
     return { search, result: analyse(), targets: this.workspace.configuration.targets };
   }
 
-  private isCurrent(entry: Entry, { flags, covers }: UnitRequest): boolean {
+  private isCurrent(entry: Entry, { flags, covers }: UnitRequest, butFor?: SourceFile): boolean {
     const { workspace } = this;
     const { files, unreadable, questions, coverage } = entry.result;
     return (
-      [...files.values()].every((file) => workspace.files.isCurrent(file)) &&
+      [...files.values()].every((file) => file === butFor || workspace.files.isCurrent(file)) &&
       [...unreadable].every((path) => !isReadable(workspace.files.read(path))) &&
       isSameData(entry.targets, workspace.configuration.targets) &&
       isSameData(entry.result.flags, flags) &&

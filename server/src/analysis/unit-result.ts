@@ -1,6 +1,6 @@
 import { evaluateUnit } from '../evaluate/evaluate';
 import type { Launch } from '../evaluate/launch';
-import type { OtherFiles } from '../evaluate/request';
+import type { Evaluation, EvaluationRequest, OtherFiles } from '../evaluate/request';
 import { PRELUDE } from '../models/prelude';
 import type { SourceFile } from '../syntax/source';
 import type { InactiveLaunch, IncludeRequest, SyntaxNote, Unit, UnitParser } from '../syntax/unit';
@@ -47,6 +47,8 @@ export interface UnitResult {
   readonly questions: readonly Question[];
   /** Whether the launches that this unit does not call were evaluated, for each header that has any. */
   readonly coverage: ReadonlyMap<HeaderView, boolean>;
+  /** Only the function that was edited was evaluated again. */
+  readonly isRevision?: true;
 }
 
 export interface UnitRequest {
@@ -64,7 +66,20 @@ const CPLUSPLUS: Readonly<Record<string, string>> = {
   23: '202302L',
 };
 
+/** A parsed unit, which notes what its evaluations come to rest on. */
+export interface OpenUnit {
+  readonly unit: Unit;
+  /** One for each target. */
+  readonly requests: readonly EvaluationRequest[];
+  resultOf(evaluations: readonly Evaluation[]): UnitResult;
+}
+
 export function analyseUnit(workspace: Workspace, parser: UnitParser, request: UnitRequest): UnitResult {
+  const { requests, resultOf } = openUnit(workspace, parser, request);
+  return resultOf(requests.map(evaluateUnit));
+}
+
+export function openUnit(workspace: Workspace, parser: UnitParser, request: UnitRequest): OpenUnit {
   const { main, flags, throwIfCancelled } = request;
   const files = new Map([[main.path, main]]);
   const unreadable = new Set<string>();
@@ -132,11 +147,16 @@ export function analyseUnit(workspace: Workspace, parser: UnitParser, request: U
     maySetAttributeOf: (kernel) => ask('attributeSetters', lastWord(kernel)),
     handOn: (kernel) => ask('handOvers', lastWord(kernel)),
   };
-  const evaluations = workspace.configuration.targets.map((target) =>
-    evaluateUnit({ unit, target, otherFiles, devicePass, coversHeader, throwIfCancelled }),
-  );
+  const requests = workspace.configuration.targets.map((target) => ({
+    unit,
+    target,
+    otherFiles,
+    devicePass,
+    coversHeader,
+    throwIfCancelled,
+  }));
 
-  return {
+  const resultOf = (evaluations: readonly Evaluation[]): UnitResult => ({
     main,
     flags,
     launches: evaluations.map(({ launches }) => launches),
@@ -149,7 +169,8 @@ export function analyseUnit(workspace: Workspace, parser: UnitParser, request: U
     impliedFolders: [...impliedFolders],
     questions: [...questions.values()],
     coverage,
-  };
+  });
+  return { unit, requests, resultOf };
 }
 
 function languageDefines({ options }: BuildFlags): string[] {

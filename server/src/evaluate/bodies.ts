@@ -31,6 +31,7 @@ export function runFunction(
 ): Outcome<Value>[] {
   const { declaration, entity } = instance;
   const { state: start, frame: caller } = m;
+  const logEnd = m.session.runLog?.begin(m, { instance, slice, bindings, self, call });
   const base = start.cells.length;
   const scope = instance.scope.child();
   const result = newLocal('result', undefined, base);
@@ -81,6 +82,7 @@ export function runFunction(
   }
   m.nesting -= 4;
   if (frame.gotos.length > 0) m.abandon();
+  logEnd?.();
   if (hasSpecifier(entity, 'noreturn')) return [];
   const states = mergeStates(
     m,

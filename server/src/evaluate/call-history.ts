@@ -177,6 +177,7 @@ export class CallHistory {
     const [first] = run?.observations ?? [];
     // A loop may have taken them back since.
     if (run && first && observations.lastIndexOf(first) < 0) observations.push(...run.observations);
+    if (first) m.session.runLog?.noteStandIn(m, instance.declaration, first);
     if (run) optIns.requests.push(...run.requests.filter((request) => !optIns.requests.includes(request)));
     return run !== undefined;
   }

@@ -48,6 +48,8 @@ export interface Entry {
    */
   readonly kind: 'root' | 'missed' | 'unreached' | 'orphan';
   readonly uncalled: boolean;
+  /** Undefined where it is no function of its own. */
+  readonly instance?: FunctionInstance;
   /** It is a template with no arguments in sight, so each side of a condition on them stands for some instantiation. */
   readonly generic?: boolean;
 }
@@ -86,7 +88,11 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   const owner = hasSpecifier(instance.entity, 'static') ? undefined : instance.entity.scope.enclosingRecord;
   // Callers that were not followed may well bound what they pass.
   const source = entry.kind === 'root' ? 'data' : 'lost';
-  session.entry = { ...entry, generic: !isFullyKnown(argumentText(instance.args) + instance.scope.path.join()) };
+  session.entry = {
+    ...entry,
+    instance,
+    generic: !isFullyKnown(argumentText(instance.args) + instance.scope.path.join()),
+  };
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
   const slice = session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));

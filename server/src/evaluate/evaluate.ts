@@ -1,21 +1,14 @@
-import { groupBy } from '../common/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
-import type { Declaration, Initializer, TypeSyntax } from '../syntax/ast';
-import type { TokenRange } from '../syntax/token';
-import { MAX_CONFIGS } from './budgets';
-import { configsOf } from './configs';
+import type { Initializer, TypeSyntax } from '../syntax/ast';
+import { contains } from '../syntax/token';
 import { Entries } from './entries';
-import type { Launch } from './launch';
-import type { Evaluation, EvaluationRequest } from './request';
+import { type ListedLaunch, listLaunches } from './listing';
+import type { Evaluation, EvaluationRequest, RevisableEvaluation } from './request';
+import { Reviser } from './revision/reviser';
+import { RunLog } from './revision/run-log';
 import { Session } from './session';
-import { lastCheckIn, looseOwners, namesBesideChecks, type Site, sitesIn } from './sites';
+import { looseOwners, sitesIn } from './sites';
 import { LAUNCH_NAMES } from './unit-index';
-
-const contains = (outer: TokenRange, inner: TokenRange): boolean =>
-  outer.tokens === inner.tokens && outer.from <= inner.from && inner.to <= outer.to;
-
-/** A macro may repeat its argument, and with it a launch, which is still one launch to the user. */
-const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
 
 const mayRunCode = (type: TypeSyntax, init: Initializer): boolean =>
   init.kind === 'arguments' ||
@@ -23,10 +16,8 @@ const mayRunCode = (type: TypeSyntax, init: Initializer): boolean =>
   init.value.kind === 'construct' ||
   (init.value.kind === 'braces' && (type.kind === 'const-type' ? type.inner : type).kind === 'named-type');
 
-/** Finds a unit's launches and the ways in which each runs on the target. */
-export function evaluateUnit(request: EvaluationRequest): Evaluation {
-  const session = new Session(request);
-  const { index, coverage, notes } = session;
+function findLaunches(session: Session): ListedLaunch[] {
+  const { index, coverage, request } = session;
   const entries = new Entries(session);
   const loose = looseOwners(request.unit.declarations);
   // What initialises a global runs before `main`, unseen.
@@ -46,23 +37,32 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
   for (const site of sites) if (lostCode.some((code) => contains(code, site.node))) entries.runOrphan(site);
 
-  const observed = groupBy(session.observations, ({ node }) => node);
-  const checkedByCallers = namesBesideChecks(index);
-  const lastChecks = new Map<Declaration, number>();
-  const launches = [...groupBy(sites, placeOf).values()].flatMap(([site, ...copies]): Launch[] => {
-    if (!site) return [];
-    const { node, owner, resultUsed, ...written } = site;
-    const { configs, complete } = configsOf(
-      session,
-      [site, ...copies].flatMap((one) => observed.get(one.node) ?? []),
-    );
-    if (!complete)
-      notes.set(node, {
-        span: site.at,
-        message: `A launch runs in more than ${MAX_CONFIGS} ways, which is the limit; not all are listed.`,
-      });
-    if (!lastChecks.has(owner)) lastChecks.set(owner, lastCheckIn(owner, index, checkedByCallers));
-    return [{ ...written, checked: resultUsed || (lastChecks.get(owner) ?? -1) >= node.to, configs }];
-  });
-  return { launches, notes: [...notes.values()] };
+  return listLaunches(session, sites, session.observations);
+}
+
+const evaluationOf = ({ notes }: Session, listed: readonly ListedLaunch[]): Evaluation => ({
+  launches: listed.map(({ launch }) => launch),
+  notes: [...notes.values(), ...listed.flatMap(({ note }) => note ?? [])],
+});
+
+/** Finds a unit's launches and the ways in which each runs on the target. */
+export function evaluateUnit(request: EvaluationRequest): Evaluation {
+  const session = new Session(request);
+  return evaluationOf(session, findLaunches(session));
+}
+
+/** As `evaluateUnit`, but it keeps the unit's syntax and states for edits to come. */
+export function evaluateForEditing(request: EvaluationRequest): RevisableEvaluation {
+  const session = new Session(request);
+  const log = (session.runLog = new RunLog(request.unit.main));
+  const listed = findLaunches(session);
+  session.runLog = undefined;
+  const reviser = new Reviser(session, log, listed);
+  return {
+    ...evaluationOf(session, listed),
+    revise(edit) {
+      const revised = reviser.revise(edit);
+      return revised && evaluationOf(session, revised);
+    },
+  };
 }

@@ -31,20 +31,20 @@ export class Facts {
     term.narrowed = true;
     return this.recentCount < MAX_RECENT
       ? new Facts(this.settled, { term, range, older: this.newest }, this.recentCount + 1)
-      : new Facts(this.flattened(), { term, range, older: undefined }, 1);
+      : new Facts(this.all(), { term, range, older: undefined }, 1);
   }
 
-  private flattened(): ReadonlyMap<Term, Range> {
+  all(): ReadonlyMap<Term, Range> {
     if (this.flat) return this.flat;
-    const all = copyOf(this.settled);
+    const flat = copyOf(this.settled);
     const recent: Fact[] = [];
     for (let fact = this.newest; fact; fact = fact.older) recent.push(fact);
-    for (const { term, range } of recent.reverse()) all.set(term, range);
-    for (const term of all.keys()) {
-      if (all.size <= MAX_FACTS) break;
-      all.delete(term);
+    for (const { term, range } of recent.reverse()) flat.set(term, range);
+    for (const term of flat.keys()) {
+      if (flat.size <= MAX_FACTS) break;
+      flat.delete(term);
     }
-    return (this.flat = all);
+    return (this.flat = flat);
   }
 
   /** What holds on each of several paths. */
@@ -64,7 +64,7 @@ export class Facts {
     };
     if (all.some(({ settled }) => settled !== first.settled)) {
       const settled = new Map<Term, Range>();
-      first.flattened().forEach((_, term) => join(term));
+      first.all().forEach((_, term) => join(term));
       joined.forEach((range, term) => range && settled.set(term, range));
       return new Facts(settled);
     }

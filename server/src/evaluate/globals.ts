@@ -49,6 +49,7 @@ export class Globals {
   private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
 
   private readonly addressed = new Map<string, boolean>();
+  private readonly askedWritten = new Map<string, Set<Type>>();
   /** The initialisers and the unparsed declarations that mention each name. */
   private outsideFunctions: Map<string, SyntaxNode[]> | undefined;
 
@@ -78,10 +79,19 @@ export class Globals {
   }
 
   isWritten(m: Machine, name: string, type: Type): boolean {
-    const { index } = m.session;
-    const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.hasReferenceField;
-    return this.usersOf(m, name).some(
-      (user) => m.session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index)),
+    this.askedWritten.set(name, (this.askedWritten.get(name) ?? new Set<Type>()).add(type));
+    return this.usersOf(m, name).some((user) => isWrittenBy(m, user, name, type));
+  }
+
+  /** Whether one function could take the other's place without changing an answer that was given. */
+  areWrittenAlike(m: Machine, one: SyntaxNode, other: SyntaxNode): boolean {
+    const agree = (name: string, question: (user: SyntaxNode) => boolean): boolean =>
+      (mentionsOf(one).has(name) && question(one)) === (mentionsOf(other).has(name) && question(other));
+    return (
+      [...this.addressed.keys()].every((name) => agree(name, (user) => addressesKeptBy(user).has(name))) &&
+      [...this.askedWritten].every(([name, types]) =>
+        [...types].every((type) => agree(name, (user) => isWrittenBy(m, user, name, type))),
+      )
     );
   }
 
@@ -92,6 +102,12 @@ export class Globals {
     this.addressed.set(name, taken);
     return taken;
   }
+}
+
+function isWrittenBy({ session }: Machine, user: SyntaxNode, name: string, type: Type): boolean {
+  const { index } = session;
+  const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.hasReferenceField;
+  return session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index));
 }
 
 function mayKeepPointers(callee: string): boolean {

@@ -1,7 +1,9 @@
+import { memoised, serialOf } from '../common/collections';
 import type { Scope } from '../semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { INT } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
+import type { Body } from '../syntax/ast';
 import { siteOf, spanOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import { sourcesOf } from './arithmetic';
@@ -61,7 +63,9 @@ function takesOnePiece({ node, args, grid, frame }: Observation): boolean {
 
 /** Decides which launches are worth a run of the kernel's body, and keeps what the runs found. */
 export class KernelRuns {
-  private readonly findings = new Map<string, Findings>();
+  /** How many have been made. */
+  count = 0;
+  private readonly findingsIn = memoised((_: Body) => new Map<string, Findings>());
   private sharedNames: ReadonlySet<string> | undefined;
   private dynamicNames: ReadonlySet<string> | undefined;
 
@@ -148,14 +152,17 @@ export class KernelRuns {
       const isInput = unknownsIn(value.operand).every(({ origin }) => origin.source === 'data');
       return `${min > 0n ? min : '…'}..${max < INT.max ? max : '…'} ${isInput}`;
     };
-    const key = [
+    const common = [
       keyOfKernel(instance),
       signature(shared, false),
       mayGuard,
       ...[...block.axes, ...args].map(describe),
     ].join(' ');
-    const cached = this.findings.get(key);
-    if (cached || this.findings.size >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
+    const known = this.findingsIn(body);
+    const own = `${common} ${serialOf(observation.node)}`;
+    const cached = known.get(common) ?? known.get(own);
+    if (cached || this.count >= MAX_KERNEL_RUNS) return cached ?? NO_FINDINGS;
+    this.count++;
     const watch = (guards: Seeks['guards']) =>
       this.m.apart(() =>
         watchKernel(this.m, instance, body, block.axes, args, state.facts, {
@@ -180,7 +187,7 @@ export class KernelRuns {
       })),
       elementGuards: mayGuard && complete && !use && !watcher.takesSeveral ? this.guardsOf(watcher, observation) : [],
     };
-    this.findings.set(key, findings);
+    known.set(findings.elementGuards.length > 0 ? own : common, findings);
     return findings;
   }
 }

@@ -71,7 +71,7 @@ const knownOrNull = (name: string): string | null =>
   isFullyKnown(name) && !namesLocalType(name) ? shownName(name) : null;
 
 export class Kernels {
-  private readonly summaries = new Map<string, Summary>();
+  private readonly summariesOf = memoised((_: FunctionDeclaration) => new Map<string, Summary>());
 
   private readonly devicePasses = new Map<number, ReadonlyMap<string, FunctionEntity>>();
 
@@ -119,11 +119,14 @@ export class Kernels {
     };
   }
 
+  needsDevicePass({ body, attributes }: FunctionDeclaration): boolean {
+    if (!body || !this.m.session.request.unit.readsCudaArch) return false;
+    return attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body);
+  }
+
   private summarise(instance: FunctionInstance): Summary {
-    const { target, session } = this.m;
-    const { body, attributes } = instance.declaration;
-    const mayDiffer = body && (attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body));
-    if (!session.request.unit.readsCudaArch || !mayDiffer) return this.summariseOne(instance);
+    if (!this.needsDevicePass(instance.declaration)) return this.summariseOne(instance);
+    const { target } = this.m;
     const numbers = [target.assumed, ...target.candidates].map(({ architecture }) =>
       Math.round(Number(architecture.cc) * 100),
     );
@@ -161,8 +164,9 @@ export class Kernels {
 
   summaryOf(instance: FunctionInstance): Summary {
     const key = keyOfKernel(instance);
-    const summary = this.summaries.get(key) ?? this.m.apart(() => this.summarise(instance));
-    this.summaries.set(key, summary);
+    const summaries = this.summariesOf(instance.declaration);
+    const summary = summaries.get(key) ?? this.m.apart(() => this.summarise(instance));
+    summaries.set(key, summary);
     return summary;
   }
 

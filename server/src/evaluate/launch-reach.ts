@@ -11,7 +11,7 @@ import type { Definition, UnitIndex } from './unit-index';
 export class LaunchReach {
   readonly names: Set<string>;
   /** Each stretch of a file between includes has its own tokens. */
-  private readonly order = new Map<readonly Token[], number>();
+  private readonly order = new WeakMap<readonly Token[], number>();
   /** The stretches in which a name means nothing that launches; `to` is excluded. */
   private readonly harmless = new Map<string, { readonly from: number; readonly to: number }>();
   private readonly verdicts = new Map<TokenRange, boolean>();
@@ -21,7 +21,9 @@ export class LaunchReach {
     declarations: readonly Declaration[],
     seeds: readonly string[],
   ) {
-    for (const { tokens } of declarations) if (!this.order.has(tokens)) this.order.set(tokens, this.order.size);
+    [...new Set(declarations.map(({ tokens }) => tokens))].forEach((tokens, position) =>
+      this.order.set(tokens, position),
+    );
     this.names = new Set(seeds);
     let remaining = index.definitions;
     for (let changed: ReadonlySet<string> = new Set(seeds); changed.size > 0;) {
@@ -39,6 +41,10 @@ export class LaunchReach {
     let verdict = this.verdicts.get(range);
     if (verdict === undefined) this.verdicts.set(range, (verdict = this.means(range, this.names)));
     return verdict;
+  }
+
+  placeLike({ tokens }: TokenRange, other: TokenRange): void {
+    this.order.set(tokens, this.positionOf(other));
   }
 
   private positionOf({ tokens }: TokenRange): number {

@@ -17,6 +17,7 @@ import { escape, forgetHeap } from './forgetting';
 import { convert } from './initialise';
 import type { Frame, Machine } from './machine';
 import { decay, partOf, partPlace, pointee, read } from './memory';
+import { signature } from './signature';
 import type { LaunchNode } from './sites';
 import { noteSurvival, type State } from './state';
 import { constant, type Int, isKnownInt, NOTHING, type Passed, passed, type Value } from './values';
@@ -46,6 +47,14 @@ export interface Observation {
   /** Shared by all that one entry point led to. */
   readonly entry: Entry;
 }
+
+export const constantSizesOf = (observations: readonly Observation[]): string =>
+  observations
+    .map(
+      ({ node, grid, block, shared }) =>
+        `${node.from} ${[...grid.axes, ...block.axes, shared].map((size) => signature(size, false)).join()}`,
+    )
+    .join(';');
 
 type Sizes = Pick<Observation, 'grid' | 'block' | 'shared' | 'sharedNode' | 'cluster' | 'cooperative'> &
   Partial<Pick<Observation, 'templateNumbers'>>;

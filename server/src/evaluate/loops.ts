@@ -15,6 +15,7 @@ import { afterGivingUp } from './give-up';
 import { convert, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
 import type { KernelWatcher } from './kernel-accesses';
+import { constantSizesOf } from './launches';
 import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates } from './merge';
@@ -88,16 +89,6 @@ const gainedConstant = (before: State, after: State, firstOwn: number): boolean 
     const old = before.cells[slot]?.value ?? NOTHING;
     return value !== old && ![signature(old, false), ''].includes(signature(value, false));
   });
-
-/** The constant sizes of the launches observed from an index on. */
-const launchedSince = (m: Machine, first: number): string =>
-  m.session.observations
-    .slice(first)
-    .map(
-      ({ node, grid, block, shared }) =>
-        `${node.from} ${[...grid.axes, ...block.axes, shared].map((size) => signature(size, false)).join()}`,
-    )
-    .join(';');
 
 /** Whether running each iteration could tell more than forgetting what the loop writes. */
 function isWorthUnrolling(loop: Loop, scope: Scope, firstOwn: number, state: State): boolean {
@@ -208,7 +199,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       states = advance(yes);
       const [before, after] = [yes[0], states[0]];
       const leftEarly = isEndless && frame.breaks.length + frame.returns.length > jumps;
-      const launched = launchedSince(m, observed);
+      const launched = constantSizesOf(m.session.observations.slice(observed));
       const repeats = launched === lastLaunched && launched !== '' && isLong;
       const isIdle =
         before &&

@@ -107,6 +107,10 @@ export class Machine {
     readonly target: Target,
   ) {}
 
+  get stepsLeft(): number {
+    return this.deadline - this.steps;
+  }
+
   step(count = 1): void {
     this.steps += count;
     if ((this.steps & CANCEL_POLL_MASK) < count) this.session.request.throwIfCancelled();

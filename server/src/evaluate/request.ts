@@ -1,6 +1,6 @@
 import type { Target } from '../gpu/gpu';
 import type { SourceFile } from '../syntax/source';
-import type { SyntaxNote, Unit } from '../syntax/unit';
+import type { BodyEdit, SyntaxNote, Unit } from '../syntax/unit';
 import type { Launch } from './launch';
 
 /** What the rest of the workspace may do to this unit. Each is asked rarely, and only when the answer matters. */
@@ -33,4 +33,12 @@ export interface Evaluation {
   readonly launches: readonly Launch[];
   /** Budgets that ran out. */
   readonly notes: readonly SyntaxNote[];
+}
+
+export interface RevisableEvaluation extends Evaluation {
+  /**
+   * The evaluation after an edit; undefined if that takes the whole unit. Spans outside the new body still lie in the
+   * old text. Each edit is to the unit as it was evaluated, not to the last revision.
+   */
+  revise(edit: BodyEdit): Evaluation | undefined;
 }

@@ -24,6 +24,7 @@ import { OptIns } from './opt-ins';
 import { Relevance } from './relevance';
 import { Slicer } from './slice/slicer';
 import type { EvaluationRequest } from './request';
+import type { RunLog } from './revision/run-log';
 import { declaredType } from './static-types';
 import { whyUndeclared } from './undeclared';
 import { UnitIndex } from './unit-index';
@@ -47,19 +48,21 @@ export class Session {
   readonly constants: Constants;
   readonly index: UnitIndex;
   readonly dim3: Type;
-  readonly coverage = new Coverage();
+  coverage = new Coverage();
   readonly globals = new Globals();
-  readonly calls = new CallHistory();
+  calls = new CallHistory();
   readonly relevance = new Relevance(this);
-  readonly optIns = new OptIns();
+  optIns = new OptIns();
   readonly kernels: Kernels;
   readonly kernelRuns: KernelRuns;
   readonly slicer: Slicer;
-  readonly observations: Observation[] = [];
-  readonly notes = new Map<TokenRange, SyntaxNote>();
+  observations: Observation[] = [];
+  notes = new Map<TokenRange, SyntaxNote>();
   /** The unknowns and the named constants of which the host takes a remainder. */
-  readonly remainders = new Set<object>();
+  remainders = new Set<object>();
   globalEscaped = false;
+  /** Set while runs are kept for repeating. */
+  runLog: RunLog | undefined;
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
   readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));

@@ -85,17 +85,17 @@ export function looseOwners(declarations: readonly Declaration[]): Declaration[]
 }
 
 /** The names that are mentioned by functions which also ask for the last error. */
-export function namesBesideChecks(index: UnitIndex): ReadonlySet<string> {
+const namesBesideChecks = memoised((index: UnitIndex): ReadonlySet<string> => {
   const checks = index.namesReaching(ERROR_CHECKS);
   const checkers = index.definitions.filter(({ body }) => index.launches(body) && mentionsAny(body, checks));
   return new Set(checkers.flatMap(({ name, body }) => [...mentionsOf(body)].filter((mentioned) => mentioned !== name)));
-}
+});
 
 /** The last token of a declaration that asks for the last error, or may; -1 if none does. */
-export function lastCheckIn(owner: Declaration, index: UnitIndex, checkedByCallers: ReadonlySet<string>): number {
+export function lastCheckIn(owner: Declaration, index: UnitIndex): number {
   const checks = index.namesReaching(ERROR_CHECKS);
   const { tokens, from, to } = owner.kind === 'function' ? (owner.body ?? owner) : owner;
-  if (owner.kind === 'function' && checkedByCallers.has(lastName(owner.name))) return to;
+  if (owner.kind === 'function' && namesBesideChecks(index).has(lastName(owner.name))) return to;
   for (let i = to - 1; i >= from; i--) {
     const name = tokens[i]?.text ?? '';
     if (

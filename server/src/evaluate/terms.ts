@@ -76,7 +76,8 @@ export function markAsConstant(operand: Operand): void {
 }
 
 export class Terms {
-  private count = 0;
+  /** The id of the next term. */
+  count = 0;
   private readonly unknowns = new Map<string, Unknown>();
   private readonly compounds = new Map<number, Compound>();
 

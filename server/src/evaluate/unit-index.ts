@@ -220,6 +220,21 @@ export class UnitIndex {
     return this.reach.includes(range);
   }
 
+  /** Has code that was read apart count as standing where other code does. */
+  placeLike(code: TokenRange, other: TokenRange): void {
+    this.reach.placeLike(code, other);
+  }
+
+  /** Whether one body could take the other's place without changing an answer about who leads to what. */
+  mentionAlike(one: Body, other: Body): boolean {
+    const [a, b] = [mentionsOf(one), mentionsOf(other)];
+    const differing = [...a, ...b].filter((name) => a.has(name) !== b.has(name));
+    return (
+      !differing.some((name) => this.launching.has(name) || this.isKernel(name)) &&
+      [...this.reaching.values()].every((names) => mentionsAny(one, names) === mentionsAny(other, names))
+    );
+  }
+
   /** As `mentionsAny`, for a question that is asked often. */
   mentions(range: TokenRange, names: ReadonlySet<string>): boolean {
     let verdicts = this.verdicts.get(names);

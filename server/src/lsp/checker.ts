@@ -8,6 +8,8 @@ import type { CheckedFile } from './worker-messages';
 
 /** A header being typed in is first checked through this many includers, and through the rest when there is time. */
 const QUICK_INCLUDERS = 4;
+/** A pause in typing, after which the checks that took a shortcut are made in full. */
+const PAUSE_MS = 300;
 /** The first crash may be due to what the worker did before, so the file gets another try on a new one. */
 const MAX_CRASHES = 2;
 const MENTIONS_LAUNCH = /<<\s*<|\bcu(?:da)?Launch\w*Kernel/;
@@ -32,11 +34,13 @@ export class Checker {
 
   private readonly tracked = new Set<string>();
   private readonly outdated = new Set<string>();
-  /** Headers whose result comes from only some of their includers. */
+  /** Files whose result comes from only some of their includers, or from evaluating only the edited function. */
   private readonly partial = new Set<string>();
   private readonly crashes = new Map<string, number>();
   private readonly waiting = new Map<string, (() => void)[]>();
   private lastEdited: string | undefined;
+  /** Set from an edit until the next pause. */
+  private typing: NodeJS.Timeout | undefined;
   private running: AbortController | undefined;
 
   constructor(
@@ -98,8 +102,15 @@ export class Checker {
     this.worker.setBuffer(file, document?.getText());
     this.crashes.delete(file);
     this.lastEdited = document && file;
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.typingPaused(), PAUSE_MS);
     // An edit can add an include or a caller, which no list of dependencies foresees. Unchanged units are cached.
     this.recheck([file, ...this.documents.paths, ...this.dependentsOf(file)]);
+  }
+
+  private typingPaused(): void {
+    this.typing = undefined;
+    void this.run();
   }
 
   private recheck(files: readonly string[]): void {
@@ -124,7 +135,7 @@ export class Checker {
     const open = this.documents.paths;
     const byUrgency = [this.lastEdited, ...open.filter((file) => this.waiting.has(file) || isUnit(file)), ...open];
     const urgent = [...byUrgency, ...this.waiting.keys()].find((file) => file && this.outdated.has(file));
-    return urgent ?? first(this.outdated) ?? first(this.partial);
+    return urgent ?? first(this.outdated) ?? (this.typing ? undefined : first(this.partial));
   }
 
   private async run(): Promise<void> {
@@ -138,13 +149,15 @@ export class Checker {
 
   private async check(file: string, signal: AbortSignal): Promise<void> {
     const version = this.documents.get(file)?.version;
-    const isQuick = file === this.lastEdited && !isUnit(file) && this.outdated.has(file);
+    const mayRevise = this.outdated.has(file);
+    const isQuick = mayRevise && file === this.lastEdited && !isUnit(file);
     try {
       const maxIncluders = isQuick ? QUICK_INCLUDERS : undefined;
-      const outcome = await this.worker.request('check', { path: file, maxIncluders }, signal);
+      const outcome = await this.worker.request('check', { path: file, maxIncluders, mayRevise }, signal);
       if (outcome === 'cancelled' || signal.aborted) return;
-      this.finish(file, { version, checked: outcome === 'excluded' ? undefined : outcome });
-      if (isQuick) this.partial.add(file);
+      const checked = outcome === 'excluded' ? undefined : outcome;
+      this.finish(file, { version, checked });
+      if (isQuick || checked?.isRevision) this.partial.add(file);
       this.checkHeadersOf(file);
     } catch (error) {
       logFailure(this.connection, `Checking ${file}`, error);

@@ -27,6 +27,7 @@ export interface Changes {
 export interface CheckedFile {
   readonly report: FileReport;
   readonly targets: readonly Target[];
+  readonly isRevision: boolean;
 }
 
 export interface Project {
@@ -37,7 +38,11 @@ export interface Project {
 }
 
 interface Operations {
-  check(params: { path: string; maxIncluders: number | undefined }): CheckedFile | 'excluded' | 'cancelled';
+  check(params: {
+    path: string;
+    maxIncluders: number | undefined;
+    mayRevise: boolean;
+  }): CheckedFile | 'excluded' | 'cancelled';
   /** The projects that hold these files and folders, each once. */
   projects(params: { paths: readonly string[] }): Project[];
   discover(params: { folders: readonly string[] }): string[];

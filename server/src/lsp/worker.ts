@@ -44,7 +44,7 @@ async function answer(id: number, { operation, params }: Call): Promise<void> {
   }
 }
 
-async function check(id: number, { path, maxIncluders }: ParamsOf<'check'>): Promise<ResultOf<'check'>> {
+async function check(id: number, { path, ...shortcuts }: ParamsOf<'check'>): Promise<ResultOf<'check'>> {
   const analyzer = await projects.analyzerOf(path);
   if (analyzer.isExcluded(path)) return 'excluded';
   const throwIfCancelled = (): void => {
@@ -52,8 +52,8 @@ async function check(id: number, { path, maxIncluders }: ParamsOf<'check'>): Pro
   };
   try {
     throwIfCancelled();
-    const { files, targets } = analyzer.check([path], { throwIfCancelled, maxIncluders });
-    return { report: files[0]!, targets };
+    const { files, targets, isRevision } = analyzer.check([path], { throwIfCancelled, ...shortcuts });
+    return { report: files[0]!, targets, isRevision };
   } catch (error) {
     if (error === CANCELLED) return 'cancelled';
     throw error;

@@ -71,8 +71,11 @@ export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Ent
   return found;
 }
 
-const standsAfter = (declared: Token | undefined, use: Token | undefined): boolean =>
-  !!use && !use.expansion && declared?.file === use.file && !declared.expansion && declared.start > use.start;
+function standsAfter(declared: Token | undefined, use: Token | undefined): boolean {
+  if (!declared || !use || declared.expansion || use.expansion) return false;
+  const place = declared.file === use.file ? use : use.file.replaces;
+  return place?.file === declared.file && declared.start > place.start;
+}
 
 const isVariableAfter = (entity: Entity, use: Token | undefined): boolean =>
   entity.kind === 'variable' && entity.scope.kind === 'namespace' && standsAfter(entity.firstDeclared, use);

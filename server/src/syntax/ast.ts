@@ -1,4 +1,5 @@
 import type { Token, TokenRange } from './token';
+import type { SyntaxNote } from './unit';
 
 // Parentheses leave no node; the range of a parenthesised expression includes them.
 
@@ -255,6 +256,11 @@ export interface BindingsDeclaration extends TokenRange {
 /** The range is the braces and what they hold. It is parsed at the first `block()`, and only once. */
 export interface Body extends TokenRange {
   block(): Block;
+  /**
+   * Reads other tokens in this body's scope: those from `open` on. Undefined if the code around the two could be read
+   * differently. Parsing the new body may add to `notes`.
+   */
+  reread(tokens: readonly Token[], open: number, notes: SyntaxNote[]): Body | undefined;
 }
 
 export interface FunctionDeclaration extends TokenRange {

@@ -26,6 +26,8 @@ const LABEL_WORDS = wordSet('case default public private protected');
 export class Brackets {
   /** The first bracket past the nesting limit. */
   tooDeep: number | undefined;
+  /** Some braces were paired by their indentation. */
+  readonly isRepaired: boolean;
   /** For an opener, the index after its group. For a closer, -1 less its opener. Otherwise 0. */
   private readonly links: Int32Array;
   private readonly unclosedBraces = new Set<number>();
@@ -33,7 +35,8 @@ export class Brackets {
   constructor(private readonly tokens: readonly Token[]) {
     this.links = new Int32Array(tokens.length);
     const repair = this.pair(undefined);
-    if (repair.unclosed + repair.stray === 0) return;
+    this.isRepaired = repair.unclosed + repair.stray > 0;
+    if (!this.isRepaired) return;
     this.links.fill(0);
     this.unclosedBraces.clear();
     this.pair(repair);

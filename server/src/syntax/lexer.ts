@@ -23,7 +23,7 @@ export interface LexedFile {
   readonly notes: readonly SyntaxNote[];
 }
 
-export function lex(file: SourceFile): LexedFile {
+export function lex(file: SourceFile, from = 0, to = file.text.length): LexedFile {
   const tokens: Token[] = [];
   const directives: Directive[] = [];
   const notes: SyntaxNote[] = [];
@@ -34,7 +34,7 @@ export function lex(file: SourceFile): LexedFile {
     return { file, tokens, directives, tokenCount: 0, notes };
   }
 
-  const scanner = new Scanner(file.text);
+  const scanner = new Scanner(file.text.slice(from, to), from);
   let directiveLine: Token[] | undefined;
   let lineStart = true;
   let afterComment = false;

@@ -1,4 +1,5 @@
 import type { Declaration } from './ast';
+import { BodyEdits } from './body-edits';
 import { Grammar, type Wasm } from './grammar';
 import { siteOf } from './locate';
 import { parseChunk, type ParsedChunk } from './lower/chunk';
@@ -23,7 +24,7 @@ class CachingParser implements UnitParser {
   constructor(private readonly grammar: Grammar) {}
 
   parseUnit(main: SourceFile, options: UnitOptions): Unit {
-    const { prelude, readings } = this.preprocessor.run(main, options);
+    const { prelude, readings, state } = this.preprocessor.run(main, options);
     const names: Meanings = new Map();
     const [preludeChunk] = prelude?.chunks.map((tokens) => this.parseShared(tokens, names)) ?? [];
     const chunks = readings
@@ -33,7 +34,8 @@ class CachingParser implements UnitParser {
       );
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
-    return {
+    let edits: BodyEdits | undefined;
+    const unit: Unit = {
       main,
       prelude: preludeChunk?.declarations ?? NO_DECLARATIONS,
       declarations: NO_DECLARATIONS.concat(...chunks.map((chunk) => chunk.declarations)),
@@ -46,7 +48,9 @@ class CachingParser implements UnitParser {
         return distinct([...all, ...chunks].flatMap(({ notes }) => notes));
       },
       readsCudaArch: all.some(({ readsCudaArch }) => readsCudaArch),
+      editIn: (edited) => (edits ??= new BodyEdits(unit, state)).read(edited),
     };
+    return unit;
   }
 
   /** Not for the main file, whose tokens are new each time: an entry would only delay their collection. */

@@ -39,7 +39,11 @@ export class Scanner {
   private readonly splices: { readonly at: number; readonly removed: number }[] = [];
   private splicesPassed = 0;
 
-  constructor(original: string) {
+  /** `origin` is the offset of `original` in its file. */
+  constructor(
+    original: string,
+    private readonly origin = 0,
+  ) {
     let removed = 0;
     this.source = original.replace(SPLICE, (splice, offset: number) => {
       this.splices.push({ at: offset - removed, removed: (removed += splice.length) });
@@ -91,7 +95,7 @@ export class Scanner {
   private originalOffset(at: number): number {
     const { splices } = this;
     while (this.splicesPassed < splices.length && splices[this.splicesPassed]!.at <= at) this.splicesPassed++;
-    return this.splicesPassed === 0 ? at : at + splices[this.splicesPassed - 1]!.removed;
+    return this.origin + (this.splicesPassed === 0 ? at : at + splices[this.splicesPassed - 1]!.removed);
   }
 
   private finish(kind: TokenKind, to: number): TokenKind {

@@ -2,6 +2,8 @@
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
+  /** Set where only one function body was read from it, to stand in for this one of an earlier version. */
+  readonly replaces?: Span;
 }
 
 /** The end is exclusive. */

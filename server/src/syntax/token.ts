@@ -43,6 +43,9 @@ export interface TokenRange {
   readonly to: number;
 }
 
+export const contains = (outer: TokenRange, inner: TokenRange): boolean =>
+  outer.tokens === inner.tokens && outer.from <= inner.from && inner.to <= outer.to;
+
 /** A token spelled where `model` is. Every token is built with the same fields in the same order, which keeps V8 fast. */
 export function tokenLike(model: Token, kind: TokenKind, text: string, spaceBefore = model.spaceBefore): Token {
   const { file, start, end, expansion, argument } = model;

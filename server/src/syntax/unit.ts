@@ -1,4 +1,4 @@
-import type { Declaration } from './ast';
+import type { Body, Declaration, FunctionDeclaration } from './ast';
 import type { SourceFile, Span } from './source';
 
 export interface IncludeRequest {
@@ -33,6 +33,21 @@ export interface SyntaxNote {
   readonly message: string;
 }
 
+export type Defined = FunctionDeclaration & { readonly body: Body };
+
+/** A new body for one function, in a unit that is otherwise as it was. */
+export interface BodyEdit {
+  readonly before: Defined;
+  /** Its head is that of `before`, and so lies in the old text. */
+  readonly after: Defined;
+  /** The old body, with its braces. */
+  readonly replaced: Span;
+  /** The new one. */
+  readonly span: Span;
+  /** About the new body. Parsing it may add to them. */
+  readonly notes: readonly SyntaxNote[];
+}
+
 /** A translation unit: one file with its headers, parsed. */
 export interface Unit {
   readonly main: SourceFile;
@@ -50,6 +65,8 @@ export interface Unit {
   readonly notes: readonly SyntaxNote[];
   /** Whether a device pass could differ from this one. */
   readonly readsCudaArch: boolean;
+  /** Undefined unless this version of the main file differs inside one function's body, and nowhere else. */
+  editIn(main: SourceFile): BodyEdit | undefined;
 }
 
 export interface UnitParser {

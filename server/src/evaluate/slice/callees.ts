@@ -69,6 +69,11 @@ export class Callees {
     return index.launching.has(name) || index.isKernel(name);
   }
 
+  behaveAlike(one: FunctionDeclaration, other: FunctionDeclaration): boolean {
+    const [a, b] = [this.conductOfAll([one]), this.conductOfAll([other])];
+    return a.effect === b.effect && a.namesGlobal === b.namesGlobal;
+  }
+
   private describe(name: string, qualifier: string | undefined): Callee {
     const { index, relevance } = this.session;
     const declarations = index.functionsNamed(name, qualifier);
@@ -134,10 +139,15 @@ export class Callees {
     if (known || this.depth >= MAX_DEPTH) return known ?? DISTURBING;
     this.conducts.set(name, DISTURBING);
     this.depth++;
-    const conduct: Conduct = { effect: Effect.None, namesGlobal: false };
-    for (const declaration of this.session.index.functionsNamed(name)) this.addConduct(declaration, conduct);
+    const conduct = this.conductOfAll(this.session.index.functionsNamed(name));
     this.depth--;
     this.conducts.set(name, conduct);
+    return conduct;
+  }
+
+  private conductOfAll(declarations: readonly FunctionDeclaration[]): Conduct {
+    const conduct: Conduct = { effect: Effect.None, namesGlobal: false };
+    for (const declaration of declarations) this.addConduct(declaration, conduct);
     return conduct;
   }
 

@@ -36,6 +36,7 @@ export interface Gap {
 /** The statements of a function that can bear on a launch, given a demand. */
 export interface Slice {
   readonly body: Body;
+  readonly demand: Demand;
   /** By the first statement of each. */
   readonly gaps: ReadonlyMap<Statement, Gap>;
   /** The slices that its calls run, one for each overload. Any other call is wanted whole. */

@@ -1,4 +1,5 @@
 import type { Body, FunctionDeclaration } from '../../syntax/ast';
+import type { Defined } from '../../syntax/unit';
 import type { Session } from '../session';
 import type { Outline } from './actions';
 import { type Callee, Callees } from './callees';
@@ -22,6 +23,14 @@ function keyOf({ continues, result, outputs }: Demand): string {
   return key;
 }
 
+/** What a caller's slice takes from it. */
+const keyOfOffer = ({ inputs, serves, guards }: Slice): string =>
+  JSON.stringify([
+    serves,
+    guards,
+    inputs.map((needs) => [...new Set(needs.map((need) => `${keyOfReach(need)}${need.until === Infinity}`))].sort()),
+  ]);
+
 interface Sliced {
   readonly outline: Outline;
   readonly slices: Map<string, Slice>;
@@ -31,8 +40,8 @@ interface Sliced {
 export class Slicer {
   readonly callees: Callees;
   readonly shapes: Shapes;
-  private readonly functions = new Map<Body, Sliced>();
-  private readonly methods = new Map<Body, Sliced>();
+  private readonly functions = new WeakMap<Body, Sliced>();
+  private readonly methods = new WeakMap<Body, Sliced>();
   private readonly operators = new Map<string, Callee | undefined>();
   private readonly inProgress = new Set<Body>();
 
@@ -70,6 +79,19 @@ export class Slicer {
     }
     sliced.slices.set(keyOf(granted), slice);
     return slice;
+  }
+
+  /** For each slice of a body, that of another for the same demand. Undefined if a caller could tell two apart. */
+  counterparts(body: Body, other: Defined): Map<Slice, Slice> | undefined {
+    const pairs = new Map<Slice, Slice>();
+    for (const table of [this.functions, this.methods]) {
+      for (const slice of table.get(body)?.slices.values() ?? []) {
+        const counterpart = this.sliceOf(other, other.body, slice.demand, table === this.methods);
+        if (keyOfOffer(counterpart) !== keyOfOffer(slice)) return undefined;
+        pairs.set(slice, counterpart);
+      }
+    }
+    return pairs;
   }
 
   /** Undefined for a call that recurses or lies too deep. */

@@ -48,6 +48,7 @@ class Solver {
     const kept = actions.filter(({ index }) => this.kept[index]);
     return {
       body,
+      demand: this.demand,
       gaps: this.gaps(),
       callees: this.callees,
       inputs: parameters.map((parameter) => (parameter ? needs.of(parameter) : [])),

@@ -1,4 +1,4 @@
-import type { Brackets } from '../brackets';
+import { Brackets } from '../brackets';
 import type { Grammar } from '../grammar';
 import { KEYWORDS } from '../keywords';
 import { MAX_NESTING, NESTING_NOTE } from '../limits';
@@ -34,6 +34,21 @@ export interface Read<Value> {
 }
 
 const MAX_NOTES = 20;
+const RETRIES_PER_TOKEN = 10;
+const SPARE_RETRIES = 100_000;
+
+export function contextOf(tokens: readonly Token[], grammar: Grammar, scope: Scope, notes: SyntaxNote[]): Context {
+  const retryBudget = SPARE_RETRIES + tokens.length * RETRIES_PER_TOKEN;
+  const cx: Context = {
+    chunk: { grammar, notes, angles: new Map(), accounted: new Map(), retryBudget },
+    tokens,
+    brackets: new Brackets(tokens),
+    scope,
+    depth: 0,
+  };
+  if (cx.brackets.tooDeep !== undefined) note(cx, cx.brackets.tooDeep, NESTING_NOTE);
+  return cx;
+}
 
 export function deeper({ chunk, tokens, brackets, scope, depth }: Context, levels = 1, inner = scope): Context {
   return { chunk, tokens, brackets, scope: inner, depth: depth + levels };

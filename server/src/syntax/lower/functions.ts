@@ -1,10 +1,10 @@
 import type { Block, Body, FunctionDeclaration, Initializer, Parameter } from '../ast';
 import { SPECIFIERS } from '../keywords';
-import { isIdentifier, textAt, withScope, type Context, type Read } from './context';
+import { contextOf, isIdentifier, textAt, withScope, type Context, type Read } from './context';
 import { readTry } from './control';
 import { readBracketedInitializer } from './expressions';
 import { bodyEnd } from './extents';
-import { noteLostLaunches } from './launches';
+import { noteLostLaunches, noteMalformedLaunches } from './launches';
 import { lowerName, scanName, simpleName } from './names';
 import { Meaning } from './scope';
 import { lowerBlock } from './statements';
@@ -17,7 +17,19 @@ export function lazyBody(cx: Context, open: number): Body {
   const { tokens } = cx;
   const to = bodyEnd(cx, open, tokens.length);
   cx.chunk.accounted.set(open, to);
-  return { tokens, from: open, to, block: () => (block ??= lowerBody(cx, open, to)) };
+  return {
+    tokens,
+    from: open,
+    to,
+    block: () => (block ??= lowerBody(cx, open, to)),
+    reread(others, otherOpen, notes) {
+      if (cx.brackets.isRepaired || cx.brackets.after(open) !== to) return undefined;
+      const other = { ...contextOf(others, cx.chunk.grammar, cx.scope, notes), depth: cx.depth };
+      if (other.brackets.isRepaired || other.brackets.after(otherOpen) !== others.length) return undefined;
+      noteMalformedLaunches(other);
+      return lazyBody(other, otherOpen);
+    },
+  };
 }
 
 function lowerBody(cx: Context, open: number, to: number): Block {

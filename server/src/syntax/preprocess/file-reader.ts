@@ -53,6 +53,7 @@ export class FileReader implements TokenSource {
   constructor(
     private readonly lexed: LexedFile,
     private readonly unit: UnitReader,
+    private readonly isMain = false,
   ) {
     const { state, spent } = unit;
     this.notes = [...lexed.notes];
@@ -106,6 +107,7 @@ export class FileReader implements TokenSource {
     const { name, tokens } = directive;
     const { state } = this.unit;
     const group = this.groups.at(-1);
+    if (this.isMain) state.position = directive.start;
     if (name === 'define') {
       const macro = macroOf(directive, this.lexed.directives[this.directiveIndex - 2]);
       if (macro && !UNDEFINABLE.has(macro.name) && !group?.refused) state.setMacro(macro.name, macro);
@@ -173,8 +175,10 @@ export class FileReader implements TokenSource {
   private builtin(name: Token, argument: readonly Token[]): string | undefined {
     const { state } = this.unit;
     const site = siteOf(name);
+    if (this.isMain) state.position = site.start;
     switch (name.text) {
       case '__LINE__':
+        if (this.isMain) state.lastLineUse = site.start;
         return String(positionOf(site.file, site.start).line);
       case '__FILE__':
         return JSON.stringify(this.lexed.file.path);

@@ -15,6 +15,8 @@ interface PreprocessedUnit {
   readonly prelude: Reading | undefined;
   /** The forced includes, then the main file. */
   readonly readings: readonly Reading[];
+  /** As the main file left it. */
+  readonly state: PreprocessorState;
 }
 
 const MAX_CACHED_DEFINES = 1024;
@@ -37,7 +39,7 @@ export class Preprocessor {
       applyDefines();
     }
     readings.push(unit.readMain(main));
-    return { prelude, readings };
+    return { prelude, readings, state: unit.state };
   }
 
   /** The same define gives the same macro, which lets units share the headers that read it. */
@@ -77,7 +79,7 @@ class UnitRun implements UnitReader {
 
   readMain(file: SourceFile): Reading {
     this.open.push({ file, version: this.state.version });
-    return new FileReader(lex(file), this).read();
+    return new FileReader(lex(file), this, true).read();
   }
 
   readHeader(file: SourceFile): Reading | string | undefined {

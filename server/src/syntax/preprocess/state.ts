@@ -1,3 +1,5 @@
+import { copyOf } from '../../common/collections';
+import type { Span } from '../source';
 import { BUILTIN_MACROS, type Macro } from './macro';
 
 /** What `#pragma push_macro` keeps. */
@@ -7,6 +9,13 @@ interface SavedMacro {
 }
 
 type Entry = Macro | SavedMacro | string | undefined;
+
+/** A write, and how to undo it. */
+interface Change {
+  readonly key: string;
+  readonly previous: Entry;
+  readonly position: number;
+}
 
 /** How reading a file depended on the state, and how it changed it. */
 export class Effects {
@@ -24,13 +33,31 @@ export class Effects {
  * hold a space. Every access is recorded, so a header's effects can be replayed wherever it would read the same.
  */
 export class PreprocessorState {
-  /** Grows with every change. */
-  version = 0;
+  /** The offset in the main file that reading has come to. */
+  position = -1;
+  /** The last `position` at which the main file asked for its line number. */
+  lastLineUse = -1;
   /** Whether `__CUDA_ARCH__` was looked up since this was last cleared. */
   readsCudaArch = false;
 
-  private readonly entries = new Map<string, Entry>(BUILTIN_MACROS.map((macro) => [macro.name, macro]));
+  private readonly changes: Change[] = [];
   private effects: Effects | undefined;
+
+  constructor(private readonly entries = new Map<string, Entry>(BUILTIN_MACROS.map((macro) => [macro.name, macro]))) {}
+
+  /** Grows with every change. */
+  get version(): number {
+    return this.changes.length;
+  }
+
+  /** The state in which a part of the main file was read; undefined if that part changed it. */
+  during({ start, end }: Span): PreprocessorState | undefined {
+    const later = this.changes.filter(({ position }) => position >= start);
+    if (later[0] && later[0].position < end) return undefined;
+    const entries = copyOf(this.entries);
+    for (const { key, previous } of later.reverse()) entries.set(key, previous);
+    return new PreprocessorState(entries);
+  }
 
   macro(name: string): Macro | undefined {
     if (name === '__CUDA_ARCH__') this.readsCudaArch = true;
@@ -91,8 +118,9 @@ export class PreprocessorState {
 
   private write(key: string, entry: Entry): void {
     this.effects?.writes.set(key, entry);
-    if (this.entries.get(key) === entry) return;
+    const previous = this.entries.get(key);
+    if (previous === entry) return;
     this.entries.set(key, entry);
-    this.version++;
+    this.changes.push({ key, previous, position: this.position });
   }
 }

@@ -1,0 +1,42 @@
+import { groupBy, memoised } from '../common/collections';
+import type { Declaration } from '../syntax/ast';
+import type { SyntaxNote } from '../syntax/unit';
+import { MAX_CONFIGS } from './budgets';
+import { configsOf } from './configs';
+import type { Launch } from './launch';
+import type { Observation } from './launches';
+import type { Session } from './session';
+import { lastCheckIn, type Site } from './sites';
+
+export interface ListedLaunch {
+  readonly launch: Launch;
+  /** Several where a macro repeats its argument, and with it a launch, which is still one launch to the user. */
+  readonly sites: readonly Site[];
+  readonly note: SyntaxNote | undefined;
+}
+
+const TOO_MANY_CONFIGS = `A launch runs in more than ${MAX_CONFIGS} ways, which is the limit; not all are listed.`;
+
+const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
+
+/** The launches at some sites, each with the ways in which it was seen to run. */
+export function listLaunches(
+  session: Session,
+  all: readonly Site[],
+  observations: readonly Observation[],
+): ListedLaunch[] {
+  const observed = groupBy(observations, ({ node }) => node);
+  const lastCheckOf = memoised((owner: Declaration) => lastCheckIn(owner, session.index));
+  return [...groupBy(all, placeOf).values()].map((sites) => {
+    const { node, owner, resultUsed, ...written } = sites[0]!;
+    const { configs, complete } = configsOf(
+      session,
+      sites.flatMap((site) => observed.get(site.node) ?? []),
+    );
+    return {
+      launch: { ...written, checked: resultUsed || lastCheckOf(owner) >= node.to, configs },
+      sites,
+      note: complete ? undefined : { span: written.at, message: TOO_MANY_CONFIGS },
+    };
+  });
+}

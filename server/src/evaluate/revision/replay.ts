@@ -1,0 +1,146 @@
+import { serialOf } from '../../common/collections';
+import { mentionsAny } from '../../semantics/syntax-queries';
+import type { FunctionDeclaration } from '../../syntax/ast';
+import { contains, type TokenRange } from '../../syntax/token';
+import type { Defined, SyntaxNote } from '../../syntax/unit';
+import { runFunction } from '../bodies';
+import { CallHistory } from '../call-history';
+import { Coverage } from '../coverage';
+import { keyOfKernel } from '../kernels';
+import { constantSizesOf, type Observation } from '../launches';
+import type { Machine } from '../machine';
+import { OptIns } from '../opt-ins';
+import type { Session } from '../session';
+import type { Slice } from '../slice/slice';
+import { noteSurvival, type State } from '../state';
+import { Footprint } from './footprint';
+import type { Run } from './run-log';
+
+/** The logged runs of a function, made again with one of its bodies. */
+export interface Replay {
+  /** For each run. */
+  readonly observations: readonly (readonly Observation[])[];
+  /** Equal for two bodies only if the rest of the evaluation would go the same way with either. */
+  readonly footprint: string;
+}
+
+interface Repetition {
+  readonly observations: readonly Observation[];
+  readonly remainders: ReadonlySet<object>;
+  readonly footprint: unknown;
+}
+
+/** Does some work with other values in an object's fields. */
+function withFields<Target extends object, Result>(
+  target: Target,
+  fields: Partial<Target>,
+  work: () => Result,
+): Result {
+  const saved = Object.keys(fields).map((key) => [key, target[key as keyof Target]] as const);
+  Object.assign(target, fields);
+  try {
+    return work();
+  } finally {
+    Object.assign(target, Object.fromEntries(saved));
+  }
+}
+
+/** Evaluation only ever sets the marks on a variable, so they are cleared where they were clear when the run began. */
+function withMarksOf<Result>({ unescaped, unaliased }: Run, work: () => Result): Result {
+  const [escaped, aliased] = [unescaped.map((local) => local.escaped), unaliased.map((local) => local.aliased)];
+  for (const local of unescaped) local.escaped = false;
+  for (const local of unaliased) local.aliased = false;
+  try {
+    return work();
+  } finally {
+    unescaped.forEach((local, i) => (local.escaped = escaped[i]!));
+    unaliased.forEach((local, i) => (local.aliased = aliased[i]!));
+  }
+}
+
+/** Undefined if the run is cut short. */
+function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
+  const { session } = m;
+  const footprint = new Footprint(declaration.body, run.state, m.terms.count);
+  const instance = { ...run.instance, declaration };
+  const outcomes = m.within(
+    run.stepsLeft,
+    () => runFunction(m, instance, declaration.body, slice, run.bindings, run.self, run.call),
+    () => undefined,
+  );
+  if (!outcomes) return undefined;
+  if (run.isEntry) for (const { state } of outcomes) noteSurvival(state);
+  const leftToCaller = !run.isEntry && [
+    outcomes.map(({ state, value }) => [footprint.ofValue(value), footprint.ofState(state)]),
+    m.thrown?.map((state) => footprint.ofState(state)),
+    [m.unseenCalls > 0, m.unfollowedCalls > 0],
+    run.unescaped.map(({ escaped }) => Number(escaped)),
+    run.unaliased.map(({ aliased }) => Number(aliased)),
+  ];
+  const { observations, remainders, globalEscaped, optIns } = session;
+  const requests = optIns.requests.map(({ attribute, name, instance, bytes }) => [
+    attribute,
+    name,
+    instance && keyOfKernel(instance),
+    bytes,
+  ]);
+  return {
+    observations,
+    remainders,
+    footprint: [leftToCaller, globalEscaped, footprint.ofShared(remainders).sort(), requests],
+  };
+}
+
+function repeat(session: Session, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
+  const { machine: m } = session;
+  const { state, caller, steps, nesting, entry, globalEscaped } = run;
+  const thrown: State[] | undefined = run.inTry ? [] : undefined;
+  const machine = { state, frame: caller, thrown, steps, nesting, unseenCalls: 0, unfollowedCalls: 0 };
+  const findings = { entry, globalEscaped, remainders: new Set<object>(), observations: [], optIns: new OptIns() };
+  return withFields(session, findings, () =>
+    withFields(m, machine, () => withMarksOf(run, () => runAgain(m, run, declaration, slice))),
+  );
+}
+
+/** What decides where else evaluation starts, and which opt-ins are in sight. */
+function describeCoverage({ index }: Session, coverage: Coverage, declaration: Defined): unknown {
+  const launchers = (names: ReadonlySet<string>): string[] =>
+    [...names].filter((name) => index.launching.has(name)).sort();
+  const matters = ({ body }: FunctionDeclaration): boolean =>
+    !!body && !contains(declaration, body) && (index.launches(body) || mentionsAny(body, index.kernels));
+  return [
+    [...coverage.entered].filter(matters).map(serialOf).sort(),
+    launchers(coverage.reached),
+    launchers(coverage.lostNames),
+    [...coverage.escapedFunctions].sort(),
+  ];
+}
+
+/** Undefined if a run reaches a limit, loses a launch or comes back to the old body. */
+export function replay(
+  session: Session,
+  runs: readonly Run[],
+  declaration: Defined,
+  sliceFor: (logged: Slice) => Slice | undefined,
+): Replay | undefined {
+  const [coverage, notes] = [new Coverage(), new Map<TokenRange, SyntaxNote>()];
+  const repetitions = withFields(session, { coverage, notes, calls: new CallHistory() }, () =>
+    runs.flatMap((run) => repeat(session, run, declaration, run.slice && sliceFor(run.slice)) ?? []),
+  );
+  const logged = runs[0]?.instance.declaration ?? declaration;
+  const recurses = logged !== declaration && coverage.entered.has(logged);
+  const losesLaunch = [...coverage.lostCode].some((code) => session.index.launches(code));
+  if (repetitions.length < runs.length || notes.size > 0 || recurses || losesLaunch) return undefined;
+
+  for (const { remainders } of repetitions) for (const source of remainders) session.remainders.add(source);
+  // A caller's loop goes on for as long as its iterations launch with new sizes.
+  const sizes = repetitions.map(({ observations }, i) => (runs[i]!.isEntry ? '' : constantSizesOf(observations)));
+  return {
+    observations: repetitions.map(({ observations }) => observations),
+    footprint: JSON.stringify([
+      repetitions.map(({ footprint }) => footprint),
+      sizes.map((text) => (text === '' ? -1 : sizes.indexOf(text))),
+      describeCoverage(session, coverage, declaration),
+    ]),
+  };
+}
