@@ -50,6 +50,9 @@ const REVISED = {
     void f(float *p, int n) { s<<<n / 64, 64>>>(p, n); }`,
   'the grid before a guarded kernel': `__global__ void s(int n) { if (blockIdx.x * blockDim.x + threadIdx.x < n) printf(""); }
     void f() { const int n = 1000; s<<<n / «256¦128», 128>>>(n); }`,
+  'a kernel with a device pass': `#ifdef __CUDA_ARCH__\n#define N 64\n#else\n#define N 1\n#endif
+    __global__ void s(float *p) { __shared__ float t[N * «2¦1»]; t[threadIdx.x] = 1; *p = t[0]; }
+    void f(float *p) { s<<<1, 128>>>(p); }`,
   'a template': 'template <int N> void go() { k<<<1, N * «1¦2»>>>(); }\nint main() { go<64>(); go<1024>(); }',
   'a method': `namespace n { struct S { int t = 64; void go() { k<<<1, t * «1¦32»>>>(); } }; }
     int main() { n::S s; s.go(); }`,
@@ -96,8 +99,8 @@ const DECLINED = {
   'a helper of a kernel': `__device__ int at() { return threadIdx.x * «1¦2»; }
     __global__ void s(float *p) { __shared__ float t[64]; t[at()] = 1; *p = t[0]; }
     void f(float *p) { s<<<1, 64>>>(p); }`,
-  'a kernel with a device pass': `#ifdef __CUDA_ARCH__\n#endif
-    __global__ void s(float *p) { __shared__ float t[«64¦20000»]; *p = t[0]; }\nvoid f(float *p) { s<<<1, 64>>>(p); }`,
+  'what only the device pass reads': `__global__ void s() {\n#ifdef __CUDA_ARCH__\n«¦}»\n#endif\n}
+    void f() { s<<<1, 64>>>(); }`,
   'a half-typed launch': 'void f() { k<<<1, 32>>>(); «¦k<<<1, ;» }',
   'a new macro': 'void f() {\n«¦#define T 2048»\n}\nvoid g() { k<<<1, T>>>(); }',
   'a macro that goes': 'void f() {\n«#define T 2048¦»\n}\nvoid g() { k<<<1, T>>>(); }',

@@ -20,7 +20,7 @@ export function moveSpans<Data extends object>(data: Data, edit: BodyEdit, main:
 
   function moveSpan(span: Span): Span {
     const { file, start, end } = span;
-    if (file === added.file) return { file: main, start, end };
+    if (file.replaces) return { file: main, start, end };
     return file === replaced.file ? { file: main, start: moveOffset(start), end: moveOffset(end) } : span;
   }
 

@@ -19,6 +19,7 @@ import {
 import type { Attribute, Body, FunctionDeclaration } from '../syntax/ast';
 import { siteOf, spanOf } from '../syntax/locate';
 import type { Span } from '../syntax/source';
+import type { BodyEdit } from '../syntax/unit';
 import { HELPER_STEPS } from './budgets';
 import type { Kernel } from './launch';
 import type { Observation } from './launches';
@@ -75,7 +76,18 @@ export class Kernels {
 
   private readonly devicePasses = new Map<number, ReadonlyMap<string, FunctionEntity>>();
 
+  private readonly editsOnDevice = new WeakMap<FunctionDeclaration, ReadonlyMap<number, BodyEdit | undefined>>();
+
   constructor(private readonly m: Machine) {}
+
+  /** Reads an edited function as each device pass has it, where that matters. False if one of them cannot. */
+  readOnDevice({ after, span }: BodyEdit): boolean {
+    const { request } = this.m.session;
+    const archs = after.specifiers.has('__global__') ? this.cudaArchsFor(after) : [];
+    const edits = new Map(archs.map((cudaArch) => [cudaArch, request.devicePass(cudaArch).editIn(span.file)]));
+    this.editsOnDevice.set(after, edits);
+    return [...edits.values()].every(Boolean);
+  }
 
   /** The same instantiation as the device compiler sees it; undefined if that pass leaves it out. */
   private onDevice(instance: FunctionInstance, cudaArch: number): FunctionInstance | undefined {
@@ -91,9 +103,11 @@ export class Kernels {
     }
     const entity = kernels.get(positionOf(instance.entity.declaration));
     if (!entity) return undefined;
-    const declaration = [entity.declaration, ...entity.specialisations].find(
-      (one) => positionOf(one) === positionOf(instance.declaration),
-    );
+    const declaration =
+      this.editsOnDevice.get(instance.declaration)?.get(cudaArch)?.after ??
+      [entity.declaration, ...entity.specialisations].find(
+        (one) => positionOf(one) === positionOf(instance.declaration),
+      );
     const binding = bindArguments(entity.declaration.template ?? [], flattened(instance.args), entity.scope);
     return declaration && binding && { entity, declaration, ...binding };
   }
@@ -119,21 +133,21 @@ export class Kernels {
     };
   }
 
-  needsDevicePass({ body, attributes }: FunctionDeclaration): boolean {
-    if (!body || !this.m.session.request.unit.readsCudaArch) return false;
-    return attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body);
-  }
-
-  private summarise(instance: FunctionInstance): Summary {
-    if (!this.needsDevicePass(instance.declaration)) return this.summariseOne(instance);
-    const { target } = this.m;
+  /** The device passes in which a kernel could be another than in the host's. */
+  private cudaArchsFor({ body, attributes }: FunctionDeclaration): number[] {
+    const { target, session } = this.m;
+    const mayDiffer = body && (attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body));
+    if (!session.request.unit.readsCudaArch || !mayDiffer) return [];
     const numbers = [target.assumed, ...target.candidates].map(({ architecture }) =>
       Math.round(Number(architecture.cc) * 100),
     );
     // Of several GPUs, the oldest and the newest stand for all.
-    const passes = [...new Set([numbers[0] ?? 0, Math.min(...numbers), Math.max(...numbers)])].map((cudaArch) =>
-      this.onDevice(instance, cudaArch),
-    );
+    return [...new Set([numbers[0] ?? 0, Math.min(...numbers), Math.max(...numbers)])];
+  }
+
+  private summarise(instance: FunctionInstance): Summary {
+    const passes = this.cudaArchsFor(instance.declaration).map((cudaArch) => this.onDevice(instance, cudaArch));
+    if (passes.length === 0) return this.summariseOne(instance);
     const all = passes.flatMap((one) => (one ? [this.summariseOne(one)] : []));
     const [first] = all;
     if (!first || all.length < passes.length)

@@ -10,12 +10,8 @@ import { replay, type Replay } from './replay';
 import type { Run, RunLog } from './run-log';
 
 /** Whether all that is judged from a function's tokens, without running it, comes out the same for both bodies. */
-function looksAlike({ index, relevance, slicer, kernels }: Session, { before, after }: BodyEdit): boolean {
-  const differsOnDevice = (kernel: Defined): boolean =>
-    kernel.specifiers.has('__global__') && kernels.needsDevicePass(kernel);
+function looksAlike({ index, relevance, slicer }: Session, { before, after }: BodyEdit): boolean {
   return (
-    !differsOnDevice(before) &&
-    !differsOnDevice(after) &&
     isSmall(before) === isSmall(after) &&
     relevance.alwaysStops(before.body) === relevance.alwaysStops(after.body) &&
     slicer.callees.behaveAlike(before, after) &&
@@ -64,7 +60,8 @@ export class Reviser {
     const { before, after } = edit;
     session.kernelRuns.count = this.kernelRunCount;
     session.index.placeLike(after, before);
-    const observations = looksAlike(session, edit) ? this.observationsAfter(edit) : undefined;
+    const observations =
+      looksAlike(session, edit) && session.kernels.readOnDevice(edit) ? this.observationsAfter(edit) : undefined;
     if (!observations) return undefined;
 
     const [earlier, now] = [new Set(session.observations), new Set(observations)];
