@@ -4,13 +4,10 @@ import { generateProgram } from '../soundness/generate';
 import { generateIndirectProgram } from '../soundness/indirect';
 import { render } from '../soundness/program';
 import { inRoot } from '../support/memory-disk';
-import { blocksOf, errorsOf, KERNEL, open } from './support';
+import { blocksOf, comparable, errorsOf, KERNEL, open } from './support';
 
 const FILE = inRoot('a.cu');
 const SETTINGS = { gpu: ['sm_86'], rules: { 'unchecked-launch': 'hint' } } as const;
-
-/** A file's dependencies are a set. */
-const comparable = ({ files }) => files.map((file) => ({ ...file, dependencies: file.dependencies.toSorted() }));
 
 async function editing(text, others = {}, settings = {}) {
   const { analyzer, disk } = await open({ 'a.cu': text, ...others }, { ...SETTINGS, ...settings });
@@ -53,6 +50,11 @@ const REVISED = {
   'a kernel with a device pass': `#ifdef __CUDA_ARCH__\n#define N 64\n#else\n#define N 1\n#endif
     __global__ void s(float *p) { __shared__ float t[N * «2¦1»]; t[threadIdx.x] = 1; *p = t[0]; }
     void f(float *p) { s<<<1, 128>>>(p); }`,
+  'the caller of a loop that only a later call changes': `void go(int n, bool grows) {
+      int g = unseen(); for (int i = 0; i < n; i++) { k<<<g, 32>>>(); if (grows) g++; } }
+    int main(int n, char **) { go(n, false); go(n, true); return «0¦1»; }`,
+  'the first of two spellings of a device figure': `void f() { cudaDeviceProp p; k<<<«p.multiProcessorCount¦1», 32>>>(); }
+    void g() { int n; cudaDeviceGetAttribute(&n, cudaDevAttrMultiProcessorCount, 0); k<<<2 * n, 32>>>(); }`,
   'a template': 'template <int N> void go() { k<<<1, N * «1¦2»>>>(); }\nint main() { go<64>(); go<1024>(); }',
   'a method': `namespace n { struct S { int t = 64; void go() { k<<<1, t * «1¦32»>>>(); } }; }
     int main() { n::S s; s.go(); }`,

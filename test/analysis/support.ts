@@ -31,3 +31,7 @@ export const blocksOf = (report: Report) =>
 
 export const fileNamed = (report: Report, name: string) =>
   report.files.find((file) => path.basename(file.path) === name)!;
+
+/** A report's files, with the dependencies of each as a set. */
+export const comparable = ({ files }: Report) =>
+  files.map((file) => ({ ...file, dependencies: file.dependencies.toSorted() }));

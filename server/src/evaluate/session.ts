@@ -61,13 +61,13 @@ export class Session {
   /** The unknowns and the named constants of which the host takes a remainder. */
   remainders = new Set<object>();
   globalEscaped = false;
+  loopChanges = new Map<TokenRange, Set<Token>>();
   /** Set while runs are kept for repeating. */
   runLog: RunLog | undefined;
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
   readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));
   private readonly undeclared = new Map<string, string>();
-  private readonly changes = new Map<TokenRange, Set<Token>>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
 
   constructor(readonly request: EvaluationRequest) {
@@ -84,8 +84,8 @@ export class Session {
 
   /** The variables that a loop has been seen to change. */
   changedBy(loop: TokenRange): Set<Token> {
-    let changed = this.changes.get(loop);
-    if (!changed) this.changes.set(loop, (changed = new Set()));
+    let changed = this.loopChanges.get(loop);
+    if (!changed) this.loopChanges.set(loop, (changed = new Set()));
     return changed;
   }
 

@@ -1,4 +1,3 @@
-import { serialOf } from '../common/collections';
 import type { Machine } from '../evaluate/machine';
 import { constant, type Int, type Value } from '../evaluate/values';
 import type { Architecture, Gpu } from '../gpu/gpu';
@@ -16,7 +15,7 @@ const AXES = ['X', 'Y', 'Z'] as const;
 const MOST_MULTIPROCESSORS = 1024;
 
 /** By the field of `cudaDeviceProp`, and by the enumerator of `cudaDeviceAttr` without its prefix. */
-const QUERIES: ReadonlyMap<string, Query> = new Map(
+const QUERIES: ReadonlyMap<string, { field: string; query: Query }> = new Map(
   (
     [
       [['major', 'ComputeCapabilityMajor'], limit(({ cc }) => Number(cc.split('.')[0]))],
@@ -38,21 +37,22 @@ const QUERIES: ReadonlyMap<string, Query> = new Map(
         [[`maxGridSize[${i}]`, `MaxGridDim${axis}`], limit((a) => a.maxGridDim[i] ?? 0)],
       ]),
     ] satisfies [string[], Query][]
-  ).flatMap(([names, query]) => names.map((name) => [name, query] as const)),
+  ).flatMap(([names, query]) => names.map((name) => [name, { field: names[0]!, query }] as const)),
 );
 
 /** A constant if the target's GPUs agree, else a range over them. Undefined for what the table does not hold. */
 export function deviceAnswer(m: Machine, name: string, type: IntType = INT): Int | undefined {
-  const query = QUERIES.get(name);
-  if (!query) return undefined;
+  const known = QUERIES.get(name);
+  if (!known) return undefined;
+  const { field, query } = known;
   const answers = m.target.candidates.map(query);
   const [min, max] = [
     Math.min(...answers.map((n) => n ?? 1)),
     Math.max(...answers.map((n) => n ?? MOST_MULTIPROCESSORS)),
   ];
   if (min === max) return constant(BigInt(min), type);
-  const origin = () => ({ name, why: `\`${name}\` depends on the GPU`, source: 'device' }) as const;
-  const term = m.namedTerm(`device ${serialOf(query)}`, type, origin, {
+  const origin = () => ({ name: field, why: `\`${field}\` depends on the GPU`, source: 'device' }) as const;
+  const term = m.namedTerm(`device ${field}`, type, origin, {
     min: BigInt(min),
     max: BigInt(max),
   });

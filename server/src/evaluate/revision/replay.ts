@@ -124,7 +124,7 @@ export function replay(
   sliceFor: (logged: Slice) => Slice | undefined,
 ): Replay | undefined {
   const [coverage, notes] = [new Coverage(), new Map<TokenRange, SyntaxNote>()];
-  const repetitions = withFields(session, { coverage, notes, calls: new CallHistory() }, () =>
+  const repetitions = withFields(session, { coverage, notes, calls: new CallHistory(), loopChanges: new Map() }, () =>
     runs.flatMap((run) => repeat(session, run, declaration, run.slice && sliceFor(run.slice)) ?? []),
   );
   const logged = runs[0]?.instance.declaration ?? declaration;
