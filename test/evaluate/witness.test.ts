@@ -2,6 +2,46 @@ import { evaluates } from './support';
 
 describe('what is no witness', () => {
   evaluates(
+    'rests nothing on the empty object that a function gives when it fails',
+    `
+    #define READ(failure) FILE *f = fopen("a", "r"); if (!f) return failure; int w = fgetc(f); if (ferror(f)) return failure;
+    struct Image { char *data; unsigned w, h; };
+    struct Size { int w; Size() : w(0) {} Size(int n) : w(n) {} };
+    struct Scene { Image image; int counts[2]; };
+    Image braces() { READ({}) Image r = {}; r.w = w; return r; }
+    Image zeros() { READ((Image{nullptr, 0, 0})) Image r = {}; r.w = w; return r; }
+    Image elsewhere() { READ({}) return decode(f); }
+    Size constructed() { READ(Size()) return Size(w); }
+    Scene nested() { READ({}) Scene r = {}; r.image.w = r.counts[1] = w; return r; }
+    void a() { k<<<(braces().w + 15) / 16, 16>>>(); } // => live
+    void b() { k<<<(zeros().w + 15) / 16, 16>>>(); } // => live
+    void c() { k<<<(elsewhere().w + 15) / 16, 16>>>(); } // => live
+    void d() { k<<<(constructed().w + 15) / 16, 16>>>(); } // => live
+    void e() { k<<<(nested().image.w + 15) / 16, 16>>>(); } // => live
+    void f() { k<<<(nested().counts[1] + 15) / 16, 16>>>(); } // => live
+    dim3 flat(int n) { if (n > 5) return dim3(2, 0); return dim3(1, 0); }
+    void g(int n) { k<<<flat(n), 16>>>(); } // => 2x0, 16 | 1x0, 16 ! zero-dim (0 on every path)`,
+  );
+
+  evaluates(
+    'misses no shared size at a launch that runs only when the size is 0',
+    `
+    void run(void (*kernel)(), int bytes) {
+      if (bytes > 0) kernel<<<1, 32, bytes>>>(); // => 1, 32, ?
+      else kernel<<<1, 32>>>(); // => 1, 32
+    }
+    void f(int n) { run(pooled, n * sizeof(int)); }
+    void g(size_t bytes) {
+      if (!bytes) pooled<<<1, 32>>>(); // => 1, 32
+      else pooled<<<1, 32, bytes>>>(); // => 1, 32, ?
+    }
+    void h(int bytes, bool wide) {
+      if (wide) pooled<<<1, 64, bytes>>>(); // => 1, 64, ?
+      else pooled<<<1, 32>>>(); // => 1, 32 ! missing-shared-size
+    }`,
+  );
+
+  evaluates(
     'takes two readings of one name for related',
     `
     struct Job { int rows; };

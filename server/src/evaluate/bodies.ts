@@ -8,6 +8,7 @@ import type { Body } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { passAll } from './arguments';
 import { initialiseAs, initialiseBases, initialiseFields } from './constructors';
+import { withFallbacksMarked } from './fallbacks';
 import { fromArguments, initialise } from './initialise';
 import { EVERYTHING } from './interest';
 import { type Frame, lost, type Machine, newLocal, type Outcome } from './machine';
@@ -17,7 +18,7 @@ import type { Binding } from './parameters';
 import { type Slice } from './slice/slice';
 import { type State, truncated, withCells } from './state';
 import { afterDestructors, runSequence } from './statements';
-import { markedAsFallback, NOTHING, type Passed, type Value } from './values';
+import { NOTHING, type Passed, type Value } from './values';
 
 /** Runs a body from the current state. The outcomes hold no cell of its own. */
 export function runFunction(
@@ -93,9 +94,9 @@ export function runFunction(
     ),
     EVERYTHING,
   );
-  return states.map((state) => {
-    const returned = state.cells[base]?.value ?? NOTHING;
-    const value = states.length > 1 ? markedAsFallback(returned) : returned;
+  const results = withFallbacksMarked(states.map((state) => state.cells[base]?.value ?? NOTHING));
+  return states.map((state, i) => {
+    const value = results[i]!;
     const missing = value.kind === 'void' && resultType.kind !== 'void' && resultType !== AUTO;
     const name = lastName(declaration.name);
     return {

@@ -20,7 +20,16 @@ import { capabilityTestedBy } from './subjects';
 import { operandKey } from './terms';
 import { chainOf, firstInput, hasAncestor } from './trace';
 import { type Int, isKnownInt } from './values';
-import { ALL_SIZES, kernelKey, isPlaceholder, SHARED_SIZE, SIDES, sizesOf, Witnesses } from './witness';
+import {
+  ALL_SIZES,
+  kernelKey,
+  isPlaceholder,
+  SHARED_SIZE,
+  SIDES,
+  sizesOf,
+  standsForZeroBytes,
+  Witnesses,
+} from './witness';
 
 const MAX_COMPARED_PATHS = 64;
 const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
@@ -136,23 +145,29 @@ function configOf(
   observation: Observation,
   witnesses: Witnesses,
   callers: readonly Caller[],
+  inUnit: readonly Observation[],
 ): Config {
   const { shared, sharedNode, instance, state, entry } = observation;
   const guard = capabilityTestedBy(witnesses.assumedFor(observation, ALL_SIZES));
   const summary = instance && session.kernels.summaryOf(instance);
   const isUnset = shared.operand === 0n && hasAncestor(shared.trace, ({ kind }) => kind === 'placeholder');
   const bytes = isUnset ? session.machine.unknownInt(lost('?', STILL_INITIAL), shared.type) : shared;
+  const kernel = instance && session.kernels.describe(instance, observation);
+  const sharedDoubt =
+    kernel?.dynamicSharedUse && standsForZeroBytes(observation, inUnit)
+      ? 'it runs only when the size that another launch gives the kernel is 0'
+      : witnesses.doubtAbout(observation, SHARED_SIZE);
   return {
     grid: shapeOf(session, observation, witnesses, 'grid'),
     block: shapeOf(session, observation, witnesses, 'block'),
-    shared: sizeOf(session, bytes, state, witnesses.doubtAbout(observation, SHARED_SIZE)),
+    shared: sizeOf(session, bytes, state, sharedDoubt),
     sharedArgument: sharedNode && argumentOf([sharedNode]),
     cluster: clusterOf(session, observation),
     cooperative: observation.cooperative,
     kernelFormulas: [...observation.templateNumbers, ...(summary?.staticShared.lengths ?? [])].map(
       (size) => sizeOf(session, size, state).formula,
     ),
-    kernel: instance && session.kernels.describe(instance, observation),
+    kernel,
     // Whether there is one may take a search of the workspace, and makes no difference to a launch with no bytes.
     optIn:
       bytes.operand === 0n && session.optIns.requests.length === 0
@@ -204,7 +219,11 @@ const doubtsIn = ({ grid, block, shared, doubt, capabilityGuard }: Config): numb
   (capabilityGuard ? 1 : 0);
 
 /** The distinct ways in which the observations run one launch. `complete` is false past the limit on their number. */
-export function configsOf(session: Session, all: readonly Observation[]): { configs: Config[]; complete: boolean } {
+export function configsOf(
+  session: Session,
+  all: readonly Observation[],
+  inUnit: readonly Observation[],
+): { configs: Config[]; complete: boolean } {
   const called = all.filter(({ entry }) => entry.kind !== 'unreached');
   const observations = withoutPlaceholders(session, settleAttempts(called.length > 0 ? called : all));
   const idOf = (part: object | undefined): number => (part ? serialOf(part) : -1);
@@ -240,7 +259,7 @@ export function configsOf(session: Session, all: readonly Observation[]): { conf
       const witnesses =
         everyPath ??
         new Witnesses([observation, ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => !same.includes(other))]);
-      const config = configOf(session, observation, witnesses, callers);
+      const config = configOf(session, observation, witnesses, callers, inUnit);
       if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
     }
   }

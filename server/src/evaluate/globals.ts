@@ -12,10 +12,11 @@ import type { TokenRange } from '../syntax/token';
 import { toInt } from './arithmetic';
 import { HELPER_STEPS } from './budgets';
 import { evaluate } from './expressions';
+import { markedAsFallback } from './fallbacks';
 import { isHandedOutIn } from './handed-out';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
-import { asConstant, constant, labelled, markedAsFallback, type Value, valueOfUnknown } from './values';
+import { asConstant, constant, labelled, type Value, valueOfUnknown } from './values';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
 const INITIALISER_NESTING = 8;

@@ -32,6 +32,7 @@ export function listLaunches(
     const { configs, complete } = configsOf(
       session,
       sites.flatMap((site) => observed.get(site.node) ?? []),
+      observations,
     );
     return {
       launch: { ...written, checked: resultUsed || lastCheckOf(owner) >= node.to, configs },

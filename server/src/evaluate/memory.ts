@@ -26,7 +26,7 @@ import {
 const MAX_TRACKED_PARTS = 64;
 export const isIndex = (step: Step): boolean => typeof step !== 'string' || (step[0] ?? '') <= '9';
 
-function typeOfPart(type: Type, step: Step): Type {
+export function typeOfPart(type: Type, step: Step): Type {
   if (type.kind === 'array') return type.inner;
   const field = typeof step === 'string' ? fieldNamed(type, step) : undefined;
   return field ? typeOfField(field) : UNKNOWN;

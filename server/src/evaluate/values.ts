@@ -15,7 +15,7 @@ import {
 import type { Expression, Lambda } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { markAsConstant, type Operand, type Term, type Unknown } from './terms';
-import { chainOf, isNonPositive, type Label, type Member, type Trace } from './trace';
+import { isNonPositive, type Label, type Member, type Trace } from './trace';
 
 export interface Int {
   readonly kind: 'int';
@@ -266,11 +266,3 @@ export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) =>
     trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
   );
-
-/** A 0 or -1 that is written out may only say that there is no answer. */
-export function markedAsFallback(value: Value): Value {
-  if (value.kind !== 'int' || value.type === BOOL) return value;
-  const written = chainOf(value.trace).at(-1);
-  const isSentinel = written?.kind === 'literal' && isNonPositive(written);
-  return isSentinel ? { ...value, trace: { kind: 'fallback', value: value.trace.value, inner: value.trace } } : value;
-}

@@ -1,6 +1,6 @@
 import { memoised } from '../common/collections';
 import { looksLikeMacro } from '../semantics/syntax-queries';
-import { NO_FACTS } from './facts';
+import { type Facts, NO_FACTS } from './facts';
 import { keyOfKernel } from './kernels';
 import type { Observation } from './launches';
 import { assuming, onlyValue, rangeOf } from './ranges';
@@ -97,6 +97,21 @@ export const kernelKey = ({ instance, kernelName }: Observation): string =>
 
 const isFallback = ({ operand, trace }: Int): boolean =>
   typeof operand === 'bigint' && isIllegalAxis(operand) && hasAncestor(trace, ({ kind }) => kind === 'fallback');
+
+/** Also before a conversion to `size_t`, which makes a negative number huge. */
+const isAtMostZero = (operand: Operand, facts: Facts): boolean =>
+  rangeOf(operand, facts).max <= 0n ||
+  (typeof operand !== 'bigint' && operand.operator === 'cast' && isAtMostZero(operand.left, facts));
+
+/** As the last launch of `if (bytes > 0) k<<<g, b, bytes>>>(); else k<<<g, b>>>();`, which does get all its bytes. */
+export const standsForZeroBytes = (own: Observation, all: readonly Observation[]): boolean =>
+  all.some(
+    (other) =>
+      other.frame === own.frame &&
+      typeof other.shared.operand !== 'bigint' &&
+      kernelKey(other) === kernelKey(own) &&
+      isAtMostZero(other.shared.operand, own.state.facts),
+  );
 
 const valuesOf = memoised((observation: Observation) =>
   sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, observation.state.facts))),
