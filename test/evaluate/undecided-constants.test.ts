@@ -36,4 +36,12 @@ describe('conditions that the compiler decides and we cannot', () => {
     template <bool Big> struct Plan { void run() { if constexpr (Big) k<<<1, 2048>>>(); } }; // => 1, 2048 ! block-threads block-dim
     int main() { both<2048>(); }`,
   );
+
+  evaluates(
+    'rests nothing on whether the compiler evaluates a call',
+    `
+    constexpr int threads() { return std::is_constant_evaluated() ? 2048 : 64; }
+    void run() { k<<<1, threads()>>>(); } // => 1, 64 | 1, 2048
+    void folded(int n) { k<<<1, __builtin_constant_p(n) ? 2048 : 64>>>(); } // => 1, 64 | 1, 2048`,
+  );
 });

@@ -16,6 +16,48 @@ describe('what unseen code may test or write', () => {
   );
 
   evaluates(
+    'raises nothing for a size that gets past only if an unseen failure returns',
+    `
+    void chosen(int m) { int t = 2048; switch (m) { case 0: t = 128; break; case 1: default: die("mode"); break; } k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void logged(int m) { int t = 2048; if (m == 0) t = 128; else LOG(FATAL) << "mode " << m; k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void thrown(int m) { int t = 2048; if (m == 0) t = 128; else { puts("mode"); PADDLE_THROW(invalid(m)); } k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void method(int m, Log &log) { int t = 128; if (m > 5) { t = 2048; log.reportError("mode"); } k<<<1, t>>>(); } // => 1, 128 | 1, 2048
+    void later(int m) { int t = m > 5 ? 2048 : 128; if (m > 5) notImplemented(); k<<<1, t>>>(); } // => 1, 128 | 1, 2048`,
+  );
+
+  evaluates(
+    'still raises an error that needs no failure to return',
+    `
+    void fail(const char *why) { puts(why); }
+    void beside(int m) { if (m < 0) die("mode"); k<<<1, 2048>>>(); } // => 1, 2048 ! block-threads block-dim
+    void other(int m) { int t = 128; switch (m) { case 0: t = 2048; break; default: die("mode"); } k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void either(int m) { int t = 2048; if (m == 0) t = 128; else if (m == 1) die("mode"); k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void seen(int m) { int t = 2048; if (m == 0) t = 128; else fail("mode"); k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void warned(int m) { int t = 2048; if (m == 0) t = 128; else LOG(INFO) << "wide"; k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void handled(int m) { int t = 128; if (m) { t = 2048; HANDLE_ERROR(cudaDeviceSynchronize()); } k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void last(int m) { int t = 128; if (m) { t = 2048; getLastCudaError("copy"); } k<<<1, t>>>(); } // => 1, 128 | 1, 2048 ! block-threads block-dim
+    void inside(int m) { switch (m) { case 1: k<<<1, 2048>>>(); fatal("done"); } } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'takes a null test for one of the size, unless the pointer is an allocation',
+    `
+    struct Plan; const char *whyNot(int); Plan *findPlan(int); Plan *createPlan(int); float *buffer(int);
+    void refused() { const int t = 2048; const char *why = whyNot(t); if (why != nullptr) return; k<<<1, t>>>(); } // => 1, 2048
+    void found() { const int t = 2048; if (findPlan(t)) k<<<1, t>>>(); } // => 1, 2048
+    void made() { const int t = 2048; if (createPlan(t)) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void data() { const int t = 2048; if (buffer(t)) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'raises nothing for a size that a predicate captures',
+    `
+    void copied(const int *v, int n) { int t = 2048; if (std::find_if(v, v + n, [t](int most) { return most >= t; }) != v + n) k<<<1, t>>>(); } // => 1, 2048
+    void shared(const int *v, int n) { const int t = 2048; if (std::count_if(v, v + n, [&](int most) { return most >= t; })) k<<<1, t>>>(); } // => 1, 2048
+    void other(const int *v, int n) { int t = 2048; if (std::count_if(v, v + n, [n](int one) { return one > n; })) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
     'raises nothing for a size in an object that unseen code tests',
     `
     struct Config { int threads; bool ok() const; void validate() const; }; bool fits(const Config *);

@@ -115,6 +115,19 @@ describe('grid-truncates', () => {
     'const int all = 1000; each<<<all / 256, 256>>>(p, all); each<<<1, all % 256>>>(p + 768, all % 256);',
   );
   silent(
+    'when the rest is what the whole blocks leave',
+    'int blocks = n / 256; each<<<blocks, 256>>>(p, n); int rest = n - 256 * blocks; if (rest > 0) each<<<1, 256>>>(p + n - rest, rest);',
+  );
+  silent(
+    'when the rest of a constant is what the whole blocks leave',
+    'const int all = 1000; each<<<all / 256, 256>>>(p, all); each<<<1, 256>>>(p + 768, all - all / 256 * 256);',
+  );
+  fires(
+    'although the count is padded for another launch',
+    'each<<<n / 256, 256>>>(p, n); each<<<(n + 255) / 256, 256>>>(p, (n + 255) / 256 * 256);',
+    /rounds down/,
+  );
+  silent(
     'for the first of several chunks',
     'for (int from = 0; from < 1000; from += 256) chunk<<<1, 256>>>(p, 1000, from);',
     {

@@ -18,8 +18,9 @@ import { MAX_TERM_SIZE } from './budgets';
 import { NO_FACTS } from './facts';
 import { lost, type Machine } from './machine';
 import { compute, onlyValue, rangeOf } from './ranges';
-import { type ArithmeticOperator, type Operand, type Origin, sizeOf, type TermOperator, unknownsIn } from './terms';
-import { chainOf, firstInput, type Trace } from './trace';
+import { remaindersIn } from './remainders';
+import { type ArithmeticOperator, type Operand, type Origin, sizeOf, type TermOperator } from './terms';
+import { firstInput, type Trace } from './trace';
 import { constant, type Float, type Int, tracesOf, truthValue, type Value } from './values';
 
 export type NumberValue = Int | Float;
@@ -166,12 +167,6 @@ export function applyOperator(
   return isComparison(operator) ? compare(m, operator, a, b) : applyToInts(m, operator, a, b, nodes);
 }
 
-/** The unknowns in a value, or the names that a constant came through. */
-export const sourcesOf = ({ operand, trace }: Int): readonly object[] =>
-  typeof operand === 'bigint'
-    ? chainOf(trace).flatMap((part) => (part.kind === 'named' ? [part.label.identity] : []))
-    : unknownsIn(operand);
-
 function applyToInts(
   m: Machine,
   operator: ArithmeticOperator,
@@ -182,8 +177,7 @@ function applyToInts(
   const { type, operand: a } = left;
   const b = right.operand;
   const traces = [left.trace, right.trace];
-  if ((operator === '%' || operator === '&') && !m.kernel)
-    for (const source of sourcesOf(left)) m.session.remainders.add(source);
+  if (!m.kernel) for (const source of remaindersIn(operator, left, right)) m.session.remainders.add(source);
   if (operator === '*') m.kernel?.scaled(a, b);
   if (operator === '+' || operator === '-') m.kernel?.shifted(operator, a, b);
   if (operator === '<<' && typeof b === 'bigint') m.kernel?.scaled(a, 2n ** BigInt.asUintN(6, b));

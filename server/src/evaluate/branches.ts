@@ -7,6 +7,7 @@ import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
 import { assume, branch, markAsDecided, withDoubt } from './conditions';
 import { introduce } from './declarations';
 import { evaluateNumber } from './expressions';
+import { throughBranch } from './failures';
 import { forgetWrites } from './give-up';
 import { interestAt } from './interest';
 import { lost, type Machine, newLocal } from './machine';
@@ -19,13 +20,13 @@ import { type Int, truthValue } from './values';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
-function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested: readonly Trace[]): State[] {
+function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested: readonly Trace[]): States {
   const launches = m.session.index.launches(arm);
   // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart.
   const entering =
     launches && states.length <= 2 * tested.length ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
   const before = m.unfollowedCalls;
-  const after = runNested(m, arm, scope, entering);
+  const after = throughBranch(m, [arm], runNested(m, arm, scope, entering));
   if (m.unfollowedCalls === before || launches || m.kernel) return after;
   // In `if (threads > 1024) fail();` an unseen `fail` probably does not return.
   const comparisons = tested.filter((trace) =>
@@ -67,6 +68,15 @@ function matches(m: Machine, subject: Int, label: Of<'case'>, scope: Scope, stat
   return outcome?.value ?? truthValue(false);
 }
 
+/** What a `switch` runs from one label up to the next that it does not share. */
+function branchAt(statements: readonly Statement[], label: Statement): readonly Statement[] {
+  let from = statements.indexOf(label);
+  while (statements[from]?.kind === 'case') from++;
+  let to = from;
+  while (to < statements.length && statements[to]!.kind !== 'case') to++;
+  return statements.slice(from, to);
+}
+
 export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, start: States): States {
   const { frame } = m;
   const { length } = start[0]?.cells ?? [];
@@ -100,10 +110,16 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
       if (rest) (fallback ? arrivals.get(fallback) : unmatched)?.push(rest);
     }
   }
+  const entering = new Map(
+    [...arrivals].map(([label, own]) => [
+      label,
+      own.length > 0 ? throughBranch(m, branchAt(statement.statements, label), own) : own,
+    ]),
+  );
   const outerBreaks = frame.breaks;
   const breaks: State[] = (frame.breaks = []);
   try {
-    const ends = runSequence(m, statement.statements, scope, [], arrivals, states[0]?.cells);
+    const ends = runSequence(m, statement.statements, scope, [], entering, states[0]?.cells);
     return unwound([...ends, ...breaks, ...unmatched], length);
   } finally {
     frame.breaks = outerBreaks;

@@ -21,6 +21,8 @@ export interface Assumption {
   readonly term: Term | undefined;
   readonly truth: boolean;
   readonly trace: Trace;
+  /** The name of an unseen function that probably does not return, and here is taken to. */
+  readonly failure?: string;
 }
 
 /** One path's view of the program. It is never changed, only replaced. */
@@ -108,6 +110,9 @@ export const withCell = (state: State, local: Local, value: Value): State => {
   return withCells(state, cells);
 };
 
+export const failureAmong = (assumptions: readonly Assumption[]): string | undefined =>
+  assumptions.find(({ failure }) => failure)?.failure;
+
 /** A path may test again what only some of those joined into it assumed. Null if the paths end up disagreeing. */
 function lastWordOn(term: Term | undefined, all: readonly (readonly Assumption[])[]): Assumption | null {
   let agreed: Assumption | null = null;
@@ -121,7 +126,7 @@ function lastWordOn(term: Term | undefined, all: readonly (readonly Assumption[]
 
 /**
  * What the paths assumed between them. A condition that some took one way and some the other is not assumed at all;
- * any other is kept, so that `a || b` still counts as a guard.
+ * any other is kept, so that `a || b` still counts as a guard. A failure is kept only if every path came through one.
  */
 export function jointAssumptions(all: readonly (readonly Assumption[])[]): readonly Assumption[] {
   const first = all[0] ?? [];
@@ -145,7 +150,9 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
     }
   }
   const joint = first.slice(0, shared);
-  byTerm.forEach((assumption) => assumption && joint.push(assumption));
+  byTerm.forEach((assumption) => {
+    if (assumption && (!assumption.failure || all.every(failureAmong))) joint.push(assumption);
+  });
   return joint;
 }
 

@@ -3,6 +3,7 @@ import {
   copiesBytes,
   describeLibraryCall,
   isAlgorithm,
+  isAllocatorName,
   isCheckName,
   isSizeAccessor,
   takesByValue,
@@ -88,10 +89,25 @@ export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], 
   for (const { args } of parts) if (args) escapeFunctionsAmong(m, resolveArguments(args, scope));
 }
 
-/** What went into the arguments, the object, and the variables that they point at. */
+/** A pointer to an object or to something constant may instead be what a search found, or its reason for a refusal. */
+function allocates({ name, result }: UnseenCall): boolean {
+  if (result.kind !== 'pointer') return name.endsWith('alloc');
+  return (
+    isAllocatorName(name) || !(result.constant || result.inner.kind === 'record' || result.inner.kind === 'unknown')
+  );
+}
+
+/** What went into the arguments, the object, the variables that they point at, and a predicate's captures. */
 function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
-  const inputs = [...args.map(({ value }) => value), ...(self ? [self] : [])];
-  return tracesOfAll(inputs.map((input) => (input.kind === 'pointer' && input.place ? peek(m, input.place) : input)));
+  const inputs = args.flatMap(({ value }) =>
+    value.kind === 'closure' && !m.session.index.launches(value.lambda) ? [...value.captures.values()] : [value],
+  );
+  if (self) inputs.push(self);
+  return tracesOfAll(
+    inputs.map((input) =>
+      (input.kind === 'pointer' || input.kind === 'reference') && input.place ? peek(m, input.place) : input,
+    ),
+  );
 }
 
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
@@ -183,6 +199,5 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       UNKNOWN,
     );
   // A test of an allocation for null is no test of its size.
-  const allocates = call.result.kind === 'pointer' || name.endsWith('alloc');
-  return dependingOn(m.unknown(lost(text, call.why), withoutReference(call.result)), allocates ? [] : traces);
+  return dependingOn(m.unknown(lost(text, call.why), withoutReference(call.result)), allocates(call) ? [] : traces);
 }

@@ -4,7 +4,7 @@ import { type Facts, NO_FACTS } from './facts';
 import { keyOfKernel } from './kernels';
 import type { Observation } from './launches';
 import { assuming, onlyValue, rangeOf } from './ranges';
-import { type Assumption, jointAssumptions } from './state';
+import { type Assumption, failureAmong, jointAssumptions } from './state';
 import { constantsAmong, subjectsOf } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
@@ -171,6 +171,8 @@ export class Witnesses {
 
     const agreements = this.agreements(observation, selection);
     const assumed = this.assumedBy(agreements);
+    const failure = failureAmong(assumed);
+    if (failure) return `it gets here only if \`${failure}\` returns, which is not in sight`;
     const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
     if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
 

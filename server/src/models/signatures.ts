@@ -83,6 +83,31 @@ export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move
 export const isCheckName = (name: string): boolean =>
   /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name);
 
+/** `sqrtOfSum` and `SQRT_OF_SUM` both give `sqrt of sum`. */
+const wordsIn = (name: string): string =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replaceAll('_', ' ')
+    .toLowerCase();
+
+function isUnconditional(name: string, action: RegExp): boolean {
+  const phrase = wordsIn(name);
+  return action.test(phrase) && !isCheckName(name) && !/\b(if|on|or|unless|get|set|last|clear|reset)\b/.test(phrase);
+}
+
+/** By its name, it ends the program or throws, whatever its arguments are. */
+export const isFatalName = (name: string): boolean =>
+  isUnconditional(
+    name,
+    /\b(die|fatal|panic|abort|exit|quit|throw|raise|unreachable|unsupported|(un|not ?)implemented)\b/,
+  );
+
+/** By its name, it reports a failure, after which many programs end. */
+export const isFailureName = (name: string): boolean => isUnconditional(name, /\b(errx?|error|fail(ure|ed)?|usage)\b/);
+
+/** By its name, it makes something, so that its result is null only when resources run out. */
+export const isAllocatorName = (name: string): boolean => /alloc|\b(new|create|make)\b/.test(wordsIn(name));
+
 /** Whether an undeclared function is known to have no parameter that is a mutable reference. */
 export function takesByValue(name: string, qualifier: string | undefined, argumentCount?: number): boolean {
   // With a third argument, it may store the quotient there.

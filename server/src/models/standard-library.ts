@@ -3,12 +3,13 @@ import { elementOf, ITEMS } from '../evaluate/braces';
 import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
 import { clobber } from '../evaluate/forgetting';
 import { convert } from '../evaluate/initialise';
-import type { Machine } from '../evaluate/machine';
+import { lost, type Machine } from '../evaluate/machine';
 import { peek, write } from '../evaluate/memory';
 import { noteSurvival } from '../evaluate/state';
+import { markAsConstant } from '../evaluate/terms';
 import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
-import { DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
+import { BOOL, DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
 import type { Model, ModelCall } from './model';
 import { ENDING_FUNCTIONS } from './signatures';
 
@@ -174,6 +175,13 @@ const typeLimit =
 const dispatchChoice: Model = ({ m }) =>
   m.unknownInt({ name: 'dtype', why: 'the element type is chosen at run time', source: 'data' }, INT);
 
+/** Each use has one answer, which we cannot tell: we evaluate constant expressions and run-time code alike. */
+const decidedByCompiler: Model = ({ m, name }) => {
+  const answer = m.unknownInt(lost(`${name}()`, `only the compiler knows what \`${name}\` gives here`), BOOL);
+  markAsConstant(answer.operand);
+  return answer;
+};
+
 const named = (names: string, model: Model): [string, Model][] => names.split(' ').map((name) => [name, model]);
 
 export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntries([
@@ -193,6 +201,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['__builtin_clz', bitFunction((bits) => 32 - bits.length)],
   ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
   ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
+  ...named('is_constant_evaluated __builtin_is_constant_evaluated __builtin_constant_p', decidedByCompiler),
   ['swap', swap],
   ['memset', zeroFill],
   ['get', element],

@@ -90,7 +90,8 @@ export class Footprint {
     return [number, origin.name, origin.why, origin.source, type.name, rangeText(bounds), loose, isConstant].join('|');
   }
 
-  private ofAssumption({ term, truth, trace }: Assumption): string {
+  private ofAssumption({ term, truth, trace, failure }: Assumption): string {
+    if (failure) return failure;
     const tested = [...subjectsOf({ trace }).constants.keys()];
     // A later run would have to recognise its own constant among those that this one tested.
     if (tested.some((identity) => this.declares(identity))) return this.unlikeAnyOther();

@@ -62,13 +62,13 @@ export const gridTruncates: Rule = {
   foldsInto: 'dim3-comma',
   docs: {
     summary: 'A kernel with one thread an element tests against a bound that grid × block does not reach.',
-    why: 'Integer division drops the remainder, even inside `ceil`, so the last elements get no thread. The rule is silent for a grid-stride loop, which is correct with any grid, for a fixed grid whose pointer moves along the data, and for a run-time count whose remainder the program tests.',
+    why: 'Integer division drops the remainder, even inside `ceil`, so the last elements get no thread. The rule is silent for a grid-stride loop, which is correct with any grid, for a fixed grid whose pointer moves along the data, and for a count whose remainder the program tests or gives to another launch.',
     atRunTime: 'No error. The last elements keep their old values.',
     gpu: 'any',
     bad: example('n / 256'),
     good: example('(n + 255) / 256'),
     fix: 'Rounds the division up. Unsafe: elements that were skipped are now computed.',
-    turnOff: 'Suppress it where the count is always a multiple of the block, or another launch handles the rest.',
+    turnOff: 'Suppress it where the count is always a multiple of the block, or other code handles the rest.',
   },
 
   check({ config }) {
