@@ -2,9 +2,10 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection, type PublishDiagnosticsParams } from 'vscode-languageserver/node';
+import type { PublishDiagnosticsParams } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { connectTo } from './connection';
 import { memoryIn } from './processes';
 import { CLI, GPU } from './setup';
 
@@ -33,7 +34,7 @@ export class LanguageServer {
     this.document = TextDocument.create(pathToFileURL(file).href, 'cuda-cpp', 1, readFileSync(file, 'utf8'));
     this.child = spawn(server.command[0]!, server.command.slice(1), { cwd: root });
     this.child.stderr.resume();
-    this.connection = createMessageConnection(this.child.stdout, this.child.stdin);
+    this.connection = connectTo(this.child);
     this.connection.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
       // Servers differ in what they percent-encode.
       if (URI.parse(params.uri).fsPath === file) this.onDiagnostics?.(params);

@@ -8,6 +8,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { connectTo } from '../../../bench/connection';
 
 export const DIST = path.resolve(__dirname, '../../../dist');
 export const VS_CODE = { richMarkdown: true, extendedProtocol: true, trusted: true };
@@ -88,7 +89,7 @@ export class Editor {
     this.exited = once(child, 'exit');
     this.connection = ipc
       ? createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child))
-      : createMessageConnection(child.stdout, child.stdin);
+      : connectTo(child);
     this.connection.onNotification((method, params) => void this.received.push({ method, params }));
     this.connection.onUnhandledProgress((params) => void this.received.push({ method: '$/progress', params }));
     this.connection.onRequest((method, params) => this.answer(method, params));
