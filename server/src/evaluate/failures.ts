@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import { isFailureName, isFatalName } from '../models/signatures';
 import { lastName } from '../semantics/syntax-queries';
 import type { Call, Expression, Statement } from '../syntax/ast';
@@ -19,20 +20,23 @@ function lastCallIn(statements: readonly Statement[]): Call | undefined {
   return last?.kind === 'expression' ? leadingCall(last.expression) : undefined;
 }
 
-/** The name of an unseen function or macro that reads as if it ended the program: `die(…)`, `LOG(FATAL)`. */
-function failureName(m: Machine, { callee, args: [first] }: Call): string | undefined {
+/** The name of a function or macro that reads as if it ended the program: `die(…)`, `LOG(FATAL)`. */
+const failureName = memoised(({ callee, args: [first] }: Call): string | undefined => {
   const name = callee.kind === 'name' ? lastName(callee) : callee.kind === 'member' ? callee.member.name : undefined;
-  if (name === undefined || m.session.index.functionsNamed(name).some(({ body }) => body)) return undefined;
+  if (name === undefined) return undefined;
   const hasFatalLevel = first?.kind === 'name' && /fatal/i.test(lastName(first));
   // `HANDLE_ERROR(cudaMalloc(…))` fails only if the call in it does.
   return hasFatalLevel || isFatalName(name) || (isFailureName(name) && first?.kind !== 'call') ? name : undefined;
-}
+});
 
 /** Marks the paths through a branch that probably ends the program. They go on, since it may not. */
 export function throughBranch(m: Machine, branch: readonly Statement[], states: readonly State[]): readonly State[] {
   const call = m.kernel || states.length === 0 ? undefined : lastCallIn(branch);
-  const failure = call && failureName(m, call);
-  if (failure === undefined || branch.some((statement) => m.session.index.launches(statement))) return states;
+  const failure = call && failureName(call);
+  if (failure === undefined) return states;
+  const { index } = m.session;
+  const isSeen = index.functionsNamed(failure).some(({ body }) => body);
+  if (isSeen || branch.some((statement) => index.launches(statement))) return states;
   const returned: Assumption = {
     term: undefined,
     truth: true,

@@ -14,8 +14,7 @@ function roundedDownBy({ operand, trace }: Int, factor: Operand): readonly objec
   const division = chainOf(trace).at(-1);
   if (division?.kind !== 'operation' || division.operator !== '/') return [];
   const [dividend, divisor] = division.operands as [Trace, Trace];
-  const written = chainOf(dividend).at(-1);
-  if (written === dividend && written.kind === 'operation' && ['+', '-'].includes(written.operator)) return [];
+  if (dividend.kind === 'operation' && ['+', '-'].includes(dividend.operator)) return [];
   if (typeof operand === 'bigint')
     return typeof factor === 'bigint' && divisor.value === Number(factor) ? namesAlong(dividend) : [];
   const quotient = withoutCasts(operand);

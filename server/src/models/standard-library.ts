@@ -6,8 +6,16 @@ import { convert } from '../evaluate/initialise';
 import { lost, type Machine } from '../evaluate/machine';
 import { peek, write } from '../evaluate/memory';
 import { noteSurvival } from '../evaluate/state';
-import { markAsConstant } from '../evaluate/terms';
-import { constant, NOTHING, type Passed, reference, truthValue, type Value, valueOfUnknown } from '../evaluate/values';
+import {
+  asConstant,
+  constant,
+  NOTHING,
+  type Passed,
+  reference,
+  truthValue,
+  type Value,
+  valueOfUnknown,
+} from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
 import { BOOL, DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
 import type { Model, ModelCall } from './model';
@@ -176,11 +184,8 @@ const dispatchChoice: Model = ({ m }) =>
   m.unknownInt({ name: 'dtype', why: 'the element type is chosen at run time', source: 'data' }, INT);
 
 /** Each use has one answer, which we cannot tell: we evaluate constant expressions and run-time code alike. */
-const decidedByCompiler: Model = ({ m, name }) => {
-  const answer = m.unknownInt(lost(`${name}()`, `only the compiler knows what \`${name}\` gives here`), BOOL);
-  markAsConstant(answer.operand);
-  return answer;
-};
+const decidedByCompiler: Model = ({ m, name }) =>
+  asConstant(m.unknownInt(lost(`${name}()`, `only the compiler knows what \`${name}\` gives here`), BOOL));
 
 const named = (names: string, model: Model): [string, Model][] => names.split(' ').map((name) => [name, model]);
 
