@@ -15,7 +15,8 @@ const FILES = [
 const MEASURES = [
   { key: 'start', title: 'start to first diagnostics', format: time, least: 5 },
   { key: 'launchEdit', title: 'edit to a launch', format: time, least: 5 },
-  { key: 'outerEdit', title: 'edit outside any function', format: time, least: 5 },
+  { key: 'newCode', title: 'new declaration', format: time, least: 5 },
+  { key: 'constantEdit', title: "edit to a launch's constant", format: time, least: 5 },
   { key: 'peak', title: 'peak memory', format: memory, least: 1.6 },
 ] as const;
 
@@ -74,8 +75,10 @@ async function measureSession(command: ServerCommand, root: string, file: string
     if (fault) throw new Error(`${command.command.join(' ')} did not get through ${file}: ${JSON.stringify(fault)}`);
 
     const launchEdit = await timeEdits(() => server.editLaunch());
-    const outerEdit = await timeEdits(() => server.addDeclaration());
-    return { start, launchEdit, outerEdit, peak: server.memory('VmHWM') };
+    const newCode = await timeEdits(() => server.addDeclaration());
+    await server.useConstant();
+    const constantEdit = await timeEdits(() => server.editConstant());
+    return { start, launchEdit, newCode, constantEdit, peak: server.memory('VmHWM') };
   } finally {
     await server.stop();
   }

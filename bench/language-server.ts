@@ -19,6 +19,11 @@ export const OUR_SERVER: ServerCommand = {
   initializationOptions: { gpu: GPU },
 };
 
+const FIRST_GRID = /(?<=<<<)[^,]+/;
+/** Any higher, and an edit would cost clangd its precompiled headers. */
+const BELOW_INCLUDES = /(?<=#include.*\n)(?![^]*#include)/;
+const CONSTANT = 'benchmarkGrid';
+
 /** A language server with one file open, driven as an editor drives it. */
 export class LanguageServer {
   private readonly child: ChildProcessWithoutNullStreams;
@@ -58,11 +63,20 @@ export class LanguageServer {
 
   /** Gives the first launch a grid that it never had, so that no server can replay a result. */
   editLaunch(): Promise<PublishDiagnosticsParams> {
-    const grid = /(?<=<<<)[^,]+/.exec(this.document.getText())!;
-    return this.replace(grid.index, grid.index + grid[0].length, String(this.document.version + 1));
+    return this.replaceMatch(FIRST_GRID, String(this.document.version + 1));
   }
 
-  /** Adds a constant at the end of the file, outside any function. */
+  /** Declares a constant below the includes, and makes it the first launch's grid. */
+  async useConstant(): Promise<void> {
+    await this.replaceMatch(BELOW_INCLUDES, `const int ${CONSTANT} = 1;\n`);
+    await this.replaceMatch(FIRST_GRID, CONSTANT);
+  }
+
+  editConstant(): Promise<PublishDiagnosticsParams> {
+    return this.replaceMatch(new RegExp(`(?<=${CONSTANT} = )\\d+`), String(this.document.version + 1));
+  }
+
+  /** Adds a constant that nothing reads at the end of the file. */
   addDeclaration(): Promise<PublishDiagnosticsParams> {
     const { length } = this.document.getText();
     return this.replace(length, length, `\nconst int added${this.document.version} = 1;`);
@@ -76,6 +90,11 @@ export class LanguageServer {
     this.connection.dispose();
     this.child.kill('SIGKILL');
     await once(this.child, 'exit');
+  }
+
+  private replaceMatch(pattern: RegExp, text: string): Promise<PublishDiagnosticsParams> {
+    const { index, 0: old } = pattern.exec(this.document.getText())!;
+    return this.replace(index, index + old.length, text);
   }
 
   private replace(start: number, end: number, text: string): Promise<PublishDiagnosticsParams> {

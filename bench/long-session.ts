@@ -4,7 +4,7 @@ import { inRepositories, type Setup } from './setup';
 
 const EDITS = 1000;
 const WINDOW = 200;
-/** Such an edit has the whole unit evaluated, as a pause in typing does. */
+/** After edits elsewhere, such an edit has the whole unit evaluated, as a pause in typing does. */
 const OUTER_EDIT_INTERVAL = 5;
 /** From the second window to the last; the first is spent filling caches and compiling. */
 const MOST_GROWTH = 0.1;

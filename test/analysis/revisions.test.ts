@@ -3,32 +3,8 @@ import fc from 'fast-check';
 import { generateProgram } from '../soundness/generate';
 import { generateIndirectProgram } from '../soundness/indirect';
 import { render } from '../soundness/program';
-import { inRoot } from '../support/memory-disk';
-import { blocksOf, comparable, errorsOf, KERNEL, open } from './support';
-
-const FILE = inRoot('a.cu');
-const SETTINGS = { gpu: ['sm_86'], rules: { 'unchecked-launch': 'hint' } } as const;
-
-async function editing(text, others = {}, settings = {}) {
-  const { analyzer, disk } = await open({ 'a.cu': text, ...others }, { ...SETTINGS, ...settings });
-  const type = (next, options = {}) => {
-    analyzer.setBuffer(FILE, next);
-    return analyzer.check([FILE], { mayRevise: true, ...options });
-  };
-  type(text);
-  return { analyzer, disk, type };
-}
-
-/** Gives the report after the edit, having compared it with that of a full check. */
-async function afterEdit(before, after, settings = {}) {
-  const report = (await editing(before, {}, settings)).type(after);
-  const { analyzer } = await open({ 'a.cu': after }, { ...SETTINGS, ...settings });
-  assert.deepEqual(comparable(report), comparable(analyzer.check([FILE])));
-  return report;
-}
-
-/** `«old¦new»` marks the edit. */
-const versionsOf = (code) => ['$1', '$2'].map((side) => KERNEL + code.replace(/«(.*?)¦(.*?)»/s, side));
+import { afterEdit, editing, FILE, versionsOf } from './editing';
+import { blocksOf, errorsOf, KERNEL } from './support';
 
 const REVISED = {
   'a launch': 'void f() { k<<<1, «32¦2048»>>>(); }',
@@ -109,9 +85,9 @@ const DECLINED = {
   'a group that opens': 'void f() {\n«¦#if 0»\n}\nvoid g() { k<<<1, 2048>>>(); }',
   'a launch that becomes inactive': 'void f() {\n#if «1¦0»\nk<<<1, 2048>>>();\n#endif\n}',
   'a comment that opens': 'void f() { «¦/*» }\nvoid g() { k<<<1, 2048>>>(); }',
-  'a comment over the brace': 'void f() { «¦//» }\nvoid g() { k<<<1, 2048>>>(); }',
+  'a comment over the brace': 'void f() { «¦//» }\nvoid g() { f(); k<<<1, 2048>>>(); }',
   'a new function': 'void f() { «¦} void h() { k<<<1, 0>>>();» }\nvoid g() { k<<<1, 2048>>>(); }',
-  'a macro use that opens': '#define DROP(x)\nvoid f() { «¦DROP(» }\nvoid g() { k<<<1, 2048>>>(); }',
+  'a macro use that opens': '#define DROP(x)\nvoid f() { «¦DROP(» }\nvoid g() { f(); k<<<1, 2048>>>(); }',
   'a later line number': 'void f() { «¦\n» }\nvoid g() { k<<<1, __LINE__>>>(); }',
   'a later counter': 'void f() { int n = «0¦__COUNTER__»; }\nvoid g() { k<<<1, __COUNTER__>>>(); }',
 };

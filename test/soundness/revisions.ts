@@ -8,6 +8,14 @@ import { Random } from './random';
 
 const SETTINGS = { gpu: ['sm_86'], rules: { 'unchecked-launch': 'hint' } } as const;
 const NUMBERS = ['0', '1', '33', '2048', '70000', 'unseen()'];
+const DECLARATIONS = [
+  '// a comment\n',
+  'const int NAME = 2048;\n',
+  '#define NAME 2048\n',
+  'void fresh(int n) { NAME = n; }\n',
+  '__global__ void NAME(float *p) { p[threadIdx.x] = 0; }\n',
+  'template <class T> struct Fresh { T NAME; };\n',
+];
 const STATEMENTS = ['\n', 'return;', 'exit(1);', 'unseen();', 'if (unseen())', '//'];
 
 /** Half of the edits are to lines that are likely to matter. */
@@ -21,6 +29,13 @@ function edit(lines: readonly string[], random: Random): { at: number; line: str
     const match = random.pick([...old.matchAll(pattern)]);
     return match ? old.slice(0, match.index) + text + old.slice(match.index + match[0].length) : `${old} ;`;
   };
+  const declaration = random.pick(DECLARATIONS).replace('NAME', random.chance(50) ? 'fresh' : random.pick(names));
+  const outdented = all.filter((i) => /^\w|^$/.test(lines[i]));
+  if (outdented.length > 0 && random.chance(30)) {
+    const above = random.pick(outdented);
+    const typed = random.chance(50) ? declaration : `${declaration.slice(0, random.between(1, declaration.length))}\n`;
+    return { at: above, line: typed + lines[above] };
+  }
   const line = random.weighted([
     [4, () => replaceOne(/\b\d+\b/g, random.pick(NUMBERS))],
     [2, () => replaceOne(/\b[a-z_]\w*/gi, random.pick([...names, ...NUMBERS]))],

@@ -1,6 +1,8 @@
 import { evaluateForEditing } from '../evaluate/evaluate';
 import type { RevisableEvaluation } from '../evaluate/request';
-import type { UnitParser } from '../syntax/unit';
+import { outerEditBetween } from '../syntax/outer-edits';
+import { changeBetween } from '../syntax/text-change';
+import type { Unit, UnitParser } from '../syntax/unit';
 import type { Workspace } from '../workspace/workspace';
 import { moveSpans } from './move-spans';
 import { type OpenUnit, openUnit, type UnitRequest, type UnitResult } from './unit-result';
@@ -8,12 +10,23 @@ import { type OpenUnit, openUnit, type UnitRequest, type UnitResult } from './un
 /** Each leaves a little behind in the evaluation's tables. */
 const MAX_REVISIONS = 50;
 
-/** A unit that is being edited, with its syntax and states kept so that an edit costs only the function that it is in. */
+const hasOwnNotes = ({ notes, main }: Unit): boolean => notes.some(({ span }) => span.file === main);
+
+/** Whether all is equal that the comparison of declarations leaves out. */
+const areReadAlike = (before: Unit, after: Unit): boolean =>
+  before.readsCudaArch === after.readsCudaArch &&
+  before.files.length === after.files.length &&
+  before.files.every((file, i) => file.path === after.files[i]!.path) &&
+  !hasOwnNotes(before) &&
+  !hasOwnNotes(after);
+
+/** A unit that is being edited, with its syntax and states kept so that most edits cost only a part of it. */
 export class Draft {
   private readonly opened: OpenUnit;
-  private readonly evaluations: readonly RevisableEvaluation[];
+  private evaluated: readonly RevisableEvaluation[] | undefined;
   private revisions = 0;
 
+  /** Parses the unit. It is evaluated only once its `result` is asked for. */
   constructor(
     workspace: Workspace,
     parser: UnitParser,
@@ -24,7 +37,10 @@ export class Draft {
       covers: (header) => this.request.covers(header),
       throwIfCancelled: () => this.request.throwIfCancelled(),
     });
-    this.evaluations = this.opened.requests.map(evaluateForEditing);
+  }
+
+  private get evaluations(): readonly RevisableEvaluation[] {
+    return (this.evaluated ??= this.opened.requests.map(evaluateForEditing));
   }
 
   /** For the text that was evaluated whole. */
@@ -32,8 +48,8 @@ export class Draft {
     return this.opened.resultOf(this.evaluations);
   }
 
-  /** For a later text, where all else that `result` rests on still holds. Undefined if it takes the whole unit. */
-  revise(request: UnitRequest): UnitResult | undefined {
+  /** For a later text that differs inside one body, where all else that `result` rests on still holds. */
+  reviseBody(request: UnitRequest): UnitResult | undefined {
     const { main } = (this.request = request);
     const edit = this.revisions++ < MAX_REVISIONS ? this.opened.unit.editIn(main) : undefined;
     if (!edit) return undefined;
@@ -44,9 +60,26 @@ export class Draft {
     const { launches, inactiveLaunches, missingHeaders, notes, files } = result;
     const moved = moveSpans(
       { launches, inactiveLaunches, missingHeaders, notes: [...notes, ...edit.notes] },
-      edit,
+      { replaced: edit.replaced, growth: edit.span.end - edit.replaced.end },
       main,
     );
     return moved && { ...result, ...moved, main, files: new Map(files).set(main.path, main), isRevision: true };
+  }
+
+  /** As `reviseBody`, for a later text that differs only in what has no part in a launch. */
+  carryOver({ opened: later }: Draft): UnitResult | undefined {
+    const { unit, devicePasses } = this.opened;
+    const change = changeBetween(unit.main, later.unit.main);
+    const changesNothing = (before: Unit, after: Unit): boolean => {
+      const edit = areReadAlike(before, after) && outerEditBetween(before, after, change);
+      return edit && this.evaluations.every((evaluation) => evaluation.holdsAfter(edit));
+    };
+    if (!changesNothing(unit, later.unit)) return undefined;
+    if (![...devicePasses].every(([cudaArch, pass]) => changesNothing(pass, later.devicePass(cudaArch))))
+      return undefined;
+
+    const { launches, notes, questions, coverage } = this.result;
+    const moved = moveSpans({ launches, notes }, change, later.unit.main);
+    return moved && { ...later.resultOf([]), ...moved, questions, coverage, isRevision: true };
   }
 }

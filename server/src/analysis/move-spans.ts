@@ -1,27 +1,20 @@
 import type { SourceFile, Span } from '../syntax/source';
-import type { BodyEdit } from '../syntax/unit';
+import { movedSpan, type TextChange } from '../syntax/text-change';
 
 const isSpan = (part: object): part is Span => 'file' in part && 'start' in part;
 
 /**
- * Copies plain data whose spans lie in the text before an edit, or in its new body, so that they lie in `main`.
- * Undefined if one of them lies in the body that was replaced.
+ * Copies plain data whose spans lie in the text before a change, or in a body that was read after it, so that they lie
+ * in `main`. Undefined if one of them lies in the text that was replaced.
  */
-export function moveSpans<Data extends object>(data: Data, edit: BodyEdit, main: SourceFile): Data | undefined {
-  const { replaced, span: added } = edit;
-  const growth = added.end - replaced.end;
-  const copies = new Map<object, object>([[replaced.file, main]]);
+export function moveSpans<Data extends object>(data: Data, change: TextChange, main: SourceFile): Data | undefined {
+  const copies = new Map<object, object>([[change.replaced.file, main]]);
   let isStale = false;
 
-  function moveOffset(offset: number): number {
-    isStale ||= offset > replaced.start && offset < replaced.end;
-    return offset < replaced.end ? offset : offset + growth;
-  }
-
-  function moveSpan(span: Span): Span {
-    const { file, start, end } = span;
-    if (file.replaces) return { file: main, start, end };
-    return file === replaced.file ? { file: main, start: moveOffset(start), end: moveOffset(end) } : span;
+  function moveSpan(span: Span): Span | undefined {
+    const moved = span.file.replaces ? { file: main, start: span.start, end: span.end } : movedSpan(span, change, main);
+    isStale ||= !moved;
+    return moved;
   }
 
   function moveFields(part: object): object {

@@ -38,7 +38,7 @@ export class UnitCache {
     const known = this.offers.get(path) ?? this.entries.get(path);
     this.offers.delete(path);
     const isUsable = known && (mayRevise || !known.result.isRevision) && this.isCurrent(known, request);
-    const entry = isUsable ? known : ((mayRevise ? this.revise(request) : undefined) ?? this.analyse(request));
+    const entry = isUsable ? known : this.analyse(request, mayRevise);
     this.entries.set(path, entry);
     return entry.result;
   }
@@ -51,21 +51,26 @@ export class UnitCache {
     );
   }
 
-  private analyse(request: UnitRequest): Entry {
+  private analyse(request: UnitRequest, mayRevise: boolean): Entry {
     const { workspace, parser } = this;
     if (!workspace.files.isOpen(request.main.path)) return this.entryFor(() => analyseUnit(workspace, parser, request));
-    const { search } = workspace.indexes;
+    const earlier = mayRevise ? this.draftFor(request) : undefined;
+    const revised = earlier?.reviseBody(request);
+    if (revised) return this.entryFor(() => revised);
+
     const draft = new Draft(workspace, parser, request);
-    this.edited = { draft, entry: { search, result: draft.result, targets: workspace.configuration.targets } };
+    const carried = earlier?.carryOver(draft);
+    if (carried) return this.entryFor(() => carried);
+    this.edited = { draft, entry: this.entryFor(() => draft.result) };
     return this.edited.entry;
   }
 
-  private revise(request: UnitRequest): Entry | undefined {
+  /** Undefined unless nothing but the main file has changed since it was made. */
+  private draftFor(request: UnitRequest): Draft | undefined {
     if (this.edited?.entry.result.main.path !== request.main.path) return undefined;
     const { draft, entry } = this.edited;
-    const base = { ...entry, result: draft.result };
-    const result = this.isCurrent(base, request, base.result.main) ? draft.revise(request) : undefined;
-    return result && { ...base, result };
+    const { result } = draft;
+    return this.isCurrent({ ...entry, result }, request, result.main) ? draft : undefined;
   }
 
   private entryFor(analyse: () => UnitResult): Entry {

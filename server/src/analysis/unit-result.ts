@@ -47,7 +47,7 @@ export interface UnitResult {
   readonly questions: readonly Question[];
   /** Whether the launches that this unit does not call were evaluated, for each header that has any. */
   readonly coverage: ReadonlyMap<HeaderView, boolean>;
-  /** Only the function that was edited was evaluated again. */
+  /** At most the function that was edited was evaluated again. */
   readonly isRevision?: true;
 }
 
@@ -71,6 +71,9 @@ export interface OpenUnit {
   readonly unit: Unit;
   /** One for each target. */
   readonly requests: readonly EvaluationRequest[];
+  /** Those that were asked for, by the value of `__CUDA_ARCH__`. */
+  readonly devicePasses: ReadonlyMap<number, Unit>;
+  devicePass(cudaArch: number): Unit;
   resultOf(evaluations: readonly Evaluation[]): UnitResult;
 }
 
@@ -170,7 +173,7 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
     questions: [...questions.values()],
     coverage,
   });
-  return { unit, requests, resultOf };
+  return { unit, requests, devicePasses, devicePass, resultOf };
 }
 
 function languageDefines({ options }: BuildFlags): string[] {

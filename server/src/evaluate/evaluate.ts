@@ -4,6 +4,7 @@ import { contains } from '../syntax/token';
 import { Entries } from './entries';
 import { type ListedLaunch, listLaunches } from './listing';
 import type { Evaluation, EvaluationRequest, RevisableEvaluation } from './request';
+import { changesOnlyBystanders } from './revision/bystanders';
 import { Reviser } from './revision/reviser';
 import { RunLog } from './revision/run-log';
 import { Session } from './session';
@@ -64,5 +65,6 @@ export function evaluateForEditing(request: EvaluationRequest): RevisableEvaluat
       const revised = reviser.revise(edit);
       return revised && evaluationOf(session, revised);
     },
+    holdsAfter: (edit) => changesOnlyBystanders(session, edit),
   };
 }

@@ -84,6 +84,11 @@ export class Globals {
     return this.usersOf(m, name).some((user) => isWrittenBy(m, user, name, type));
   }
 
+  /** Whether it has mattered who writes a variable of this name, or takes its address. */
+  wasAskedAbout(name: string): boolean {
+    return this.askedWritten.has(name) || this.addressed.has(name);
+  }
+
   /** Whether one function could take the other's place without changing an answer that was given. */
   areWrittenAlike(m: Machine, one: SyntaxNode, other: SyntaxNode): boolean {
     const agree = (name: string, question: (user: SyntaxNode) => boolean): boolean =>

@@ -1,4 +1,5 @@
 import type { Target } from '../gpu/gpu';
+import type { OuterEdit } from '../syntax/outer-edits';
 import type { SourceFile } from '../syntax/source';
 import type { BodyEdit, SyntaxNote, Unit } from '../syntax/unit';
 import type { Launch } from './launch';
@@ -41,4 +42,6 @@ export interface RevisableEvaluation extends Evaluation {
    * old text. Each edit is to the unit as it was evaluated, not to the last revision.
    */
   revise(edit: BodyEdit): Evaluation | undefined;
+  /** Whether an edit to the unit, or to one of its device passes, changes nothing in it but positions. */
+  holdsAfter(edit: OuterEdit): boolean;
 }

@@ -11,7 +11,7 @@ import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
 import type { Token, TokenRange } from '../syntax/token';
-import type { SyntaxNote } from '../syntax/unit';
+import type { SyntaxNote, Unit } from '../syntax/unit';
 import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
 import { constantOn } from './expressions';
@@ -93,6 +93,11 @@ export class Session {
     const why = this.undeclared.get(name) ?? whyUndeclared(name, this.request.unit);
     this.undeclared.set(name, why);
     return why;
+  }
+
+  /** Whether all that `notDeclared` has said is true of another version of the unit too. */
+  explainsAlike(unit: Unit): boolean {
+    return [...this.undeclared].every(([name, why]) => whyUndeclared(name, unit) === why);
   }
 
   /** Only code that launches earns a note; elsewhere the unknown values say why. */

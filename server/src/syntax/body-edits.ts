@@ -4,19 +4,9 @@ import { positionOf } from './lines';
 import { type Excerpt, readExcerpt } from './preprocess/excerpt';
 import type { PreprocessorState } from './preprocess/state';
 import type { SourceFile, Span } from './source';
+import { changeBetween } from './text-change';
 import type { Token } from './token';
 import type { BodyEdit, Defined, SyntaxNote, Unit } from './unit';
-
-/** What of the old text a new one does not begin or end with. */
-function changedPart(before: string, after: string): Omit<Span, 'file'> {
-  const shorter = Math.min(before.length, after.length);
-  const growth = after.length - before.length;
-  let [start, end] = [0, before.length];
-  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
-  while (end > start && end + growth > start && before.charCodeAt(end - 1) === after.charCodeAt(end + growth - 1))
-    end--;
-  return { start, end };
-}
 
 /** Undefined unless both braces are written in the file itself, outside any macro use. */
 function bracesOf({ tokens, from, to }: Body, file: SourceFile): Span | undefined {
@@ -52,15 +42,15 @@ export class BodyEdits {
     });
   }
 
-  read({ path, text }: SourceFile): BodyEdit | undefined {
+  read(later: SourceFile): BodyEdit | undefined {
     const { main } = this.unit;
-    const changed = changedPart(main.text, text);
+    const { replaced: changed, growth } = changeBetween(main, later);
     const edited = this.bodies.find(({ span }) => span.start < changed.start && changed.end < span.end);
     if (!edited) return undefined;
 
     const { declaration: before, span: replaced } = edited;
-    const file = { path, text, replaces: replaced };
-    const span = { file, start: replaced.start, end: replaced.end + text.length - main.text.length };
+    const file = { path: later.path, text: later.text, replaces: replaced };
+    const span = { file, start: replaced.start, end: replaced.end + growth };
     const movesLines = (): boolean => positionOf(file, span.end).line !== positionOf(main, replaced.end).line;
     if (this.state.lastLineUse >= replaced.end && movesLines()) return undefined;
 

@@ -27,11 +27,15 @@ class CachingParser implements UnitParser {
     const { prelude, readings, state } = this.preprocessor.run(main, options);
     const names: Meanings = new Map();
     const [preludeChunk] = prelude?.chunks.map((tokens) => this.parseShared(tokens, names)) ?? [];
+    const ownMeanings: Meanings = new Map();
+    const parseOwn = (tokens: readonly Token[]): ParsedChunk => {
+      const chunk = parseChunk(tokens, this.grammar, names);
+      chunk.exported.forEach((meaning, name) => addMeaning(ownMeanings, name, meaning));
+      return chunk;
+    };
     const chunks = readings
       .flatMap((reading) => reading.chunks)
-      .map((tokens) =>
-        siteOf(tokens[0]!).file === main ? parseChunk(tokens, this.grammar, names) : this.parseShared(tokens, names),
-      );
+      .map((tokens) => (siteOf(tokens[0]!).file === main ? parseOwn(tokens) : this.parseShared(tokens, names)));
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
     let edits: BodyEdits | undefined;
@@ -39,6 +43,7 @@ class CachingParser implements UnitParser {
       main,
       prelude: preludeChunk?.declarations ?? NO_DECLARATIONS,
       declarations: NO_DECLARATIONS.concat(...chunks.map((chunk) => chunk.declarations)),
+      ownMeanings,
       files: [...new Set([main, ...all.map(({ file }) => file), ...includes.flatMap(({ found }) => found ?? [])])],
       missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
       inactiveLaunches: neverActive(all),

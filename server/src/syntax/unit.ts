@@ -55,6 +55,8 @@ export interface Unit {
   readonly prelude: readonly Declaration[];
   /** In order, those of headers included. Units that read a header alike share its nodes. */
   readonly declarations: readonly Declaration[];
+  /** What the parser takes each name for that the main file declares outside its functions. */
+  readonly ownMeanings: ReadonlyMap<string, number>;
   /** The main file and every header read. */
   readonly files: readonly SourceFile[];
   readonly missingHeaders: readonly (IncludeRequest & { readonly span: Span })[];
