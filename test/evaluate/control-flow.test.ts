@@ -203,6 +203,19 @@ describe('control flow', () => {
   );
 
   evaluates(
+    'follows a noreturn function for what it throws and calls back',
+    `
+    [[noreturn]] void refuse(int threads) { printf("%d threads", threads); printf("are too many"); throw threads; }
+    template <class F> [[noreturn]] void serve(F step) { printf("serving"); printf("for ever"); for (;;) step(2048); }
+    void caught() {
+      int threads = 2048;
+      try { refuse(threads); } catch (...) { threads = 96; }
+      k<<<1, threads>>>(); // => 1, 96
+    }
+    void served() { serve([](int threads) { k<<<1, threads>>>(); }); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
     'ends a path at co_return',
     `
     Task run() {

@@ -1,7 +1,7 @@
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { ENDING_FUNCTIONS } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
-import type { FunctionInstance } from '../semantics/overloads';
+import { type FunctionInstance, hasSpecifier } from '../semantics/overloads';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, type Type, VOID } from '../semantics/types';
 import type { Body, FunctionDeclaration } from '../syntax/ast';
@@ -81,6 +81,8 @@ const isInformative = (value: Value): boolean =>
     typeof value.operand !== 'bigint' &&
     !(value.operand.operator === 'unknown' && value.operand.origin.source === 'status'));
 
+const isCallable = ({ value }: Passed): boolean => ['closure', 'function', 'aggregate'].includes(value.kind);
+
 /** Decides what can bear on a launch. Whatever it rules out is treated as unseen, so a mistake only loses knowledge. */
 export class Relevance {
   private readonly feeding = new Map<Body, ReadonlySet<string>>();
@@ -151,14 +153,17 @@ export class Relevance {
   /** Whether a function that reaches no launch is worth running for this call. */
   isWorthFollowing(
     m: Machine,
-    { declaration, scope }: FunctionInstance,
+    { declaration, entity, scope }: FunctionInstance,
     body: Body,
     args: readonly Passed[],
     call: TokenRange | undefined,
   ): boolean {
     const { frame } = m;
-    if (!frame || !call || isSmall(declaration)) return true;
-    if (this.isAlwaysFollowed(body) || this.alwaysStops(body)) return true;
+    if (!frame || !call || isSmall(declaration) || this.isAlwaysFollowed(body)) return true;
+    const refused = [...m.state.attempts.values()].includes('refused');
+    // Without a return, all that can matter is its answer to a refused opt-in, what it throws and what it calls back.
+    if (hasSpecifier(entity, 'noreturn')) return refused || m.thrown !== undefined || args.some(isCallable);
+    if (this.alwaysStops(body)) return true;
     const feeding = this.session.index.launches(frame.body) ? this.feedingNames(frame.body) : undefined;
     const feeds = (range: TokenRange | undefined): boolean =>
       !range || (feeding ? this.session.index.mentions(range, feeding) : mentionsOf(range).size > 0);
@@ -173,7 +178,6 @@ export class Relevance {
     const result = declaration.result ? resolveType(declaration.result, scope) : AUTO;
     if (result.kind === 'record') return true;
     if (args.some(({ value: { type } }) => type.kind === 'pointer' && isText(type.inner))) return false;
-    const refused = [...m.state.attempts.values()].includes('refused');
     if (this.mayStop(body) && informative.some(({ node }) => feeds(node) || refused)) return true;
     if (result === VOID || (result.kind === 'pointer' && !leadsToSizes(result.inner))) return false;
     // What is parsed out of text is input, as is all that comes of the command line.
