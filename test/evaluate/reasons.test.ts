@@ -48,3 +48,12 @@ describe('the reason for an undeclared name', () => {
     );
   });
 });
+
+describe('the name of an unknown element', () => {
+  it('is spelled as the program spells it', async () => {
+    const code = `__global__ void k() {}
+      void run(const std::vector<dim3> &blocks, std::array<int, 2> sides) { k<<<sides[1], blocks[0].x>>>(); }`;
+    const [{ grid, block }] = launchesOf(await check(code))[0].configs;
+    assert.deepEqual([grid[0].formula, block[0].formula], ['sides[1]', 'blocks[0].x']);
+  });
+});

@@ -71,7 +71,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
 
   const api = API_LAUNCHES.get(name);
   if (api) return evaluateApiLaunch(m, api, call, args);
-  const model = findModel(name, qualifier);
+  const model = findModel(name, qualifier, args.length);
   if (entity) {
     const visible = args.every(({ value }) => isBuiltIn(value.type))
       ? declaredBefore(entity, callee.tokens[callee.from])
@@ -79,8 +79,9 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
     // A global overload joins the library's own, which win unless it fits exactly.
     const rivalled = model !== undefined && entity.overloads.every(({ scope: home }) => home === scope.global);
     const resolution = rivalled ? resolveOverload(visible, argumentTypes(args)) : undefined;
-    const wins =
-      !resolution || (resolution.kind === 'chosen' && resolution.exact && resolution.instance.declaration.body);
+    const isOwn = (instance: FunctionInstance): boolean =>
+      instance.declaration.body !== undefined || (model?.givesFloat === true && resultOf(instance).kind === 'int');
+    const wins = !resolution || (resolution.kind === 'chosen' && resolution.exact && isOwn(resolution.instance));
     const result = wins ? callFunctions(m, visible, args, call, m.self) : undefined;
     if (result) return result;
   }

@@ -2,6 +2,7 @@ import { copyOf, memoised } from '../common/collections';
 import { deviceProperty } from '../models/device';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
 import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { ITEMS } from './braces';
 import { escape, forgetEscaped, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
@@ -66,6 +67,7 @@ export function zeroOf(type: Type): Value | undefined {
 }
 
 export function suffixOf(step: Step): string {
+  if (step === ITEMS) return '';
   return typeof step !== 'string' ? '[…]' : isIndex(step) ? `[${step}]` : `.${step}`;
 }
 

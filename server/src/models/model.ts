@@ -11,5 +11,12 @@ export interface ModelCall {
   readonly templateArguments: readonly TemplateValue[];
 }
 
-/** What a library function does. Undefined leaves the call to be treated as unseen. */
-export type Model = (call: ModelCall) => Value | undefined;
+/** What a library function does. A program may have functions of its own by the same name, as in `ceil(n, 32)`. */
+export interface Model {
+  /** Undefined leaves the call to be treated as unseen. */
+  (call: ModelCall): Value | undefined;
+  /** With any other number of arguments, the name means another function. */
+  readonly argumentCounts?: readonly number[];
+  /** So does a prototype that gives an integer. */
+  readonly givesFloat?: boolean;
+}

@@ -1,5 +1,5 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
-import { elementOf, ITEMS } from '../evaluate/braces';
+import { elementOf } from '../evaluate/braces';
 import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
 import { clobber } from '../evaluate/forgetting';
 import { convert } from '../evaluate/initialise';
@@ -33,12 +33,16 @@ function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): Numbe
   return numbers.length > 0 && numbers.every((number) => number !== undefined) ? numbers : undefined;
 }
 
-const extreme =
-  (operator: 'min' | 'max', type?: typeof FLOAT): Model =>
-  (call) =>
-    numbersOf(call)
+const taking = (argumentCounts: readonly number[], model: Model): Model =>
+  Object.assign((call: ModelCall) => model(call), { argumentCounts });
+
+const extreme = (operator: 'min' | 'max', type?: typeof FLOAT): Model =>
+  taking([1, 2], (call) => {
+    const numbers = call.args.length > 1 || call.args[0]?.value.kind === 'list' ? numbersOf(call) : undefined;
+    return numbers
       ?.map((number) => (type ? toFloat(call.m, number, type) : number))
       .reduce((a, b) => applyOperator(call.m, operator, a, b));
+  });
 
 const clamp: Model = (call) => {
   const [value, low, high] = numbersOf(call) ?? [];
@@ -82,12 +86,13 @@ function applyFloatFunction(m: Machine, name: string, args: readonly NumberValue
   };
 }
 
-const floatFunction =
-  (name: string, single: boolean): Model =>
-  (call) => {
+function floatFunction(name: string, single: boolean): Model {
+  const model = taking([FLOAT_FUNCTIONS[name]!.length], (call) => {
     const numbers = numbersOf(call);
     return numbers && applyFloatFunction(call.m, name, numbers, single);
-  };
+  });
+  return Object.assign(model, { givesFloat: true });
+}
 
 const roundToLong: Model = (call) => {
   const value = floatFunction('round', call.name.endsWith('f'))(call);
@@ -112,10 +117,12 @@ const swap: Model = ({ m, args: [a, b] }) => {
 
 const identity: Model = ({ args: [first] }) => first && (first.place ? reference(first.place) : first.value);
 
+/** The library's is never called without its type, and many a network has a `forward` of its own. */
+const forward: Model = (call) => (call.templateArguments.length > 0 ? identity(call) : undefined);
+
 const move: Model = (call) => {
   const { m, args } = call;
   const { value, place } = args[0] ?? {};
-  if (args.length > 1) return undefined;
   if (!value || !place || place.constant || !isEmptiedByMove(value.type)) return identity(call);
   const moved = copyOfObject(m, value);
   clobber(m, place, 'may have been moved from');
@@ -128,7 +135,7 @@ const length: Model = ({ m, args: [first] }) => {
   if (array.type.length !== undefined) return constant(BigInt(array.type.length), SIZE);
   if (array.kind !== 'aggregate' || array.rest === 'zero') return undefined;
   const { id, origin } = array.rest;
-  const name = `${origin.name.replace(`.${ITEMS}`, '')}.size()`;
+  const name = `${origin.name}.size()`;
   return valueOfUnknown(
     m.namedTerm(`${id}.size`, SIZE, () => ({ ...origin, name }), { min: 0n, max: LONG.max }),
     SIZE,
@@ -196,23 +203,24 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ['fmax', extreme('max', DOUBLE)],
   ['fminf', extreme('min', FLOAT)],
   ['fmaxf', extreme('max', FLOAT)],
-  ['clamp', clamp],
-  ...named('abs labs llabs', absolute),
+  ['clamp', taking([3], clamp)],
+  ...named('abs labs llabs', taking([1], absolute)),
   ...Object.keys(FLOAT_FUNCTIONS).flatMap((name): [string, Model][] => [
     [name, floatFunction(name, false)],
     [`${name}f`, floatFunction(name, true)],
   ]),
-  ...named('lround lroundf llround', roundToLong),
+  ...named('lround lroundf llround', taking([1], roundToLong)),
   ['__builtin_clz', bitFunction((bits) => 32 - bits.length)],
   ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
   ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
   ...named('is_constant_evaluated __builtin_is_constant_evaluated __builtin_constant_p', decidedByCompiler),
-  ['swap', swap],
+  ['swap', taking([2], swap)],
   ['memset', zeroFill],
-  ['get', element],
-  ['move', move],
-  ...named('forward as_const __builtin_expect', identity),
-  ...named('size __length', length),
+  ['get', taking([1], element)],
+  ['move', taking([1], move)],
+  ['forward', taking([1], forward)],
+  ...named('as_const __builtin_expect', identity),
+  ...named('size __length', taking([1], length)),
   ...[...ENDING_FUNCTIONS].map((name): [string, Model] => [name, stop]),
   // The prelude's own.
   ['__same_types', sameTypes],
