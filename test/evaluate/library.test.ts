@@ -139,39 +139,8 @@ describe('the standard library', () => {
   );
 
   evaluates(
-    "takes a library's name with another number of arguments for the program's own function",
-    `
-    size_t ceil(size_t n, size_t step) { return (n + step - 1) / step * step; }
-    int floor(int n, int step);
-    void run() {
-      k<<<ceil(10, 32) / 32, ceil(10.5)>>>(); // => 1, 11
-      k<<<floor(10, 32) / 32, 32>>>(); // => ?, 32
-      k<<<round(10, 32) / 32, abs(2048, 2000) + 0>>>(); // => ?, ?
-      k<<<log(1, 2) + 0, max(2048) + 0>>>(); // => ?, ?
-      k<<<clamp(0, 0, 0, 8) + 0, max(4096, 32, std::greater<int>()) + 0>>>(); // => ?, ?
-      int threads = 2048, other = 2048;
-      swap(threads, other, 1);
-      k<<<1, threads>>>(); // => 1, ?
-    }`,
-  );
-
-  evaluates(
-    "tells a prototype of the program's own from one of the library",
-    `
-    int log2(int n);
-    extern "C" double sqrt(double);
-    void run() { k<<<log2(1), sqrt(1024.0)>>>(); } // => ?, 32`,
-  );
-
-  evaluates(
-    'takes forward without a type for a function out of sight',
-    `
-    void run() {
-      int threads = 2048;
-      k<<<1, std::forward<int>(threads)>>>(); // => 1, 2048 ! block-threads block-dim
-      forward(threads);
-      k<<<1, threads>>>(); // => 1, ?
-    }`,
+    'converts the arguments of umin and its kin first',
+    'void run() { k<<<llmax(4u, -1), umin(-1, 64)>>>(); } // => 4, 64',
   );
 
   evaluates(

@@ -16,6 +16,7 @@ import { asTemporary } from './copies';
 import { fromArguments } from './initialise';
 import { invoke } from './invoke';
 import { evaluateApiLaunch } from './launches';
+import { outranksLibrary } from './library-rivals';
 import type { Machine } from './machine';
 import { addressOf, peek, pointee, staticTypeAt } from './memory';
 import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
@@ -76,12 +77,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
     const visible = args.every(({ value }) => isBuiltIn(value.type))
       ? declaredBefore(entity, callee.tokens[callee.from])
       : entity;
-    // A global overload joins the library's own, which win unless it fits exactly.
-    const rivalled = model !== undefined && entity.overloads.every(({ scope: home }) => home === scope.global);
-    const resolution = rivalled ? resolveOverload(visible, argumentTypes(args)) : undefined;
-    const isOwn = (instance: FunctionInstance): boolean =>
-      instance.declaration.body !== undefined || (model?.givesFloat === true && resultOf(instance).kind === 'int');
-    const wins = !resolution || (resolution.kind === 'chosen' && resolution.exact && isOwn(resolution.instance));
+    const wins = !model || outranksLibrary(visible, model, args, scope);
     const result = wins ? callFunctions(m, visible, args, call, m.self) : undefined;
     if (result) return result;
   }

@@ -17,6 +17,6 @@ export interface Model {
   (call: ModelCall): Value | undefined;
   /** With any other number of arguments, the name means another function. */
   readonly argumentCounts?: readonly number[];
-  /** So does a prototype that gives an integer. */
+  /** So does a prototype that gives an integer, or nothing. */
   readonly givesFloat?: boolean;
 }

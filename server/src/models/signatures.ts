@@ -62,6 +62,7 @@ const TAKING_REFERENCES =
 const KEEPING_CALLBACKS = words(
   'thread jthread async bind bind_front bind_back function packaged_task make_shared make_unique',
 );
+const ONLY_IN_STD = words('clamp swap move forward as_const get size terminate unreachable');
 const SIZE_ACCESSORS = words('size numel dim ndimension length stride element_size nbytes');
 const READING_METHODS =
   words(`data_ptr const_data_ptr mutable_data_ptr data c_str scalar_type dtype options device sizes strides is_cuda
@@ -69,6 +70,9 @@ const READING_METHODS =
 const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
 
 export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
+
+/** Of the functions that have a model, one that no header declares globally. */
+export const isOnlyInStd = (name: string): boolean => ONLY_IN_STD.has(name);
 
 export const isReferenceWrapper = (name: string): boolean => REFERENCE_WRAPPERS.has(name);
 

@@ -17,7 +17,18 @@ import {
   valueOfUnknown,
 } from '../evaluate/values';
 import { layoutOf } from '../semantics/layout';
-import { BOOL, DOUBLE, FLOAT, INT, LONG, sameTemplateValue, SIZE } from '../semantics/types';
+import {
+  BOOL,
+  DOUBLE,
+  FLOAT,
+  INT,
+  LONG,
+  LONG_LONG,
+  sameTemplateValue,
+  SIZE,
+  UNSIGNED,
+  UNSIGNED_LONG_LONG,
+} from '../semantics/types';
 import type { Model, ModelCall } from './model';
 import { ENDING_FUNCTIONS } from './signatures';
 
@@ -36,13 +47,23 @@ function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): Numbe
 const taking = (argumentCounts: readonly number[], model: Model): Model =>
   Object.assign((call: ModelCall) => model(call), { argumentCounts });
 
-const extreme = (operator: 'min' | 'max', type?: typeof FLOAT): Model =>
+const extreme = (operator: 'min' | 'max', type?: NumberValue['type']): Model =>
   taking([1, 2], (call) => {
-    const numbers = call.args.length > 1 || call.args[0]?.value.kind === 'list' ? numbersOf(call) : undefined;
+    const { m, args } = call;
+    const numbers = args.length > 1 || args[0]?.value.kind === 'list' ? numbersOf(call) : undefined;
     return numbers
-      ?.map((number) => (type ? toFloat(call.m, number, type) : number))
-      .reduce((a, b) => applyOperator(call.m, operator, a, b));
+      ?.map((number) => (!type ? number : type.kind === 'int' ? toInt(m, number, type) : toFloat(m, number, type)))
+      .reduce((a, b) => applyOperator(m, operator, a, b));
   });
+
+const extremesOf = (operator: 'min' | 'max'): [string, Model][] => [
+  [operator, extreme(operator)],
+  [`u${operator}`, extreme(operator, UNSIGNED)],
+  [`ll${operator}`, extreme(operator, LONG_LONG)],
+  [`ull${operator}`, extreme(operator, UNSIGNED_LONG_LONG)],
+  [`f${operator}`, extreme(operator, DOUBLE)],
+  [`f${operator}f`, extreme(operator, FLOAT)],
+];
 
 const clamp: Model = (call) => {
   const [value, low, high] = numbersOf(call) ?? [];
@@ -197,12 +218,8 @@ const decidedByCompiler: Model = ({ m, name }) =>
 const named = (names: string, model: Model): [string, Model][] => names.split(' ').map((name) => [name, model]);
 
 export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntries([
-  ...named('min umin llmin ullmin', extreme('min')),
-  ...named('max umax llmax ullmax', extreme('max')),
-  ['fmin', extreme('min', DOUBLE)],
-  ['fmax', extreme('max', DOUBLE)],
-  ['fminf', extreme('min', FLOAT)],
-  ['fmaxf', extreme('max', FLOAT)],
+  ...extremesOf('min'),
+  ...extremesOf('max'),
   ['clamp', taking([3], clamp)],
   ...named('abs labs llabs', taking([1], absolute)),
   ...Object.keys(FLOAT_FUNCTIONS).flatMap((name): [string, Model][] => [

@@ -1,6 +1,6 @@
 import { API_LAUNCHES, ERROR_CHECKS } from '../../models/launch-api';
 import { findModel } from '../../models/models';
-import { describeLibraryCall, type LibraryCall, takesByValue } from '../../models/signatures';
+import { describeLibraryCall, isOnlyInStd, type LibraryCall, takesByValue } from '../../models/signatures';
 import { callsIn, isConstType, mentionsOf } from '../../semantics/syntax-queries';
 import type { FunctionDeclaration, Parameter, TypeSyntax } from '../../syntax/ast';
 import { KEYWORDS } from '../../syntax/keywords';
@@ -108,7 +108,9 @@ export class Callees {
     const isModelled = findModel(name, qualifier) !== undefined;
     // After a refused opt-in, the last error decides how the program goes on.
     const essential = launches || (ERROR_CHECKS.has(name) && index.setsAttributes());
-    const isKnown = library !== undefined || isModelled || index.isTypeName(name) || index.isPreludeName(name);
+    const mayBeOwn = isOnlyInStd(name) && (declarations.length > 0 || qualifier === undefined);
+    const isKnown =
+      library !== undefined || (isModelled && !mayBeOwn) || index.isTypeName(name) || index.isPreludeName(name);
     return {
       declarations,
       library,
