@@ -58,3 +58,17 @@ describe('a lambda that is called at once', () => {
     void run(int n) { descend(n, 64); }`,
   );
 });
+
+describe('a lambda in a braced argument of unseen code', () => {
+  evaluates(
+    'is run like any other callback',
+    `
+    struct Case { const char *name; std::function<void()> run; };
+    void fill(std::vector<Case> &cases) {
+      int rows = 64, columns = 64;
+      cases.push_back({"tall", [&] { dim3 block(32, rows); k<<<1, block>>>(); }}); // => 1, 32x64 ! block-threads
+      cases.push_back({"wide", [&] { k<<<1, dim3(columns, 32)>>>(); }}); // => 1, ?x32
+      columns = 8;
+    }`,
+  );
+});

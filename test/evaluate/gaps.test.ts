@@ -256,23 +256,6 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    "taking an element's address is no access, so an overrun by atomicAdd is missed",
-    `
-    __global__ void halo(float *p) { __shared__ float s[256]; s[threadIdx.x + 3] = p[0]; p[1] = s[0]; }
-    __global__ void flat(float *p) { __shared__ float s[256]; const int t = threadIdx.y * blockDim.x + threadIdx.x; s[t] = p[0]; p[1] = s[0]; }
-    template <int T> __global__ void turn(float *p) { __shared__ float s[T][T + 1]; s[threadIdx.y][threadIdx.x] = p[0]; p[1] = s[0][0]; }
-    __global__ void dot(float *p, int n) { __shared__ float s[256]; float sum = 0; for (int i = threadIdx.x; i < n; i += blockDim.x) sum += p[i]; s[threadIdx.x] = sum; p[0] = s[0]; }
-    __global__ void bins(int *p) { __shared__ int s[256]; atomicAdd(&s[threadIdx.x], 1); p[0] = s[0]; }
-    void run(float *p, int n) {
-      halo<<<1, 256>>>(p); // => 1, 256 ! shared-index
-      flat<<<1, dim3(32, 16)>>>(p); // => 1, 32x16 ! shared-index
-      turn<16><<<1, dim3(32, 32)>>>(p); // => 1, 32x32 ! shared-index
-      dot<<<1, 512>>>(p, n); // => 1, 512 ! shared-index
-      bins<<<1, 512>>>((int *)p); // => 1, 512  (ideally 1, 512 ! shared-index)
-    }`,
-  );
-
-  evaluates(
     'an index from a device helper or a bound in a struct is no element guard',
     `
     __device__ int id() { return blockIdx.x * blockDim.x + threadIdx.x; }

@@ -271,4 +271,35 @@ describe("the kernel's side", () => {
     __global__ void pairs(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i << 1] = p[(i << 1) | 1] = 0; }
     void run(float *p) { pairs<<<2, 256>>>(p, 1000); } // => 2, 256`,
   );
+
+  evaluates(
+    'finds an overrun through a halo, a flat index, a tile and a loop',
+    `
+    __global__ void halo(float *p) { __shared__ float s[256]; s[threadIdx.x + 3] = p[0]; p[1] = s[0]; }
+    __global__ void flat(float *p) { __shared__ float s[256]; const int t = threadIdx.y * blockDim.x + threadIdx.x; s[t] = p[0]; p[1] = s[0]; }
+    template <int T> __global__ void turn(float *p) { __shared__ float s[T][T + 1]; s[threadIdx.y][threadIdx.x] = p[0]; p[1] = s[0][0]; }
+    __global__ void dot(float *p, int n) { __shared__ float s[256]; float sum = 0; for (int i = threadIdx.x; i < n; i += blockDim.x) sum += p[i]; s[threadIdx.x] = sum; p[0] = s[0]; }
+    void run(float *p, int n) {
+      halo<<<1, 256>>>(p); // => 1, 256 ! shared-index
+      flat<<<1, dim3(32, 16)>>>(p); // => 1, 32x16 ! shared-index
+      turn<16><<<1, dim3(32, 32)>>>(p); // => 1, 32x32 ! shared-index
+      dot<<<1, 512>>>(p, n); // => 1, 512 ! shared-index
+    }`,
+  );
+
+  evaluates(
+    'takes the address that an atomic gets for an access, and no other address',
+    `
+    __global__ void bins(int *p) { __shared__ int s[256]; atomicAdd(&s[threadIdx.x], 1); p[0] = s[0]; }
+    __global__ void back(int *p) { __shared__ int s[256]; atomicAdd(&s[threadIdx.x + 256] - 256, 1); p[0] = s[0]; }
+    __global__ void lent(int *p) { __shared__ int s[256]; addIfFirst(&s[threadIdx.x], 1); p[0] = s[0]; }
+    __global__ void count(int *p) { extern __shared__ int s[]; atomicInc(&s[p[threadIdx.x]], 99); }
+    void run(int *p) {
+      bins<<<1, 512>>>(p); // => 1, 512 ! shared-index
+      bins<<<1, 256>>>(p); // => 1, 256
+      back<<<1, 256>>>(p); // => 1, 256
+      lent<<<1, 512>>>(p); // => 1, 512
+      count<<<1, 64>>>(p); // => 1, 64 ! missing-shared-size
+    }`,
+  );
 });

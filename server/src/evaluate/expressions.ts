@@ -219,11 +219,16 @@ function evaluateThis(m: Machine, scope: Scope): Value {
   return base ? convert(m, passed(self), pointerTo(base, self.type.constant)) : self;
 }
 
+/** As in `atomicAdd(&counts[i], 1)`, where taking the address is as good as an access. */
+const isTargetOfAtomic = ({ tokens, from, to }: Expression): boolean =>
+  tokens[from - 1]?.text === '(' && tokens[to]?.text === ',' && /^atomic[A-Z]/.test(tokens[from - 2]?.text ?? '');
+
 function evaluateUnary(m: Machine, expression: Of<'unary'>, scope: Scope): Value {
   const { operator, operand } = expression;
   if (operator === '*') return reference(locate(m, expression, scope));
   if (operator === '&') {
-    const place = m.kernel ? m.kernel.unwatched(() => locate(m, operand, scope)) : locate(m, operand, scope);
+    const find = (): Place => locate(m, operand, scope);
+    const place = m.kernel && !isTargetOfAtomic(expression) ? m.kernel.unwatched(find) : find();
     const target = peek(m, place);
     return target.kind === 'function' ? target : addressOf(place, place.viewedAs ?? target.type);
   }

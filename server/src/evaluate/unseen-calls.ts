@@ -23,7 +23,7 @@ import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { signature } from './signature';
 import type { Trace } from './trace';
-import { dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
+import { type Closure, dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 
 export interface UnseenCall {
   readonly name: string;
@@ -110,6 +110,23 @@ function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
   );
 }
 
+function handOver(m: Machine, closure: Closure, { name, qualifier, self, body }: UnseenCall): void {
+  const callsAtOnce = body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
+  if (!callsAtOnce) forgetLaterWrites(m, closure, name);
+  runCallback(m, closure);
+  escapeAfterRun(m, closure);
+}
+
+const holdsClosure = (value: Value): boolean =>
+  value.kind === 'closure' || (value.kind === 'list' && value.items.some((item) => holdsClosure(item.value)));
+
+/** As in `tests.push_back({"wide", [&] { … }})`. */
+function handOverItems(m: Machine, value: Value, call: UnseenCall): void {
+  if (value.kind === 'closure') handOver(m, value, call);
+  else if (value.kind === 'list') for (const item of value.items) handOverItems(m, item.value, call);
+  else escape(m, value);
+}
+
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
 export function callUnseen(m: Machine, call: UnseenCall): Value {
   const size = sizeOfObject(m, call);
@@ -130,13 +147,8 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const value = decay(argument);
     if (value.kind === 'function' && call.body === 'repeated') return;
     if (value.kind === 'function' && call.body === 'missed') m.session.coverage.unfollowed(value.functions.name);
-    if (value.kind === 'closure') {
-      const callsAtOnce = call.body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
-      if (!callsAtOnce) forgetLaterWrites(m, value, name);
-      runCallback(m, value);
-      escapeAfterRun(m, value);
-      return;
-    }
+    if (value.kind === 'closure') return handOver(m, value, call);
+    if (value.kind === 'list' && holdsClosure(value)) return handOverItems(m, value, call);
     const byReference = declared
       ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
       : !takesByValue(name, qualifier, self ? undefined : args.length) ||
