@@ -17,6 +17,9 @@ export const HELPER_STEPS = 12_000;
 /** One run of a kernel's body. */
 export const KERNEL_STEPS = 3000;
 
+/** Instantiations that are run because unseen code was given them. */
+export const MAX_HANDED_OVER = 100;
+
 export const MAX_CALL_DEPTH = 40;
 export const MAX_NESTED_EVALUATIONS = 700;
 export const LAUNCHING_ITERATIONS = 40;

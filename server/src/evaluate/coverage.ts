@@ -1,6 +1,10 @@
+import { serialOf } from '../common/collections';
+import { keyOfInstance } from '../semantics/identity';
+import type { FunctionInstance } from '../semantics/overloads';
 import { mentionsOf } from '../semantics/syntax-queries';
 import type { FunctionDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
+import { MAX_HANDED_OVER } from './budgets';
 
 /** What evaluation came to and what it could not follow, which tells a dead launch from one that was missed. */
 export class Coverage {
@@ -13,6 +17,8 @@ export class Coverage {
   readonly lostCode = new Set<TokenRange>();
   /** Functions whose address got out. */
   readonly escapedFunctions = new Set<string>();
+  /** The instantiations of launchers that unseen code was given to call, by their keys. */
+  readonly handedOver = new Map<string, FunctionInstance>();
 
   /** `launchesRun`: the launches in it are evaluated all the same. */
   lose(code: TokenRange, launchesRun = false): void {
@@ -22,6 +28,13 @@ export class Coverage {
 
   unfollowed(name: string): void {
     this.lostNames.add(name);
+  }
+
+  /** False once there are too many to run one by one. */
+  handOver(instance: FunctionInstance): boolean {
+    const key = `${serialOf(instance.declaration)} ${keyOfInstance(instance)}`;
+    if (this.handedOver.size < MAX_HANDED_OVER) this.handedOver.set(key, instance);
+    return this.handedOver.has(key);
   }
 
   functionEscaped(name: string): void {

@@ -32,6 +32,7 @@ import { hasOuterNames } from './invoke';
 import { lost, type Machine } from './machine';
 import { mayReferTo, namesDeclaredIn } from './namesakes';
 import type { Binding } from './parameters';
+import { launchersAmong } from './passed-launchers';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
 import { NOTHING_WANTED } from './slice/slice';
@@ -95,7 +96,12 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   };
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
-  const slice = session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));
+  const launchers = launchersAmong(session.index, instance.args);
+  for (const { name } of launchers) coverage.reached.add(name);
+  const slice =
+    launchers.length > 0
+      ? undefined
+      : session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));
   const run = (): void => {
     const self =
       owner &&
@@ -146,6 +152,7 @@ function explicitInstances(target: FunctionDeclaration | RecordDeclaration, scop
 export class Entries {
   private readonly launchers: readonly Definition[];
   private readonly ranAlone = new Set<Definition>();
+  private readonly ranInstances = new Set<string>();
   /** Launchers in headers that this unit is not asked to cover. */
   readonly skipped = new Set<Declaration>();
 
@@ -186,11 +193,21 @@ export class Entries {
     }
   }
 
+  private runHandedOver(uncalled: boolean): void {
+    const { handedOver } = this.session.coverage;
+    for (const [key, instance] of handedOver) {
+      if (this.ranInstances.has(key)) continue;
+      this.ranInstances.add(key);
+      runEntry(this.session, instance, { kind: 'root', uncalled });
+    }
+  }
+
   /** Runs what was called, or named, in a way that could not be followed. */
   private runMissed(uncalled: boolean): void {
     const { coverage } = this.session;
     for (let progress = true; progress;) {
       progress = false;
+      this.runHandedOver(uncalled);
       for (const definition of this.launchers) {
         const { name, className, declaration } = definition;
         const entered = coverage.entered.has(declaration);
@@ -226,6 +243,7 @@ export class Entries {
       this.runMissed(uncalled);
     }
     this.runUnreached();
+    this.runHandedOver(true);
   }
 
   /** What no call in this unit leads to may lie on a cycle of calls, or be reached from another file. */

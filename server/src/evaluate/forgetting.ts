@@ -1,6 +1,7 @@
-import { flattened, type TemplateValue, UNKNOWN } from '../semantics/types';
+import { type TemplateValue, UNKNOWN } from '../semantics/types';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
+import { functionsAmong } from './passed-launchers';
 import { type Cell, inEpoch, withCells } from './state';
 import type { Operand, Origin } from './terms';
 import { NO_TRACES, type Trace } from './trace';
@@ -76,15 +77,13 @@ export function escape(m: Machine, value: Value): void {
       return value.self && escape(m, value.self);
     case 'function':
       m.session.coverage.functionEscaped(value.functions.name);
-      return;
+      return escapeFunctionsAmong(m, value.functions.explicit ?? []);
     default:
   }
 }
 
 export function escapeFunctionsAmong(m: Machine, args: readonly TemplateValue[]): void {
-  for (const value of flattened(args))
-    if (value.kind === 'entity' && value.entity.kind === 'functions')
-      m.session.coverage.functionEscaped(value.entity.name);
+  for (const { name } of functionsAmong(args)) m.session.coverage.functionEscaped(name);
 }
 
 const escaping = new Set<Root>();

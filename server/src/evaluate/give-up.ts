@@ -9,6 +9,7 @@ import { withDoubt } from './conditions';
 import { clobber, escape, escapeFunctionsAmong, forgetShared } from './forgetting';
 import type { Machine } from './machine';
 import { peek } from './memory';
+import { launchersAmong } from './passed-launchers';
 import { placeOfEntity } from './places';
 import type { State } from './state';
 import { isSharedArray, tracesOf } from './values';
@@ -52,6 +53,8 @@ export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string):
     const entity = lookUp(name, scope);
     const value = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
     if (value?.kind === 'closure' && code.kind === 'unparsed') runCallback(m, value);
+    const launchers = entity?.kind === 'argument' ? launchersAmong(m.session.index, [entity.value]) : [];
+    for (const launcher of launchers) m.session.coverage.unfollowed(launcher.name);
   }
   forgetWrites(m, code, scope, why);
   if (m.kernel || !['if', 'switch'].some((word) => mentionsOf(code).has(word))) return;

@@ -21,6 +21,7 @@ import { withDoubt } from './conditions';
 import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
+import { launcherInstanceIn } from './passed-launchers';
 import { signature } from './signature';
 import type { Trace } from './trace';
 import { type Closure, dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
@@ -147,6 +148,9 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const value = decay(argument);
     if (value.kind === 'function' && call.body === 'repeated') return;
     if (value.kind === 'function' && call.body === 'missed') m.session.coverage.unfollowed(value.functions.name);
+    // A macro may well choose between those that it is given.
+    const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.session.index, value);
+    if (launcher && m.session.coverage.handOver(launcher)) return;
     if (value.kind === 'closure') return handOver(m, value, call);
     if (value.kind === 'list' && holdsClosure(value)) return handOverItems(m, value, call);
     const byReference = declared

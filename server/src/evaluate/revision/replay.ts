@@ -113,6 +113,7 @@ function describeCoverage({ index }: Session, coverage: Coverage, declaration: D
     launchers(coverage.reached),
     launchers(coverage.lostNames),
     [...coverage.escapedFunctions].sort(),
+    [...coverage.handedOver.keys()],
   ];
 }
 
