@@ -39,6 +39,40 @@ describe('a launcher that is passed on', () => {
   );
 
   evaluates(
+    'is run by a class that has it for a template argument',
+    `
+    ${GO} // => 3, 64 | 3, 96
+    template <void (*Run)(int)> struct Runner { void start() { ${CHATTER} Run(3); } static void once() { ${CHATTER} Run(3); } };
+    int main() { Runner<go<64>> runner; runner.start(); Runner<go<96>>::once(); }`,
+  );
+
+  evaluates(
+    'is not dead when only unseen code uses that class',
+    `
+    static void fixed() { k<<<1, 64>>>(); } // => 1, 64
+    template <void (*Run)()> struct Stage : Unseen { void step() override { Run(); } };
+    int main() { enrol<Stage<fixed>>(); }`,
+  );
+
+  evaluates(
+    'is run as a member of an argument',
+    `
+    static void sized(int threads) { k<<<1, threads>>>(); } // => 1, 96
+    struct Variant { const char *name; void (*run)(int); };
+    void time(const Variant &variant) { ${CHATTER} variant.run(96); }
+    int main() { Variant wide{"wide", sized}; time(wide); }`,
+  );
+
+  evaluates(
+    'is run as a functor',
+    `
+    template <int T> struct Go { void operator()(int n) const { k<<<n, T>>>(); } }; // => 5, 64 | 6, 96
+    template <class F> void given(F run) { ${CHATTER} run(5); }
+    template <class F> void made() { ${CHATTER} F run; run(6); }
+    int main() { given(Go<64>{}); made<Go<96>>(); }`,
+  );
+
+  evaluates(
     'is run with its template arguments when unseen code gets it',
     `
     ${GO} // => ?, 64 | ?, 2048 ! block-threads block-dim

@@ -28,11 +28,10 @@ import { runFunction } from './bodies';
 import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
-import { hasOuterNames } from './invoke';
+import { canBeSliced, hasOuterNames } from './invoke';
 import { lost, type Machine } from './machine';
 import { mayReferTo, namesDeclaredIn } from './namesakes';
 import type { Binding } from './parameters';
-import { launchersAmong } from './passed-launchers';
 import type { Session } from './session';
 import { type Site, sitesIn } from './sites';
 import { NOTHING_WANTED } from './slice/slice';
@@ -96,12 +95,9 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
   };
   coverage.entered.add(instance.declaration);
   m.state = INITIAL_STATE;
-  const launchers = launchersAmong(session.index, instance.args);
-  for (const { name } of launchers) coverage.reached.add(name);
-  const slice =
-    launchers.length > 0
-      ? undefined
-      : session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance));
+  const slice = canBeSliced(m, instance)
+    ? session.slicer.sliceOf(instance.declaration, body, NOTHING_WANTED, hasOuterNames(instance))
+    : undefined;
   const run = (): void => {
     const self =
       owner &&

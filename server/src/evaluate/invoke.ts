@@ -12,7 +12,7 @@ import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STE
 import { escape } from './forgetting';
 import { type Machine, type Outcome } from './machine';
 import { bindArguments, type Binding } from './parameters';
-import { isLauncher, launchersAmong } from './passed-launchers';
+import { getsLauncher, templateLaunchersOf } from './passed-launchers';
 import { isSmall } from './relevance';
 import { ALL_WANTED, type Slice } from './slice/slice';
 import { callUnseen, type UnseenCall } from './unseen-calls';
@@ -43,6 +43,10 @@ function mattersToKernel(m: Machine, { declaration, scope }: FunctionInstance, a
   return result.kind === 'int' || result === AUTO;
 }
 
+/** A slice is the same for every instantiation, so it cannot know that a template argument launches. */
+export const canBeSliced = (m: Machine, instance: FunctionInstance): boolean =>
+  templateLaunchersOf(m.session.index, instance).length === 0;
+
 function sliceFor(
   m: Machine,
   instance: FunctionInstance,
@@ -50,7 +54,7 @@ function sliceFor(
   isMethod: boolean,
   call: TokenRange | undefined,
 ): Slice | undefined {
-  if (m.kernel) return undefined;
+  if (m.kernel || !canBeSliced(m, instance)) return undefined;
   const planned =
     call && !isMethod ? m.frame?.slice?.callees.get(call)?.find((slice) => slice.body === body) : undefined;
   if (planned || isSmall(instance.declaration)) return planned;
@@ -72,11 +76,11 @@ export function invoke(
   const { declaration, entity, scope } = instance;
   const { body } = declaration;
   const name = lastName(declaration.name);
-  const templateLaunchers = launchersAmong(m.session.index, instance.args);
-  for (const launcher of templateLaunchers) m.session.coverage.reached.add(launcher.name);
   const skip = (why: string, reason: UnseenCall['body']): Value => {
     if (body && reason === 'missed' && !m.kernel) m.session.coverage.lose(body);
-    if (reason === 'missed') for (const launcher of templateLaunchers) m.session.coverage.unfollowed(launcher.name);
+    if (reason === 'missed')
+      for (const launcher of templateLaunchersOf(m.session.index, instance))
+        m.session.coverage.unfollowed(launcher.name);
     const written = declaration.result && resolveType(declaration.result, scope);
     const captured = captures.map(({ value }): Passed => ({
       value,
@@ -100,16 +104,14 @@ export function invoke(
   // A base that is out of sight may call any override, also from what looks like a free function.
   if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
   const { calls, index, relevance } = m.session;
-  const launches =
-    index.launches(body) || templateLaunchers.length > 0 || args.some(({ value }) => isLauncher(index, value));
+  const launches = index.launches(body) || getsLauncher(index, instance, args);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
   const isHelper = !launches && !hasObject && captures.length === 0;
   const matters = m.kernel
     ? mattersToKernel(m, instance, args)
     : !isHelper || relevance.isWorthFollowing(m, instance, body, args, call);
   if (!matters) return skip(`\`${name}\` computes it at run time`, 'irrelevant');
-  // A slice is the same for every instantiation, so it cannot know that a template argument launches.
-  const slice = templateLaunchers.length > 0 ? undefined : sliceFor(m, instance, body, self !== undefined, call);
+  const slice = sliceFor(m, instance, body, self !== undefined, call);
   // What has been recorded may change between two runs of one expression, so it is asked once.
   const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, slice, args)));
   if (recalled) return recalled;

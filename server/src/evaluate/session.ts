@@ -39,6 +39,7 @@ function constantsOf(m: Machine): Constants {
         : { kind: 'unknown', name: textOf(expression) };
     },
     typeOf: (expression, scope) => declaredType(m, expression, scope),
+    noteFunction: (name) => m.session.coverage.reached.add(name),
   };
 }
 

@@ -186,7 +186,10 @@ export function resolveArgument(argument: TemplateArgument, scope: Scope): Templ
       return templateAsArgument(entity);
     const type = qualifiedTypeOf(entity);
     if (type) return type;
-    if (entity.kind === 'functions') return { kind: 'entity', entity, name: `&${nameOfFunctions(entity)}` };
+    if (entity.kind === 'functions') {
+      scope.program.constants.noteFunction(entity.name);
+      return { kind: 'entity', entity, name: `&${nameOfFunctions(entity)}` };
+    }
   }
   return scope.program.constants.valueOf(argument, scope);
 }

@@ -14,6 +14,8 @@ export interface Constants {
   valueOf(expression: Expression, scope: Scope): TemplateValue;
   /** What `decltype` gives. */
   typeOf(expression: Expression, scope: Scope): QualifiedType;
+  /** A function has become a template argument, so the template may call it. */
+  noteFunction(name: string): void;
 }
 
 /** A global, a static member or a static local. */
