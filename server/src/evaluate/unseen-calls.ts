@@ -24,7 +24,7 @@ import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memor
 import { launcherInstanceIn } from './passed-launchers';
 import { signature } from './signature';
 import type { Trace } from './trace';
-import { type Closure, dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
+import { dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
 
 export interface UnseenCall {
   readonly name: string;
@@ -111,21 +111,18 @@ function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
   );
 }
 
-function handOver(m: Machine, closure: Closure, { name, qualifier, self, body }: UnseenCall): void {
-  const callsAtOnce = body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
-  if (!callsAtOnce) forgetLaterWrites(m, closure, name);
-  runCallback(m, closure);
-  escapeAfterRun(m, closure);
-}
-
 const holdsClosure = (value: Value): boolean =>
   value.kind === 'closure' || (value.kind === 'list' && value.items.some((item) => holdsClosure(item.value)));
 
-/** As in `tests.push_back({"wide", [&] { … }})`. */
-function handOverItems(m: Machine, value: Value, call: UnseenCall): void {
-  if (value.kind === 'closure') handOver(m, value, call);
-  else if (value.kind === 'list') for (const item of value.items) handOverItems(m, item.value, call);
-  else escape(m, value);
+/** For a lambda, or a list with one, as in `cases.push_back({"wide", [&] { … }})`. */
+function passCallbacks(m: Machine, value: Value, call: UnseenCall): void {
+  if (value.kind === 'list') return value.items.forEach((item) => passCallbacks(m, item.value, call));
+  if (value.kind !== 'closure') return escape(m, value);
+  const { name, qualifier, self, body } = call;
+  const callsAtOnce = body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
+  if (!callsAtOnce) forgetLaterWrites(m, value, name);
+  runCallback(m, value);
+  escapeAfterRun(m, value);
 }
 
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
@@ -151,8 +148,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     // A macro may well choose between those that it is given.
     const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.session.index, value);
     if (launcher && m.session.coverage.handOver(launcher)) return;
-    if (value.kind === 'closure') return handOver(m, value, call);
-    if (value.kind === 'list' && holdsClosure(value)) return handOverItems(m, value, call);
+    if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared
       ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
       : !takesByValue(name, qualifier, self ? undefined : args.length) ||
