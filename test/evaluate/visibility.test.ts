@@ -168,4 +168,16 @@ describe('members that are defined outside their class', () => {
     constexpr int kWide = 2048; enum class Width { kWide = 64 };
     void run() { using enum Width; k<<<1, int(kWide)>>>(); } // => 1, 64`,
   );
+
+  evaluates(
+    'looks past variables and functions for the name before a ::',
+    `
+    namespace tile { constexpr int side = 64; }
+    struct Config { static constexpr int threads = 96; };
+    void byParameters(int tile, int Config) { k<<<tile::side, Config::threads>>>(); } // => 64, 96
+    namespace app {
+      void tile() { k<<<1, dim3(tile::side, 32)>>>(); } // => 1, 64x32 ! block-threads
+      struct Pass { int tile; void run() { k<<<1, tile::side>>>(); } }; // => 1, 64
+    }`,
+  );
 });

@@ -146,4 +146,13 @@ describe('wrappers and PyTorch', () => {
       k<<<blocks, threads>>>(); // => 4, 2048 ! block-threads block-dim
     }`,
   );
+
+  evaluates(
+    'runs a launcher that a recursive function calls in a way that is not followed',
+    `
+    void descend(int level);
+    void cycle(int level) { descend(level); }
+    namespace steps { void smooth(int n) { k<<<n, 2048>>>(); } } // => ?, 2048 ! block-threads block-dim
+    void descend(int level) { unseen_alias::smooth(level); if (level > 0) cycle(level - 1); }`,
+  );
 });

@@ -238,16 +238,27 @@ export class Entries {
       }
       this.runMissed(uncalled);
     }
+    for (const uncalled of [false, true]) {
+      this.runCycles(uncalled);
+      this.runMissed(uncalled);
+    }
     this.runUnreached();
     this.runHandedOver(true);
   }
 
-  /** What no call in this unit leads to may lie on a cycle of calls, or be reached from another file. */
+  /** Launchers that only each other call have no root among them. */
+  private runCycles(uncalled: boolean): void {
+    for (const definition of this.launchers) {
+      if (this.isOwn(definition) === uncalled || this.session.coverage.entered.has(definition.declaration)) continue;
+      if (this.isCovered(definition) && !this.isBehindDeadCode(definition))
+        this.runAlone(definition, { kind: 'missed', uncalled });
+    }
+  }
+
+  /** What no call in this unit leads to may be reached from another file. */
   private runUnreached(): void {
-    const { coverage, index } = this.session;
+    const { coverage } = this.session;
     const observed = new Set(this.session.observations.map(({ node }) => node));
-    const hasLiveCaller = (definition: Definition): boolean =>
-      index.mentioning(definition.name).some(({ declaration }) => coverage.entered.has(declaration));
     const hasUnreached = ({ declaration, body }: Definition): boolean =>
       !coverage.entered.has(declaration) ||
       (mentionsAny(body, LAUNCH_NAMES) && sitesIn(declaration).some(({ node }) => !observed.has(node)));
@@ -255,18 +266,19 @@ export class Entries {
       const { declaration } = definition;
       const isExternal = !declaration.specifiers.has('static') && !declaration.template && definition.name !== 'main';
       if (!coverage.entered.has(declaration) && !this.isCovered(definition)) this.skipped.add(declaration);
-      else if (!coverage.entered.has(declaration) && !this.isBehindDeadCode(definition, hasLiveCaller))
-        this.runAlone(definition, { kind: 'missed', uncalled: !this.isOwn(definition) });
       else if (isExternal && !this.ranAlone.has(definition) && this.isCovered(definition) && hasUnreached(definition))
         this.runAlone(definition, { kind: 'unreached', uncalled: true });
     }
   }
 
-  private isBehindDeadCode(definition: Definition, hasLiveCaller: (one: Definition) => boolean): boolean {
+  private isBehindDeadCode(definition: Definition): boolean {
+    const { coverage, index } = this.session;
     const callers = new Set([definition]);
-    for (const caller of callers) {
-      if (hasLiveCaller(caller)) return true;
-      for (const next of this.session.index.mentioning(caller.name)) callers.add(next);
+    for (const { name } of callers) {
+      for (const caller of index.mentioning(name)) {
+        if (coverage.entered.has(caller.declaration)) return true;
+        callers.add(caller);
+      }
     }
     return false;
   }

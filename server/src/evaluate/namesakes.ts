@@ -30,6 +30,7 @@ export function mayReferTo(user: Definition, callee: Definition, global: Scope):
   for (let i = from + 1; i < to - 1; i++) {
     if (tokens[i]!.text !== name) continue;
     const [qualifier, before, after] = [tokens[i - 2], tokens[i - 1]!.text, tokens[i + 1]!.text];
+    if (after === '::') continue;
     if (before === '.' || before === '->') {
       if (isMember) return true;
     } else if (before === '::') {

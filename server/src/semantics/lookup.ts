@@ -40,7 +40,7 @@ export function resolveName(name: Name, scope: Scope): Entity | undefined {
   for (let i = 0; i < name.parts.length; i++) {
     const part = name.parts[i];
     if (!part) break;
-    if (i === 0) entity = lookUp(part.name, name.global ? scope.global : scope, name.tokens[name.from]);
+    if (i === 0) entity = lookUpFirstPart(name, name.global ? scope.global : scope);
     else if (entity) entity = memberOf(entity, part.name);
     if (!entity || entity === INVALID) return entity;
     // Inside a class its own name finds the constructors; as a qualifier or with arguments it means the class.
@@ -48,6 +48,15 @@ export function resolveName(name: Name, scope: Scope): Entity | undefined {
     entity = applyArguments(entity, part, scope);
   }
   return entity;
+}
+
+const VALUE_KINDS: ReadonlySet<Entity['kind']> = new Set(['local', 'variable', 'field', 'enumerator', 'functions']);
+
+/** A variable or a function hides no namespace or class before a `::`. */
+function lookUpFirstPart(name: Name, scope: Scope): Entity | undefined {
+  const entity = lookUp(name.parts[0]!.name, scope, name.tokens[name.from]);
+  const isPassedOver = entity && name.parts.length > 1 && VALUE_KINDS.has(entity.kind) && !constructed(entity);
+  return isPassedOver ? scope.parent && lookUpFirstPart(name, scope.parent) : entity;
 }
 
 /** The class, if these functions are its constructors. */
