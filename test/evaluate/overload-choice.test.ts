@@ -89,4 +89,17 @@ describe('which function a call means', () => {
     enum Kind : unsigned char { plain }; int threads(int) { return 2048; } int threads(unsigned char) { return 64; }
     void run() { k<<<1, (int)threads(plain)>>>(); } // => 1, ~64`,
   );
+
+  evaluates(
+    'gives up on a signature that calls its own name, and still checks the rest',
+    `
+    template <int N> struct Int { static constexpr int value = N; };
+    constexpr int depth(int) { return 0; }
+    template <class T, std::enable_if_t<depth(T::value) == 0, int> = 0> constexpr int depth(T) { return 1; }
+    template <class T, std::enable_if_t<(depth(T{}) > 0), int> = 0> constexpr int depth(T, int = 0) { return 2; }
+    void run(int n) {
+      k<<<depth(Int<4>{}, 0), 64>>>(); // => live
+      k<<<1, dim3(33, 32)>>>(); // => 1, 33x32 ! block-threads
+    }`,
+  );
 });

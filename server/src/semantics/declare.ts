@@ -37,6 +37,7 @@ export function declareUnit(unit: Unit, constants: Constants): Scope {
     defined: new Map(),
     localTypes: new Map(),
     depth: 0,
+    choosing: new Set(),
     instancesLeft: MAX_CLASS_INSTANCES,
   };
   const prelude = new Scope(program, undefined, 'prelude');

@@ -267,7 +267,20 @@ function spreadOver({ overloads }: Functions, passed: readonly Type[]): readonly
 /** An argument has a reference type as far as it is known to be const, a variable or a temporary. */
 export function resolveOverload(functions: Functions, passed: readonly Type[]): Resolution {
   const argumentTypes = passed.includes(OPEN_PACK) ? spreadOver(functions, passed) : passed;
-  if (!argumentTypes) return { kind: 'ambiguous' };
+  const [first] = functions.overloads;
+  if (!first) return { kind: 'none' };
+  // A signature that calls its own name means other overloads, or other arguments, which are not told apart here.
+  const { choosing } = first.scope.program;
+  if (!argumentTypes || choosing.has(first)) return { kind: 'ambiguous' };
+  choosing.add(first);
+  try {
+    return chooseAmong(functions, argumentTypes);
+  } finally {
+    choosing.delete(first);
+  }
+}
+
+function chooseAmong(functions: Functions, argumentTypes: readonly Type[]): Resolution {
   const candidates = functions.overloads
     .map((entity) => candidateFor(entity, functions, argumentTypes))
     .filter((candidate) => candidate !== undefined);

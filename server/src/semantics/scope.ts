@@ -117,6 +117,8 @@ export interface Program {
   readonly localTypes: Map<string, number>;
   /** How deeply aliases, bases and instances are being resolved, which bounds cycles. */
   depth: number;
+  /** The first of each set of overloads among which a choice is being made. */
+  readonly choosing: Set<FunctionEntity>;
   /** How many more class instances may be made. */
   instancesLeft: number;
 }
