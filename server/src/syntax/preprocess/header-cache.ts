@@ -1,8 +1,7 @@
-import { LRUCache } from 'lru-cache';
 import { lex, type LexedFile } from '../lexer';
 import type { SourceFile } from '../source';
 import { includeGuardOf } from './branches';
-import type { Reading } from './reading';
+import { type Reading, withHeaders } from './reading';
 import type { Effects } from './state';
 
 /** A reading with what it takes to use it again. */
@@ -35,21 +34,54 @@ function sizeOf({ lexed, recordings }: Header): number {
   return bytes;
 }
 
-/** The latest version of each header that was read lately, lexed, with its readings. */
+/**
+ * The latest version of each header that was read lately, lexed, with its readings. It is trimmed only between units and
+ * spares what the last one read: under a fixed bound, a library larger than that would be read anew for every unit.
+ */
 export class HeaderCache {
-  private readonly headers = new LRUCache<string, Header>({ maxSize: MAX_BYTES, sizeCalculation: sizeOf });
+  /** The least recently used first. */
+  private readonly headers = new Map<string, Header>();
+  private bytes = 0;
+
+  constructor(private readonly maxBytes = MAX_BYTES) {}
 
   get(file: SourceFile): Header {
     const known = this.headers.get(file.path);
-    if (known?.lexed.file === file) return known;
-    const lexed = lex(file);
-    const header = { lexed, guard: includeGuardOf(lexed), recordings: [] };
-    this.headers.set(file.path, header);
+    const header = known?.lexed.file === file ? known : lexHeader(file);
+    this.store(header);
     return header;
   }
 
   add(header: Header, recording: Recording): void {
-    const recordings = [recording, ...header.recordings].slice(0, MAX_RECORDINGS);
-    this.headers.set(header.lexed.file.path, { ...header, recordings });
+    this.store({ ...header, recordings: [recording, ...header.recordings].slice(0, MAX_RECORDINGS) });
   }
+
+  trim(lastUnit: readonly Reading[]): void {
+    if (this.bytes <= this.maxBytes) return;
+    const spared = withHeaders(lastUnit);
+    for (const header of [...this.headers.values()]) {
+      if (this.bytes <= this.maxBytes) return;
+      const recordings = header.recordings.filter(({ reading }) => spared.has(reading));
+      if (recordings.length > 0) this.store({ ...header, recordings });
+      else this.remove(header.lexed.file.path);
+    }
+  }
+
+  private store(header: Header): void {
+    const { path } = header.lexed.file;
+    this.remove(path);
+    this.headers.set(path, header);
+    this.bytes += sizeOf(header);
+  }
+
+  private remove(path: string): void {
+    const header = this.headers.get(path);
+    if (header) this.bytes -= sizeOf(header);
+    this.headers.delete(path);
+  }
+}
+
+function lexHeader(file: SourceFile): Header {
+  const lexed = lex(file);
+  return { lexed, guard: includeGuardOf(lexed), recordings: [] };
 }

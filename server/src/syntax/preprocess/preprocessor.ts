@@ -23,10 +23,17 @@ const MAX_CACHED_DEFINES = 1024;
 
 /** Preprocesses units, reading a header again only when a macro or an include that it depends on has changed. */
 export class Preprocessor {
-  private readonly cache = new HeaderCache();
   private readonly defined = new LRUCache<string, Macro>({ max: MAX_CACHED_DEFINES });
+  /** With the readings of all its passes, for the host and for the device. */
+  private lastUnit: { readonly main: SourceFile; readonly readings: Reading[] } | undefined;
+
+  constructor(private readonly cache = new HeaderCache()) {}
 
   run(main: SourceFile, options: UnitOptions): PreprocessedUnit {
+    if (this.lastUnit?.main !== main) {
+      this.cache.trim(this.lastUnit?.readings ?? []);
+      this.lastUnit = { main, readings: [] };
+    }
     const unit = new UnitRun(this.cache, options);
     const [first, ...forced] = options.preludes;
     const macros = options.defines.flatMap((define) => this.macroOf(define) ?? []);
@@ -39,6 +46,7 @@ export class Preprocessor {
       applyDefines();
     }
     readings.push(unit.readMain(main));
+    this.lastUnit.readings.push(...readings, ...(prelude ? [prelude] : []));
     return { prelude, readings, state: unit.state };
   }
 
