@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { UnitIndex } from '../../server/src/evaluate/unit-index';
+import { declareUnit } from '../../server/src/semantics/declare';
+import { parseSource } from '../support/parse';
 import { check, diagnosticsOf } from '../support/check';
 import { evaluates, KERNELS } from './support';
 
@@ -72,4 +75,28 @@ describe('a function that only shares its name with a launcher', () => {
       namespace api { using ::sum; }
       int main() { if (sizeof(int) == 8) { ${code} } }`,
     );
+});
+
+async function indexOf(source) {
+  const unit = await parseSource(source);
+  return new UnitIndex(declareUnit(unit, undefined), unit.declarations);
+}
+
+describe('code that only seems to call a launcher', () => {
+  const LOOK_ALIKES = {
+    'device code, which calls no host function': '__device__ int fold(Tile tile) { return tile.init(); }',
+    'a parameter of that name': 'int fold(int init) { return init + 1; }',
+    'a free function of that name': 'int fold() { return init(); }',
+  };
+  for (const [what, code] of Object.entries(LOOK_ALIKES))
+    it(`is no launcher if it is ${what}`, async () => {
+      const index = await indexOf(`
+        struct Cluster { static void init() { k<<<1, 32>>>(); } };
+        ${code}
+        void host(Cluster cluster) { cluster.init(); }
+        template <class T> void dependent(T cluster) { cluster.template init<>(); }
+        struct Derived : Cluster { void inherited() { init(); } };`);
+      const launchers = index.definitions.filter(({ body }) => index.launches(body)).map(({ name }) => name);
+      assert.deepEqual(launchers.sort(), ['dependent', 'host', 'inherited', 'init']);
+    });
 });

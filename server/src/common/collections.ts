@@ -38,3 +38,10 @@ let serials = 0;
 
 /** A number that no other object has, by which it can be part of a string key. */
 export const serialOf = memoised<object, number>(() => serials++);
+
+export function intersects<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): boolean {
+  const few = a.size < b.size ? a : b;
+  const many = few === a ? b : a;
+  for (const item of few) if (many.has(item)) return true;
+  return false;
+}

@@ -1,7 +1,12 @@
+import { appendTo } from '../common/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Declaration, FunctionDeclaration } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
+import { mayCall, mayReferTo } from './namesakes';
 import type { Definition, UnitIndex } from './unit-index';
+
+/** The launchers that one round found, by the names that lead to them. Those of the launches themselves have none. */
+type Found = Map<string, Definition[]>;
 
 /**
  * Which code leads to a launch or to an opt-in, by the names that it mentions. A header that is read before a function
@@ -25,21 +30,21 @@ export class LaunchReach {
       this.order.set(tokens, position),
     );
     this.names = new Set(seeds);
-    let remaining = index.definitions;
-    for (let changed: ReadonlySet<string> = new Set(seeds); changed.size > 0;) {
-      const next = new Set<string>();
-      remaining = remaining.filter((definition) => {
-        if (!this.means(definition.body, changed)) return true;
-        this.add(definition, next);
-        return false;
-      });
-      changed = next;
+    for (let found: Found = new Map(seeds.map((seed) => [seed, []])); found.size > 0;) {
+      const next: Found = new Map();
+      for (const user of index.mentioningAny(new Set(found.keys()))) {
+        if (this.verdicts.get(user.body)) continue;
+        const launches = this.leadsTo(user, found);
+        this.verdicts.set(user.body, launches);
+        if (launches) this.add(user, next);
+      }
+      found = next;
     }
   }
 
   includes(range: TokenRange): boolean {
     let verdict = this.verdicts.get(range);
-    if (verdict === undefined) this.verdicts.set(range, (verdict = this.means(range, this.names)));
+    if (verdict === undefined) this.verdicts.set(range, (verdict = this.mentionsLauncher(range)));
     return verdict;
   }
 
@@ -55,31 +60,42 @@ export class LaunchReach {
     return declarations.reduce((least, one) => Math.min(least, this.positionOf(one)), Infinity);
   }
 
-  private means(range: TokenRange, names: ReadonlySet<string>): boolean {
-    if (!mentionsAny(range, names)) return false;
+  private isHarmlessIn(range: TokenRange, name: string): boolean {
+    const harmless = this.harmless.get(name);
     const position = this.positionOf(range);
-    for (const name of mentionsOf(range)) {
-      if (!names.has(name)) continue;
-      const harmless = this.harmless.get(name);
-      if (!harmless || position < harmless.from || position >= harmless.to) return true;
-    }
-    return false;
+    return harmless !== undefined && position >= harmless.from && position < harmless.to;
   }
 
-  private add({ name, className, declaration, isMember }: Definition, changed: Set<string>): void {
+  private mentionsLauncher(range: TokenRange): boolean {
+    return (
+      mentionsAny(range, this.names) &&
+      [...mentionsOf(range)].some((name) => this.names.has(name) && !this.isHarmlessIn(range, name))
+    );
+  }
+
+  private leadsTo(user: Definition, found: Found): boolean {
+    const mayMean = (name: string, callee: Definition): boolean =>
+      name === callee.className ? mayCall(user, callee) : mayReferTo(user, callee, this.index.global);
+    return [...mentionsOf(user.body)].some((name) => {
+      const callees = found.get(name);
+      if (!callees || this.isHarmlessIn(user.body, name)) return false;
+      return callees.length === 0 || callees.some((callee) => mayMean(name, callee));
+    });
+  }
+
+  private add(definition: Definition, found: Found): void {
+    const { name, className, declaration, isMember } = definition;
     const namesakes = this.index.functionsNamed(name);
     const mayAnnounce = (other: FunctionDeclaration): boolean =>
       other.parameters.length === declaration.parameters.length && (!other.body || other.specifiers.has('virtual'));
     const to = this.earliest([declaration, ...namesakes.filter(mayAnnounce)]);
     const from = isMember ? this.earliest(namesakes) : 0;
     const known = this.harmless.get(name);
-    if (!this.names.has(name) || (known && (to < known.to || from > known.from))) {
+    if (known || !this.names.has(name))
       this.harmless.set(name, { from: Math.max(from, known?.from ?? 0), to: Math.min(to, known?.to ?? to) });
-      this.names.add(name);
-      changed.add(name);
+    for (const one of new Set([name, className ?? name])) {
+      this.names.add(one);
+      appendTo(found, one, definition);
     }
-    if (className === undefined || this.names.has(className)) return;
-    this.names.add(className);
-    changed.add(className);
   }
 }

@@ -18,27 +18,31 @@ export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
 const runsOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
   specifiers.has('__global__') || specifiers.has('__device__');
 
+/** Code that runs only on the device calls no host function. */
+export const mayCall = ({ declaration: user }: Definition, { declaration: callee }: Definition): boolean =>
+  !runsOnDevice(user) || user.specifiers.has('__host__') || runsOnDevice(callee);
+
 /** Whether `user` may mean the function by its name, rather than a variable, a member or a library's function. */
 export function mayReferTo(user: Definition, callee: Definition, global: Scope): boolean {
-  const { name, declaration, isMember } = callee;
-  if (runsOnDevice(user.declaration) && !user.declaration.specifiers.has('__host__') && !runsOnDevice(declaration))
-    return false;
+  const { name, declaration, isMember, owner } = callee;
+  if (!mayCall(user, callee)) return false;
   const isForeign = (qualifier: string): boolean =>
     !isMember && !global.names.has(qualifier) && callee.entity()?.scope === global;
+  const isInScope = !owner || user.isMember || declaration.specifiers.has('friend');
   let isShadowed: boolean | undefined;
   const { tokens, from, to } = user.body;
   for (let i = from + 1; i < to - 1; i++) {
     if (tokens[i]!.text !== name) continue;
-    const [qualifier, before, after] = [tokens[i - 2], tokens[i - 1]!.text, tokens[i + 1]!.text];
+    const start = tokens[i - 1]!.text === 'template' ? i - 1 : i;
+    const [qualifier, before, after] = [tokens[start - 2], tokens[start - 1]!.text, tokens[i + 1]!.text];
     if (after === '::') continue;
     if (before === '.' || before === '->') {
       if (isMember) return true;
     } else if (before === '::') {
       if (qualifier?.kind !== 'identifier' || !isForeign(qualifier.text)) return true;
-    } else if (after === '(' || after === '<<<' || (after === '<' && declaration.template)) {
-      return true;
-    } else if (!(isShadowed ??= namesDeclaredIn(user.declaration).has(name))) {
-      return true;
+    } else if (isInScope) {
+      const isCalled = after === '(' || after === '<<<' || (after === '<' && declaration.template !== undefined);
+      if (isCalled || !(isShadowed ??= namesDeclaredIn(user.declaration).has(name))) return true;
     }
   }
   return false;

@@ -7,6 +7,7 @@ import type { Type } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { isConstant, isOnDevice } from './globals';
 import { LaunchReach } from './launch-reach';
+import { Mentions } from './mentions';
 import type {
   TypeSyntax,
   VariableDeclaration,
@@ -22,7 +23,10 @@ export interface Definition {
   readonly name: string;
   readonly declaration: FunctionDeclaration;
   readonly body: Body;
+  /** It may be one: a name with a qualifier counts, since the class may be out of sight. */
   readonly isMember: boolean;
+  /** The class that it is known to be a member of. */
+  readonly owner: RecordDeclaration | undefined;
   /** The class whose name, rather than the function's, shows that a constructor or an operator may run. */
   readonly className: string | undefined;
   /** For a member of a class template, as a member of the class with unknown arguments. */
@@ -30,8 +34,6 @@ export interface Definition {
 }
 
 export const LAUNCH_NAMES: ReadonlySet<string> = new Set(['<<<', ...API_LAUNCHES.keys()]);
-
-const SEARCHES_BEFORE_INDEXING = 32;
 
 export function methodsOf(type: Type): FunctionEntity[] {
   if (type.kind !== 'record') return [];
@@ -65,8 +67,7 @@ export class UnitIndex {
   hasReferenceField = false;
   readonly noReturnNames = new Set<string>();
   private readonly reach: LaunchReach;
-  private readonly mentioners = new Map<string, Definition[]>();
-  private searches = 0;
+  private readonly mentioners: Mentions;
   private readonly verdicts = new Map<ReadonlySet<string>, Map<TokenRange, boolean>>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
@@ -93,6 +94,7 @@ export class UnitIndex {
       this.addMembers(record.outOfLine, record, record.declaration);
     }
     this.unparsed = unparsedAmong(declarations);
+    this.mentioners = new Mentions(this.definitions);
     this.reach = new LaunchReach(this, declarations, [...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]);
     this.launching = this.reach.names;
   }
@@ -133,7 +135,7 @@ export class UnitIndex {
     const { body, result } = declaration;
     const className = owner?.name && (!result || name.startsWith('operator')) ? lastName(owner.name) : undefined;
     const isMember = owner !== undefined || declaration.name.parts.length > 1;
-    if (body) this.definitions.push({ name, declaration, body, isMember, className, entity });
+    if (body) this.definitions.push({ name, declaration, body, isMember, owner, className, entity });
   }
 
   functionsNamed(name: string, qualifier?: string): readonly FunctionDeclaration[] {
@@ -194,14 +196,10 @@ export class UnitIndex {
     const cached = this.reaching.get(seeds);
     if (cached) return cached;
     const names = new Set(seeds);
-    let remaining = this.definitions;
     for (let added: ReadonlySet<string> = seeds; added.size > 0;) {
       const next = new Set<string>();
-      remaining = remaining.filter(({ name, className, body }) => {
-        if (!mentionsAny(body, added)) return true;
+      for (const { name, className } of this.mentioningAny(added))
         for (const one of [name, className]) if (one !== undefined && !names.has(one)) next.add(one);
-        return false;
-      });
       for (const name of next) names.add(name);
       added = next;
     }
@@ -231,6 +229,7 @@ export class UnitIndex {
     const differing = [...a, ...b].filter((name) => a.has(name) !== b.has(name));
     return (
       !differing.some((name) => this.launching.has(name) || this.isKernel(name)) &&
+      this.launches(one) === this.launches(other) &&
       [...this.reaching.values()].every((names) => mentionsAny(one, names) === mentionsAny(other, names))
     );
   }
@@ -244,15 +243,11 @@ export class UnitIndex {
     return verdict;
   }
 
-  /** The first few names are searched for one by one; after that, one pass indexes them all. */
   mentioning(name: string): readonly Definition[] {
-    if (this.searches++ < SEARCHES_BEFORE_INDEXING)
-      return this.definitions.filter(({ body }) => mentionsOf(body).has(name));
-    if (this.mentioners.size === 0) {
-      for (const definition of this.definitions) {
-        for (const mentioned of mentionsOf(definition.body)) appendTo(this.mentioners, mentioned, definition);
-      }
-    }
-    return this.mentioners.get(name) ?? [];
+    return this.mentioningAny(new Set([name]));
+  }
+
+  mentioningAny(names: ReadonlySet<string>): readonly Definition[] {
+    return this.mentioners.ofAny(names);
   }
 }

@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { intersects, memoised } from '../common/collections';
 import type { Expression, Initializer, Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
@@ -70,13 +70,8 @@ export const unexpandedIn = memoised(({ tokens, from, to }: TokenRange): Readonl
   return names;
 });
 
-export function mentionsAny(range: TokenRange, names: ReadonlySet<string>): boolean {
-  const mentioned = mentionsOf(range);
-  const few = mentioned.size < names.size ? mentioned : names;
-  const many = few === names ? mentioned : names;
-  for (const name of few) if (many.has(name)) return true;
-  return false;
-}
+export const mentionsAny = (range: TokenRange, names: ReadonlySet<string>): boolean =>
+  intersects(mentionsOf(range), names);
 
 /** The identifiers in a range that stand before a parenthesis. */
 export const callsIn = memoised((range: TokenRange): ReadonlySet<string> => {
