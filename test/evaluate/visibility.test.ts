@@ -24,6 +24,15 @@ describe('which declaration a name finds', () => {
   );
 
   evaluates(
+    'a namespace that is opened and used again and again is one namespace',
+    `
+    namespace lib { inline namespace v2 { int threads(int) { return 64; } } }
+    namespace lib { inline namespace v2 { int threads(long) { return 128; } } }
+    using namespace lib; using namespace lib;
+    void run() { k<<<threads(1), lib::threads(1L)>>>(); } // => 64, 128`,
+  );
+
+  evaluates(
     'what a namespace declares later hides nothing before it',
     `
     enum { threads = 64 }; typedef char Item; struct Tile { char bytes[3]; }; int blocks() { return 5; }

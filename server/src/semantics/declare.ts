@@ -52,7 +52,7 @@ export function declare(declaration: Declaration, scope: Scope): void {
   switch (declaration.kind) {
     case 'namespace': {
       const inner = openNamespace(declaration.name, scope);
-      if (declaration.inline && inner !== scope) scope.usings.push(inner);
+      if (declaration.inline && inner !== scope) scope.use(inner);
       for (const member of declaration.declarations) declare(member, inner);
       return;
     }
@@ -98,7 +98,7 @@ function openNamespace(name: string | undefined, scope: Scope): Scope {
   const reopensPrelude = existing?.kind === 'namespace' && !scope.names.has(name);
   if (existing?.kind === 'namespace' && !reopensPrelude) return existing.scope;
   const inner = scope.child('namespace', name);
-  if (reopensPrelude) inner.usings.push(existing.scope);
+  if (reopensPrelude) inner.use(existing.scope);
   scope.names.set(name, { kind: 'namespace', scope: inner });
   return inner;
 }
@@ -114,7 +114,7 @@ function declareImport(declaration: Extract<Declaration, { target: Name }>, scop
   if (scope.kind === 'record') return;
   const target = resolveName(declaration.target, scope);
   if (declaration.kind === 'using-namespace') {
-    if (target?.kind === 'namespace') scope.usings.push(target.scope);
+    if (target?.kind === 'namespace') scope.use(target.scope);
     return;
   }
   if (!target) return;

@@ -139,6 +139,11 @@ export class Scope {
     readonly name?: string,
   ) {}
 
+  /** A library reopens its inline namespace in every header. */
+  use(namespace: Scope): void {
+    if (!this.usings.includes(namespace)) this.usings.push(namespace);
+  }
+
   child(kind: Scope['kind'] = 'block', name?: string): Scope {
     return new Scope(this.program, this, kind, name);
   }
