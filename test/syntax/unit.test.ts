@@ -114,6 +114,7 @@ describe('inactive launches', () => {
     [`#ifdef A\n#ifndef C${K}#endif\n#endif`, ['<<<', 'defined(A)', 'A']],
     [`#ifdef __HIP__${K}#endif`, ['<<<', 'defined(__HIP__)', undefined]],
     ['#ifdef A\ncudaLaunchKernel(k);\n#endif', ['cudaLaunchKernel', 'defined(A)', 'A']],
+    ['#ifdef A\nCUresult cuLaunchKernel(CUfunction f);\nint cudaLaunchKernel(const void *f);\n#endif'],
     ['#define GO k<<<1, 2>>>()\n#define RUN() GO\n#ifdef A\nRUN();\n#endif', ['RUN', 'defined(A)', 'A']],
     ['#ifdef A\n#define GO k<<<1, 2>>>()\nGO;\n#endif', ['GO', 'defined(A)', 'A']],
     ['#ifdef A\n#define GO k<<<1, 2>>>()\noperator<<<T>(a); "<<<";\n#endif'],

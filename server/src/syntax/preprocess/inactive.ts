@@ -76,7 +76,7 @@ export class InactiveCode {
     const chevrons = chevronsStart(tokens, at);
     if (chevrons !== undefined) return { file, start: tokens[chevrons]!.start, end };
     if (kind !== 'identifier') return undefined;
-    if (LAUNCH_FUNCTIONS.has(text)) return next?.text === '(' || next?.text === '<' ? { file, start, end } : undefined;
+    if (LAUNCH_FUNCTIONS.has(text)) return isCalled(tokens, at) ? { file, start, end } : undefined;
     const launches = (macro: Macro | undefined): boolean =>
       macro !== undefined && (depth > 0 || !macro.parameters || next?.text === '(') && this.macroLaunches(macro, depth);
     return launches(this.skippedMacros.get(text)) || launches(this.host.macro(text)) ? { file, start, end } : undefined;
@@ -90,6 +90,12 @@ export class InactiveCode {
     this.launchingMacros.set(macro, launches);
     return launches;
   }
+}
+
+/** Two words in a row, as in `cuLaunchKernel(CUfunction f`, begin a parameter and not an argument. */
+function isCalled(tokens: readonly Token[], name: number): boolean {
+  const [open, first, second] = tokens.slice(name + 1, name + 4);
+  return open?.text === '<' || (open?.text === '(' && (first?.kind !== 'identifier' || second?.kind !== 'identifier'));
 }
 
 /** The last branch of a group is taken if its condition holds and no earlier one does. */
