@@ -68,6 +68,15 @@ describe('input past a limit', () => {
     assert.match(await notesBeside('#include "a.h"', files), /limit of 20,000 includes/);
   });
 
+  it("expands the file's own macros after its headers have spent the limit", async () => {
+    const files = { 'a.h': doubling('1', (m) => `${m}+${m}`) + 'int x = M40;\n'.repeat(10) };
+    const unit = await parseSource(`#include "a.h"\n#define GO k<<<1, 2>>>(${'0, '.repeat(500)}0)\nvoid f() { GO; }`, {
+      files,
+    });
+    assert.match(unit.notes.at(-1).message, /in this unit passes the limit/);
+    assert.equal(nodesOf(unit, 'launch').length, 1);
+  });
+
   it('gets a note: a header of 40 MB', async () => {
     assert.match(await notesBeside('#include "a.h"', { 'a.h': ' '.repeat(40 * 2 ** 20) }), /limit of 16 MB/);
   });

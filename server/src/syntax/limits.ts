@@ -13,7 +13,7 @@ export const MAX_CHAIN = 1_000;
 export const MAX_LIST_TOKENS = 10_000;
 /** The tokens that one macro use may produce on the way to its result. */
 export const MAX_USE_TOKENS = 500_000;
-/** The same for a whole unit. Once it is spent, only small uses are expanded. */
+/** The same for a unit's own file, and for all its headers. Once it is spent, only small uses are expanded. */
 export const MAX_UNIT_MACRO_TOKENS = 2_000_000;
 export const MAX_SMALL_USE_TOKENS = 200;
 

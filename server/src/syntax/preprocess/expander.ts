@@ -16,7 +16,7 @@ export interface ExpansionHost {
   /** The text of the one token that a built-in macro gives, if it gives one. */
   builtin(name: Token, argument: readonly Token[]): string | undefined;
   limitReached(span: Span, message: string): void;
-  /** Shared by the whole unit. */
+  /** Shared by all the headers of a unit. */
   readonly spent: { macroTokens: number };
 }
 

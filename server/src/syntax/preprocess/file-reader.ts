@@ -55,14 +55,15 @@ export class FileReader implements TokenSource {
     private readonly unit: UnitReader,
     private readonly isMain = false,
   ) {
-    const { state, spent } = unit;
+    const { state } = unit;
     this.notes = [...lexed.notes];
     this.output = new Output(() => isPacking(state));
     this.host = {
       macro: (name) => state.macro(name),
       builtin: (name, argument) => this.builtin(name, argument),
       limitReached: (span, message) => this.limitReached(span, message),
-      spent,
+      // What the headers spend must not hide a launch in the file that includes them.
+      spent: isMain ? { macroTokens: 0 } : unit.spent,
     };
     this.inactive = new InactiveCode(lexed, this.host);
   }
