@@ -54,6 +54,26 @@ describe('include search', () => {
     assert.equal(find(['lib/cuda/sizes.cuh'], '"cuda/sizes.cuh"'), 'lib/cuda/sizes.cuh');
   });
 
+  it("leaves NVIDIA's device libraries unread, in the toolkit or in a copy", () => {
+    const includePaths = ['cuda/include', 'deps/cccl'];
+    const headers = ['cuda_bf16.h', 'cooperative_groups/reduce.h', 'mma.h', 'nv/target'];
+    const copied = ['thrust/sort.h', 'thrust/version.h', 'cub/version.cuh', 'cuda/atomic', 'cuda/std/version'];
+    const files = [
+      ...[...headers, 'driver_types.h', 'cublas_v2.h', 'nccl.h'].map((name) => `cuda/include/${name}`),
+      ...copied.map((name) => `deps/cccl/${name}`),
+    ];
+    for (const name of [...headers, ...copied])
+      assert.equal(find(files, `<${name}>`, { includePaths }), undefined, name);
+    assert.equal(find(files, '"cuda_bf16.h"', { from: 'cuda/include/cublas_v2.h' }), undefined);
+    for (const name of ['cublas_v2.h', 'nccl.h'])
+      assert.equal(find(files, `<${name}>`, { includePaths }), `cuda/include/${name}`);
+  });
+
+  it("reads a project's own header that is named like one of them", () => {
+    for (const name of ['mma.h', 'cub/sizes.cuh', 'nv/launch.h'])
+      assert.equal(find([`inc/${name}`], `<${name}>`, { includePaths: ['inc'] }), `inc/${name}`);
+  });
+
   it('does not guess in ignored folders or installed packages', () => {
     assert.equal(find(['ignored/a.h', 'env/lib/site-packages/a.h'], '"a.h"'), undefined);
   });

@@ -49,3 +49,16 @@ export function isSystemHeader(name: string): boolean {
   const key = name.toLowerCase().replaceAll('\\', '/');
   return SYSTEM_HEADERS.has(key) || SYSTEM_FOLDER.test(key) || LIBCU_HEADER.test(key);
 }
+
+const DEVICE_LIBRARIES: readonly (readonly [headers: RegExp, mark: string])[] = [
+  [/^thrust\//, 'thrust/version.h'],
+  [/^cub\//, 'cub/version.cuh'],
+  [/^nv\//, 'nv/target'],
+  [LIBCU_HEADER, 'cuda/std/version'],
+  [/^(cooperative_groups[./]|(cuda_(awbarrier|bf16|fp\d+|pipeline)|curand_kernel|mma)\.h$)/, 'driver_types.h'],
+];
+
+/** For a header of one of NVIDIA's device libraries: a file that tells the library's folder from a project's own. */
+export function deviceLibraryMark(name: string): string | undefined {
+  return DEVICE_LIBRARIES.find(([headers]) => headers.test(name))?.[1];
+}

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isSystemHeader } from '../models/system-headers';
+import { deviceLibraryMark, isSystemHeader } from '../models/system-headers';
 import type { Files } from './files';
 import type { Layout } from './layout';
 import { isInside } from './paths';
@@ -43,12 +43,20 @@ export class IncludeSearch {
     for (const exact of isSystem && angled ? [true] : [true, false]) {
       for (const base of folders) {
         const found = this.probe(base, name, exact);
-        if (found !== undefined && (exact || found !== includer)) return { path: found, impliedFolder: undefined };
+        if (found === undefined || (!exact && found === includer)) continue;
+        if (isSystem && this.isDeviceLibrary(base, name)) return { path: undefined, tied: [] };
+        return { path: found, impliedFolder: undefined };
       }
     }
     if (isSystem) return { path: undefined, tied: [] };
     const beside = angled ? this.probe(folder, name, true) : undefined;
     return beside && beside !== includer ? { path: beside, impliedFolder: folder } : this.guess(name, includer);
+  }
+
+  /** Reading one takes seconds, and following its calls uses up the budgets that the user's launches need. */
+  private isDeviceLibrary(folder: string, name: string): boolean {
+    const mark = deviceLibraryMark(name);
+    return mark !== undefined && this.probe(folder, mark, true) !== undefined;
   }
 
   private probe(folder: string, name: string, exact: boolean): string | undefined {
