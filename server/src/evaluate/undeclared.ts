@@ -1,12 +1,17 @@
+import { memoised } from '../common/collections';
 import { isSystemHeader } from '../models/system-headers';
 import type { Unit } from '../syntax/unit';
+
+const missingOf = memoised((unit: Unit) =>
+  [...new Set(unit.missingHeaders.map(({ name }) => name))].filter((name) => !isSystemHeader(name)),
+);
 
 /** The clause that says why a name has no declaration in the unit. */
 export function whyUndeclared(name: string, unit: Unit): string {
   const condition = unit.inactiveDefinitionOf(name);
   if (condition !== undefined) return `\`${name}\` is defined in a branch that needs \`${condition}\``;
 
-  const missing = [...new Set(unit.missingHeaders.map((header) => header.name))].filter((one) => !isSystemHeader(one));
+  const missing = missingOf(unit);
   // `cute::size` is likelier to be in `cute/tensor.hpp` than in any other.
   const [library] = name.split('::');
   const likely = missing.find((header) => header.startsWith(`${library}/`));

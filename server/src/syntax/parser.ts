@@ -38,6 +38,7 @@ class CachingParser implements UnitParser {
       .map((tokens) => (siteOf(tokens[0]!).file === main ? parseOwn(tokens) : this.parseShared(tokens, names)));
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
+    const withInactiveMacros = all.filter(({ inactiveMacros }) => inactiveMacros.size > 0);
     let edits: BodyEdits | undefined;
     const unit: Unit = {
       main,
@@ -48,7 +49,7 @@ class CachingParser implements UnitParser {
       missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
       inactiveLaunches: neverActive(all),
       inactiveDefinitionOf: (name) =>
-        all.find(({ inactiveMacros }) => inactiveMacros.has(name))?.inactiveMacros.get(name),
+        withInactiveMacros.find(({ inactiveMacros }) => inactiveMacros.has(name))?.inactiveMacros.get(name),
       get notes() {
         return distinct([...all, ...chunks].flatMap(({ notes }) => notes));
       },
