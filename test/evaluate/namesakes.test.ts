@@ -46,6 +46,36 @@ describe('a function that only shares its name with a launcher', () => {
       int main() { Gpu gpu; drive(gpu); measure(Op()); }`,
   });
 
+  const DECLARED_ELSEWHERE = {
+    'a method': 'struct Product { static int fill(); };',
+    'a virtual method': 'struct Product { virtual int fill() { return 1; } };',
+    'a function of a namespace': 'namespace text { int fill(); }',
+  };
+  for (const [what, declaration] of Object.entries(DECLARED_ELSEWHERE))
+    for (const launcher of [
+      'void fill() { k<<<1, dim3(33, 32)>>>(); } void run() { fill(); }',
+      'struct Grid { void fill() { k<<<1, dim3(33, 32)>>>(); } }; void run() { Grid().fill(); }',
+    ])
+      it(`is not announced by ${what} of that name: ${launcher.slice(0, 11)}`, async () =>
+        assert.deepEqual(await outcomeOf(`${declaration}\n${formatter('fill() + spec.fill()')}`, launcher), FOUND));
+
+  evaluates('leaves an earlier header its way to a launcher by a prototype, a class or a friend', {
+    'steps.h': `void fill(int threads);
+      typedef int Count; void clear(Count threads);
+      struct Plan { void step(int threads); friend void mix(Plan plan, int threads); };
+      inline void a() { fill(64); }
+      inline void b() { clear(96); }
+      inline void c() { Plan().step(128); }
+      inline void d() { mix(Plan(), 160); }`,
+    'main.cu': `
+      #include "steps.h"
+      void fill(int threads) { k<<<1, threads>>>(); } // => 1, 64
+      void clear(int threads) { k<<<2, threads>>>(); } // => 2, 96
+      void Plan::step(int threads) { k<<<3, threads>>>(); } // => 3, 128
+      void mix(Plan plan, int threads) { k<<<4, threads>>>(); } // => 4, 160
+      int main() { a(); b(); c(); d(); }`,
+  });
+
   const NAMESAKES = {
     "a kernel's local": '__global__ void add(float *out) { float sum = 0; *out = sum; }',
     "a kernel's parameter": '__global__ void add(float *out, float sum) { *out = sum; }',
@@ -99,4 +129,34 @@ describe('code that only seems to call a launcher', () => {
       const launchers = index.definitions.filter(({ body }) => index.launches(body)).map(({ name }) => name);
       assert.deepEqual(launchers.sort(), ['dependent', 'host', 'inherited', 'init']);
     });
+});
+
+describe('a library that seems to call a launcher all over', () => {
+  it("has no template's member taken for a free function", async () => {
+    const index = await indexOf(`
+      namespace app { void run() { k<<<1, 32>>>(); } }
+      template <class T> int library() { return Product<T>::run() + Product<Sum<T>>::run(); }
+      void own() { app::run(); }`);
+    assert.deepEqual(
+      index.definitions.filter(({ body }) => index.launches(body)).map(({ name }) => name),
+      ['run', 'own'],
+    );
+  });
+
+  it('is run only up to a limit, and hides no fault', async () => {
+    const wrappers = Array.from({ length: 40 }, (_, n) =>
+      formatter('op.apply()').replace('inline int format(', `template <class Op> int format${n}(Op op, `),
+    );
+    const report = await check({
+      'own.h': `${KERNELS} struct Gpu { int apply() { k<<<1, dim3(33, 32)>>>(); return 0; } };`,
+      'library.h': wrappers.join('\n'),
+      'main.cu': '#include "own.h"\n#include "library.h"\nint main() { Gpu().apply(); }',
+    });
+    const cutShort = report.files.flatMap(({ notes }) => notes);
+    assert.ok(cutShort.length > 0 && cutShort.length < 15, `${cutShort.length} notes`);
+    assert.deepEqual(
+      diagnosticsOf(report).map(({ code }) => code),
+      ['block-threads'],
+    );
+  });
 });

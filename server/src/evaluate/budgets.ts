@@ -8,6 +8,8 @@ export const THRIFTY_STEPS = 20_000;
 /** Once a unit has used this many, each entry point gets only `SPARE_ENTRY_STEPS`. */
 export const UNIT_STEPS = 4_000_000;
 export const SPARE_ENTRY_STEPS = 2000;
+/** All entry points in headers that hold no launch themselves. One shared name can make thousands of a library's. */
+export const HEADER_WRAPPER_STEPS = 500_000;
 /** A call or a loop that reaches a launch. */
 export const LAUNCHING_STEPS = 150_000;
 /** All calls of one function together. */

@@ -25,7 +25,7 @@ import { lookUp } from '../semantics/visibility';
 import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syntax/ast';
 import { siteOf } from '../syntax/locate';
 import { runFunction } from './bodies';
-import { ENTRY_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
+import { ENTRY_STEPS, HEADER_WRAPPER_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
 import { canBeSliced, hasOuterNames } from './invoke';
@@ -149,6 +149,7 @@ export class Entries {
   private readonly launchers: readonly Definition[];
   private readonly ranAlone = new Set<Definition>();
   private readonly ranInstances = new Set<string>();
+  private wrapperSteps = 0;
   /** Launchers in headers that this unit is not asked to cover. */
   readonly skipped = new Set<Declaration>();
 
@@ -169,9 +170,13 @@ export class Entries {
 
   private runAlone(definition: Definition, entry: Entry): void {
     this.ranAlone.add(definition);
-    const entity = definition.entity();
-    if (entity) runEntry(this.session, genericInstance(entity, definition.declaration), entry);
-    else this.session.coverage.lose(definition.body);
+    const { machine: m, coverage } = this.session;
+    const isWrapper = !this.isOwn(definition) && !mentionsAny(definition.body, LAUNCH_NAMES);
+    const entity = isWrapper && this.wrapperSteps > HEADER_WRAPPER_STEPS ? undefined : definition.entity();
+    if (!entity) return coverage.lose(definition.body);
+    const before = m.steps;
+    runEntry(this.session, genericInstance(entity, definition.declaration), entry);
+    if (isWrapper) this.wrapperSteps += m.steps - before;
   }
 
   /** The launchers that nothing calls. Those that only share their name with something else come last. */

@@ -1,8 +1,8 @@
 import { appendTo } from '../common/collections';
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
-import type { Declaration, FunctionDeclaration } from '../syntax/ast';
+import type { Declaration } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
-import { mayCall, mayReferTo } from './namesakes';
+import { announcementsOf, mayCall, mayReferTo } from './namesakes';
 import type { Definition, UnitIndex } from './unit-index';
 
 /** The launchers that one round found, by the names that lead to them. Those of the launches themselves have none. */
@@ -56,7 +56,7 @@ export class LaunchReach {
     return this.order.get(tokens) ?? Infinity;
   }
 
-  private earliest(declarations: readonly FunctionDeclaration[]): number {
+  private earliest(declarations: readonly Declaration[]): number {
     return declarations.reduce((least, one) => Math.min(least, this.positionOf(one)), Infinity);
   }
 
@@ -84,11 +84,9 @@ export class LaunchReach {
   }
 
   private add(definition: Definition, found: Found): void {
-    const { name, className, declaration, isMember } = definition;
+    const { name, className, isMember } = definition;
     const namesakes = this.index.functionsNamed(name);
-    const mayAnnounce = (other: FunctionDeclaration): boolean =>
-      other.parameters.length === declaration.parameters.length && (!other.body || other.specifiers.has('virtual'));
-    const to = this.earliest([declaration, ...namesakes.filter(mayAnnounce)]);
+    const to = this.earliest(announcementsOf(definition, namesakes));
     const from = isMember ? this.earliest(namesakes) : 0;
     const known = this.harmless.get(name);
     if (known || !this.names.has(name))

@@ -1,4 +1,4 @@
-import type { Scope } from '../semantics/scope';
+import { defines, type Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration } from '../syntax/ast';
@@ -13,6 +13,24 @@ export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
     return part.kind === 'variable' && part !== owner ? [lastName(part.name)] : [];
   });
   return new Set(names);
+}
+
+/** The declarations through which code can call a function, its definition among them. */
+export function announcementsOf(definition: Definition, namesakes: readonly FunctionDeclaration[]): Declaration[] {
+  const { name, declaration, isMember, owner } = definition;
+  const rivals = namesakes.filter(({ parameters }) => parameters.length === declaration.parameters.length);
+  const marked = (specifier: 'virtual' | 'friend'): Declaration[] =>
+    rivals.filter(({ specifiers }) => specifiers.has(specifier));
+  const isSurelyNoOverride = owner?.bases.length === 0 && declaration.name.parts.length <= 2;
+  const overridden = isMember && !isSurelyNoOverride ? marked('virtual') : [];
+  if (owner) return [declaration, owner, ...overridden];
+  const functions = definition.entity()?.scope.names.get(name);
+  const overloads = functions?.kind === 'functions' ? functions.overloads : [];
+  // A prototype that spells a type in another way is an overload of its own.
+  const prototypes = overloads.flatMap((one) =>
+    defines(one, declaration) ? [one.declaration, ...one.prototypes] : one.declaration.body ? [] : one.declaration,
+  );
+  return [declaration, ...prototypes, ...overridden, ...marked('friend')];
 }
 
 const runsOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
@@ -39,7 +57,8 @@ export function mayReferTo(user: Definition, callee: Definition, global: Scope):
     if (before === '.' || before === '->') {
       if (isMember) return true;
     } else if (before === '::') {
-      if (qualifier?.kind !== 'identifier' || !isForeign(qualifier.text)) return true;
+      const isInTemplate = (qualifier?.text === '>' || qualifier?.text === '>>') && !tokens[start - 1]!.spaceBefore;
+      if (isInTemplate ? isMember : qualifier?.kind !== 'identifier' || !isForeign(qualifier.text)) return true;
     } else if (isInScope) {
       const isCalled = after === '(' || after === '<<<' || (after === '<' && declaration.template !== undefined);
       if (isCalled || !(isShadowed ??= namesDeclaredIn(user.declaration).has(name))) return true;

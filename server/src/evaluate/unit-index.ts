@@ -1,7 +1,7 @@
 import { appendTo } from '../common/collections';
 import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { genericRecord } from '../semantics/records';
-import type { FunctionEntity, RecordEntity, Scope } from '../semantics/scope';
+import { defines, type FunctionEntity, type RecordEntity, type Scope } from '../semantics/scope';
 import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
@@ -50,9 +50,6 @@ const unparsedAmong = (declarations: readonly Declaration[]): Declaration[] =>
   declarations.flatMap((one) =>
     one.kind === 'namespace' ? unparsedAmong(one.declarations) : one.kind === 'unparsed' ? one : [],
   );
-
-export const defines = (entity: FunctionEntity, declaration: FunctionDeclaration): boolean =>
-  entity.declaration === declaration || entity.specialisations.includes(declaration);
 
 /** Who mentions whom, read from tokens so that no body is parsed for it. Names stand for all their overloads. */
 export class UnitIndex {

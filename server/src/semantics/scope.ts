@@ -53,6 +53,9 @@ export interface FunctionEntity {
   readonly specialisations: FunctionDeclaration[];
 }
 
+export const defines = (entity: FunctionEntity, declaration: FunctionDeclaration): boolean =>
+  entity.declaration === declaration || entity.specialisations.includes(declaration);
+
 export interface Functions {
   readonly kind: 'functions';
   readonly name: string;
