@@ -20,6 +20,16 @@ describe('include search', () => {
     assert.equal(find(['one/a.h', 'two/a.h'], '"a.h"', { includePaths: ['two', 'one'] }), 'two/a.h');
   });
 
+  it('answers one include anew for other paths or another includer', () => {
+    const { search } = inMemory(empty('one/a.h', 'two/a.h', 'own/a.h')).workspace.indexes;
+    const include = { name: 'a.h', angled: false };
+    const found = (from, folder) => relativePath(ROOT, search.find(include, inRoot(from), [inRoot(folder)]).path);
+    assert.deepEqual(
+      [found('main.cu', 'one'), found('main.cu', 'two'), found('own/main.cu', 'two')],
+      ['one/a.h', 'two/a.h', 'own/a.h'],
+    );
+  });
+
   it('takes backslashes and another letter case, but prefers the exact name', () => {
     assert.equal(find(['config/sizes.h'], '"..\\Config\\\\Sizes.H"'), 'config/sizes.h');
     assert.equal(find(['lib/config/sizes.h'], '"CONFIG\\sizes.h"'), 'lib/config/sizes.h');

@@ -86,7 +86,7 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
   const { main, flags, throwIfCancelled } = request;
   const files = new Map([[main.path, main]]);
   const unreadable = new Set<string>();
-  const inclusions = new Map<string, Inclusion>();
+  const inclusions = new Map<IncludeRequest, Inclusion>();
   const impliedFolders = new Set<string>();
   const questions = new Map<string, Question>();
 
@@ -97,10 +97,11 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
     return files.get(path);
   }
 
-  function resolveInclude({ name, angled, from }: IncludeRequest): SourceFile | undefined {
+  function resolveInclude(include: IncludeRequest): SourceFile | undefined {
+    const { name, angled, from } = include;
     throwIfCancelled();
-    const header = workspace.indexes.search.find({ name, angled }, from.path, flags.includePaths);
-    inclusions.set(`${from.path}\0${angled}\0${name}`, { name, angled, from: from.path, found: header.path });
+    const header = workspace.indexes.search.find(include, from.path, flags.includePaths);
+    inclusions.set(include, { name, angled, from: from.path, found: header.path });
     if (header.path === undefined) return undefined;
     if (header.impliedFolder !== undefined) impliedFolders.add(header.impliedFolder);
     return read(header.path);

@@ -22,8 +22,18 @@ export interface NoHeader {
   readonly tied: readonly string[];
 }
 
+interface Answer {
+  readonly includer: string;
+  readonly includePaths: readonly string[];
+  readonly header: FoundHeader | NoHeader;
+}
+
+const areSame = (a: readonly string[], b: readonly string[]): boolean =>
+  a === b || (a.length === b.length && a.every((folder, index) => folder === b[index]));
+
 /** Finds headers, and remembers where. It lasts as long as its `Layout`. */
 export class IncludeSearch {
+  private readonly lastAnswers = new WeakMap<Include, Answer>();
   private readonly probes = new Map<string, string | undefined>();
   private readonly matches = new Map<string, SuffixMatch>();
   private readonly listings = new Map<string, ReadonlyMap<string, string>>();
@@ -34,7 +44,20 @@ export class IncludeSearch {
     private readonly layout: Layout,
   ) {}
 
-  find({ name: written, angled }: Include, includer: string, includePaths: readonly string[]): FoundHeader | NoHeader {
+  /** Units that share a header ask with the same `include`, tens of thousands of times for a large library. */
+  find(include: Include, includer: string, includePaths: readonly string[]): FoundHeader | NoHeader {
+    const last = this.lastAnswers.get(include);
+    if (last?.includer === includer && areSame(last.includePaths, includePaths)) return last.header;
+    const header = this.search(include, includer, includePaths);
+    this.lastAnswers.set(include, { includer, includePaths, header });
+    return header;
+  }
+
+  private search(
+    { name: written, angled }: Include,
+    includer: string,
+    includePaths: readonly string[],
+  ): FoundHeader | NoHeader {
     const name = written.replace(/[\\/]+/g, '/');
     const folder = path.dirname(includer);
     const isSystem = isSystemHeader(name);
