@@ -86,7 +86,7 @@ function missingHeaderNote(
     const content = workspace.files.read(header.path);
     return isReadable(content) ? undefined : `\`${include.name}\` was not read: ${content.why}.`;
   }
-  if (isSystemHeader(include.name)) return undefined;
+  if (header.isSkipped || isSystemHeader(include.name)) return undefined;
   if (header.tied.length === 0) return `\`${include.name}\` was not found.`;
   const [first, second] = header.tied.map((file) => displayPath(workspace.root, file));
   return `\`${include.name}\` was not read: ${first} and ${second} fit equally well. Name its folder in includePaths or with -I.`;

@@ -1,9 +1,11 @@
 import { memoised } from '../common/collections';
-import { isSystemHeader } from '../models/system-headers';
+import { bulkyLibraryMark, isSystemHeader } from '../models/system-headers';
 import type { Unit } from '../syntax/unit';
 
 const missingOf = memoised((unit: Unit) =>
-  [...new Set(unit.missingHeaders.map(({ name }) => name))].filter((name) => !isSystemHeader(name)),
+  [...new Set(unit.missingHeaders.map(({ name }) => name))].filter(
+    (name) => !isSystemHeader(name) && !bulkyLibraryMark(name),
+  ),
 );
 
 /** The clause that says why a name has no declaration in the unit. */

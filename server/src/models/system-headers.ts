@@ -50,15 +50,18 @@ export function isSystemHeader(name: string): boolean {
   return SYSTEM_HEADERS.has(key) || SYSTEM_FOLDER.test(key) || LIBCU_HEADER.test(key);
 }
 
-const DEVICE_LIBRARIES: readonly (readonly [headers: RegExp, mark: string])[] = [
+/** Reading these takes seconds, and following their calls uses up the budgets that the user's launches need. */
+const BULKY_HEADERS: readonly (readonly [headers: RegExp, mark: string])[] = [
   [/^thrust\//, 'thrust/version.h'],
   [/^cub\//, 'cub/version.cuh'],
   [/^nv\//, 'nv/target'],
   [LIBCU_HEADER, 'cuda/std/version'],
   [/^(cooperative_groups[./]|(cuda_(awbarrier|bf16|fp\d+|pipeline)|curand_kernel|mma)\.h$)/, 'driver_types.h'],
+  [/^ATen\/ops\//, 'ATen/ATen.h'],
+  [/^torch\/(autograd|data|jit|nn|optim|python|serialize)\.h$/, 'torch/all.h'],
 ];
 
-/** For a header of one of NVIDIA's device libraries: a file that tells the library's folder from a project's own. */
-export function deviceLibraryMark(name: string): string | undefined {
-  return DEVICE_LIBRARIES.find(([headers]) => headers.test(name))?.[1];
+/** For a header that is better left unread: a file that tells the library's folder from a project's own. */
+export function bulkyLibraryMark(name: string): string | undefined {
+  return BULKY_HEADERS.find(([headers]) => headers.test(name))?.[1];
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { deviceLibraryMark, isSystemHeader } from '../models/system-headers';
+import { bulkyLibraryMark, isSystemHeader } from '../models/system-headers';
 import type { Files } from './files';
 import type { Layout } from './layout';
 import { isInside } from './paths';
@@ -20,7 +20,11 @@ export interface NoHeader {
   readonly path: undefined;
   /** Two files that fit equally well, if that is why. */
   readonly tied: readonly string[];
+  /** It is there, and left unread on purpose. */
+  readonly isSkipped?: true;
 }
+
+const SKIPPED: NoHeader = { path: undefined, tied: [], isSkipped: true };
 
 interface Answer {
   readonly includer: string;
@@ -67,7 +71,7 @@ export class IncludeSearch {
       for (const base of folders) {
         const found = this.probe(base, name, exact);
         if (found === undefined || (!exact && found === includer)) continue;
-        if (isSystem && this.isDeviceLibrary(base, name)) return { path: undefined, tied: [] };
+        if (this.isBulky(base, name)) return SKIPPED;
         return { path: found, impliedFolder: undefined };
       }
     }
@@ -76,9 +80,8 @@ export class IncludeSearch {
     return beside && beside !== includer ? { path: beside, impliedFolder: folder } : this.guess(name, includer);
   }
 
-  /** Reading one takes seconds, and following its calls uses up the budgets that the user's launches need. */
-  private isDeviceLibrary(folder: string, name: string): boolean {
-    const mark = deviceLibraryMark(name);
+  private isBulky(folder: string, name: string): boolean {
+    const mark = bulkyLibraryMark(name);
     return mark !== undefined && this.probe(folder, mark, true) !== undefined;
   }
 
