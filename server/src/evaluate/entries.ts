@@ -168,6 +168,12 @@ export class Entries {
     return this.isOwn(definition) || (token !== undefined && this.session.request.coversHeader(siteOf(token).file));
   }
 
+  /** The unit's own functions have their turn first, and those of its headers in the `uncalled` round. */
+  private isDue(definition: Definition, uncalled: boolean): boolean {
+    const { entered } = this.session.coverage;
+    return this.isOwn(definition) !== uncalled && !entered.has(definition.declaration) && this.isCovered(definition);
+  }
+
   private runAlone(definition: Definition, entry: Entry): void {
     this.ranAlone.add(definition);
     const { machine: m, coverage } = this.session;
@@ -229,7 +235,7 @@ export class Entries {
 
   run(): void {
     const { session } = this;
-    const { coverage, index } = session;
+    const { index } = session;
     for (const { target, scope } of index.global.program.instantiations) {
       const relevant = target.kind === 'record' || index.launching.has(lastName(target.name));
       for (const instance of relevant ? explicitInstances(target, scope) : [])
@@ -237,10 +243,8 @@ export class Entries {
           runEntry(session, instance, { kind: 'root', uncalled: false });
     }
     for (const uncalled of [false, true]) {
-      for (const definition of this.roots()) {
-        if (this.isOwn(definition) === uncalled || coverage.entered.has(definition.declaration)) continue;
-        if (this.isCovered(definition)) this.runAlone(definition, { kind: 'root', uncalled });
-      }
+      for (const definition of this.roots())
+        if (this.isDue(definition, uncalled)) this.runAlone(definition, { kind: 'root', uncalled });
       this.runMissed(uncalled);
     }
     for (const uncalled of [false, true]) {
@@ -253,11 +257,9 @@ export class Entries {
 
   /** Launchers that only each other call have no root among them. */
   private runCycles(uncalled: boolean): void {
-    for (const definition of this.launchers) {
-      if (this.isOwn(definition) === uncalled || this.session.coverage.entered.has(definition.declaration)) continue;
-      if (this.isCovered(definition) && !this.isBehindDeadCode(definition))
+    for (const definition of this.launchers)
+      if (this.isDue(definition, uncalled) && !this.isBehindDeadCode(definition))
         this.runAlone(definition, { kind: 'missed', uncalled });
-    }
   }
 
   /** What no call in this unit leads to may be reached from another file. */

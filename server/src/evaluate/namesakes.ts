@@ -1,5 +1,5 @@
 import { defines, type Scope } from '../semantics/scope';
-import { lastName } from '../semantics/syntax-queries';
+import { lastName, runsOnlyOnDevice } from '../semantics/syntax-queries';
 import { descendantsOf } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration } from '../syntax/ast';
 import type { Definition } from './unit-index';
@@ -38,7 +38,7 @@ const runsOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
 
 /** Code that runs only on the device calls no host function. */
 export const mayCall = ({ declaration: user }: Definition, { declaration: callee }: Definition): boolean =>
-  !runsOnDevice(user) || user.specifiers.has('__host__') || runsOnDevice(callee);
+  !runsOnlyOnDevice(user) || runsOnDevice(callee);
 
 /** Whether `user` may mean the function by its name, rather than a variable, a member or a library's function. */
 export function mayReferTo(user: Definition, callee: Definition, global: Scope): boolean {

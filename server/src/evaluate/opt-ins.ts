@@ -1,7 +1,7 @@
 import { groupBy } from '../common/collections';
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
-import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import { keyOfKernel } from './kernels';
@@ -92,9 +92,7 @@ export class OptIns {
           !coverage.entered.has(declaration) && body.tokens[body.from]?.file !== request.unit.main,
       );
     const skipped = [...mayRun.map(({ body }) => body), ...coverage.lostCode];
-    if (
-      skipped.some((code) => mentionsOf(code).has(name) && [...setters].some((setter) => mentionsOf(code).has(setter)))
-    )
+    if (skipped.some((code) => mentionsOf(code).has(name) && mentionsAny(code, setters)))
       return 'it may be set in code that is not followed';
     return request.otherFiles.maySetAttributeOf(name) ? SET_ELSEWHERE : undefined;
   }

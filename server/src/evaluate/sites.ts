@@ -1,7 +1,7 @@
 import { memoised } from '../common/collections';
 import { API_LAUNCHES, ERROR_CHECKS } from '../models/launch-api';
 import { isCheckName } from '../models/signatures';
-import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf, runsOnlyOnDevice } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Call, Declaration, LaunchExpression, Statement } from '../syntax/ast';
 import { siteOf, spanOf, spellingOf, textOf } from '../syntax/locate';
@@ -39,8 +39,7 @@ export const sitesIn = memoised((owner: Declaration): readonly Site[] => {
   const statements = new Map<SyntaxNode, Statement>(
     nodes.flatMap((node) => (node.kind === 'expression' ? [[node.expression, node]] : [])),
   );
-  const specifiers = owner.kind === 'function' ? owner.specifiers : new Set();
-  const onDevice = specifiers.has('__global__') || (specifiers.has('__device__') && !specifiers.has('__host__'));
+  const onDevice = owner.kind === 'function' && runsOnlyOnDevice(owner);
   const sites = nodes.flatMap((node): Site[] => {
     if (node.kind !== 'launch' && node.kind !== 'call') return [];
     const api =

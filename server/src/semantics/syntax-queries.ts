@@ -1,5 +1,5 @@
 import { intersects, memoised } from '../common/collections';
-import type { Expression, Initializer, Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
+import type { Expression, FunctionDeclaration, Initializer, Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
 export const lastName = ({ parts }: Name): string => parts[parts.length - 1]?.name ?? '';
@@ -72,6 +72,9 @@ export const unexpandedIn = memoised(({ tokens, from, to }: TokenRange): Readonl
 
 export const mentionsAny = (range: TokenRange, names: ReadonlySet<string>): boolean =>
   intersects(mentionsOf(range), names);
+
+export const runsOnlyOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
+  specifiers.has('__global__') || (specifiers.has('__device__') && !specifiers.has('__host__'));
 
 /** The identifiers in a range that stand before a parenthesis. */
 export const callsIn = memoised((range: TokenRange): ReadonlySet<string> => {
