@@ -26,6 +26,9 @@ export const UNDEFINABLE = new Set([...CUDA_SPECIFIERS, ...CUDA_ATTRIBUTES, '__a
 /** The preprocessor puts this after a `struct` that stands under a `#pragma pack`. */
 export const PACKED_MARK = '__packed__';
 
+/** The preprocessor puts this before a statement that OpenMP or OpenACC runs in several threads. */
+export const PARALLEL_MARK = '__parallel__';
+
 /** Each spelling with its specifier in the AST, or '' if it has none. */
 export const SPECIFIERS: ReadonlyMap<string, string> = new Map([
   ...[
@@ -63,7 +66,9 @@ export const TYPE_STARTERS = new Set([
 export const NAMED_CASTS = wordSet('static_cast reinterpret_cast const_cast dynamic_cast');
 export const SIZE_OPERATORS = wordSet('sizeof alignof _Alignof __alignof __alignof__');
 export const ASM_WORDS = wordSet('asm __asm __asm__');
-export const STATEMENT_STARTERS = wordSet('if else for while do switch case return break continue goto try catch');
+export const STATEMENT_STARTERS = wordSet(
+  `if else for while do switch case return break continue goto try catch ${PARALLEL_MARK}`,
+);
 
 /** Words that name nothing. */
 export const KEYWORDS = new Set([

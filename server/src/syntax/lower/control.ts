@@ -1,4 +1,5 @@
 import type { Block, Expression, Parameter, Statement } from '../ast';
+import { PARALLEL_MARK } from '../keywords';
 import { startsLine } from '../layout';
 import { isConditionDeclaration } from './ambiguity';
 import { deeper, opensGroup, textAt, withScope, type Context, type Read } from './context';
@@ -21,6 +22,7 @@ export function readControl(cx: Context, from: number, to: number): Read<Stateme
   const keyword = textAt(cx, from);
   if (keyword === 'do') return readDo(cx, from, to);
   if (keyword === 'try' && opensGroup(cx, from + 1, '{', to)) return readTry(cx, from, to);
+  if (keyword === PARALLEL_MARK) return readUnknownControl(cx, from, from + 1, to);
   if (!['if', 'for', 'while', 'switch', 'else', 'catch'].includes(keyword)) return undefined;
   if (keyword === 'else') return readUnknownControl(cx, from, from + 1, to);
   if (keyword === 'if' && testOpener(cx, from, to) !== undefined) return readIf(cx, from, to);

@@ -167,7 +167,10 @@ export class Expander {
 
     if (!macro.definition) {
       const text = this.host.builtin(name, args[0] ?? []);
-      if (text !== undefined) result.push(tokenLike(name, text.startsWith('"') ? 'string' : 'number', text));
+      if (text !== undefined)
+        result.push(
+          tokenLike(name, text.startsWith('"') ? 'string' : /^\d/.test(text) ? 'number' : 'identifier', text),
+        );
       return true;
     }
     const expanded: (readonly Token[])[] = [];

@@ -1,10 +1,10 @@
-import { UNDEFINABLE } from '../keywords';
+import { PARALLEL_MARK, UNDEFINABLE } from '../keywords';
 import type { Directive, LexedFile } from '../lexer';
 import { positionOf } from '../lines';
 import { siteOf, textOf } from '../locate';
 import { scanTokens } from '../scanner';
 import type { SourceFile, Span } from '../source';
-import type { Token } from '../token';
+import { type Token, tokenLike } from '../token';
 import type { IncludeRequest, SyntaxNote } from '../unit';
 import { branchEnd, continuesGroup, opensGroup } from './branches';
 import { conditionHolds } from './condition';
@@ -12,7 +12,7 @@ import { Expander, expandLine, type ExpansionHost, type TokenSource } from './ex
 import { InactiveCode } from './inactive';
 import { macroOf } from './macro';
 import { Output } from './output';
-import { applyPragma, isPacking } from './pragmas';
+import { applyPragma, isPacking, startsThreads } from './pragmas';
 import type { Include, Reading } from './reading';
 import type { PreprocessorState } from './state';
 
@@ -119,7 +119,8 @@ export class FileReader implements TokenSource {
     } else if (name === 'include' || name === 'include_next' || name === 'import') {
       this.include(directive);
     } else if (name === 'pragma') {
-      this.pragma(tokens);
+      const mark = this.pragma(tokens);
+      if (mark) this.output.push(tokenLike(tokens[0]!, 'identifier', mark));
     } else if (name === 'endif') {
       this.groups.pop();
     } else if (opensGroup(directive) || continuesGroup(directive)) {
@@ -168,9 +169,11 @@ export class FileReader implements TokenSource {
     return { name: textOf({ tokens, from: 1, to: close }), angled: true, from };
   }
 
-  private pragma(tokens: readonly { readonly text: string }[]): void {
+  /** Gives the word that stands for it in the program, if any does. */
+  private pragma(tokens: readonly { readonly text: string }[]): string | undefined {
     const words = tokens.map(({ text }) => text);
     applyPragma(words, this.lexed.file, this.unit.state);
+    return startsThreads(words) ? PARALLEL_MARK : undefined;
   }
 
   private builtin(name: Token, argument: readonly Token[]): string | undefined {
@@ -189,11 +192,9 @@ export class FileReader implements TokenSource {
         return String(count);
       }
       case '_Pragma':
-        this.pragma(scanTokens(argument[0]?.text.slice(1, -1).replace(/\\(.)/g, '$1') ?? ''));
-        return undefined;
+        return this.pragma(scanTokens(argument[0]?.text.slice(1, -1).replace(/\\(.)/g, '$1') ?? ''));
       case '__pragma':
-        this.pragma(argument);
-        return undefined;
+        return this.pragma(argument);
       case '__has_include':
         return this.probe(argument, site) ? '1' : '0';
       default:

@@ -1,3 +1,4 @@
+import { wordSet } from '../keywords';
 import type { SourceFile } from '../source';
 import type { PreprocessorState } from './state';
 
@@ -8,6 +9,17 @@ export function applyPragma(words: readonly string[], file: SourceFile, state: P
   else if (name === 'push_macro') state.pushMacro(first.slice(1, -1));
   else if (name === 'pop_macro') state.popMacro(first.slice(1, -1));
   else if (name === 'pack') state.setSetting('pack', packingAfter(state.setting('pack'), words.slice(2, -1)));
+}
+
+const THREAD_CONSTRUCTS = wordSet('parallel kernels teams task');
+const LOOP_CONSTRUCTS = wordSet('for loop');
+const COPYING_CLAUSES = wordSet('private firstprivate');
+
+/** A loop whose iterations are only shared out gives what one thread would, unless variables are copied for it. */
+export function startsThreads([name, ...clauses]: readonly string[]): boolean {
+  const has = (words: ReadonlySet<string>): boolean => clauses.some((word) => words.has(word));
+  if ((name !== 'omp' && name !== 'acc') || /^(cancel|declare|begin)/.test(clauses[0] ?? '')) return false;
+  return has(COPYING_CLAUSES) || (has(THREAD_CONSTRUCTS) && !has(LOOP_CONSTRUCTS));
 }
 
 export function wasReadOnce(file: SourceFile, state: PreprocessorState): boolean {
