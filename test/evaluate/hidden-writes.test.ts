@@ -205,4 +205,59 @@ describe('writes that are easy to overlook', () => {
       k<<<a, c>>>(); // => 64, 64
     }`,
   );
+
+  evaluates(
+    'forgets a variable whose address is among the further arguments of a variadic function',
+    `
+    int ask(const char *format, ...) { va_list list; va_start(list, format); int n = vscanf(format, list); va_end(list); return n; }
+    void store(int count, ...) { va_list list; va_start(list, count); *va_arg(list, int *) = 64; va_end(list); }
+    int main() {
+      int asked = 0, stored = 0, copied = 2048;
+      ask("%d", &asked); store(1, &stored); store(1, copied);
+      k<<<asked, stored>>>(); // => ?, ?
+      k<<<1, copied>>>(); // => 1, 2048 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
+    'forgets the operands of an unseen operator that stands as a statement',
+    `
+    static int shared = 0;
+    template <class Archive> void load(Archive &archive) { int a = 0, b = 0; archive & a & b; k<<<a, b>>>(); } // => ?, ?
+    void restore(PUP::er &packer) { packer | shared; }
+    void run() { k<<<1, shared>>>(); } // => 1, ?
+    void mask(Flags flags) { int t = 2048; use(flags & t); std::cout << t; k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'forgets a variable that a prototype takes through an alias or a converting constructor',
+    `
+    namespace io { typedef int &Result; using Answer = Result; template <class T> using Out = T &; using In = const int &; }
+    struct Output { Output(int &); int size; };
+    void first(io::Answer); void second(const io::Out<int>); void third(const Output &); void reads(io::In);
+    int main() {
+      int a = 0, b = 0, c = 0, d = 2048;
+      first(a); second(b); third(c); reads(d);
+      k<<<dim3(a, b), c>>>(); // => ?x?, ?
+      k<<<1, d>>>(); // => 1, 2048 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
+    'passes the arguments of make_unique and make_shared to the constructor',
+    `
+    struct Probe { Probe(int &found) { found = 64; } };
+    struct Blur { Blur(int side) { k<<<1, dim3(side, side)>>>(); } }; // => 1, 33x33 ! block-threads
+    static int width = 0;
+    void open() { auto image = std::make_shared<Image>("a.png", width); }
+    int main() {
+      int found = 0, side = 33, length = 2048;
+      auto probe = std::make_unique<Probe>(found);
+      auto blur = std::make_shared<Blur>(side);
+      auto floats = std::make_unique<float[]>(length);
+      auto list = std::make_shared<std::vector<int>>(length);
+      k<<<width, found>>>(); // => ?, 64
+      k<<<side, length>>>(); // => 33, 2048 ! block-threads block-dim
+    }`,
+  );
 });

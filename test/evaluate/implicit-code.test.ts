@@ -174,4 +174,43 @@ describe('code that no call spells out', () => {
     struct Side { int n; Side(int v) : n(v) {} }; struct Tile { int n; Tile(Side side) : n(side.n * 2) {} };
     int main() { A a = 5; Tile tile(32); k<<<a.n, tile.n>>>(); } // => ?, 64`,
   );
+
+  evaluates(
+    'a destructor may write when its object is deleted, or left by an exception',
+    `
+    struct Restore { int *threads; ~Restore() { *threads = 64; } };
+    void fail(int *threads) { Restore restore{threads}; throw 1; }
+    void deleted() { int t; Restore *restore = new Restore{&t}; t = 0; delete restore; k<<<1, t>>>(); } // => 1, ~64
+    void thrown() { int t = 0; try { fail(&t); } catch (...) {} k<<<1, t>>>(); } // => 1, ~64`,
+  );
+
+  evaluates(
+    'an overloaded operator writes its operands',
+    `
+    struct In {
+      int count;
+      In &operator%(int &x) { x = 32; return *this; }
+      In &operator<<(int *x) { *x = 64; return *this; }
+      In &operator+=(int &x) { x = 96; return *this; }
+      int operator[](int &x) { x = 128; return 0; }
+      bool operator!() { count = 160; return true; }
+    };
+    template <class T> In &operator|(In &in, T &x) { x = 192; return in; }
+    int main() {
+      In in{0};
+      int a = 0, b = 0, c = 0, d = 0, e = 0;
+      (void)(in % a); in << &b; in += c; in[d]; !in; (void)(in | e);
+      k<<<dim3(a, b, c), d>>>(); // => 32x64x96, 128
+      k<<<e, in.count>>>(); // => 192, 160
+    }`,
+  );
+
+  evaluates(
+    'an argument is bound by the constructor that converts it',
+    `
+    struct Output { int &target; Output(int &variable) : target(variable) {} };
+    void byValue(Output out) { out.target = 32; }
+    void byReference(const Output &out) { out.target = 64; }
+    int main() { int a = 0, b = 0; byValue(a); byReference(b); k<<<a, b>>>(); } // => ~32, ~64`,
+  );
 });

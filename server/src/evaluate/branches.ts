@@ -13,7 +13,7 @@ import { interestAt } from './interest';
 import { lost, type Machine, newLocal } from './machine';
 import { mergeStates } from './merge';
 import { type State, truncated } from './state';
-import { runNested, runSequence, runStatement, type States, unwound } from './statements';
+import { afterDestructors, runNested, runSequence, runStatement, type States, unwound } from './statements';
 import { subjectsOf } from './subjects';
 import type { Trace } from './trace';
 import { type Int, truthValue } from './values';
@@ -146,7 +146,9 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
   const forget = (states: States, code: Statement, why: string): State[] =>
     m.applyTo(states, () => forgetWrites(m, code, outer, why));
   const mayThrow = m.unseenCalls > unseenCalls;
-  const caught = mergeStates(m, unwound(thrown, length), interestAt(m, body, body.to));
+  // Destructors count as unseen calls, and run on the way to the handler.
+  const unwinding = afterDestructors(m, mayThrow, unwound(thrown, length));
+  const caught = mergeStates(m, unwinding, interestAt(m, body, body.to));
   if (!handlers.some(catchesAll)) outerThrown?.push(...caught);
   const results: State[] = [];
   for (const handler of handlers) {

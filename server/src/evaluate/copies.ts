@@ -4,7 +4,7 @@ import { lastName } from '../semantics/syntax-queries';
 import type { RecordType, Type } from '../semantics/types';
 import type { FunctionDeclaration } from '../syntax/ast';
 import { ITEMS } from './braces';
-import { escape, forgetEscaped, forgotten } from './forgetting';
+import { escape, forgetEscaped, forgetShared, forgotten } from './forgetting';
 import { lost, type Machine } from './machine';
 import { isIrregular, partOf } from './memory';
 import { type Aggregate, type Value, withParts } from './values';
@@ -87,6 +87,12 @@ export const hasDestructor = memoised((type: Type): boolean =>
 /** Whether making an object runs a constructor that the program has written. */
 export const runsOwnCode = (type: Type): boolean =>
   anywhereIn(type, (part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
+
+/** `delete`. The object may be of a derived class, so any class may have a destructor. */
+export function destroy(m: Machine, pointer: Value): void {
+  const { kind } = pointer.type.kind === 'pointer' ? pointer.type.inner : pointer.type;
+  if (kind === 'record' || kind === 'unknown') forgetShared(m, 'a destructor');
+}
 
 /** A temporary's destructor runs before the next statement, and may write all that the object leads to. */
 export function asTemporary(m: Machine, value: Value): Value {

@@ -76,6 +76,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   const value = labelled(m.kernel && binds ? m.kernel.binding(initial) : initial(), labelOf(declaration));
   if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
+    m.unseenCalls++;
     escape(m, value);
   }
   if (specifiers.has('volatile') || specifiers.has('unseen-macro'))

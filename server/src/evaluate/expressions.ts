@@ -17,7 +17,7 @@ import { createClosure } from './closures';
 import { evaluateConditional } from './conditional';
 import { decide, knownTruth } from './conditions';
 import { allocate, construct } from './constructors';
-import { asTemporary } from './copies';
+import { asTemporary, destroy } from './copies';
 import { escape } from './forgetting';
 import { giveUp } from './give-up';
 import { convert, initialise, toArithmetic } from './initialise';
@@ -188,7 +188,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       m.thrown?.push(m.state);
       return m.endPath();
     case 'delete':
-      evaluate(m, expression.operand, scope);
+      destroy(m, evaluate(m, expression.operand, scope));
       return NOTHING;
     case 'unparsed':
     case 'pack':

@@ -7,13 +7,13 @@ import type { Parameter } from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 import { fromOpenPack } from './braces';
 import { pass } from './expressions';
-import { clobber } from './forgetting';
+import { clobber, escape } from './forgetting';
 import { convert, lendTo } from './initialise';
 import { lost, type Machine } from './machine';
-import { originOfValue } from './memory';
+import { decay, originOfValue } from './memory';
 import { type Label } from './trace';
 import { labelled, list, type Passed, passed, reference, type Value } from './values';
-import { isMutableReference } from './writes';
+import { writesArgument } from './written-parameters';
 
 /** A parameter or a capture, ready for its slot. */
 export interface Binding {
@@ -70,7 +70,7 @@ function looseArguments(m: Machine, { declaration }: FunctionInstance, args: rea
   const { parameters } = declaration;
   const first = parameters.findIndex(({ pack }, i) => pack || i >= open);
   const loose = args.slice(first < 0 ? open : first);
-  const mayWrite = parameters.slice(first).some(({ type }) => isMutableReference(type, m.session.index));
+  const mayWrite = parameters.slice(first).some(({ type }) => writesArgument(type, m.session.index));
   for (const { place } of mayWrite ? loose : [])
     if (place && !place.constant) clobber(m, place, 'is passed beside a pack of unknown length');
   return fromOpenPack(m, loose, UNKNOWN);
@@ -87,6 +87,8 @@ export function bindArguments(
   const named = declaration.body !== undefined && m.session.index.launches(declaration.body);
   const open = args.findIndex((argument) => argument.open);
   const unplaced = open < 0 ? undefined : looseArguments(m, instance, args, open);
+  // What `va_arg` gives is not followed.
+  if (declaration.variadic) for (const extra of args.slice(declaration.parameters.length)) escape(m, decay(extra));
   const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
     const { name, type, pack } = parameter;
     if (unplaced && (pack || i >= open)) {

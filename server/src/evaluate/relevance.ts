@@ -32,7 +32,7 @@ const GPU_DEPENDENT: ReadonlySet<string> = new Set([
 export const isSmall = ({ body, specifiers }: FunctionDeclaration): boolean =>
   body !== undefined && (body.to - body.from <= SMALL_BODY_TOKENS || specifiers.has('constexpr'));
 
-const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
+export const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
 
 /** Whether the name at a position is assigned, in whole or in part, or is declared with an initialiser. */
 function isWritten({ tokens }: Body, position: number): boolean {

@@ -18,6 +18,7 @@ import { mergeStates } from './merge';
 import { Effect, type Gap } from './slice/slice';
 import { type Cell, type State, truncated, withCell, withCells } from './state';
 import { NOTHING, type Value } from './values';
+import { operandsOfStatement } from './writes';
 
 export type States = readonly State[];
 
@@ -47,8 +48,11 @@ function runReturn(m: Machine, value: Expression | undefined, scope: Scope, stat
 
 function dispatch(m: Machine, statement: Statement, scope: Scope, states: States): States {
   switch (statement.kind) {
-    case 'expression':
-      return runExpression(m, statement.expression, scope, states);
+    case 'expression': {
+      const after = runExpression(m, statement.expression, scope, states);
+      if (operandsOfStatement(statement.expression).length === 0) return after;
+      return m.applyTo(after, () => forgetWrites(m, statement, scope, 'may be written by an operator'));
+    }
     case 'unparsed':
       return runExpression(m, statement, scope, states);
     case 'declarations':

@@ -8,6 +8,7 @@ import { lookUp } from '../semantics/visibility';
 import { isConstant, isOnDevice } from './globals';
 import { LaunchReach } from './launch-reach';
 import { Mentions } from './mentions';
+import { isMutableReference } from './written-parameters';
 import type {
   TypeSyntax,
   VariableDeclaration,
@@ -46,18 +47,15 @@ export function methodsOf(type: Type): FunctionEntity[] {
   });
 }
 
-const unparsedAmong = (declarations: readonly Declaration[]): Declaration[] =>
-  declarations.flatMap((one) =>
-    one.kind === 'namespace' ? unparsedAmong(one.declarations) : one.kind === 'unparsed' ? one : [],
-  );
-
 /** Who mentions whom, read from tokens so that no body is parsed for it. Names stand for all their overloads. */
 export class UnitIndex {
   readonly definitions: Definition[] = [];
   /** The names that lead to a launch or to an opt-in, those of the launches themselves included. */
   readonly launching: ReadonlySet<string>;
   /** What stands among the declarations and is none, such as `REGISTER(thing);`. */
-  readonly unparsed: readonly Declaration[];
+  readonly unparsed: Declaration[] = [];
+  /** The aliases, outside classes and functions, that stand for a mutable reference. */
+  readonly referenceAliases = new Set<string>();
   /** The globals and the members that have an initialiser. */
   readonly initialised: VariableDeclaration[] = [];
   /** Some class has a member that is a mutable reference, which a braced list may bind. */
@@ -67,6 +65,7 @@ export class UnitIndex {
   private readonly mentioners: Mentions;
   private readonly verdicts = new Map<ReadonlySet<string>, Map<TokenRange, boolean>>();
   private readonly prototypes = new Map<string, FunctionDeclaration[]>();
+  private readonly methods = new Set<FunctionDeclaration>();
   private readonly reaching = new Map<ReadonlySet<string>, ReadonlySet<string>>();
 
   private readonly users = new Map<string, ReadonlySet<string>>();
@@ -90,10 +89,19 @@ export class UnitIndex {
         this.addMembers(declaration.members ?? [], record, declaration);
       this.addMembers(record.outOfLine, record, record.declaration);
     }
-    this.unparsed = unparsedAmong(declarations);
+    this.addUnscoped(declarations);
     this.mentioners = new Mentions(this.definitions);
     this.reach = new LaunchReach(this, declarations, [...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]);
     this.launching = this.reach.names;
+  }
+
+  /** What the scopes keep no list of. */
+  private addUnscoped(declarations: readonly Declaration[]): void {
+    for (const one of declarations) {
+      if (one.kind === 'namespace') this.addUnscoped(one.declarations);
+      else if (one.kind === 'unparsed') this.unparsed.push(one);
+      else if (one.kind === 'alias' && isMutableReference(one.type, this)) this.referenceAliases.add(one.name);
+    }
   }
 
   private addMembers(
@@ -127,6 +135,7 @@ export class UnitIndex {
   ): void {
     const name = lastName(declaration.name);
     appendTo(this.prototypes, name, declaration);
+    if (owner && !declaration.specifiers.has('friend')) this.methods.add(declaration);
     if (declaration.specifiers.has('__global__')) this.kernels.add(name);
     if (declaration.specifiers.has('noreturn')) this.noReturnNames.add(name);
     const { body, result } = declaration;
@@ -137,6 +146,10 @@ export class UnitIndex {
 
   functionsNamed(name: string, qualifier?: string): readonly FunctionDeclaration[] {
     return (qualifier !== 'std' && this.prototypes.get(name)) || [];
+  }
+
+  isMethod(declaration: FunctionDeclaration): boolean {
+    return this.methods.has(declaration);
   }
 
   functionNames(): Iterable<string> {
@@ -171,11 +184,6 @@ export class UnitIndex {
   setsAttributes(body?: Body): boolean {
     const names = this.namesReaching(ATTRIBUTE_SETTERS);
     return body ? this.mentions(body, names) : names.size > ATTRIBUTE_SETTERS.size;
-  }
-
-  aliasedBy(name: string): TypeSyntax | undefined {
-    const entity = lookUp(name, this.global);
-    return entity?.kind === 'alias' ? entity.declaration.type : undefined;
   }
 
   membersOf(className: string): readonly Declaration[] {

@@ -11,7 +11,7 @@ import {
 import { resolveArguments } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
-import { isConstType, looksLikeMacro } from '../semantics/syntax-queries';
+import { isConstType, lastName, looksLikeMacro } from '../semantics/syntax-queries';
 import { BOOL, LONG, type Type, UNKNOWN, withoutReference } from '../semantics/types';
 import type { FunctionDeclaration, NamePart, TypeSyntax } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
@@ -24,7 +24,9 @@ import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memor
 import { launcherInstanceIn } from './passed-launchers';
 import { signature } from './signature';
 import type { Trace } from './trace';
+import type { UnitIndex } from './unit-index';
 import { dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
+import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from './written-parameters';
 
 export interface UnseenCall {
   readonly name: string;
@@ -77,13 +79,19 @@ function sizeOfObject(m: Machine, call: UnseenCall): Value | undefined {
 
 function parameterTypes({ candidates }: UnseenCall, position: number): (TypeSyntax | undefined)[] | undefined {
   if (!candidates?.length) return undefined;
-  return candidates.map(({ parameters }) => (parameters[position] ?? parameters.find(({ pack }) => pack))?.type);
+  return candidates.map((one) => parameterAt(one, position)?.type);
 }
 
-const leadsToConst = (type: TypeSyntax | undefined, kinds: readonly TypeSyntax['kind'][]): boolean | undefined => {
+function pointsAtConst(type: TypeSyntax | undefined): boolean {
   const plain = type?.kind === 'const-type' ? type.inner : type;
-  return plain && kinds.includes(plain.kind) && 'inner' in plain ? isConstType(plain.inner) : undefined;
-};
+  return (plain?.kind === 'pointer-type' || plain?.kind === 'array-type') && isConstType(plain.inner);
+}
+
+/** An object that has the parameter's class already is not converted. */
+function isWrittenAs(parameter: TypeSyntax, { type }: Value, index: UnitIndex): boolean {
+  const own = type.kind === 'record' && type.declaration.name && lastName(type.declaration.name);
+  return (own === typeNamedBy(parameter) ? isMutableReference : writesArgument)(parameter, index);
+}
 
 /** A template that is out of sight may do anything with a function among its arguments. */
 export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], scope: Scope): void {
@@ -150,7 +158,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     if (launcher && m.session.coverage.handOver(launcher)) return;
     if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared
-      ? declared.some((type) => leadsToConst(type, ['reference-type']) === false)
+      ? declared.some((type) => type && isWrittenAs(type, value, m.session.index))
       : !takesByValue(name, qualifier, self ? undefined : args.length) ||
         (value.type.kind === 'record' && library?.source === 'status');
     if (byReference && place && !place.constant) {
@@ -160,7 +168,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const readOnly =
       (value.type.kind === 'pointer' && value.type.constant) ||
       library?.reads?.(position) ||
-      declared?.every((type) => leadsToConst(type, ['pointer-type', 'array-type']));
+      declared?.every(pointsAtConst);
     // What is only read may still hold the addresses of things that can be written.
     if (readOnly && !library && value.kind === 'pointer' && value.place) escapeContents(m, value.place);
     if (readOnly || (library && value.kind === 'function' && library.source === 'status')) return;

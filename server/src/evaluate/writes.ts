@@ -1,9 +1,10 @@
 import { memoised } from '../common/collections';
 import { takesByValue } from '../models/signatures';
-import { argumentsOf, isConstType, lastName, mentionsOf } from '../semantics/syntax-queries';
+import { argumentsOf, lastName, mentionsOf, recipientOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
-import type { Expression, FunctionDeclaration, Initializer, TypeSyntax } from '../syntax/ast';
+import type { Expression, Initializer, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
+import { isMutableReference, parameterAt, writesArgument } from './written-parameters';
 
 /** The variables of which an expression names the whole or a part. */
 function rootsOf(expression: Expression): string[] {
@@ -35,16 +36,6 @@ export const assignedIn = memoised((root: SyntaxNode): ReadonlySet<string> => {
   return new Set(targets.flatMap((target) => (target?.kind === 'name' ? [lastName(target)] : [])));
 });
 
-export function isMutableReference(written: TypeSyntax | undefined, index: UnitIndex): boolean {
-  const type = written?.kind === 'named-type' ? index.aliasedBy(lastName(written.name)) : written;
-  return type?.kind === 'reference-type' && !isConstType(type.inner);
-}
-
-function parameterWrites({ parameters }: FunctionDeclaration, position: number, index: UnitIndex): boolean {
-  const last = parameters.at(-1);
-  return isMutableReference((parameters[position] ?? (last?.pack ? last : undefined))?.type, index);
-}
-
 /** Of `T x(…)` and `T{…}`, what a constructor or a member takes by reference. */
 function writtenByInitialising(
   type: TypeSyntax,
@@ -70,12 +61,23 @@ function writtenByCall(
 ): Expression[] {
   const known = index.functionsNamed(callee, qualifier);
   if (known.length > 0)
-    return args.filter((_, position) => known.some((declaration) => parameterWrites(declaration, position, index)));
+    return args.filter((_, position) => known.some((one) => writesArgument(parameterAt(one, position)?.type, index)));
   return index.isTypeName(callee) || takesByValue(callee, qualifier, args.length) ? [] : [...args];
+}
+
+/** The operands of `archive & x & y;`. Built-in operators would do nothing there, so it takes them by reference. */
+export function operandsOfStatement(expression: Expression): Expression[] {
+  const operands: Expression[] = [];
+  let rest = expression;
+  for (; rest.kind === 'binary' && rest.operator !== '<<' && rest.operator !== '>>'; rest = rest.left)
+    operands.push(rest.right);
+  return operands.length > 0 ? [...operands, rest] : operands;
 }
 
 function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
   switch (node.kind) {
+    case 'expression':
+      return operandsOfStatement(node.expression);
     case 'assign':
       return [node.target];
     case 'update':
@@ -100,7 +102,8 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
       );
     case 'call': {
       const { callee, args } = node;
-      if (callee.kind === 'name') return writtenByCall(lastName(callee), callee.parts.at(-2)?.name, args, index);
+      const recipient = callee.kind === 'name' && recipientOf(callee);
+      if (recipient) return writtenByCall(lastName(recipient), recipient.parts.at(-2)?.name, args, index);
       if (callee.kind !== 'member') return args;
       const methods = index.functionsNamed(callee.member.name);
       const reads =

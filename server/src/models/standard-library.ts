@@ -1,8 +1,8 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
 import { elementOf } from '../evaluate/braces';
 import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
-import { clobber } from '../evaluate/forgetting';
-import { convert } from '../evaluate/initialise';
+import { clobber, escape } from '../evaluate/forgetting';
+import { convert, fromArguments } from '../evaluate/initialise';
 import { lost, type Machine } from '../evaluate/machine';
 import { peek, write } from '../evaluate/memory';
 import { noteSurvival } from '../evaluate/state';
@@ -26,6 +26,7 @@ import {
   LONG_LONG,
   sameTemplateValue,
   SIZE,
+  UNKNOWN,
   UNSIGNED,
   UNSIGNED_LONG_LONG,
 } from '../semantics/types';
@@ -150,6 +151,14 @@ const move: Model = (call) => {
   return moved;
 };
 
+/** The constructor runs; the object that it makes is not followed. */
+const makeOwned: Model = ({ m, name, args, node, templateArguments: [made] }) => {
+  if (made?.kind !== 'type' || (made.type.kind !== 'record' && made.type.kind !== 'unknown')) return undefined;
+  const object = fromArguments(m, made.type, args, node);
+  if (object.kind === 'aggregate') escape(m, object);
+  return m.unknown(lost(`${name}(…)`, `what \`${name}\` makes is not followed`), UNKNOWN);
+};
+
 const length: Model = ({ m, args: [first] }) => {
   const array = first?.value;
   if (array?.type.kind !== 'array') return undefined;
@@ -233,6 +242,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ...named('is_constant_evaluated __builtin_is_constant_evaluated __builtin_constant_p', decidedByCompiler),
   ['swap', taking([2], swap)],
   ['memset', zeroFill],
+  ...named('make_unique make_shared', makeOwned),
   ['get', taking([1], element)],
   ['move', taking([1], move)],
   ['forward', taking([1], forward)],

@@ -19,6 +19,12 @@ export function nameToken(name: Name): Token | undefined {
   return name.tokens[name.from];
 }
 
+/** Whose parameters a call's arguments go to: `make_unique<T>` and `make_shared<T>` pass them on to `T`. */
+export function recipientOf(callee: Name): Name {
+  const [made] = /^make_(unique|shared)$/.test(lastName(callee)) ? (callee.parts.at(-1)?.args ?? []) : [];
+  return made?.kind === 'named-type' ? made.name : made?.kind === 'name' ? made : callee;
+}
+
 export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax {
   return argument.kind === 'decltype' || argument.kind.endsWith('-type');
 }

@@ -1,9 +1,10 @@
 import { copiesBytes, describeLibraryCall, isCheckName, takesByValue } from '../../models/signatures';
-import { isConstType, lastName } from '../../semantics/syntax-queries';
+import { isConstType, lastName, recipientOf } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
 import { isComparison } from '../arithmetic';
 import { isSmall } from '../relevance';
+import { parameterAt, writesArgument } from '../written-parameters';
 import type { Argument } from './actions';
 import { isBlind } from './blind';
 import type { Callee } from './callees';
@@ -13,9 +14,6 @@ import { Use, type Uses } from './uses';
 
 const MAX_SLICED_OVERLOADS = 6;
 
-const parameterAt = ({ parameters }: FunctionDeclaration, position: number): Parameter | undefined =>
-  parameters[position] ?? parameters.find(({ pack }) => pack);
-
 /** The most that any overload can do with the argument. */
 function useOfArgument(uses: Uses, declarations: readonly FunctionDeclaration[], position: number): Use {
   let use = Use.Operand;
@@ -24,7 +22,7 @@ function useOfArgument(uses: Uses, declarations: readonly FunctionDeclaration[],
     if (!type && !declaration.variadic) continue;
     const isReadOnly = type?.kind === 'reference-type' && isConstType(type.inner);
     const shape = type ? uses.variables.shapeOf(isReadOnly ? type.inner : type) : 'pointer';
-    if (shape === 'reference') return Use.Place;
+    if (shape === 'reference' || writesArgument(type, uses.session.index)) return Use.Place;
     if (shape !== 'number') use = Use.Copy;
   }
   return use;
@@ -66,7 +64,8 @@ export function visitCall(uses: Uses, call: Call, use: Use, resultUsed: boolean)
   } else if (variables.shapeOf({ kind: 'named-type', name: target }) === 'number') {
     for (const argument of args) uses.visit(argument, Use.Operand);
   } else {
-    const callee = session.slicer.callees.named(lastName(target), target.parts.at(-2)?.name);
+    const recipient = recipientOf(target);
+    const callee = session.slicer.callees.named(lastName(recipient), recipient.parts.at(-2)?.name);
     const firstNamed = action.named.length;
     uses.visitTemplateArguments(target);
     uses.cause(callee.effect);

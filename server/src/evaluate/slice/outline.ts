@@ -9,6 +9,7 @@ import type {
 } from '../../syntax/ast';
 import { isConstant } from '../globals';
 import type { Session } from '../session';
+import { operandsOfStatement } from '../writes';
 import { Action, type Outline } from './actions';
 import { isBlind } from './blind';
 import { isPointer, type Variable } from './parts';
@@ -181,6 +182,7 @@ class Outliner {
     const { variables, session } = this;
     const isAssertion = expression.kind === 'conditional' && isBlind(expression.condition, variables, session);
     this.uses.visitAlone(expression);
+    if (operandsOfStatement(expression).length > 0) this.uses.giveUpOn(expression);
     if (isAssertion && expression.then.kind === 'cast') action.jump = undefined;
     const isAssignment = expression.kind === 'assign' && expression.target.kind === 'name' && !expression.operator;
     if (isAssignment) this.noteValue(variables.findName(expression.target), expression.value, action);

@@ -2,7 +2,8 @@ import type { Body, FunctionDeclaration } from '../../syntax/ast';
 import type { Defined } from '../../syntax/unit';
 import type { Session } from '../session';
 import type { Outline } from './actions';
-import { type Callee, Callees } from './callees';
+import { Callees } from './callees';
+import { Operators } from './operators';
 import { outlineOf } from './outline';
 import type { Reach } from './parts';
 import { Shapes } from './shapes';
@@ -40,24 +41,15 @@ interface Sliced {
 export class Slicer {
   readonly callees: Callees;
   readonly shapes: Shapes;
+  readonly operators: Operators;
   private readonly functions = new WeakMap<Body, Sliced>();
   private readonly methods = new WeakMap<Body, Sliced>();
-  private readonly operators = new Map<string, Callee | undefined>();
   private readonly inProgress = new Set<Body>();
 
   constructor(private readonly session: Session) {
     this.callees = new Callees(session);
     this.shapes = new Shapes(session.index);
-    for (const name of session.index.functionNames())
-      if (name.startsWith('operator')) this.operators.set(name.slice('operator'.length), undefined);
-  }
-
-  /** Undefined unless the unit overloads the operator. */
-  operator(symbol: string): Callee | undefined {
-    if (!this.operators.has(symbol)) return undefined;
-    const callee = this.operators.get(symbol) ?? this.callees.named(`operator${symbol}`);
-    this.operators.set(symbol, callee);
-    return callee;
+    this.operators = new Operators(session.index, this.shapes);
   }
 
   /** `hasObject`: it runs as a method or a lambda. */

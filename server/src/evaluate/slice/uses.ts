@@ -5,6 +5,7 @@ import type { TokenRange } from '../../syntax/token';
 import type { Session } from '../session';
 import type { Action } from './actions';
 import { visitCall, visitLaunch } from './call-uses';
+import { callOperator, visitBinary, visitOperand } from './operator-uses';
 import { isPointer, type Read, type Shape, THROUGH, type Variable, type Write } from './parts';
 import { Effect } from './slice';
 import type { Variables } from './variables';
@@ -27,8 +28,6 @@ export interface Part {
   /** It is an element at an index that is no literal. */
   anyElement?: boolean;
 }
-
-const isNull = (expression: Expression): boolean => expression.kind === 'null';
 
 /** Finds what expressions read, write and call, and notes it in the current action. A use in doubt counts as a write. */
 export class Uses {
@@ -88,10 +87,16 @@ export class Uses {
       case 'unary':
         if (expression.operator === '*') return this.use(this.partOf(expression), use);
         if (expression.operator === '&') return this.visitAddress(expression.operand, use);
-        this.callOperator(expression.operator);
-        return this.visit(expression.operand, expression.operator === '!' ? Use.NullTest : Use.Operand);
+        callOperator(this, expression.operator);
+        return visitOperand(
+          this,
+          expression.operand,
+          expression.operator,
+          'only',
+          expression.operator === '!' ? Use.NullTest : Use.Operand,
+        );
       case 'binary':
-        return this.visitBinary(expression, use);
+        return visitBinary(this, expression, use);
       case 'logical':
         this.visitCondition(expression.left);
         return this.visitCondition(expression.right);
@@ -103,15 +108,14 @@ export class Uses {
         this.visit(expression.left, Use.Operand);
         return this.visit(expression.right, use);
       case 'assign':
-        this.callOperator(`${expression.operator ?? ''}=`);
         return this.assign(
           expression.target,
+          `${expression.operator ?? ''}=`,
           expression.operator !== undefined || use !== Use.NullTest,
           expression.value,
         );
       case 'update':
-        this.callOperator(expression.operator);
-        return this.assign(expression.operand, true, undefined);
+        return this.assign(expression.operand, expression.operator, true, undefined);
       case 'cast':
         return this.visitCast(expression, use);
       case 'call':
@@ -131,7 +135,7 @@ export class Uses {
           ? this.readNamesIn(expression.operand)
           : this.visitType(expression.operand);
       case 'delete':
-        return this.visit(expression.operand, Use.Operand);
+        return this.visitDelete(expression.operand);
       case 'throw':
         this.action.jump = 'stop';
         this.action.mayThrow = true;
@@ -143,6 +147,14 @@ export class Uses {
       case 'fold':
         return this.giveUpOn(expression);
     }
+  }
+
+  /** What is deleted may have a destructor. */
+  private visitDelete(operand: Expression): void {
+    const part = this.partOf(operand);
+    const shape = part && this.shapeOf(part);
+    this.use(part, Use.Operand);
+    if (shape !== 'data' && shape !== 'numbers') this.cause(Effect.Shared);
   }
 
   private visitAddress(operand: Expression, use: Use): void {
@@ -249,46 +261,6 @@ export class Uses {
     if (essential || hasDestructor || (declarations.length > 0 && stops !== 'never')) this.action.essential = true;
   }
 
-  private callOperator(symbol: string): void {
-    const callee = this.session.slicer.operator(symbol);
-    if (!callee) return;
-    if (callee.launches) this.launchAt(this.action.statement);
-    this.cause(callee.effect);
-  }
-
-  private visitBinary({ operator, left, right }: Extract<Expression, { kind: 'binary' }>, use: Use): void {
-    this.callOperator(operator);
-    if ((operator === '==' || operator === '!=') && (isNull(left) || isNull(right)))
-      return this.visit(isNull(left) ? right : left, Use.NullTest);
-    if (operator === '+' || operator === '-') {
-      const side = use === Use.Operand || use === Use.NullTest ? Use.Operand : Use.Copy;
-      this.visit(left, side);
-      return this.visit(right, side);
-    }
-    const first = this.action.named.length;
-    const mayBeStream = (operator === '<<' || operator === '>>') && this.mayBeObject(left);
-    this.visit(left, mayBeStream && left.kind !== 'binary' ? Use.Place : Use.Operand);
-    if (operator === '%' || operator === '&') this.takeRemainder(left, this.action.named.slice(first));
-    this.visit(right, mayBeStream && operator === '>>' ? Use.Place : Use.Operand);
-  }
-
-  private mayBeObject(expression: Expression): boolean {
-    let first = expression;
-    while (first.kind === 'binary') first = first.left;
-    if (first.kind !== 'name') return first.kind !== 'number';
-    const { shape, outer } = this.variables.findName(first);
-    return shape !== 'number' || outer;
-  }
-
-  /** A program that takes a size's remainder, even after the launch, may well deal with a partial last block. */
-  private takeRemainder(dividend: Expression, variables: readonly Variable[]): void {
-    const isNamedConstant = dividend.tokens[dividend.from]?.expansion !== undefined && variables.length === 0;
-    if (dividend.kind === 'call' || (variables.length === 0 && !isNamedConstant)) return;
-    this.action.essential ||= isNamedConstant || variables.some(({ outer }) => outer);
-    this.action.watched.push(...variables);
-    this.matterUpTo(dividend.to);
-  }
-
   private visitCast({ type, operand }: Extract<Expression, { kind: 'cast' }>, use: Use): void {
     this.visitType(type);
     const shape = this.variables.shapeOf(type);
@@ -299,12 +271,14 @@ export class Uses {
     this.visit(operand, binds ? Use.Place : use === Use.Place ? Use.Copy : use);
   }
 
-  private assign(target: Expression, readsTarget: boolean, value: Expression | undefined): void {
+  private assign(target: Expression, symbol: string, readsTarget: boolean, value: Expression | undefined): void {
+    callOperator(this, symbol);
     const { fleeting } = this;
     this.fleeting = false;
     const part = this.partOf(target);
     const isNumber = part !== undefined && this.shapeOf(part) === 'number';
-    if (value) this.visit(value, isNumber ? Use.Operand : Use.Copy);
+    if (value && isNumber) this.visit(value, Use.Operand);
+    else if (value) visitOperand(this, value, symbol, 'right', Use.Copy);
     this.fleeting = fleeting;
     if (!part) return this.cause(Effect.Shared);
     if (readsTarget)
@@ -330,9 +304,11 @@ export class Uses {
         return part;
       }
       case 'index': {
-        this.callOperator('[]');
-        this.visit(expression.index, Use.Operand);
+        callOperator(this, '[]');
+        visitOperand(this, expression.index, '[]', 'right', Use.Operand);
         const part = this.partOf(expression.object);
+        if (part && this.session.slicer.operators.writes('[]', 'left', this.shapeOf(part)))
+          this.use({ variable: part.variable, path: [...part.path] }, Use.Place);
         if (part) part.anyElement = expression.index.kind !== 'number';
         part?.path.push(THROUGH);
         return part;

@@ -1,0 +1,34 @@
+import { isConstType, lastName } from '../semantics/syntax-queries';
+import type { FunctionDeclaration, Parameter, TypeSyntax } from '../syntax/ast';
+import type { UnitIndex } from './unit-index';
+
+// What declarations alone tell of the arguments that a function can write.
+
+export const parameterAt = ({ parameters }: FunctionDeclaration, position: number): Parameter | undefined =>
+  parameters[position] ?? parameters.find(({ pack }) => pack);
+
+/** The name of a class or an alias, also behind `const` and `&`. */
+export function typeNamedBy(type: TypeSyntax): string | undefined {
+  if (type.kind === 'const-type' || type.kind === 'reference-type') return typeNamedBy(type.inner);
+  return type.kind === 'named-type' ? lastName(type.name) : undefined;
+}
+
+export function isMutableReference(written: TypeSyntax | undefined, index: UnitIndex): boolean {
+  // `const` on an alias of a reference changes nothing.
+  const type = written?.kind === 'const-type' ? written.inner : written;
+  if (type?.kind === 'named-type') return index.referenceAliases.has(lastName(type.name));
+  return type?.kind === 'reference-type' && !isConstType(type.inner);
+}
+
+/** As `Output(int &)`, which a variable turns into without a word. */
+export function bindsOnConversion(type: TypeSyntax, index: UnitIndex): boolean {
+  const name = typeNamedBy(type);
+  if (name === undefined) return false;
+  return index.functionsNamed(name).some(({ result, specifiers, parameters: [first, second] }) => {
+    const converts = !result && !specifiers.has('explicit') && first && (!second || second.fallback);
+    return converts && typeNamedBy(first.type) !== name && isMutableReference(first.type, index);
+  });
+}
+
+export const writesArgument = (type: TypeSyntax | undefined, index: UnitIndex): boolean =>
+  type !== undefined && (isMutableReference(type, index) || bindsOnConversion(type, index));
