@@ -129,4 +129,17 @@ describe('classes', () => {
       void step() { k<<<n / 2048, block>>>(); cudaDeviceSynchronize(); } }; // => 2, 64x32 ! block-threads
     int main() { Field f(4096); for (int i = 0; i < 100; i++) f.step(); }`,
   );
+
+  evaluates(
+    'a dynamic_cast may give null for an object that is there',
+    `
+    struct Layer { virtual ~Layer(); int width; }; struct Dense : Layer {}; struct Pool : Layer {};
+    void run(Layer *layer) {
+      if (dynamic_cast<Dense *>(layer)) k<<<1, 64>>>(); // => 1, 64
+      else if (auto *pool = dynamic_cast<Pool *>(layer)) k<<<2, 64>>>(); // => 2, 64
+      else if (dynamic_cast<Dense *>(layer)) k<<<3, 64>>>(); // => dead
+    }
+    void known() { Dense dense; Layer *layer = &dense; k<<<1, dynamic_cast<Dense *>(layer) ? 64 : 2048>>>(); } // => 1, 64
+    void other() { Pool pool; Layer *layer = &pool; if (!dynamic_cast<Dense *>(layer)) k<<<1, 64>>>(); } // => 1, 64`,
+  );
 });

@@ -61,6 +61,7 @@ export function runFunction(
     result,
     resultType,
     assumed: start.assumptions.length,
+    decisions: [],
     returns: [],
     gotos: [],
     passedLabels: new Set(),

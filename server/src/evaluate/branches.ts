@@ -5,6 +5,7 @@ import { INT, promoted } from '../semantics/types';
 import type { Statement } from '../syntax/ast';
 import { applyOperator, asNumber, toCondition, toInt } from './arithmetic';
 import { assume, branch, markAsDecided, withDoubt } from './conditions';
+import { afterDecisions, noteDecisions } from './decisions';
 import { introduce } from './declarations';
 import { evaluateNumber } from './expressions';
 import { throughBranch } from './failures';
@@ -35,8 +36,13 @@ function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested
   return after.map((state) => withDoubt(state, comparisons));
 }
 
-/** Walks an `else if` chain in a loop, since it may be thousands of arms long. */
-export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States): States {
+export function runIf(m: Machine, first: Of<'if'>, scope: Scope, start: States): States {
+  const tests: Trace[] = [];
+  return afterDecisions(m, first, scope, tests, runChain(m, first, scope, start, tests));
+}
+
+/** Walks an `else if` chain in a loop, since it may be thousands of arms long. `tests` collects its conditions. */
+function runChain(m: Machine, first: Of<'if'>, outer: Scope, start: States, tests: Trace[]): States {
   const { length } = start[0]?.cells ?? [];
   let ends: States = [];
   let [scope, states] = [outer, start];
@@ -46,6 +52,8 @@ export function runIf(m: Machine, first: Of<'if'>, outer: Scope, start: States):
       states = runStatement(m, statement.init, scope, states);
     }
     const { yes, no, tested } = branch(m, statement.condition, scope, states);
+    tests.push(...tested);
+    noteDecisions(m, tested);
     if (statement.constexpr) markAsDecided(states, [...yes, ...no]);
     ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
     const { otherwise } = statement;
@@ -90,6 +98,7 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
     return m.abandon();
   const arrivals = new Map<Statement, State[]>(labels.map((label) => [label, []]));
   const unmatched: State[] = [];
+  const tests: Trace[] = [];
   for (const entry of states) {
     const outcomes = m.explore(entry, () => {
       const value = evaluateNumber(m, statement.condition, scope);
@@ -97,6 +106,7 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
       return number?.kind === 'int' ? toInt(m, number, promoted(number.type)) : toInt(m, value, INT);
     });
     for (const { state, value: subject } of outcomes) {
+      tests.push(subject.trace);
       const chosen = truncated(state, entry.cells.length);
       let rest: State | undefined = chosen;
       for (const label of labels) {
@@ -110,6 +120,7 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
       if (rest) (fallback ? arrivals.get(fallback) : unmatched)?.push(rest);
     }
   }
+  noteDecisions(m, tests);
   const entering = new Map(
     [...arrivals].map(([label, own]) => [
       label,
@@ -120,7 +131,7 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
   const breaks: State[] = (frame.breaks = []);
   try {
     const ends = runSequence(m, statement.statements, scope, [], entering, states[0]?.cells);
-    return unwound([...ends, ...breaks, ...unmatched], length);
+    return afterDecisions(m, statement, outer, tests, unwound([...ends, ...breaks, ...unmatched], length));
   } finally {
     frame.breaks = outerBreaks;
   }

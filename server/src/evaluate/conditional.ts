@@ -5,11 +5,13 @@ import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { applyOperator, asNumber, commonType, toCondition, toInt } from './arithmetic';
 import { knownTruth, test } from './conditions';
+import { decidedBy } from './decisions';
 import { evaluateNumber, pass } from './expressions';
 import { convert } from './initialise';
 import type { Machine } from './machine';
 import { asChoiceOfQuotients } from './rounding';
 import { staticType } from './static-types';
+import type { Trace } from './trace';
 import { type Passed, reference, type Value, valueOfUnknown } from './values';
 
 export type Conditional = Extract<Expression, { kind: 'conditional' }>;
@@ -56,11 +58,12 @@ export function evaluateConditional(m: Machine, expression: Conditional, scope: 
     asNullGuarded(m, expression, scope);
   if (idiom) return idiom;
   const { condition, then, otherwise } = expression;
-  const [taken, skipped] = test(m, condition, scope) ? [then, otherwise] : [otherwise, then];
+  const tests: Trace[] = [];
+  const [taken, skipped] = test(m, condition, scope, tests) ? [then, otherwise] : [otherwise, then];
   const result = pass(m, taken, scope);
   const { type } = result.value;
   const other = type.kind === 'int' || type.kind === 'float' ? staticType(m, skipped, scope) : type;
   const common = other === type ? undefined : commonType(type, other);
-  if (common) return convert(m, result, common);
-  return result.place ? reference(result.place) : result.value;
+  if (!common && result.place) return reference(result.place);
+  return decidedBy(common ? convert(m, result, common) : result.value, tests);
 }

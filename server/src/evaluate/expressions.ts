@@ -14,6 +14,7 @@ import { evaluateAssignment } from './assignments';
 import { fromOpenPack } from './braces';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
+import { castIfDerived } from './dynamic-casts';
 import { evaluateConditional } from './conditional';
 import { decide, knownTruth } from './conditions';
 import { allocate, construct } from './constructors';
@@ -158,6 +159,8 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'cast': {
       const operand = pass(m, expression.operand, scope);
       const type = resolveType(expression.type, scope);
+      // A reference is never null: where the cast fails, it throws.
+      if (expression.dynamic && type.kind !== 'reference') return castIfDerived(m, operand, type, expression);
       const constructs = type.kind === 'record' && operand.value.kind !== 'list';
       return constructs ? construct(m, type, [operand], expression, true) : convert(m, operand, type);
     }

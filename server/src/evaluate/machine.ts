@@ -32,6 +32,8 @@ export interface Frame {
   readonly resultType: Type;
   /** How many conditions were assumed when it was entered. */
   readonly assumed: number;
+  /** The latest tests with a known outcome, on any of its paths. */
+  readonly decisions: Trace[];
   readonly returns: State[];
   readonly gotos: { readonly label: string; readonly state: State }[];
   /** The labels that a later `goto` jumps back to. */

@@ -8,9 +8,10 @@ import { globalValue, isTracked } from './globals';
 import { lost, type Machine } from './machine';
 import { EMPTY, inEpoch, withCell } from './state';
 import { operandKey, type Origin } from './terms';
-import type { Trace } from './trace';
+import { asPicked, type Trace } from './trace';
 import {
   constant,
+  dependingOn,
   labelled,
   NULL,
   type Passed,
@@ -131,11 +132,6 @@ const asRead = (trace: Trace): Trace =>
   trace.kind === 'named' && trace.initial?.overwritten
     ? { kind: 'placeholder', value: trace.value, inner: trace }
     : trace;
-
-function asPicked(trace: Trace, index: Trace): Trace {
-  if (trace.kind === 'input') return { ...trace, from: [...trace.from, index] };
-  return trace.kind === 'named' ? { ...trace, pickedBy: index } : trace;
-}
 
 export function read(m: Machine, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
@@ -262,7 +258,8 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
     );
   escape(m, value);
   if (whole.kind === 'aggregate' && typeof step === 'string' && whole.type.kind === 'record') return whole;
-  return forgotten(m, whole, lost(name, `\`${name}\` is written in a way that is not followed`));
+  const unknown = forgotten(m, whole, lost(name, `\`${name}\` is written in a way that is not followed`));
+  return whole.kind === 'opaque' ? dependingOn(unknown, [...whole.term.from, ...tracesOf(value)]) : unknown;
 }
 
 /** A pointer that is not followed may lead to the variable that was just written. */

@@ -1,6 +1,6 @@
 import { BOOL, LONG, UNKNOWN } from '../semantics/types';
 import type { BinaryOperator, Expression } from '../syntax/ast';
-import { applyOperator, applyUnary, asNumber, isComparison, originFrom, toInt } from './arithmetic';
+import { applyOperator, applyUnary, asNumber, isComparison, not, originFrom, toCondition, toInt } from './arithmetic';
 import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
@@ -70,10 +70,12 @@ function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, righ
   const type = isComparison(operator) ? BOOL : LONG;
   if (left.kind !== 'opaque' || right.kind !== 'opaque')
     return m.unknown(originOfValue(left), type, tracesOfAll([left, right]));
+  // A test and its opposite share a term.
+  if (operator === '!=') return not(m, toCondition(m, applyToPointers(m, '==', left, right)));
   return valueOfUnknown(
     m.derivedTerm(left.term, `${operator}${right.term.id}`, type, ` ${operator} ${right.term.origin.name}`),
     type,
-    [...left.term.from, ...right.term.from],
+    [left.trace, right.trace],
   );
 }
 

@@ -1,4 +1,5 @@
 import { serialOf } from '../common/collections';
+import { errorCodeNamed } from '../models/error-codes';
 import { applyArguments, resolveName, typeOfEntity } from '../semantics/lookup';
 import { soleInstance } from '../semantics/overloads';
 import { fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
@@ -244,8 +245,8 @@ function unresolved(m: Machine, node: Expression, scope?: Scope): Value {
   if (/^((thread|block)Idx|(block|grid)Dim)$/.test(name))
     return m.unknown(lost(name, `\`${name}\` is known only inside the running kernel`), m.session.dim3);
   if (node.kind === 'name') m.session.coverage.reached.add(lastName(node));
-  if (/^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/.test(name))
-    return m.unknown({ name, why: `\`${name}\` is an error code`, source: 'status' }, UNKNOWN);
+  const code = errorCodeNamed(m, name);
+  if (code) return code;
   // It may be a variable that is out of sight, so two readings need not agree.
   const why =
     scope && isInUnknownInstance(node, scope)

@@ -5,6 +5,7 @@ import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import type { Block, Expression, Statement } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { runIf, runSwitch, runTry } from './branches';
+import { decidedBy } from './decisions';
 import { localFor, runDeclaration } from './declarations';
 import { evaluate, pass } from './expressions';
 import { forgetEscaped, forgetHeap, forgetShared } from './forgetting';
@@ -39,7 +40,7 @@ function runReturn(m: Machine, value: Expression | undefined, scope: Scope, stat
     const result = value ? convert(m, pass(m, value, scope), frame.resultType) : NOTHING;
     const dangles =
       result.kind === 'reference' && result.place.root.kind === 'local' && result.place.root.slot >= frame.result.slot;
-    return dangles ? read(m, result.place) : result;
+    return decidedBy(dangles ? read(m, result.place) : result, frame.decisions);
   };
   for (const start of states)
     for (const { state, value: result } of m.explore(start, returned))

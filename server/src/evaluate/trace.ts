@@ -24,7 +24,7 @@ export interface NamedTrace {
   readonly label: Label;
   readonly member: Member;
   readonly inner: Trace;
-  /** The constant index by which it was taken from a table. */
+  /** The constant index by which it was taken from a table, or the known test that chose it. */
   readonly pickedBy?: Trace;
   /** Set on a mutable variable's initial 0 or negative value; `overwritten` once any path assigns to the variable. */
   readonly initial?: { overwritten: boolean };
@@ -92,6 +92,12 @@ export function chainOf(trace: Trace): Trace[] {
   const chain = [trace];
   for (let link = trace; 'inner' in link && chain.length <= MAX_VISITED;) chain.push((link = link.inner));
   return chain;
+}
+
+/** Adds a known value that has chosen this one among others. */
+export function asPicked(trace: Trace, chooser: Trace): Trace {
+  if (trace.kind === 'input') return { ...trace, from: [...trace.from, chooser] };
+  return trace.kind === 'named' ? { ...trace, pickedBy: chooser } : trace;
 }
 
 export function firstInput(trace: Trace): Unknown | undefined {

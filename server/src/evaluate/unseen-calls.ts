@@ -25,7 +25,7 @@ import { launcherInstanceIn } from './passed-launchers';
 import { signature } from './signature';
 import type { Trace } from './trace';
 import type { UnitIndex } from './unit-index';
-import { dependingOn, type Passed, tracesOfAll, type Value, valueOfUnknown } from './values';
+import { dependingOn, type Passed, tracesOf, tracesOfAll, type Value, valueOfUnknown } from './values';
 import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from './written-parameters';
 
 export interface UnseenCall {
@@ -74,7 +74,11 @@ function sizeOfObject(m: Machine, call: UnseenCall): Value | undefined {
       why: `\`${name}\` is known only at run time`,
       source: term.origin.source === 'data' ? 'data' : 'lost',
     }) as const;
-  return valueOfUnknown(m.namedTerm(key, type, origin, { min: 0n, max: type.max }), type);
+  return valueOfUnknown(
+    m.namedTerm(key, type, origin, { min: 0n, max: type.max }),
+    type,
+    object ? tracesOf(object) : [],
+  );
 }
 
 function parameterTypes({ candidates }: UnseenCall, position: number): (TypeSyntax | undefined)[] | undefined {
@@ -217,6 +221,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     return valueOfUnknown(
       m.derivedTerm(m.freshTerm(receiver.term.origin, UNKNOWN), name, UNKNOWN, `.${name}()`),
       UNKNOWN,
+      traces,
     );
   // A test of an allocation for null is no test of its size.
   return dependingOn(m.unknown(lost(text, call.why), withoutReference(call.result)), allocates(call) ? [] : traces);

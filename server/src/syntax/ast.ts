@@ -136,7 +136,7 @@ export type Expression =
   | Node<'member', { object: Expression; arrow: boolean; member: NamePart }>
   | Node<'index', { object: Expression; index: Expression }>
   /** `(T)x` and the four named casts. */
-  | Node<'cast', { type: TypeSyntax; operand: Expression }>
+  | Node<'cast', { type: TypeSyntax; operand: Expression; dynamic?: boolean }>
   /** `int(x)`, `T{…}` and `(T){…}`. */
   | Node<'construct', { type: TypeSyntax; init: Initializer }>
   | Node<'sizeof', { operator: 'sizeof' | 'alignof' | 'sizeof...'; operand: TemplateArgument }>

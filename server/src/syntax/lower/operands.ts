@@ -164,7 +164,8 @@ function namedCastAt(cx: Context, from: number, limit: number): Operand | undefi
     lower: (outer) => {
       const inner = deeper(outer);
       const type = lowerType(inner, from + 2, open - 1);
-      return { kind: 'cast', tokens: cx.tokens, from, to, type, operand: lowerExpression(inner, open + 1, to - 1) };
+      const operand = lowerExpression(inner, open + 1, to - 1);
+      return { kind: 'cast', tokens: cx.tokens, from, to, type, operand, dynamic: textAt(cx, from) === 'dynamic_cast' };
     },
   };
 }
