@@ -106,14 +106,6 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    'writes are found by name, so a local of the same name makes a global unknown',
-    `
-    static int threads = 2048;
-    void other() { int threads = 0; threads = 5; }
-    void run() { k<<<1, threads>>>(); } // => 1, ?  (ideally 1, 2048 ! block-threads block-dim)`,
-  );
-
-  evaluates(
     'a placeholder shared size is listed as unknown instead of being dropped',
     `
     void run(int type) {
@@ -124,7 +116,7 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    'std::complex and string literals have no known size',
+    'a string literal has no known size',
     `
     struct A { char c; double d; short s; }; struct __align__(16) B { float x, y, z; };
     struct C : A { int i; }; struct V { virtual void f(); int i; };
@@ -138,7 +130,7 @@ describe('known gaps, pinned at what we answer today', () => {
       k<<<sizeof(C), sizeof(V)>>>(); // => ~32, ~16
       k<<<dim3(sizeof(P), sizeof(Q)), sizeof(F)>>>(); // => ~5x~5, ~4
       k<<<dim3(sizeof(float3), sizeof(half2), sizeof(cuDoubleComplex)), sizeof(double4)>>>(); // => 12x4x16, 32
-      k<<<dim3(sizeof(std::complex<float>), sizeof(long double), sizeof("abc")), sizeof(std::pair<int, double>)>>>(); // => ?x16x?, 16  (ideally ~8x16x4, 16)
+      k<<<dim3(sizeof(std::complex<float>), sizeof(long double), sizeof("abc")), sizeof(std::pair<int, double>)>>>(); // => 8x16x?, 16  (ideally 8x16x4, 16)
     }`,
   );
 
@@ -237,7 +229,7 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    "make_unique runs no constructor, so a fault in the object's members is missed",
+    'the object behind a unique_ptr is not followed, so a fault in its members is missed',
     `
     struct Blur { int side; explicit Blur(int s) : side(s) {} void run() { k<<<1, dim3(side, side)>>>(); } }; // => 1, ?x?  (ideally 1, 64x64 ! block-threads)
     int main() { auto blur = std::make_unique<Blur>(64); blur->run(); }`,
@@ -282,7 +274,7 @@ describe('known gaps, pinned at what we answer today', () => {
       k<<<kTable[0][2], squares()[8]>>>(); // => 3, 64
       k<<<std::max<size_t>(1, 2), (std::min)(64u, 128u)>>>(); // => 2, 64
       k<<<cuda::ceil_div(1000, 256), ::min(4096, 512)>>>(); // => 4, 512
-      k<<<fminf(4, 8), std::bit_ceil(100u)>>>(); // => 4, ?x?x?  (ideally 4, 128)
+      k<<<fminf(4, 8), std::bit_ceil(100u)>>>(); // => 4, 128
       k<<<std::div(9, 2).quot, umin(64, 96)>>>(); // => ?x?x?, 64  (ideally ~4, 64)
     }`,
   );

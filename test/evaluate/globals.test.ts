@@ -229,4 +229,34 @@ describe('globals and static locals', () => {
       k<<<1, kFixed>>>(); // => 1, 64
     }`,
   );
+
+  evaluates(
+    'a parameter or a local of the same name does not write it',
+    `
+    static int threads = 2048;
+    void clear(float *p, int threads) { while (threads--) p[threads] = 0; }
+    void other() { for (int threads = 0; threads < 4; threads++) {} { int threads = 0; threads = 5; } }
+    void run() { k<<<1, threads>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'it is written before, after and around a local of the same name',
+    `
+    static int before = 0, after = 0, qualified = 0;
+    int announced = 2048;
+    void a() { before = 1; int before = 2; }
+    void b() { { int after = 1; } after = 2; }
+    void c(int qualified) { ::qualified = qualified; }
+    void d(int announced) { { extern int announced; announced = 1; } }
+    void run() { k<<<dim3(before, after, qualified), announced>>>(); } // => ?x?x?, ?`,
+  );
+
+  evaluates(
+    'a copy from its address does not write it',
+    `
+    static int threads = 2048, blocks = 0;
+    __constant__ int onDevice;
+    void upload() { cudaMemcpyToSymbol(onDevice, (void *)&threads, sizeof threads); cudaMemcpyFromSymbol(&blocks, onDevice, 4); }
+    void run() { k<<<blocks, threads>>>(); } // => ?, 2048 ! block-threads block-dim`,
+  );
 });

@@ -155,4 +155,30 @@ describe('the standard library', () => {
       k<<<dim3(blocks, rounded), declared>>>(); // => ?x?, ?
     }`,
   );
+
+  evaluates(
+    'rounds to powers of two and to multiples',
+    `
+    int main() {
+      k<<<std::bit_floor(100u), std::bit_ceil(100u)>>>(); // => 64, 128
+      k<<<std::bit_ceil(0u), std::bit_ceil(64u)>>>(); // => 1, 64
+      k<<<__builtin_clzll(1ull << 40), cuda::round_up(100, 32)>>>(); // => 23, 128
+    }`,
+  );
+
+  // Each answer is what nvcc gives.
+  evaluates(
+    'knows the sizes of the types that shared memory is often measured in',
+    `
+    int main() {
+      k<<<sizeof(curandState), sizeof(std::complex<double>)>>>(); // => 48, 16
+      k<<<alignof(thrust::complex<float>), alignof(std::complex<float>)>>>(); // => 8, 4
+      k<<<dim3(sizeof(long3), sizeof(clock_t), sizeof(cufftReal)), alignof(ulong2)>>>(); // => 24x8x4, 16
+    }`,
+  );
+
+  evaluates(
+    'time writes through its pointer',
+    `int main() { long now = 0; time(&now); k<<<now % 8, 32>>>(); } // => ?, 32`,
+  );
 });

@@ -15,6 +15,7 @@ import {
   pointerTo,
   type RecordType,
   sameType,
+  SIZE,
   type Type,
   UNKNOWN,
   UNSIGNED,
@@ -26,7 +27,7 @@ import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
 import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
 import { copyOfObject, hasCopyConstructor, slicedTo } from './copies';
-import { clobber } from './forgetting';
+import { clobber, escape } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
 import { invoke } from './invoke';
 import { lost, type Machine } from './machine';
@@ -76,8 +77,16 @@ function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   return { kind: 'aggregate', type, parts: new Map(axes), rest: 'zero' };
 }
 
-/** `vector<T> v(n)`. */
-function sizedContainer(m: Machine, type: RecordType, elements: Type, { operand, trace }: Int): Value {
+/** The `n` of `vector<T> v(n)`, or the length of a vector of another kind that is copied. */
+function lengthGivenBy(m: Machine, value: Value): Int | undefined {
+  const items = fieldNamed(value.type, ITEMS) && partOf(m, value, ITEMS).type;
+  if (items?.kind === 'array' && items.length !== undefined) return constant(BigInt(items.length), SIZE);
+  return value.kind === 'int' ? value : undefined;
+}
+
+function sizedContainer(m: Machine, type: RecordType, elements: Type, size: Int, args: readonly Passed[]): Value {
+  const { operand, trace } = size;
+  for (const { value } of args) escape(m, value);
   const length = typeof operand === 'bigint' && operand >= 0n ? Number(operand) : undefined;
   const origin =
     length === undefined ? originFrom([trace], '') : lost('element', 'the elements of a vector are not followed');
@@ -142,8 +151,8 @@ export function construct(
   if (type.name === 'dim3') return makeDim3(m, type, args);
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };
-  if (elements && constructors && first?.value.kind === 'int')
-    return sizedContainer(m, type, typeOfField(elements), first.value);
+  const length = elements && constructors && first && lengthGivenBy(m, first.value);
+  if (length) return sizedContainer(m, type, typeOfField(elements), length, args);
   if (!constructors && args.length > 1) return fromItems(m, type, args, node);
   const name = type.declaration.name ? lastName(type.declaration.name) : shownName(type.name);
   const declared = constructors?.overloads.filter(({ declaration }) => !declaration.specifiers.has('default')) ?? [];

@@ -1,11 +1,21 @@
 import { type TemplateValue, UNKNOWN } from '../semantics/types';
+import { ITEMS } from './braces';
 import { lost, type Machine } from './machine';
 import { isIndex, nameOfPlace, peek, write } from './memory';
 import { functionsAmong } from './passed-launchers';
 import { type Cell, inEpoch, withCells } from './state';
 import type { Operand, Origin } from './terms';
 import { NO_TRACES, type Trace } from './trace';
-import { type Aggregate, dependingOn, isKnownInt, type Place, type Root, termOf, type Value } from './values';
+import {
+  type Aggregate,
+  dependingOn,
+  isKnownInt,
+  type Place,
+  type Root,
+  termOf,
+  type Value,
+  withParts,
+} from './values';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
 export const isSettings = (value: Value): value is Aggregate =>
@@ -59,10 +69,13 @@ export function escape(m: Machine, value: Value): void {
       const root = value.place?.root;
       if (root?.kind === 'variable') m.session.globalEscaped = true;
       if (root?.kind === 'value') escape(m, root.value);
-      if (root?.kind !== 'local' || root.escaped || !value.place) return;
+      if (root?.kind !== 'local' || root.escapedWhole || !value.place) return;
+      const isWhole = value.place.path[0] !== ITEMS;
+      if (root.escaped && !isWhole) return;
       if (root.constant || (value.type.kind === 'pointer' && value.type.constant))
         return escapeContents(m, value.place);
       root.escaped = root.aliased = true;
+      root.escapedWhole = isWhole;
       return escapeContents(m, value.place);
     }
     case 'aggregate':
@@ -110,6 +123,9 @@ export function forgetEscaped(m: Machine, cause: string): void {
     if (!isExposed(cell)) return cell;
     // Not journaled: a variable may come to have escaped between two runs of one expression.
     const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
+    const items = !local.escapedWhole && value.kind === 'aggregate' && value.parts.get(ITEMS);
+    if (items)
+      return { local, value: withParts(value, new Map([[ITEMS, m.unjournaled(() => forgotten(m, items, origin))]])) };
     const unknown = m.unjournaled(() => dependingOn(forgotten(m, value, origin), termOf(value)?.from ?? NO_TRACES));
     return { local, value: unknown, exposed: termOf(unknown) };
   };

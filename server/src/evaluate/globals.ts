@@ -16,6 +16,7 @@ import { markedAsFallback } from './fallbacks';
 import { isHandedOutIn } from './handed-out';
 import { initialValue, labelOf } from './initialise';
 import { lost, type Machine } from './machine';
+import { meansOnlyLocals } from './namesakes';
 import { asConstant, constant, labelled, type Value, valueOfUnknown } from './values';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
@@ -113,7 +114,8 @@ export class Globals {
 function isWrittenBy({ session }: Machine, user: SyntaxNode, name: string, type: Type): boolean {
   const { index } = session;
   const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.hasReferenceField;
-  return session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index));
+  const writesNamesake = session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index));
+  return writesNamesake && !meansOnlyLocals(user, name);
 }
 
 function mayKeepPointers(callee: string): boolean {

@@ -217,7 +217,8 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
 function elementsOf(m: Machine, held: Value): Place {
   const place = asPlace(held);
   const { type } = peek(m, place);
-  return type.kind === 'record' && type.members.names.has(ITEMS) ? partPlace(place, ITEMS) : place;
+  const isContainer = type.kind === 'record' && [ITEMS, 'begin'].every((name) => type.members.names.has(name));
+  return isContainer ? partPlace(place, ITEMS) : place;
 }
 
 export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: States): States {

@@ -303,6 +303,7 @@ export const newLocal = (name: string, token: Token | undefined, slot: number, c
   constant,
   aliased: false,
   escaped: false,
+  escapedWhole: false,
 });
 
 function termType(type: Type): IntType {

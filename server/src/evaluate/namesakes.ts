@@ -1,7 +1,7 @@
 import { defines, type Scope } from '../semantics/scope';
-import { lastName, runsOnlyOnDevice } from '../semantics/syntax-queries';
-import { descendantsOf } from '../semantics/walk';
-import type { Declaration, FunctionDeclaration } from '../syntax/ast';
+import { lastName, mentionsOf, runsOnlyOnDevice } from '../semantics/syntax-queries';
+import { childrenOf, descendantsOf, type SyntaxNode } from '../semantics/walk';
+import type { Declaration, FunctionDeclaration, VariableDeclaration } from '../syntax/ast';
 import type { Definition } from './unit-index';
 
 /** The parameters and the locals, in any block or lambda. */
@@ -13,6 +13,34 @@ export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
     return part.kind === 'variable' && part !== owner ? [lastName(part.name)] : [];
   });
   return new Set(names);
+}
+
+const isAutomatic = (node: SyntaxNode, name: string): node is VariableDeclaration =>
+  node.kind === 'variable' &&
+  lastName(node.name) === name &&
+  !['static', 'extern', 'thread_local'].some((specifier) => node.specifiers.has(specifier));
+
+/** The tokens, within a node, at which a name means a parameter or a local that the node itself declares. */
+function hiddenWithin(node: SyntaxNode, name: string): [from: number, to: number] | undefined {
+  if (node.kind === 'function')
+    return node.parameters.some((one) => one.name?.text === name) ? [node.from, node.to] : undefined;
+  if (node.kind === 'declarations' || node.kind === 'record') return undefined;
+  const declared = childrenOf(node).flatMap((child) => (child.kind === 'declarations' ? child.declarations : child));
+  const local = declared.find((one) => isAutomatic(one, name));
+  return local && [local.name.from, node.to];
+}
+
+/** Whether each mention of the name in a function is one of its own parameters or locals. */
+export function meansOnlyLocals(user: SyntaxNode, name: string): boolean {
+  const { tokens, from, to } = user;
+  if (user.kind !== 'function' || mentionsOf(user).has('extern') || mentionsOf(user).has('using')) return false;
+  const hidden = descendantsOf(user).map((node) => hiddenWithin(node, name));
+  for (let i = from; i < to; i++) {
+    if (tokens[i]!.text !== name) continue;
+    const isQualified = ['::', '.', '->'].includes(tokens[i - 1]?.text ?? '');
+    if (isQualified || !hidden.some((range) => range && range[0] <= i && i < range[1])) return false;
+  }
+  return true;
 }
 
 /** The declarations through which code can call a function, its definition among them. */

@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../semantics/types';
+import { type Type, UNKNOWN } from '../semantics/types';
 import { WIDENING_PASSES } from './budgets';
 import type { Token } from '../syntax/token';
 import { escape, forgetEscaped, holdsInput, isSettings } from './forgetting';
@@ -8,6 +8,8 @@ import { sameValue, signature } from './signature';
 import { type State, withCell } from './state';
 import type { Origin, Unknown } from './terms';
 import { reference, type Value } from './values';
+
+const lengthOf = (type: Type): number | undefined => (type.kind === 'array' ? type.length : undefined);
 
 /** Finds a state that covers every iteration of a loop, by forgetting what changes until nothing more does. */
 export class Widening {
@@ -30,13 +32,14 @@ export class Widening {
 
   forget(value: Value, name: string, source: Origin['source'] = 'loop'): Value {
     if (this.isForgotten(value)) return value;
+    const callable = value.kind === 'function' || value.kind === 'closure';
+    return this.renew(value, callable ? UNKNOWN : value.type, name, source);
+  }
+
+  private renew(value: Value, type: Type, name: string, source: Origin['source']): Value {
     const { m } = this;
     escape(m, value);
-    const callable = value.kind === 'function' || value.kind === 'closure';
-    const result = m.unknown(
-      { name, why: `\`${name}\` changes in a loop that is not run to its end`, source },
-      callable ? UNKNOWN : value.type,
-    );
+    const result = m.unknown({ name, why: `\`${name}\` changes in a loop that is not run to its end`, source }, type);
     if (result.kind === 'aggregate' && result.rest !== 'zero') this.forgotten.add(result.rest);
     if ('trace' in result && result.trace.kind === 'input') this.forgotten.add(result.trace.term);
     if (result.kind === 'opaque' && value.kind === 'opaque') return { ...result, shared: value.shared };
@@ -48,6 +51,15 @@ export class Widening {
   /** `before` itself if it covers `after`. */
   private cover(before: Value, after: Value, name: string): Value {
     if (before === after) return before;
+    // A vector's length is part of the type of its elements.
+    if (
+      before.type.kind === 'array' &&
+      before.type.length !== undefined &&
+      before.type.length !== lengthOf(after.type)
+    ) {
+      escape(this.m, after);
+      return this.renew(before, { ...before.type, length: undefined }, name, 'loop');
+    }
     if (this.isForgotten(before) || sameValue(before, after)) {
       if (this.isForgotten(before)) escape(this.m, after);
       return before;

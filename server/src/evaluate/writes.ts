@@ -1,5 +1,5 @@
 import { memoised } from '../common/collections';
-import { takesByValue } from '../models/signatures';
+import { copiesBytes, describeLibraryCall, takesByValue } from '../models/signatures';
 import { argumentsOf, lastName, mentionsOf, recipientOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Expression, Initializer, TypeSyntax } from '../syntax/ast';
@@ -118,12 +118,22 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
   }
 }
 
+/** The addresses that a library's copy only reads, as in `cudaMemcpyToSymbol(size, &n, 4)`. */
+function sourcesOfCopy(node: SyntaxNode, index: UnitIndex): Expression[] {
+  const name = node.kind === 'call' && node.callee.kind === 'name' ? lastName(node.callee) : '';
+  if (node.kind !== 'call' || !copiesBytes(name) || index.functionsNamed(name).length > 0) return [];
+  const library = describeLibraryCall(name, undefined, false);
+  return node.args.filter((_, i) => library?.reads?.(i)).map((one) => (one.kind === 'cast' ? one.operand : one));
+}
+
 /** Every name that the code may write or hand out a way to write. Shadowing is ignored, which only adds names. */
 export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
   const names = new Set<string>();
   const nodes = descendantsOf(root);
   const returnsReference = nodes.some((node) => node.kind === 'function' && isMutableReference(node.result, index));
+  const onlyRead = new Set<SyntaxNode>(nodes.flatMap((node) => sourcesOfCopy(node, index)));
   for (const node of nodes) {
+    if (node.kind === 'unary' && onlyRead.has(node)) continue;
     if (node.kind === 'unparsed') for (const name of mentionsOf(node)) names.add(name);
     const written = node.kind === 'return' && returnsReference && node.value ? [node.value] : writtenBy(node, index);
     for (const name of written.flatMap(rootsOf)) names.add(name);

@@ -26,10 +26,11 @@ const everything = (): boolean => true;
 const PURE =
   words(`printf fprintf vprintf puts fputs putchar fputc perror fflush fwrite fopen fclose fseek ftell rewind feof ferror
   strlen strcmp strncmp strcasecmp strncasecmp strstr strchr strrchr memcmp getenv malloc calloc realloc free aligned_alloc
-  srand srand48 drand48 time clock sleep usleep isnan isinf isfinite exp expf logf log log2 log2f pow powf sqrt sqrtf rsqrtf
+  srand srand48 drand48 clock sleep usleep isnan isinf isfinite exp expf logf log log2 log2f pow powf sqrt sqrtf rsqrtf
   sin sinf cos cosf tan tanf tanh tanhf erf erff fabs fabsf ceil ceilf floor floorf round roundf min max abs toupper tolower
   isdigit to_string __syncthreads __syncwarp __same_types __integral_type __floating_type __least_of __most_of __length`);
-const WRITING = words(`memcpy memmove memset sprintf snprintf strcpy strncpy strcat strncat gettimeofday clock_gettime
+const WRITING =
+  words(`memcpy memmove memset sprintf snprintf time strcpy strncpy strcat strncat gettimeofday clock_gettime
   posix_memalign strtok fill fill_n copy copy_n iota`);
 const READING_INPUT = words('scanf fscanf sscanf fread read fgets');
 const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([

@@ -9,6 +9,7 @@ import { noteSurvival } from '../evaluate/state';
 import {
   asConstant,
   constant,
+  isKnownInt,
   NOTHING,
   type Passed,
   reference,
@@ -122,13 +123,17 @@ const roundToLong: Model = (call) => {
 };
 
 const bitFunction =
-  (compute: (bits: string) => number): Model =>
+  (width: number, compute: (bits: string) => number): Model =>
   ({ args: [first] }) => {
-    const operand = first?.value.kind === 'int' ? first.value.operand : undefined;
-    return typeof operand === 'bigint' && operand > 0n && operand < 2n ** 32n
-      ? constant(BigInt(compute(operand.toString(2))), INT)
-      : undefined;
+    const bits = first && isKnownInt(first.value) && first.value.operand > 0n ? first.value.operand.toString(2) : '';
+    return bits && bits.length <= width ? constant(BigInt(compute(bits)), INT) : undefined;
   };
+
+const bitBuiltins = (suffix: string, width: number): [string, Model][] => [
+  [`__builtin_clz${suffix}`, bitFunction(width, (bits) => width - bits.length)],
+  [`__builtin_ctz${suffix}`, bitFunction(width, (bits) => bits.length - 1 - bits.lastIndexOf('1'))],
+  [`__builtin_popcount${suffix}`, bitFunction(width, (bits) => bits.replaceAll('0', '').length)],
+];
 
 const swap: Model = ({ m, args: [a, b] }) => {
   if (!a?.place || !b?.place) return undefined;
@@ -236,9 +241,9 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
     [`${name}f`, floatFunction(name, true)],
   ]),
   ...named('lround lroundf llround', taking([1], roundToLong)),
-  ['__builtin_clz', bitFunction((bits) => 32 - bits.length)],
-  ['__builtin_ctz', bitFunction((bits) => bits.length - 1 - bits.lastIndexOf('1'))],
-  ['__builtin_popcount', bitFunction((bits) => bits.replaceAll('0', '').length)],
+  ...bitBuiltins('', 32),
+  ...bitBuiltins('l', 64),
+  ...bitBuiltins('ll', 64),
   ...named('is_constant_evaluated __builtin_is_constant_evaluated __builtin_constant_p', decidedByCompiler),
   ['swap', taking([2], swap)],
   ['memset', zeroFill],

@@ -42,6 +42,8 @@ export interface Local {
   aliased: boolean;
   /** Unseen code may hold its address. */
   escaped: boolean;
+  /** What got out is more than the way to a vector's elements, which cannot change their number. */
+  escapedWhole: boolean;
 }
 
 export interface FunctionEntity {

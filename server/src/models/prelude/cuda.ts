@@ -5,6 +5,8 @@ const ELEMENTS: Readonly<Record<string, readonly [type: string, bytes: number]>>
   ushort: ['unsigned short', 2],
   int: ['int', 4],
   uint: ['unsigned int', 4],
+  long: ['long', 8],
+  ulong: ['unsigned long', 8],
   longlong: ['long long', 8],
   ulonglong: ['unsigned long long', 8],
   float: ['float', 4],
@@ -55,7 +57,13 @@ typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 typedef float2 cuComplex, cuFloatComplex, cufftComplex;
 typedef double2 cuDoubleComplex, cufftDoubleComplex;
-namespace cuda { template <class A, class B> auto ceil_div(A a, B b) { return (a + b - 1) / b; } }
+typedef float cufftReal;
+typedef double cufftDoubleReal;
+typedef struct curandStateXORWOW { double __state[6]; } curandStateXORWOW_t, curandState_t, curandState;
+namespace cuda {
+template <class A, class B> auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+template <class A, class B> auto round_up(A a, B b) { return ceil_div(a, b) * b; }
+}
 struct CUstream_st;
 typedef CUstream_st *cudaStream_t;
 typedef int cudaError_t, cudaError, CUresult;

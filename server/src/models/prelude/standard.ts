@@ -2,7 +2,7 @@ import { TYPE_TRANSFORMS } from '../../semantics/type-transforms';
 
 const INTEGER_ALIASES = Object.entries({
   'unsigned long': 'size_t uint64_t uintptr_t uintmax_t ulong',
-  long: 'ptrdiff_t ssize_t int64_t intptr_t intmax_t',
+  long: 'ptrdiff_t ssize_t int64_t intptr_t intmax_t clock_t',
   'unsigned int': 'uint32_t uint',
   int: 'int32_t',
   'unsigned short': 'uint16_t ushort',
@@ -46,6 +46,21 @@ const CONTAINER_METHODS = `T &operator[](size_t i) { return __items[i]; }
   T *data() { return __items; }
   T *begin() { return __items; }
   T *end() { return __items + size(); }`;
+
+/** Any kernel may write the elements, so only their number is followed. */
+const DEVICE_ACCESS = 'T operator[](size_t i) const;';
+
+const vectorWith = (
+  name: string,
+  access: string,
+): string => `template <class T, class Allocator = void> struct ${name} {
+  T __items[];
+  ${name}(...);
+  ${access}
+  size_t size() const { return __length(__items); }
+  void resize(size_t n, ...) { *this = ${name}(n); }
+  void assign(size_t n, T) { *this = ${name}(n); }
+};`;
 
 /** The language and its libraries, as GCC on 64-bit Linux has them. Names with two underscores are modelled. */
 export const STANDARD_DECLARATIONS = `
@@ -109,17 +124,20 @@ template <class A, class B> tuple<A, B> make_tuple(A a, B b) { return {a, b}; }
 template <class A, class B, class C> tuple<A, B, C> make_tuple(A a, B b, C c) { return {a, b, c}; }
 template <class T> T gcd(T a, T b) { return b == 0 ? (a < 0 ? -a : a) : gcd(b, a % b); }
 template <class T> T lcm(T a, T b) { return a == 0 || b == 0 ? 0 : (a < 0 ? -a : a) / gcd(a, b) * (b < 0 ? -b : b); }
+template <class T> T bit_ceil(T n) { return n <= 1 ? 1 : T(1) << (64 - __builtin_clzll(n - 1)); }
+template <class T> T bit_floor(T n) { return n == 0 ? 0 : T(1) << (63 - __builtin_clzll(n)); }
 template <class T, size_t N> struct array {
   T __items[N];
   ${CONTAINER_METHODS}
   size_t size() const { return N; }
 };
-template <class T, class Allocator = void> struct vector {
-  T __items[];
-  vector(...);
-  ${CONTAINER_METHODS}
-  size_t size() const { return __length(__items); }
-};
+${vectorWith('vector', CONTAINER_METHODS)}
 template <class T> using initializer_list = vector<T>;
+template <class T> struct complex { T __parts[2]; complex(...); };
+}
+namespace thrust {
+${vectorWith('host_vector', CONTAINER_METHODS)}
+${vectorWith('device_vector', DEVICE_ACCESS)}
+template <class T> struct alignas(2 * sizeof(T)) complex { T __parts[2]; complex(...); };
 }
 `;
