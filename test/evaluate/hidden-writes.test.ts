@@ -260,4 +260,24 @@ describe('writes that are easy to overlook', () => {
       k<<<side, length>>>(); // => 33, 2048 ! block-threads block-dim
     }`,
   );
+
+  evaluates(
+    'forgets every row of a table that is written from its first element on',
+    `
+    void read(FILE *file) { int a[2][2] = {}; fread(&a[0][0], 4, 4, file); k<<<a[1][1], 32>>>(); } // => ?, 32
+    void filled() { int a[2][2][2] = {}; std::fill_n(a[0][0], 8, 1); k<<<a[1][1][1], 32>>>(); } // => ?, 32
+    void flat(int i) { int a[2][2] = {}; int *p = &a[0][0]; p[i] = 4; k<<<a[1][1], 32>>>(); } // => ?, 32
+    void past() { int a[2][2] = {}; int *p = a[0]; p[3] = 4; k<<<a[1][1], 32>>>(); } // => ~4, 32
+    void inside() { int a[2][2] = {{1, 2}, {3, 4}}; a[0][1] = 8; k<<<a[0][1], a[1][1]>>>(); } // => 8, 4`,
+  );
+
+  evaluates(
+    'forgets the members after the one at which a library starts to write several',
+    `
+    struct Grid { int nx, ny; };
+    void broadcast() { Grid g{}; MPI_Bcast(&g.nx, 2, MPI_INT, 0, MPI_COMM_WORLD); k<<<g.ny, 32>>>(); } // => ?, 32
+    void viewport() { int4 v{}; glGetIntegerv(GL_VIEWPORT, &v.x); k<<<v.z, 32>>>(); } // => ?, 32
+    void copied(int *from) { dim3 b(0, 0, 0); std::copy_n(from, 3, &b.x); k<<<1, b>>>(); } // => 1, ?x?x?
+    void single() { Grid g{0, 7}; MPI_Comm_rank(MPI_COMM_WORLD, &g.nx); k<<<g.ny, 32>>>(); } // => 7, 32`,
+  );
 });

@@ -337,4 +337,13 @@ describe('the shared-memory opt-in', () => {
     template <auto K> void go() { K<<<1, 64, 65536>>>(); } // => 1, 64, 65536 ! shared-memory-opt-in
     int main() { go<pooled>(); }`,
   );
+
+  evaluates(
+    'one that a loop of unknown length or a callback raises does not stay at its first value',
+    `
+    #define ALLOW(bytes) cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)
+    void looped() { ALLOW(1024); for (int d = 0; d < gpus(); d++) ALLOW(65536); pooled<<<1, 32, 65536>>>(); } // => 1, 32, 65536
+    void called() { ALLOW(1024); forEachGpu([] { ALLOW(65536); }); pooled<<<1, 32, 65536>>>(); } // => 1, 32, 65536
+    void kept() { ALLOW(1024); while (more()) pooled<<<1, 32, 65536>>>(); } // => 1, 32, 65536 ! shared-memory-opt-in`,
+  );
 });

@@ -46,7 +46,7 @@ export function forgotten(m: Machine, value: Value, origin: Origin): Value {
   return { ...value, parts, rest: m.freshTerm({ ...origin, source: 'data' }, value.type) };
 }
 
-/** Makes a place unknown. A pointer to an array's element lets the whole array be written. */
+/** Makes a place unknown. A pointer to an array's element lets the whole array be written, with all its rows. */
 export function clobber(
   m: Machine,
   place: Place,
@@ -54,8 +54,8 @@ export function clobber(
   source: Origin['source'] = 'lost',
   from: readonly Trace[] = [],
 ): void {
-  const last = place.path.at(-1);
-  const whole = last !== undefined && isIndex(last) ? { ...place, path: place.path.slice(0, -1) } : place;
+  const length = place.path.findLastIndex((step) => !isIndex(step)) + 1;
+  const whole = length < place.path.length ? { ...place, path: place.path.slice(0, length) } : place;
   const name = nameOfPlace(whole);
   const value = forgotten(m, peek(m, whole), { name, why: `\`${name}\` ${why}`, source });
   write(m, whole, dependingOn(value, from));

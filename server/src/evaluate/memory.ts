@@ -238,6 +238,14 @@ export function nameOfPlace({ root, path }: Place): string {
 const pointsAtData = (type: Type): boolean =>
   type.kind === 'pointer' && (type.inner.kind === 'float' || type.inner === CHAR || pointsAtData(type.inner));
 
+/** Whether a write to a table may run past the row that it names, as one with a single index for all rows does. */
+function leavesRow(table: Type, path: readonly Step[]): boolean {
+  const [, column] = path;
+  if (table.kind !== 'array' || table.inner.kind !== 'array' || column === undefined) return false;
+  const isInside = typeof column === 'string' && Number(column) >= 0 && Number(column) < (table.inner.length ?? 0);
+  return !isInside || leavesRow(table.inner, path.slice(1));
+}
+
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
   const step = path[0];
   if (step === undefined) {
@@ -250,7 +258,8 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
     whole.kind === 'aggregate' &&
     typeof step === 'string' &&
     (whole.parts.size < MAX_TRACKED_PARTS || whole.type.kind === 'record') &&
-    !isIrregular(whole.type, step)
+    !isIrregular(whole.type, step) &&
+    !leavesRow(whole.type, path)
   )
     return withParts(
       whole,

@@ -7,6 +7,7 @@ import {
   isCheckName,
   isSizeAccessor,
   takesByValue,
+  writesRun,
 } from '../models/signatures';
 import { resolveArguments } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
@@ -179,7 +180,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     if (value.kind === 'pointer' && value.place) {
       const { place: target } = value;
       const last = target.path.at(-1);
-      const spills = copiesBytes(name) && last !== undefined && !isIndex(last);
+      const spills = writesRun(name) && last !== undefined && !isIndex(last);
       const written = spills ? { ...target, path: target.path.slice(0, -1) } : target;
       const why = library?.writes === 'data' ? `is read by \`${name}\`` : writer;
       clobber(m, written, why, library?.writes, !library || library.writes === 'device' ? traces : []);

@@ -102,16 +102,21 @@ export class Widening {
       return entries.length === before.size ? before : new Map(entries);
     };
     const [heap, globals] = [kept(head.heap, end.heap), kept(head.globals, end.globals)];
+    const sameOptIns = [...head.optIns].filter(([kernel, { bytes }]) => end.optIns.get(kernel)?.bytes === bytes);
+    const optIns = sameOptIns.length === head.optIns.size ? head.optIns : new Map(sameOptIns);
     const untouched =
       !rewritten &&
       end.heapEpoch === head.heapEpoch &&
       end.globalEpoch === head.globalEpoch &&
       end.globals.size <= head.globals.size;
     const stable =
-      heap === head.heap && globals === head.globals && cells.every((cell, slot) => cell === head.cells[slot]);
+      heap === head.heap &&
+      globals === head.globals &&
+      optIns === head.optIns &&
+      cells.every((cell, slot) => cell === head.cells[slot]);
     if ((untouched && globals === head.globals) || this.epoch !== undefined)
-      return stable ? head : { ...head, cells, heap, globals };
-    return this.inNewEpoch({ ...head, cells, heap, globals });
+      return stable ? head : { ...head, cells, heap, globals, optIns };
+    return this.inNewEpoch({ ...head, cells, heap, globals, optIns });
   }
 
   /** Forgets beforehand what will probably change and holds no constant, which saves the pass that would find that. */

@@ -81,8 +81,13 @@ export const isReferenceWrapper = (name: string): boolean => REFERENCE_WRAPPERS.
 export const isAlgorithm = (name: string, qualifier: string | undefined): boolean =>
   qualifier === 'std' && !KEEPING_CALLBACKS.has(name);
 
-/** It writes a run of bytes, which may go on past the member that it starts at. */
 export const copiesBytes = (name: string): boolean => /^(fread|read|mem(cpy|move|set)|cu(da)?Memcpy\w*)$/.test(name);
+
+const WRITING_RUNS =
+  /^((fill|copy)(_n)?|iota|glGet\w+v|cublasGet(Vector|Matrix)\w*)$|^MPI_\w*(bcast|recv|reduce|scatter|gather|alltoall|unpack|_read)/i;
+
+/** What it writes may go on past the member that it starts at. */
+export const writesRun = (name: string): boolean => copiesBytes(name) || WRITING_RUNS.test(name);
 
 /** By its name, it ends the program or its caller when something is wrong with its arguments. */
 export const isCheckName = (name: string): boolean =>

@@ -1,4 +1,4 @@
-import { copiesBytes, describeLibraryCall, isCheckName, takesByValue } from '../../models/signatures';
+import { describeLibraryCall, isCheckName, takesByValue, writesRun } from '../../models/signatures';
 import { isConstType, lastName, recipientOf } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
@@ -102,7 +102,7 @@ function visitArguments(uses: Uses, call: Call, callee: Callee, resultUse: Use, 
   const { library, declarations, computes, byValue, stops } = callee;
   const isWanted =
     computes && (resultUsed || callee.isModelled || !library || stops !== 'never' || library.source === 'status');
-  const spills = library !== undefined && copiesBytes(call.callee.kind === 'name' ? lastName(call.callee) : '');
+  const spills = library !== undefined && writesRun(call.callee.kind === 'name' ? lastName(call.callee) : '');
   const isUnseen =
     !callee.isModelled && !declarations.some(({ body }) => body) && (library !== undefined || stops === 'unseen');
   uses.fleeting = isUnseen;
