@@ -45,16 +45,17 @@ function withFields<Target extends object, Result>(
   }
 }
 
+const marksSetSince = ({ unmarked }: Run): boolean[][] =>
+  unmarked.map(([mark, locals]) => locals.map((local) => local[mark]));
+
 /** Evaluation only ever sets the marks on a variable, so they are cleared where they were clear when the run began. */
-function withMarksOf<Result>({ unescaped, unaliased }: Run, work: () => Result): Result {
-  const [escaped, aliased] = [unescaped.map((local) => local.escaped), unaliased.map((local) => local.aliased)];
-  for (const local of unescaped) local.escaped = false;
-  for (const local of unaliased) local.aliased = false;
+function withMarksOf<Result>(run: Run, work: () => Result): Result {
+  const saved = marksSetSince(run);
+  for (const [mark, locals] of run.unmarked) for (const local of locals) local[mark] = false;
   try {
     return work();
   } finally {
-    unescaped.forEach((local, i) => (local.escaped = escaped[i]!));
-    unaliased.forEach((local, i) => (local.aliased = aliased[i]!));
+    run.unmarked.forEach(([mark, locals], i) => locals.forEach((local, j) => (local[mark] = saved[i]![j]!)));
   }
 }
 
@@ -74,8 +75,7 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
     outcomes.map(({ state, value }) => [footprint.ofValue(value), footprint.ofState(state)]),
     m.thrown?.map((state) => footprint.ofState(state)),
     [m.unseenCalls > 0, m.unfollowedCalls > 0],
-    run.unescaped.map(({ escaped }) => Number(escaped)),
-    run.unaliased.map(({ aliased }) => Number(aliased)),
+    marksSetSince(run),
   ];
   const { observations, remainders, globalEscaped, optIns } = session;
   const requests = optIns.requests.map(({ attribute, name, instance, bytes }) => [

@@ -11,6 +11,10 @@ import type { Slice } from '../slice/slice';
 import type { State } from '../state';
 import type { Value } from '../values';
 
+/** What evaluation notes on a variable, for all paths at once. */
+const MARKS = ['aliased', 'escaped', 'escapedWhole'] as const;
+type Mark = (typeof MARKS)[number];
+
 /** Repeating more runs than this would save little. */
 const MAX_RUNS_OF_ONE = 400;
 const MAX_RUNS = 4000;
@@ -35,9 +39,8 @@ export interface Run extends Invocation {
   readonly nesting: number;
   readonly inTry: boolean;
   readonly globalEscaped: boolean;
-  /** The callers' variables whose address had not got out, and those to which there was no second way. */
-  readonly unescaped: readonly Local[];
-  readonly unaliased: readonly Local[];
+  /** For each mark, the callers' variables that did not have it yet. */
+  readonly unmarked: readonly (readonly [Mark, readonly Local[]])[];
   /** Undefined for a run that was cut short. A caller's loop may have taken them back. */
   observations: readonly Observation[] | undefined;
 }
@@ -79,8 +82,7 @@ export class RunLog {
       nesting: m.nesting,
       inTry: m.thrown !== undefined,
       globalEscaped: session.globalEscaped,
-      unescaped: locals.filter(({ escaped }) => !escaped),
-      unaliased: locals.filter(({ aliased }) => !aliased),
+      unmarked: MARKS.map((mark) => [mark, locals.filter((local) => !local[mark])]),
       observations: undefined,
     };
     runs.push(run);
