@@ -213,4 +213,37 @@ describe('code that no call spells out', () => {
     void byReference(const Output &out) { out.target = 64; }
     int main() { int a = 0, b = 0; byValue(a); byReference(b); k<<<a, b>>>(); } // => ~32, ~64`,
   );
+
+  evaluates(
+    "a base's constructor does not call the overrides of the derived class",
+    `
+    struct Base { int threads; virtual int wanted() { return 32; } Base() { threads = wanted(); } };
+    struct Wide : Base { int wanted() override { return 2048; } };
+    int main() { Wide wide; k<<<1, wide.threads>>>(); } // => 1, ~32`,
+  );
+
+  evaluates(
+    'a static constant keeps the value that it got first',
+    `
+    int remembered(int n) { static const int first = n; return first; }
+    struct Tile { int side; int first() { static const int kept = side; return kept; } };
+    void parameter() { int t = 32; remembered(t); t = 2048; k<<<1, remembered(t)>>>(); } // => 1, ~32
+    void member() { Tile a{32}, b{2048}; a.first(); k<<<1, b.first()>>>(); } // => 1, ~32
+    void looped() { for (int t : {32, 2048}) { static const int first = t; k<<<1, first>>>(); } } // => 1, ~32
+    void fixed() { const int side = 64; static const int all = side * side; k<<<1, all>>>(); } // => 1, 4096 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'inner braces that are left out may give a member any number of items',
+    `
+    union Word { int number; char byte; };
+    struct Tagged { Word word; int threads; };
+    struct Placed { Vec2 origin; int threads; };
+    int main() {
+      Tagged tagged = {1, 64}, braced = {{1}, 96};
+      Placed placed = {0, 0, 128};
+      k<<<tagged.threads, placed.threads>>>(); // => ~64, ~128
+      k<<<1, braced.threads>>>(); // => 1, 96
+    }`,
+  );
 });

@@ -56,4 +56,19 @@ describe("a vector's size", () => {
       for (int blocks : total) k<<<blocks, 32>>>(); // => ?, 32
     }`,
   );
+
+  evaluates(
+    'is the number of braced items only where they are elements',
+    `
+    struct Point { int x, y; };
+    int main() {
+      int table[] = {1, 2, 3};
+      std::vector<Point> counted{5}, repeated{4, Point{1, 2}}, points{{1, 2}, {3, 4}};
+      std::vector<int> range{table, table + 3}, nested{{1, 2}}, numbers{4, 8};
+      std::vector<dim3> shapes{3};
+      std::vector<std::string> words{"a", "b"};
+      k<<<dim3(counted.size(), repeated.size(), range.size()), nested.size()>>>(); // => ~5x~4x~3, ~2
+      k<<<dim3(points.size(), numbers.size(), words.size()), shapes.size()>>>(); // => 2x2x2, 1
+    }`,
+  );
 });

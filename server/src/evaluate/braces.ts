@@ -1,7 +1,7 @@
 import { shownName } from '../semantics/identity';
 import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../semantics/records';
 import { mentionsAny } from '../semantics/syntax-queries';
-import { type ArrayType, AUTO, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { type ArrayType, AUTO, type RecordType, sameType, type Type, typeName, UNKNOWN } from '../semantics/types';
 import { lookUpMember } from '../semantics/visibility';
 import type { TokenRange } from '../syntax/token';
 import { construct, constructorsOf, initialiseFields } from './constructors';
@@ -21,30 +21,38 @@ const LIST_TYPE: ReadonlySet<string> = new Set(['initializer_list', 'std::initia
 const isAggregate = (type: Type): type is ArrayType | RecordType =>
   type.kind === 'array' || (type.kind === 'record' && type.name !== 'dim3' && !constructorsOf(type));
 
+/** The items that no member has taken yet, the next one last. */
+interface Queue {
+  readonly items: Item[];
+  /** A member has taken some of them, and it is not known how many. */
+  isLost: boolean;
+}
+
 /** Takes one member's items off the queue; inner braces may be left out. */
-function takeMember(m: Machine, type: Type, queue: Item[], node: TokenRange | undefined): Value {
-  const next = queue.at(-1);
+function takeMember(m: Machine, type: Type, queue: Queue, node: TokenRange | undefined): Value {
+  const next = queue.items.at(-1);
   if (!next) return NOTHING;
   const isWhole =
     next.value.kind === 'list' || next.value.kind === 'opaque' || sameType(next.value.type, type) !== false;
   const elided = isAggregate(type) && !isWhole && next.designator === undefined;
   if (elided) return fill(m, type, queue, node);
-  queue.pop();
+  queue.items.pop();
   return convert(m, next, type);
 }
 
 const MAX_ELEMENTS = 512;
 
-function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: TokenRange | undefined): Value {
+function fill(m: Machine, type: ArrayType | RecordType, queue: Queue, node: TokenRange | undefined): Value {
+  const { items } = queue;
   m.step();
   if (type.kind === 'array') {
-    const isText = type.inner.kind === 'int' && queue.at(-1)?.node?.kind === 'string';
-    if (isText) return convert(m, queue.pop()!, type);
+    const isText = type.inner.kind === 'int' && items.at(-1)?.node?.kind === 'string';
+    if (isText) return convert(m, items.pop()!, type);
     const parts = new Map<string, Value>();
-    const count = queue.length;
-    while (queue.length > 0 && parts.size < Math.min(type.length ?? Infinity, MAX_ELEMENTS) && parts.size < count)
+    const count = items.length;
+    while (items.length > 0 && parts.size < Math.min(type.length ?? Infinity, MAX_ELEMENTS) && parts.size < count)
       parts.set(`${parts.size}`, takeMember(m, type.inner, queue, node));
-    if (parts.size === MAX_ELEMENTS && queue.length > 0)
+    if (parts.size === MAX_ELEMENTS && items.length > 0)
       return m.unknown(lost('table', `a table of more than ${MAX_ELEMENTS} elements is not followed`), type);
     const inner = type.inner === AUTO ? (parts.get('0')?.type ?? UNKNOWN) : type.inner;
     return {
@@ -65,19 +73,20 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: Tok
     fields.some(({ irregular }) => irregular) ||
     type.declaration.members.some(({ kind }) => kind === 'unparsed')
   ) {
-    if (queue.length > 0 || hasUnknownBase(type)) {
-      escape(m, list(queue.splice(0)));
+    if (items.length > 0 || hasUnknownBase(type)) {
+      queue.isLost ||= items.length > 0;
+      escape(m, list(items.splice(0)));
       return blank;
     }
   }
   const object: Place = { root: m.push('this', blank), path: [], constant: false };
   for (const field of fields) {
-    const next = queue.at(-1);
+    const next = items.at(-1);
     const given = next && (next.designator === undefined || next.designator === field.name);
     if (given) write(m, { ...object, path: [field.name] }, takeMember(m, typeOfField(field), queue, node));
     else initialiseFields(m, object, type, [field], true);
     // A designator for a field that the prelude leaves out.
-    while (queue.at(-1)?.designator !== undefined && !fieldNamed(type, queue.at(-1)?.designator ?? '')) queue.pop();
+    while (items.at(-1)?.designator !== undefined && !fieldNamed(type, items.at(-1)?.designator ?? '')) items.pop();
   }
   return peek(m, object);
 }
@@ -86,6 +95,20 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Item[], node: Tok
 export function fromOpenPack(m: Machine, items: readonly Passed[], type: Type): Value {
   escape(m, list(items));
   return m.unknown(lost('…', 'the length of a parameter pack is not in sight'), type);
+}
+
+/** `vector<T>{a, b}` may also give a count and a value, a range or another list, if these do not make a `T`. */
+function mayBeArguments(items: readonly Item[], element: Type): boolean {
+  const [first] = items;
+  if (!first || items.length > 2 || sameType(first.value.type, element)) return false;
+  const isNumber = ({ kind }: Type): boolean => kind === 'int' || kind === 'float';
+  if (isNumber(first.value.type)) return !isNumber(element) && typeName(element) !== 'dim3';
+  return first.value.kind === 'list' ? isNumber(element) : first.node?.kind !== 'string';
+}
+
+function notFollowed(m: Machine, items: readonly Item[], type: Type): Value {
+  escape(m, list(items));
+  return m.unknown(lost('{…}', 'which member gets which item of a braced list is not known'), type);
 }
 
 /** `T{items}`. */
@@ -97,7 +120,9 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
       return construct(m, type, items, node, true);
     const elements = lookUpMember(ITEMS, type.members);
     if (elements?.kind === 'field' && constructorsOf(type)) {
-      const parts = new Map([[ITEMS, fromItems(m, typeOfField(elements), items, node)]]);
+      const array = typeOfField(elements);
+      if (array.kind === 'array' && mayBeArguments(items, array.inner)) return notFollowed(m, items, type);
+      const parts = new Map([[ITEMS, fromItems(m, array, items, node)]]);
       return { kind: 'aggregate', type, parts, rest: 'zero' };
     }
     const takesList =
@@ -109,7 +134,13 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
       );
     if (!isAggregate(type)) return construct(m, type, takesList ? [passed(list(items))] : items, node, true);
   }
-  if (isAggregate(type)) return fill(m, type, items.toReversed(), node);
+  if (isAggregate(type)) {
+    const queue: Queue = { items: items.toReversed(), isLost: false };
+    const filled = fill(m, type, queue, node);
+    // Items that are left over belonged to a member whose type is out of sight.
+    const isAstray = queue.isLost || queue.items.length > 0;
+    return isAstray && filled.kind === 'aggregate' && filled.parts.size > 0 ? notFollowed(m, items, type) : filled;
+  }
   if (type.kind === 'unknown') {
     lendTo(m, type, items);
     return toUnknownType(m, list(items), type);

@@ -2,7 +2,7 @@ import { API_LAUNCHES } from '../models/launch-api';
 import { findModel } from '../models/models';
 import { applyArguments, resolveArguments, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier, resolveOverload } from '../semantics/overloads';
-import { basesOf } from '../semantics/records';
+import { basesOf, derivesFrom } from '../semantics/records';
 import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
@@ -157,6 +157,16 @@ function isVirtual(name: string, type: RecordType): boolean {
   return basesOf(type).some((base) => base.kind === 'record' && isVirtual(name, base));
 }
 
+/** Until a base's constructor ends, its object has none of the later overrides. */
+function isConstructingBaseOf(m: Machine, type: RecordType): boolean {
+  for (let frame = m.frame; frame; frame = frame.caller) {
+    const { declaration, entity } = frame.instance;
+    const owner = entity.scope.enclosingRecord;
+    if (!declaration.result && owner && owner !== type && derivesFrom(type, owner)) return true;
+  }
+  return false;
+}
+
 /** The override that a virtual call runs: false if the object's class is unknown, undefined if it is not virtual. */
 function dispatch(
   m: Machine,
@@ -169,10 +179,8 @@ function dispatch(
   if (!owner || !isVirtual(name, owner)) return undefined;
   const object = peek(m, pointee(m, self));
   const { type } = object;
-  const override =
-    object.kind === 'aggregate' && object.constructed && type.kind === 'record'
-      ? lookUpMember(name, type.members)
-      : undefined;
+  const isKnown = object.kind === 'aggregate' && object.constructed && type.kind === 'record';
+  const override = isKnown && !isConstructingBaseOf(m, type) ? lookUpMember(name, type.members) : undefined;
   const resolution = override?.kind === 'functions' ? resolveOverload(override, argumentTypes(args)) : undefined;
   if (resolution?.kind !== 'chosen') return false;
   // Default arguments are those of the declaration that the call names.

@@ -1,7 +1,7 @@
 import { declare } from '../semantics/declare';
 import { resolveType, typeOfEntity } from '../semantics/lookup';
 import type { Local, Scope } from '../semantics/scope';
-import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
+import { argumentsOf, isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import { lookUp, namespaceAround } from '../semantics/visibility';
 import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../syntax/ast';
@@ -16,7 +16,7 @@ import { convert, initialValue, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
 import { read } from './memory';
 import { type State, truncated, withCell } from './state';
-import { hasAncestor } from './trace';
+import { hasAncestor, type Trace } from './trace';
 import { escapeTemplateArguments } from './unseen-calls';
 import { asConstant, labelled, markedAsInitial, NOTHING, type Passed, tracesOf, type Value } from './values';
 
@@ -61,6 +61,21 @@ function mayGuardVariable(m: Machine, declaration: VariableDeclaration, { type }
   });
 }
 
+/** Whether an initialiser reads a parameter, a member or a variable, which may hold another value next time. */
+function mayDifferByCall(m: Machine, declaration: VariableDeclaration, value: Value, scope: Scope): boolean {
+  const varies = (name: string): boolean => {
+    const entity = lookUp(name, scope);
+    if (entity?.kind === 'variable') return !isConstant(entity.declaration);
+    if (entity?.kind !== 'local') return entity?.kind === 'field' || name === 'this';
+    return (
+      !entity.constant || !!m.frame?.instance.declaration.parameters.some(({ name: token }) => token === entity.token)
+    );
+  };
+  const isArgument = (part: Trace): boolean => part.kind === 'named' && part.label.role === 'argument';
+  const names = argumentsOf(declaration.init).flatMap((argument) => [...mentionsOf(argument)]);
+  return names.some(varies) || tracesOf(value).some((trace) => hasAncestor(trace, isArgument));
+}
+
 function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
   const { specifiers } = declaration;
   const name = lastName(declaration.name);
@@ -84,10 +99,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   if (!isConstant(declaration)) return markedAsInitial(value);
   if (specifiers.has('constexpr')) asConstant(value);
   const firstCallOnly =
-    specifiers.has('static') &&
-    tracesOf(value).some((trace) =>
-      hasAncestor(trace, (part) => part.kind === 'named' && part.label.role === 'argument'),
-    );
+    specifiers.has('static') && !specifiers.has('constexpr') && mayDifferByCall(m, declaration, value, scope);
   return firstCallOnly ? m.unknown(lost(name, `\`${name}\` keeps its value from the first call`), value.type) : value;
 }
 
