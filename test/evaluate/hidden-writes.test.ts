@@ -280,4 +280,19 @@ describe('writes that are easy to overlook', () => {
     void copied(int *from) { dim3 b(0, 0, 0); std::copy_n(from, 3, &b.x); k<<<1, b>>>(); } // => 1, ?x?x?
     void single() { Grid g{0, 7}; MPI_Comm_rank(MPI_COMM_WORLD, &g.nx); k<<<g.ny, 32>>>(); } // => 7, 32`,
   );
+
+  evaluates(
+    'counts an offset in the units of the pointer, not of the array',
+    `
+    int main() {
+      int sizes[8] = {0, 0, 0, 0, 32};
+      *(int *)((char *)sizes + 4) = 2048;
+      k<<<sizes[1], sizes[4]>>>(); // => ~2048, ~32
+    }`,
+  );
+
+  evaluates(
+    'follows a reference to the result of an assignment',
+    `int main() { int a, b = 0; int &first = (a = 0), &second = ++b; first = 4; second = 64; k<<<a, b>>>(); } // => 4, 64`,
+  );
 });

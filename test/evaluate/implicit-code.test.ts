@@ -246,4 +246,21 @@ describe('code that no call spells out', () => {
       k<<<1, braced.threads>>>(); // => 1, 96
     }`,
   );
+
+  evaluates(
+    'the elements of a vector and of a new array run their constructors',
+    `
+    struct Worker { static int count; Worker() { count++; } };
+    void listed() { Worker::count = 0; std::vector<Worker> workers(2); k<<<Worker::count, 32>>>(); } // => ~2, 32
+    void allocated() { Worker::count = 0; new Worker[2]; k<<<Worker::count, 32>>>(); } // => ~2, 32`,
+  );
+
+  evaluates(
+    'an arrow goes on through each class that has its own',
+    `
+    struct Plan { int threads; };
+    struct Handle { Plan *plan; Plan *operator->() { return plan; } };
+    struct Locked { Handle handle; Handle operator->() { return handle; } };
+    int main() { Plan plan{0}; Locked locked{{&plan}}; locked->threads = 64; k<<<1, plan.threads>>>(); } // => 1, 64`,
+  );
 });

@@ -26,7 +26,7 @@ import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
 import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
-import { copyOfObject, hasCopyConstructor, slicedTo } from './copies';
+import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from './copies';
 import { clobber, escape } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
 import { invoke } from './invoke';
@@ -87,6 +87,7 @@ function lengthGivenBy(m: Machine, value: Value): Int | undefined {
 function sizedContainer(m: Machine, type: RecordType, elements: Type, size: Int, args: readonly Passed[]): Value {
   const { operand, trace } = size;
   for (const { value } of args) escape(m, value);
+  constructElements(m, elements);
   const length = typeof operand === 'bigint' && operand >= 0n ? Number(operand) : undefined;
   const origin =
     length === undefined ? originFrom([trace], '') : lost('element', 'the elements of a vector are not followed');
@@ -261,6 +262,7 @@ export function initialiseFields(
 export function allocate(m: Machine, type: Type, init: Initializer | undefined, scope: Scope, node: Expression): Value {
   const inner = type.kind === 'array' ? type.inner : type;
   const pointer = m.unknown(lost('new', 'an object on the heap is not followed'), pointerTo(inner));
+  if (type.kind === 'array') constructElements(m, type);
   if (type.kind === 'array' || pointer.kind !== 'opaque') return pointer;
   const value = init
     ? initialise(m, type, init, scope, node)

@@ -85,8 +85,13 @@ export const hasDestructor = memoised((type: Type): boolean =>
 );
 
 /** Whether making an object runs a constructor that the program has written. */
-export const runsOwnCode = (type: Type): boolean =>
+const runsOwnCode = (type: Type): boolean =>
   anywhereIn(type, (part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
+
+/** Stands in for the constructors of an array's elements, which are not run. */
+export function constructElements(m: Machine, array: Type): void {
+  if (runsOwnCode(array)) forgetShared(m, 'a constructor');
+}
 
 /** `delete`. The object may be of a derived class, so any class may have a destructor. */
 export function destroy(m: Machine, pointer: Value): void {

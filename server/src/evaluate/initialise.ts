@@ -11,9 +11,9 @@ import { fromItems } from './braces';
 import { callMethod } from './calls';
 import { passArm } from './conditional';
 import { construct, convertToClass } from './constructors';
-import { runsOwnCode } from './copies';
+import { constructElements } from './copies';
 import { pass } from './expressions';
-import { clobber, escape, forgetShared } from './forgetting';
+import { clobber, escape } from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, baseView, decay, read } from './memory';
 import { firstInput, type Label } from './trace';
@@ -38,7 +38,7 @@ export function initialValue(m: Machine, declaration: VariableDeclaration, type:
   if (declaration.init) return initialise(m, type, declaration.init, scope, declaration);
   const name = lastName(declaration.name);
   if (type.kind === 'record') return construct(m, type, [], declaration, false);
-  if (type.kind === 'array' && runsOwnCode(type)) forgetShared(m, `the constructors in \`${name}\``);
+  if (type.kind === 'array') constructElements(m, type);
   return m.unknown(lost(name, `\`${name}\` is not initialised`), type);
 }
 

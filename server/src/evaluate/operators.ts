@@ -4,7 +4,7 @@ import { applyOperator, applyUnary, asNumber, isComparison, not, originFrom, toC
 import { clobber, escape } from './forgetting';
 import { toArithmetic } from './initialise';
 import type { Machine } from './machine';
-import { decay, isIndex, originOfValue } from './memory';
+import { decay, isIndex, originOfValue, pointee } from './memory';
 import { signature } from './signature';
 import { operandKey } from './terms';
 import {
@@ -32,7 +32,13 @@ export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
     };
   }
   const last = pointer.kind === 'pointer' ? pointer.place?.path.at(-1) : undefined;
-  if (pointer.kind !== 'pointer' || !pointer.place || last === undefined || !isIndex(last)) {
+  if (
+    pointer.kind !== 'pointer' ||
+    !pointer.place ||
+    last === undefined ||
+    !isIndex(last) ||
+    pointee(m, pointer).punnedAs
+  ) {
     escape(m, pointer);
     return m.unknown(originOfValue(pointer), pointer.type);
   }

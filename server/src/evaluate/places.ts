@@ -33,6 +33,8 @@ import {
 
 type Member = Extract<Expression, { kind: 'member' }>;
 
+const MAX_ARROWS = 4;
+
 /** The place that an expression names; for a value that has none, a temporary. */
 export function locate(m: Machine, expression: Expression, scope: Scope): Place {
   m.step();
@@ -85,10 +87,13 @@ const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, no
   callMethod(m, place ?? placeOfValue(value), { name, args: undefined }, [], node, scope);
 
 function pointerBefore(m: Machine, { object }: Member, scope: Scope): Value {
-  const operand = pass(m, object, scope);
-  return operand.value.type.kind === 'record'
-    ? applyOwnOperator(m, 'operator->', operand, object, scope)
-    : decay(operand);
+  let operand = pass(m, object, scope);
+  // What a class's own `->` gives may have one in turn.
+  for (let i = 0; i < MAX_ARROWS && operand.value.type.kind === 'record'; i++) {
+    const place = asPlace(applyOwnOperator(m, 'operator->', operand, object, scope));
+    operand = { value: read(m, place), place: place.root.kind === 'value' ? undefined : place, node: object };
+  }
+  return decay(operand);
 }
 
 function objectAt(m: Machine, pointer: Value, { object }: Member): Place {

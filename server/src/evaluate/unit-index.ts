@@ -47,6 +47,8 @@ export function methodsOf(type: Type): FunctionEntity[] {
   });
 }
 
+const isMutable = (variable: VariableDeclaration): boolean => !isConstant(variable) && !isOnDevice(variable);
+
 /** Who mentions whom, read from tokens so that no body is parsed for it. Names stand for all their overloads. */
 export class UnitIndex {
   readonly definitions: Definition[] = [];
@@ -70,6 +72,7 @@ export class UnitIndex {
 
   private readonly users = new Map<string, ReadonlySet<string>>();
   private readonly globals = new Map<string, VariableDeclaration[]>();
+  private readonly mutableStatics = new Set<string>();
   private readonly fields = new Map<string, TypeSyntax[]>();
   readonly kernels = new Set<string>();
 
@@ -125,6 +128,7 @@ export class UnitIndex {
     const { name, type, init } = field;
     appendTo(this.fields, lastName(name), type);
     if (init) this.initialised.push(field);
+    if (field.specifiers.has('static') && isMutable(field)) this.mutableStatics.add(lastName(name));
     this.hasReferenceField ||= type.kind === 'reference-type' && !isConstType(type.inner);
   }
 
@@ -160,8 +164,9 @@ export class UnitIndex {
     return this.globals.get(name) ?? [];
   }
 
+  /** A static member counts too. */
   isMutableGlobal(name: string): boolean {
-    return this.globals.get(name)?.some((declaration) => !isConstant(declaration) && !isOnDevice(declaration)) ?? false;
+    return this.mutableStatics.has(name) || this.globalsNamed(name).some(isMutable);
   }
 
   isKernel(name: string): boolean {

@@ -19,10 +19,14 @@ export function nameToken(name: Name): Token | undefined {
   return name.tokens[name.from];
 }
 
+/** Whether a bare name among template arguments is a type is left to name lookup. */
+export const nameInArgument = (argument: TemplateArgument | undefined): Name | undefined =>
+  argument?.kind === 'named-type' ? argument.name : argument?.kind === 'name' ? argument : undefined;
+
 /** Whose parameters a call's arguments go to: `make_unique<T>` and `make_shared<T>` pass them on to `T`. */
 export function recipientOf(callee: Name): Name {
   const [made] = /^make_(unique|shared)$/.test(lastName(callee)) ? (callee.parts.at(-1)?.args ?? []) : [];
-  return made?.kind === 'named-type' ? made.name : made?.kind === 'name' ? made : callee;
+  return nameInArgument(made) ?? callee;
 }
 
 export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax {

@@ -1,4 +1,4 @@
-import { lastName, mentionsOf, plainName } from '../../semantics/syntax-queries';
+import { lastName, mentionsOf, nameInArgument, plainName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Expression, Initializer, Name, TypeSyntax } from '../../syntax/ast';
 import type { TokenRange } from '../../syntax/token';
@@ -108,14 +108,8 @@ export class Uses {
         this.visit(expression.left, Use.Operand);
         return this.visit(expression.right, use);
       case 'assign':
-        return this.assign(
-          expression.target,
-          `${expression.operator ?? ''}=`,
-          expression.operator !== undefined || use !== Use.NullTest,
-          expression.value,
-        );
       case 'update':
-        return this.assign(expression.operand, expression.operator, true, undefined);
+        return this.assign(expression, use);
       case 'cast':
         return this.visitCast(expression, use);
       case 'call':
@@ -256,6 +250,10 @@ export class Uses {
     const { declarations, essential, stops, effect } = slicer.callees.named(name);
     this.action.mayThrow = true;
     if (declarations.length > 0) this.cause(effect);
+    // A container constructs its elements.
+    const element = nameInArgument(type.parts.at(-1)?.args?.[0]);
+    if (element && index.functionsNamed(lastName(element)).length > 0)
+      this.cause(slicer.callees.named(lastName(element)).effect);
     // A destructor counts as an unseen call where the scope ends, which only running the declaration brings about.
     const hasDestructor = index.functionsNamed(`~${name}`).length > 0;
     if (essential || hasDestructor || (declarations.length > 0 && stops !== 'never')) this.action.essential = true;
@@ -271,7 +269,10 @@ export class Uses {
     this.visit(operand, binds ? Use.Place : use === Use.Place ? Use.Copy : use);
   }
 
-  private assign(target: Expression, symbol: string, readsTarget: boolean, value: Expression | undefined): void {
+  private assign(expression: Extract<Expression, { kind: 'assign' | 'update' }>, use: Use): void {
+    const isUpdate = expression.kind === 'update';
+    const [target, value] = isUpdate ? [expression.operand] : [expression.target, expression.value];
+    const symbol = isUpdate ? expression.operator : `${expression.operator ?? ''}=`;
     callOperator(this, symbol);
     const { fleeting } = this;
     this.fleeting = false;
@@ -281,7 +282,7 @@ export class Uses {
     else if (value) visitOperand(this, value, symbol, 'right', Use.Copy);
     this.fleeting = fleeting;
     if (!part) return this.cause(Effect.Shared);
-    if (readsTarget)
+    if (symbol !== '=' || use !== Use.NullTest)
       this.action.reads.push({
         variable: part.variable,
         path: part.path,
@@ -290,6 +291,8 @@ export class Uses {
       });
     const write = this.write(part, false);
     if (write) this.action.targets.push(write);
+    // A reference may be bound to the result, which is the target itself.
+    if (use === Use.Place && (!isUpdate || expression.prefix)) this.use(part, use);
   }
 
   /** Undefined if the expression is no part of a variable. Indexes and whatever else it holds are visited. */
