@@ -78,6 +78,13 @@ describe('checking a launch', () => {
       assert.match(message, / The launch fails unless a test of `info\(\)\.cc` keeps this GPU from it\.$/);
     });
 
+    it('does not repeat as may-exceed what another caller proves', async () => {
+      const calls = 'if (info().cc >= 800) fill(p, 1); fill(p, 2);';
+      const fill = `void fill(float *p, int blocks) { ${large.replace('<<<1', '<<<blocks')} }`;
+      const source = program(calls, `struct Info { int cc; }; Info info(); ${fill}`);
+      assert.deepEqual(await summary(source, { gpu: 'Tesla T4' }), ['error shared-memory']);
+    });
+
     it('keeps a fault of every GPU an error', async () => {
       assert.deepEqual(await summary(guarded('k<<<1, dim3(64, 64)>>>(p);'), { gpu: 'Tesla T4' }), [
         'error block-threads',

@@ -26,9 +26,13 @@ export interface Verdict {
 interface Hit {
   readonly rule: Rule;
   readonly fault: Fault;
+  /** The rule whose fault this would be, if it could be proved. */
+  readonly standsFor?: Rule;
 }
 
 const LIMIT_RULES = RULES.filter((rule) => rule.kind === 'limit');
+
+const keyOf = (code: string | undefined, { span }: Fault | Finding): string => `${code} ${spanKey(span)}`;
 
 const hitsOf = (rules: readonly Rule[], subject: Subject): Hit[] =>
   rules.flatMap((rule) => rule.check(subject).map((fault) => ({ rule, fault })));
@@ -39,9 +43,9 @@ function mayBeForAnotherGpu(subject: Subject): boolean {
   return subject.config.capabilityGuard !== undefined && ANY_TARGET.candidates.some(accepts);
 }
 
-function asRisk({ fault }: Hit, { capabilityGuard }: Config): Hit {
+function asRisk({ rule, fault }: Hit, { capabilityGuard }: Config): Hit {
   const message = `${fault.message} The launch fails unless ${capabilityGuard} keeps this GPU from it.`;
-  return { rule: mayExceed, fault: { ...fault, message, fixes: [] } };
+  return { rule: mayExceed, fault: { ...fault, message, fixes: [] }, standsFor: rule };
 }
 
 function checkConfig(subject: Subject, otherRules: readonly Rule[]): { hits: Hit[]; fails: boolean } {
@@ -65,7 +69,6 @@ function findingsOf({ rule, fault }: Hit, severity: Severity, config: Config): F
 
 /** Of the findings with one code and range the first speaks, and the others add their related locations. */
 function merged(findings: readonly Finding[]): Finding[] {
-  const keyOf = (code: string | undefined, { span }: Finding) => `${code} ${spanKey(span)}`;
   const firsts = new Map<string, Finding>();
   for (const finding of findings) {
     const key = keyOf(finding.code, finding);
@@ -82,16 +85,17 @@ function merged(findings: readonly Finding[]): Finding[] {
 /** Runs every rule on every configuration of the launch that is a witness. */
 export function checkLaunch(launch: Launch, { target, levels, measured }: CheckOptions): Verdict {
   const otherRules = RULES.filter((rule) => rule.kind !== 'limit' && levelOf(rule, levels) !== 'off');
-  const findings: Finding[] = [];
-  const failing = new Set<Config>();
-  for (const config of launch.configs) {
-    if (config.doubt !== undefined) continue;
-    const { hits, fails } = checkConfig({ launch, config, gpus: target.candidates, measured }, otherRules);
-    if (fails) failing.add(config);
-    for (const hit of hits) {
+  const checked = launch.configs
+    .filter(({ doubt }) => doubt === undefined)
+    .map((config) => ({ config, ...checkConfig({ launch, config, gpus: target.candidates, measured }, otherRules) }));
+  const failing = checked.filter(({ fails }) => fails);
+  const proved = new Set(failing.flatMap(({ hits }) => hits.map(({ rule, fault }) => keyOf(rule.code, fault))));
+  const findings = checked.flatMap(({ config, hits }) =>
+    hits.flatMap((hit) => {
       const level = levelOf(hit.rule, levels);
-      if (level !== 'off') findings.push(...findingsOf(hit, level, config));
-    }
-  }
-  return { findings: merged(findings), failing };
+      const repeatsError = hit.standsFor && proved.has(keyOf(hit.standsFor.code, hit.fault));
+      return level === 'off' || repeatsError ? [] : findingsOf(hit, level, config);
+    }),
+  );
+  return { findings: merged(findings), failing: new Set(failing.map(({ config }) => config)) };
 }
