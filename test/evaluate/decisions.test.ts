@@ -43,7 +43,8 @@ describe('a known test whose outcome is kept in a value that is not followed', (
     cublasStatus_t fits(int t) { if (t > 1024) return CUBLAS_STATUS_NOT_SUPPORTED; return CUBLAS_STATUS_SUCCESS; }
     void library() { ${SIZES} if (fits(t) == CUBLAS_STATUS_SUCCESS) k<<<1, t>>>(); } // => 1, 256
     void runtime() { ${SIZES} { cudaError_t e = cudaSuccess; if (t > 1024) e = cudaErrorInvalidConfiguration; if (!e) k<<<1, t>>>(); } } // => 1, 256
-    void driver() { ${SIZES} { CUresult e = t > 1024 ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS; if (e == CUDA_SUCCESS) k<<<1, t>>>(); } } // => 1, 256`,
+    void driver() { ${SIZES} { CUresult e = t > 1024 ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS; if (e == CUDA_SUCCESS) k<<<1, t>>>(); } } // => 1, 256
+    void lookAlike() { if (!cudaErrorFlag) k<<<1, 64>>>(); } // => 1, 64`,
   );
 });
 
