@@ -248,7 +248,11 @@ describe('globals and static locals', () => {
     void b() { { int after = 1; } after = 2; }
     void c(int qualified) { ::qualified = qualified; }
     void d(int announced) { { extern int announced; announced = 1; } }
-    void run() { k<<<dim3(before, after, qualified), announced>>>(); } // => ?x?x?, ?`,
+    void run() { k<<<dim3(before, after, qualified), announced>>>(); } // => ?x?x?, ?
+    static int beside = 0, ranged[1] = {0};
+    void e(bool first) { if (first) int beside = 1; else beside = 2; }
+    void f() { for (int &ranged : ranged) ranged = 1; }
+    void more() { k<<<beside, ranged[0]>>>(); } // => ?, ?`,
   );
 
   evaluates(

@@ -75,4 +75,12 @@ describe("a function that is named like a library's", () => {
     void declared(float *p) { threads = 2048; forward(p); k<<<1, threads>>>(); } // => 1, ?
     void undeclared(float *p) { threads = 2048; move(p, p, p); k<<<1, threads>>>(); } // => 1, ?`,
   );
+
+  evaluates(
+    "a make_shared of the program's own is called like any function",
+    `
+    template <class T> T *make_shared(int threads) { k<<<1, threads>>>(); return nullptr; } // => 1, 64
+    struct Pool {};
+    int main() { make_shared<Pool>(64); }`,
+  );
 });

@@ -1,7 +1,8 @@
 import { defines, type Scope } from '../semantics/scope';
 import { lastName, mentionsOf, runsOnlyOnDevice } from '../semantics/syntax-queries';
-import { childrenOf, descendantsOf, type SyntaxNode } from '../semantics/walk';
+import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, VariableDeclaration } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
 import type { Definition } from './unit-index';
 
 /** The parameters and the locals, in any block or lambda. */
@@ -21,24 +22,30 @@ const isAutomatic = (node: SyntaxNode, name: string): node is VariableDeclaratio
   !['static', 'extern', 'thread_local'].some((specifier) => node.specifiers.has(specifier));
 
 /** The tokens, within a node, at which a name means a parameter or a local that the node itself declares. */
-function hiddenWithin(node: SyntaxNode, name: string): [from: number, to: number] | undefined {
-  if (node.kind === 'function')
-    return node.parameters.some((one) => one.name?.text === name) ? [node.from, node.to] : undefined;
-  if (node.kind === 'declarations' || node.kind === 'record') return undefined;
-  const declared = childrenOf(node).flatMap((child) => (child.kind === 'declarations' ? child.declarations : child));
-  const local = declared.find((one) => isAutomatic(one, name));
-  return local && [local.name.from, node.to];
+function hiddenWithin(node: SyntaxNode, name: string): TokenRange[] {
+  switch (node.kind) {
+    case 'function':
+      return node.parameters.some((one) => one.name?.text === name) ? [node] : [];
+    case 'range-loop':
+      return isAutomatic(node.variable, name) ? [node.variable.name, node.body] : [];
+    default: {
+      const statements = node.kind === 'block' ? node.statements : node.kind === 'loop' ? [node.init] : [];
+      const declared = statements.flatMap((one) => (one?.kind === 'declarations' ? one.declarations : []));
+      const local = declared.find((one) => isAutomatic(one, name));
+      return local ? [{ ...local.name, to: node.to }] : [];
+    }
+  }
 }
 
 /** Whether each mention of the name in a function is one of its own parameters or locals. */
 export function meansOnlyLocals(user: SyntaxNode, name: string): boolean {
   const { tokens, from, to } = user;
   if (user.kind !== 'function' || mentionsOf(user).has('extern') || mentionsOf(user).has('using')) return false;
-  const hidden = descendantsOf(user).map((node) => hiddenWithin(node, name));
+  const hidden = descendantsOf(user).flatMap((node) => hiddenWithin(node, name));
   for (let i = from; i < to; i++) {
     if (tokens[i]!.text !== name) continue;
     const isQualified = ['::', '.', '->'].includes(tokens[i - 1]?.text ?? '');
-    if (isQualified || !hidden.some((range) => range && range[0] <= i && i < range[1])) return false;
+    if (isQualified || !hidden.some((range) => range.from <= i && i < range.to)) return false;
   }
   return true;
 }

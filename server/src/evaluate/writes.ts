@@ -1,10 +1,10 @@
 import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, takesByValue } from '../models/signatures';
-import { argumentsOf, lastName, mentionsOf, recipientOf } from '../semantics/syntax-queries';
+import { argumentsOf, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Expression, Initializer, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
-import { isMutableReference, parameterAt, writesArgument } from './written-parameters';
+import { isMutableReference, parameterAt, recipientOf, writesArgument } from './written-parameters';
 
 /** The variables of which an expression names the whole or a part. */
 function rootsOf(expression: Expression): string[] {
@@ -102,7 +102,7 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
       );
     case 'call': {
       const { callee, args } = node;
-      const recipient = callee.kind === 'name' && recipientOf(callee);
+      const recipient = callee.kind === 'name' && recipientOf(callee, index);
       if (recipient) return writtenByCall(lastName(recipient), recipient.parts.at(-2)?.name, args, index);
       if (callee.kind !== 'member') return args;
       const methods = index.functionsNamed(callee.member.name);

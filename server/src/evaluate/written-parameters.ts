@@ -1,8 +1,15 @@
-import { isConstType, lastName } from '../semantics/syntax-queries';
-import type { FunctionDeclaration, Parameter, TypeSyntax } from '../syntax/ast';
+import { isConstType, lastName, nameInArgument } from '../semantics/syntax-queries';
+import type { FunctionDeclaration, Name, Parameter, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
 
 // What declarations alone tell of the arguments that a function can write.
+
+/** Whose parameters a call's arguments go to: the library's `make_unique<T>` and `make_shared<T>` pass them on to `T`. */
+export function recipientOf(callee: Name, index: UnitIndex): Name {
+  const name = lastName(callee);
+  const forwards = /^make_(unique|shared)$/.test(name) && !index.functionsNamed(name, callee.parts.at(-2)?.name).length;
+  return (forwards && nameInArgument(callee.parts.at(-1)?.args?.[0])) || callee;
+}
 
 export const parameterAt = ({ parameters }: FunctionDeclaration, position: number): Parameter | undefined =>
   parameters[position] ?? parameters.find(({ pack }) => pack);

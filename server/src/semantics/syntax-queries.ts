@@ -23,12 +23,6 @@ export function nameToken(name: Name): Token | undefined {
 export const nameInArgument = (argument: TemplateArgument | undefined): Name | undefined =>
   argument?.kind === 'named-type' ? argument.name : argument?.kind === 'name' ? argument : undefined;
 
-/** Whose parameters a call's arguments go to: `make_unique<T>` and `make_shared<T>` pass them on to `T`. */
-export function recipientOf(callee: Name): Name {
-  const [made] = /^make_(unique|shared)$/.test(lastName(callee)) ? (callee.parts.at(-1)?.args ?? []) : [];
-  return nameInArgument(made) ?? callee;
-}
-
 export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax {
   return argument.kind === 'decltype' || argument.kind.endsWith('-type');
 }

@@ -1,10 +1,10 @@
 import { describeLibraryCall, isCheckName, takesByValue, writesRun } from '../../models/signatures';
-import { isConstType, lastName, recipientOf } from '../../semantics/syntax-queries';
+import { isConstType, lastName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
 import { isComparison } from '../arithmetic';
 import { isSmall } from '../relevance';
-import { parameterAt, writesArgument } from '../written-parameters';
+import { parameterAt, recipientOf, writesArgument } from '../written-parameters';
 import type { Argument } from './actions';
 import { isBlind } from './blind';
 import type { Callee } from './callees';
@@ -64,7 +64,7 @@ export function visitCall(uses: Uses, call: Call, use: Use, resultUsed: boolean)
   } else if (variables.shapeOf({ kind: 'named-type', name: target }) === 'number') {
     for (const argument of args) uses.visit(argument, Use.Operand);
   } else {
-    const recipient = recipientOf(target);
+    const recipient = recipientOf(target, session.index);
     const callee = session.slicer.callees.named(lastName(recipient), recipient.parts.at(-2)?.name);
     const firstNamed = action.named.length;
     uses.visitTemplateArguments(target);
