@@ -23,10 +23,11 @@ describe('a known test whose outcome is kept in a value that is not followed', (
   evaluates(
     'guards a launch through a switch, a conditional, and a variable that the other arm would set',
     `
+    const int kRows = 4;
     Status listed(int t) { switch (t) { case 128: case 256: return Status::Good; default: return Status::Bad; } }
     void bySwitch() { ${SIZES} if (listed(t) == Status::Good) k<<<1, t>>>(); } // => live
     void byConditional() { ${SIZES} { BOOL good = t > 1024 ? FALSE : TRUE; if (good) k<<<1, t>>>(); } } // => live
-    void byOtherArm() { ${SIZES} { Status s = Status::Bad; if (t <= 1024) s = Status::Good; if (s == Status::Good) k<<<1, t>>>(); } } // => live`,
+    void byOtherArm() { ${SIZES} { Status s = Status::Bad; if (t <= 1024) s = Status::Good; if (kRows < 1) s = Status::Bad; if (s == Status::Good) k<<<1, t>>>(); } } // => live`,
   );
 
   evaluates(

@@ -69,6 +69,8 @@ describe("a vector's size", () => {
       std::vector<std::string> words{"a", "b"};
       k<<<dim3(counted.size(), repeated.size(), range.size()), nested.size()>>>(); // => ~5x~4x~3, ~2
       k<<<dim3(points.size(), numbers.size(), words.size()), shapes.size()>>>(); // => 2x2x2, 1
+      std::vector<void (*)()> kernels{k, pooled};
+      k<<<kernels.size(), 32>>>(); // => 2, 32
     }`,
   );
 });

@@ -103,7 +103,9 @@ function mayBeArguments(items: readonly Item[], element: Type): boolean {
   if (!first || items.length > 2 || sameType(first.value.type, element)) return false;
   const isNumber = ({ kind }: Type): boolean => kind === 'int' || kind === 'float';
   if (isNumber(first.value.type)) return !isNumber(element) && typeName(element) !== 'dim3';
-  return first.value.kind === 'list' ? isNumber(element) : first.node?.kind !== 'string';
+  if (first.value.kind === 'list') return isNumber(element);
+  const isCallable = first.value.kind === 'function' || first.value.kind === 'closure';
+  return !isCallable && first.node?.kind !== 'string';
 }
 
 function notFollowed(m: Machine, items: readonly Item[], type: Type): Value {

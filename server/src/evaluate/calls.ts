@@ -2,10 +2,9 @@ import { API_LAUNCHES } from '../models/launch-api';
 import { findModel } from '../models/models';
 import { applyArguments, resolveArguments, resolveName, resolveType, typeOfEntity } from '../semantics/lookup';
 import { type FunctionInstance, hasSpecifier, resolveOverload } from '../semantics/overloads';
-import { basesOf, derivesFrom } from '../semantics/records';
 import type { Entity, Functions, Scope } from '../semantics/scope';
 import { lastName } from '../semantics/syntax-queries';
-import { AUTO, type RecordType, type Type, UNKNOWN } from '../semantics/types';
+import { AUTO, type Type, UNKNOWN } from '../semantics/types';
 import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../semantics/visibility';
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { opensWithParenthesis, textOf } from '../syntax/locate';
@@ -18,10 +17,11 @@ import { invoke } from './invoke';
 import { evaluateApiLaunch } from './launches';
 import { outranksLibrary } from './library-rivals';
 import type { Machine } from './machine';
-import { addressOf, peek, pointee, staticTypeAt } from './memory';
+import { addressOf, peek, staticTypeAt } from './memory';
 import { fieldPlace, locate, objectOf, placeOfEntity } from './places';
 import { callUnseen, escapeTemplateArguments } from './unseen-calls';
 import { type Passed, type Place, type Value } from './values';
+import { dispatch } from './virtual-calls';
 
 export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
   const { callee } = call;
@@ -149,43 +149,6 @@ export function callFunctions(
     why,
     result: instance ? resultOf(instance) : UNKNOWN,
   });
-}
-
-function isVirtual(name: string, type: RecordType): boolean {
-  const member = type.members.names.get(name);
-  if (member?.kind === 'functions' && member.overloads.some((entity) => hasSpecifier(entity, 'virtual'))) return true;
-  return basesOf(type).some((base) => base.kind === 'record' && isVirtual(name, base));
-}
-
-/** Until a base's constructor ends, its object has none of the later overrides. */
-function isConstructingBaseOf(m: Machine, type: RecordType): boolean {
-  for (let frame = m.frame; frame; frame = frame.caller) {
-    const { declaration, entity } = frame.instance;
-    const owner = entity.scope.enclosingRecord;
-    if (!declaration.result && owner && owner !== type && derivesFrom(type, owner)) return true;
-  }
-  return false;
-}
-
-/** The override that a virtual call runs: false if the object's class is unknown, undefined if it is not virtual. */
-function dispatch(
-  m: Machine,
-  instance: FunctionInstance,
-  self: Value,
-  args: readonly Passed[],
-): FunctionInstance | false | undefined {
-  const name = lastName(instance.declaration.name);
-  const owner = instance.entity.scope.enclosingRecord;
-  if (!owner || !isVirtual(name, owner)) return undefined;
-  const object = peek(m, pointee(m, self));
-  const { type } = object;
-  const isKnown = object.kind === 'aggregate' && object.constructed && type.kind === 'record';
-  const override = isKnown && !isConstructingBaseOf(m, type) ? lookUpMember(name, type.members) : undefined;
-  const resolution = override?.kind === 'functions' ? resolveOverload(override, argumentTypes(args)) : undefined;
-  if (resolution?.kind !== 'chosen') return false;
-  // Default arguments are those of the declaration that the call names.
-  const { entity, declaration } = resolution.instance;
-  return (entity === instance.entity || args.length >= declaration.parameters.length) && resolution.instance;
 }
 
 export function callMethod(

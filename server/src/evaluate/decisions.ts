@@ -3,7 +3,7 @@ import { lookUp } from '../semantics/visibility';
 import type { Statement } from '../syntax/ast';
 import type { Machine } from './machine';
 import { type State, withCell } from './state';
-import { asPicked, chainOf, type Trace } from './trace';
+import { allOf, asPicked, chainOf, type Trace } from './trace';
 import { retraced, type Value } from './values';
 import { assignedIn } from './writes';
 
@@ -24,7 +24,7 @@ function isUnfollowed(value: Value): boolean {
 export function decidedBy(value: Value, tests: readonly Trace[]): Value {
   const operands = tests.length > 0 && isUnfollowed(value) ? tests.filter(isDecision) : [];
   if (operands.length === 0) return value;
-  return retraced(value, (trace) => asPicked(trace, { kind: 'operation', operator: 'other', operands, value: 1 }));
+  return retraced(value, (trace) => asPicked(trace, allOf(operands)));
 }
 
 /** Keeps the tests for what the running function will return. */

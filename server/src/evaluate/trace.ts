@@ -94,10 +94,19 @@ export function chainOf(trace: Trace): Trace[] {
   return chain;
 }
 
+/** One known value that comes of several. */
+export const allOf = (operands: readonly Trace[]): Trace => ({
+  kind: 'operation',
+  operator: 'other',
+  operands,
+  value: 1,
+});
+
 /** Adds a known value that has chosen this one among others. */
 export function asPicked(trace: Trace, chooser: Trace): Trace {
   if (trace.kind === 'input') return { ...trace, from: [...trace.from, chooser] };
-  return trace.kind === 'named' ? { ...trace, pickedBy: chooser } : trace;
+  if (trace.kind !== 'named') return trace;
+  return { ...trace, pickedBy: trace.pickedBy ? allOf([trace.pickedBy, chooser]) : chooser };
 }
 
 export function firstInput(trace: Trace): Unknown | undefined {
