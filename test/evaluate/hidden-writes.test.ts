@@ -233,7 +233,8 @@ describe('writes that are easy to overlook', () => {
     'forgets a variable that a prototype takes through an alias or a converting constructor',
     `
     namespace io { typedef int &Result; using Answer = Result; template <class T> using Out = T &; using In = const int &; }
-    struct Output { Output(int &); int size; };
+    struct Output { Output(int &); int size; using Count = int &; static void count(Count n) { n = 5; } };
+    void counted() { int n = 0; Output::count(n); k<<<n, 32>>>(); } // => 5, 32
     void first(io::Answer); void second(const io::Out<int>); void third(const Output &); void reads(io::In);
     int main() {
       int a = 0, b = 0, c = 0, d = 2048;

@@ -142,7 +142,7 @@ describe('code that no call spells out', () => {
     void run() {
       Defaulted one; *one.at = 64;
       Constructed two; two.alias = 64;
-      k<<<one.n, two.n, one.apart>>>(); // => ~64, ~64, 7
+      k<<<one.n, two.n, one.apart>>>(); // => ~64, ~64, ~7
     }`,
   );
 
@@ -262,5 +262,19 @@ describe('code that no call spells out', () => {
     struct Handle { Plan *plan; Plan *operator->() { return plan; } };
     struct Locked { Handle handle; Handle operator->() { return handle; } };
     int main() { Plan plan{0}; Locked locked{{&plan}}; locked->threads = 64; k<<<1, plan.threads>>>(); } // => 1, 64`,
+  );
+
+  evaluates(
+    'an object is written through the pointers that its constructor took to it',
+    `
+    struct Options { int threads; std::vector<int *> all; Options() { all.push_back(&threads); } void load() { for (int *p : all) *p = 64; } };
+    struct Last { static Last *made; int threads; Last() { made = this; threads = 0; } };
+    struct Button { int threads = 0; std::function<void()> press = [this] { threads = 64; }; };
+    struct Aliased { int threads = 0; int &alias = threads; };
+    struct Outer { Aliased inner; };
+    void listed() { Options options; options.threads = 0; options.load(); k<<<1, options.threads>>>(); } // => 1, ~64
+    void announced() { Last last; Last::made->threads = 64; k<<<1, last.threads>>>(); } // => 1, ~64
+    void captured() { Button button; button.press(); k<<<1, button.threads>>>(); } // => 1, ~64
+    void nested() { Outer outer{}; outer.inner.threads = 0; outer.inner.alias = 64; k<<<1, outer.inner.threads>>>(); } // => 1, ~64`,
   );
 });

@@ -8,7 +8,8 @@ import { construct, constructorsOf, initialiseFields } from './constructors';
 import { escape } from './forgetting';
 import { convert, lendTo, toUnknownType } from './initialise';
 import { lost, type Machine } from './machine';
-import { partOf, partPlace, peek, write, zeroOf } from './memory';
+import { partOf, partPlace, write, zeroOf } from './memory';
+import { objectBuiltAt } from './self-pointers';
 import { list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
 export type Item = Passed & { readonly designator?: string };
@@ -88,7 +89,7 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Queue, node: Toke
     // A designator for a field that the prelude leaves out.
     while (items.at(-1)?.designator !== undefined && !fieldNamed(type, items.at(-1)?.designator ?? '')) items.pop();
   }
-  return peek(m, object);
+  return objectBuiltAt(m, object);
 }
 
 /** What is made of items among which is a pack of unknown length. */

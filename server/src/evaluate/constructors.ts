@@ -27,11 +27,12 @@ import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
 import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
 import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from './copies';
-import { clobber, escape } from './forgetting';
+import { escape } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
 import { invoke } from './invoke';
 import { lost, type Machine } from './machine';
-import { addressOf, partOf, peek, read, write, zeroOf } from './memory';
+import { addressOf, partOf, peek, write, zeroOf } from './memory';
+import { objectBuiltAt } from './self-pointers';
 import { EMPTY } from './state';
 import { callUnseen } from './unseen-calls';
 import {
@@ -44,7 +45,6 @@ import {
   type Passed,
   type Place,
   retraced,
-  type Root,
   type Value,
 } from './values';
 
@@ -183,15 +183,7 @@ export function construct(
       candidates: declared.map(({ declaration }) => declaration),
     });
   }
-  // The object moves on to its variable, and a pointer to where it was built does not follow.
-  for (const target of targetsWithin(peek(m, place), place.root))
-    if (target.path.length > 0) clobber(m, target, 'has a pointer to it in its own object');
-  return read(m, place);
-}
-
-function targetsWithin(value: Value, root: Root): Place[] {
-  if (value.kind === 'pointer' || value.kind === 'reference') return value.place?.root === root ? [value.place] : [];
-  return value.kind === 'aggregate' ? [...value.parts.values()].flatMap((part) => targetsWithin(part, root)) : [];
+  return objectBuiltAt(m, place);
 }
 
 /** A conversion that nothing spells out, for which an `explicit` constructor does not count. */

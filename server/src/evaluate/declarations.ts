@@ -15,6 +15,7 @@ import { isConstant, staticLocal } from './globals';
 import { convert, initialValue, labelOf } from './initialise';
 import { lost, type Machine, newLocal } from './machine';
 import { read } from './memory';
+import { moveInto } from './self-pointers';
 import { type State, truncated, withCell } from './state';
 import { hasAncestor, type Trace } from './trace';
 import { escapeTemplateArguments } from './unseen-calls';
@@ -27,6 +28,7 @@ export function introduce(m: Machine, local: Local, states: readonly State[], va
     // A reference to a temporary keeps it alive, so it takes the temporary's value.
     const dangles =
       value.kind === 'reference' && value.place.root.kind === 'local' && value.place.root.slot >= local.slot;
+    moveInto(m, local, value);
     return dangles ? read(m, value.place) : value;
   };
   const after: State[] = [];

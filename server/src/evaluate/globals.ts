@@ -113,7 +113,7 @@ export class Globals {
 
 function isWrittenBy({ session }: Machine, user: SyntaxNode, name: string, type: Type): boolean {
   const { index } = session;
-  const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.hasReferenceField;
+  const mayBeHandedOut = type.kind === 'array' || type.kind === 'record' || index.referenceFields.size > 0;
   const writesNamesake = session.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index));
   return writesNamesake && !meansOnlyLocals(user, name);
 }

@@ -49,7 +49,8 @@ export function isHandedOutIn(root: SyntaxNode, name: string, type: Type, index:
       const partType = typeOfPart(part, name, type);
       if (!partType) return false;
       return (
-        handsOut(user, part, partType, index) || (user.kind === 'braces' && index.hasReferenceField && !named.has(user))
+        handsOut(user, part, partType, index) ||
+        (user.kind === 'braces' && index.referenceFields.size > 0 && !named.has(user))
       );
     }),
   );

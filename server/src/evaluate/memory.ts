@@ -296,7 +296,8 @@ export function write(m: Machine, place: Place, value: Value): void {
       return writeThroughUnseen(m, root.value);
     case 'local': {
       const cell = m.state.cells[root.slot];
-      if (cell?.local !== root) return;
+      // It was the temporary in which an object was built.
+      if (cell?.local !== root) return forgetEscaped(m, 'a write through a pointer');
       const next = updated();
       writeThroughUnseen(m, cell.value);
       if (root.escaped) escape(m, value);

@@ -2,7 +2,7 @@ import { appendTo } from '../common/collections';
 import { API_LAUNCHES, ATTRIBUTE_SETTERS } from '../models/launch-api';
 import { genericRecord } from '../semantics/records';
 import { defines, type FunctionEntity, type RecordEntity, type Scope } from '../semantics/scope';
-import { isConstType, lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import type { Type } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { isConstant, isOnDevice } from './globals';
@@ -10,6 +10,7 @@ import { LaunchReach } from './launch-reach';
 import { Mentions } from './mentions';
 import { isMutableReference } from './written-parameters';
 import type {
+  AliasDeclaration,
   TypeSyntax,
   VariableDeclaration,
   Body,
@@ -56,12 +57,12 @@ export class UnitIndex {
   readonly launching: ReadonlySet<string>;
   /** What stands among the declarations and is none, such as `REGISTER(thing);`. */
   readonly unparsed: Declaration[] = [];
-  /** The aliases, outside classes and functions, that stand for a mutable reference. */
+  /** The aliases, outside functions, that stand for a mutable reference. */
   readonly referenceAliases = new Set<string>();
   /** The globals and the members that have an initialiser. */
   readonly initialised: VariableDeclaration[] = [];
-  /** Some class has a member that is a mutable reference, which a braced list may bind. */
-  hasReferenceField = false;
+  /** The members that are mutable references, which a braced list may bind. */
+  readonly referenceFields = new Set<string>();
   readonly noReturnNames = new Set<string>();
   private readonly reach: LaunchReach;
   private readonly mentioners: Mentions;
@@ -80,6 +81,7 @@ export class UnitIndex {
     readonly global: Scope,
     declarations: readonly Declaration[],
   ) {
+    this.addUnscoped(declarations);
     for (const { declaration } of global.program.variables) {
       appendTo(this.globals, lastName(declaration.name), declaration);
       if (declaration.init) this.initialised.push(declaration);
@@ -92,7 +94,6 @@ export class UnitIndex {
         this.addMembers(declaration.members ?? [], record, declaration);
       this.addMembers(record.outOfLine, record, record.declaration);
     }
-    this.addUnscoped(declarations);
     this.mentioners = new Mentions(this.definitions);
     this.reach = new LaunchReach(this, declarations, [...LAUNCH_NAMES, ...ATTRIBUTE_SETTERS]);
     this.launching = this.reach.names;
@@ -103,8 +104,12 @@ export class UnitIndex {
     for (const one of declarations) {
       if (one.kind === 'namespace') this.addUnscoped(one.declarations);
       else if (one.kind === 'unparsed') this.unparsed.push(one);
-      else if (one.kind === 'alias' && isMutableReference(one.type, this)) this.referenceAliases.add(one.name);
+      else if (one.kind === 'alias') this.addAlias(one);
     }
+  }
+
+  private addAlias({ name, type }: AliasDeclaration): void {
+    if (isMutableReference(type, this)) this.referenceAliases.add(name);
   }
 
   private addMembers(
@@ -117,6 +122,8 @@ export class UnitIndex {
       if (member.kind === 'record')
         this.addMembers(member.members ?? [], record, outermost, member.name ? member : owner);
       if (member.kind === 'variable') this.addField(member);
+      // Every trait has a `type`, so that name tells nothing.
+      if (member.kind === 'alias' && member.name !== 'type') this.addAlias(member);
       if (member.kind === 'function')
         this.add(member, owner, () =>
           methodsOf(genericRecord(record, outermost)).find((method) => defines(method, member)),
@@ -129,7 +136,7 @@ export class UnitIndex {
     appendTo(this.fields, lastName(name), type);
     if (init) this.initialised.push(field);
     if (field.specifiers.has('static') && isMutable(field)) this.mutableStatics.add(lastName(name));
-    this.hasReferenceField ||= type.kind === 'reference-type' && !isConstType(type.inner);
+    if (isMutableReference(type, this)) this.referenceFields.add(lastName(name));
   }
 
   private add(

@@ -45,6 +45,8 @@ export interface Aggregate {
   readonly rest: Unknown | 'zero';
   /** It was seen being constructed, so it is of this very class and not of a derived one. */
   readonly constructed?: boolean;
+  /** Its constructor has kept or passed on a pointer to it. */
+  readonly knowsAddress?: boolean;
 }
 
 /** An array in a kernel's shared memory. */
@@ -166,12 +168,16 @@ export const functionValue = (functions: Functions, instance: FunctionInstance |
 export const isSharedArray = (value: Value): boolean =>
   value.kind === 'opaque' && value.shared !== undefined && value.type.kind === 'array';
 
-export const withParts = ({ type, rest, constructed }: Aggregate, parts: Aggregate['parts']): Aggregate => ({
+export const withParts = (
+  { type, rest, constructed, knowsAddress }: Aggregate,
+  parts: Aggregate['parts'],
+): Aggregate => ({
   kind: 'aggregate',
   type,
   parts,
   rest,
   constructed,
+  knowsAddress,
 });
 
 const NO_PARTS: Aggregate['parts'] = new Map();
@@ -186,7 +192,7 @@ export function valueOfUnknown(term: Unknown, type: Type, from = term.from): Val
       return { kind: 'float', type, trace };
     case 'record':
     case 'array':
-      return { kind: 'aggregate', type, parts: NO_PARTS, rest: term, constructed: undefined };
+      return { kind: 'aggregate', type, parts: NO_PARTS, rest: term, constructed: undefined, knowsAddress: undefined };
     case 'reference':
       return valueOfUnknown(term, type.inner, from);
     case 'void':

@@ -385,8 +385,11 @@ export class Uses {
     if (data && !handedOut) this.cause(Effect.Escaped);
     // A variable whose address is stored in such a member counts as escaped.
     if (data && (data.path.length > 0 || (handedOut && path.length > 0))) return undefined;
-    if (!handedOut && !data && (shape === 'reference' || (shape !== 'array' && path.includes(THROUGH))))
-      this.cause(Effect.Heap);
+    const isIndirect =
+      shape === 'reference' ||
+      (shape !== 'array' && path.includes(THROUGH)) ||
+      path.some((step) => this.session.index.referenceFields.has(step));
+    if (!handedOut && !data && isIndirect) this.cause(Effect.Heap);
     const onlyElements = isPointer(shape) && (handedOut || (path.length > 0 && path.every((step) => step === THROUGH)));
     if (outer && !onlyElements) this.action.essential = true;
     if (!handedOut) this.variables.written(variable, path);
