@@ -25,6 +25,9 @@ const FIXES: Record<string, Record<string, string>> = {
     'stays under a bare if': program(
       `if (n) «→{ ${optIn('pooled', '65536')} »pooled<<<1, 32, 65536>>>(p);«→ }» else p = 0;`,
     ),
+    'stays under a pragma of OpenMP': program(
+      `#pragma omp single \\\n  nowait\n«→{ ${optIn('pooled', '65536')} »pooled<<<1, 32, 65536>>>(p);«→ }»`,
+    ),
     'names the instantiation': program(
       `p++; «→${optIn('typed<float>', '50000')} »typed<float><<<1, 32, 50000>>>(p);`,
       TYPED,

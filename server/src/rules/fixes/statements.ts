@@ -6,10 +6,18 @@ import { emptySpanAt, indentOf, lineEndAt, lineOf } from '../spans';
 
 type Statement = NonNullable<Launch['statement']>;
 
+const AFTER_THREAD_PRAGMA = /pragma\W+(omp|acc)\b(.*\\\r?\n)*.*\s*$/i;
+const PRAGMA_REACH = 400;
+
+/** A pragma of OpenMP governs the one statement after it, as an `if` does. */
+const needsBraces = ({ span, bare }: Statement): boolean =>
+  bare || AFTER_THREAD_PRAGMA.test(span.file.text.slice(Math.max(span.start - PRAGMA_REACH, 0), span.start));
+
 /** Runs `code` just before the launch, under the same conditions. */
-export function insertBefore({ span, bare }: Statement, code: string): Edit[] {
+export function insertBefore(statement: Statement, code: string): Edit[] {
+  const { span } = statement;
   const start = emptySpanAt(span, span.start);
-  if (bare) {
+  if (needsBraces(statement)) {
     return [
       { span: start, text: `{ ${code} ` },
       { span: emptySpanAt(span, span.end), text: ' }' },
@@ -21,9 +29,10 @@ export function insertBefore({ span, bare }: Statement, code: string): Edit[] {
 }
 
 /** Runs `code` just after the launch, under the same conditions. */
-export function insertAfter({ span, bare }: Statement, code: string): Edit[] {
+export function insertAfter(statement: Statement, code: string): Edit[] {
+  const { span } = statement;
   const end = emptySpanAt(span, span.end);
-  if (bare) {
+  if (needsBraces(statement)) {
     return [
       { span: emptySpanAt(span, span.start), text: '{ ' },
       { span: end, text: ` ${code} }` },
