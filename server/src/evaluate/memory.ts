@@ -1,7 +1,7 @@
 import { copyOf, memoised } from '../common/collections';
 import { deviceProperty } from '../models/device';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
-import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
+import { type ArrayType, CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { ITEMS } from './braces';
 import { escape, forgetEscaped, forgetHeap, forgotten } from './forgetting';
 import { globalValue, isTracked } from './globals';
@@ -27,6 +27,9 @@ import {
 
 const MAX_TRACKED_PARTS = 64;
 export const isIndex = (step: Step): boolean => typeof step !== 'string' || (step[0] ?? '') <= '9';
+
+const isWithin = ({ length = 0 }: ArrayType, index: Step): boolean =>
+  typeof index === 'string' && Number(index) >= 0 && Number(index) < length;
 
 export function typeOfPart(type: Type, step: Step): Type {
   if (type.kind === 'array') return type.inner;
@@ -95,7 +98,7 @@ export function partOf(m: Machine, whole: Value, step: Step): Value {
   if (property) return property;
   const rest = whole.kind === 'opaque' ? whole.term : whole.rest;
   if (rest !== 'zero') return valueOfUnknown(m.derivedTerm(rest, key, type, suffixOf(step)), type);
-  const outside = whole.type.kind === 'array' && !(Number(key) >= 0 && Number(key) < (whole.type.length ?? 0));
+  const outside = whole.type.kind === 'array' && !isWithin(whole.type, step);
   return (outside ? undefined : zeroOf(type)) ?? untrackedPart(m, whole, step, 'an element is not followed');
 }
 
@@ -242,8 +245,7 @@ const pointsAtData = (type: Type): boolean =>
 function leavesRow(table: Type, path: readonly Step[]): boolean {
   const [, column] = path;
   if (table.kind !== 'array' || table.inner.kind !== 'array' || column === undefined) return false;
-  const isInside = typeof column === 'string' && Number(column) >= 0 && Number(column) < (table.inner.length ?? 0);
-  return !isInside || leavesRow(table.inner, path.slice(1));
+  return !isWithin(table.inner, column) || leavesRow(table.inner, path.slice(1));
 }
 
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {

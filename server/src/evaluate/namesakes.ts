@@ -1,5 +1,5 @@
 import { defines, type Scope } from '../semantics/scope';
-import { lastName, mentionsOf, runsOnlyOnDevice } from '../semantics/syntax-queries';
+import { lastName, mentionsOf, outlastsCall, runsOnlyOnDevice } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
 import type { Declaration, FunctionDeclaration, VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
@@ -17,9 +17,7 @@ export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
 }
 
 const isAutomatic = (node: SyntaxNode, name: string): node is VariableDeclaration =>
-  node.kind === 'variable' &&
-  lastName(node.name) === name &&
-  !['static', 'extern', 'thread_local'].some((specifier) => node.specifiers.has(specifier));
+  node.kind === 'variable' && lastName(node.name) === name && !outlastsCall(node);
 
 /** The tokens, within a node, at which a name means a parameter or a local that the node itself declares. */
 function hiddenWithin(node: SyntaxNode, name: string): TokenRange[] {

@@ -7,9 +7,21 @@ import { partOf } from './memory';
 import { sameValue, signature } from './signature';
 import { type State, withCell } from './state';
 import type { Origin, Unknown } from './terms';
-import { reference, type Value } from './values';
+import { NOTHING, reference, type Value } from './values';
 
 const lengthOf = (type: Type): number | undefined => (type.kind === 'array' ? type.length : undefined);
+
+const stillHolds = (before: Value, after = NOTHING): boolean => sameValue(before, after);
+
+/** The entries that an iteration has left as they were; `before` itself if it has left all. */
+function kept<K, V>(
+  before: ReadonlyMap<K, V>,
+  after: ReadonlyMap<K, V>,
+  agree: (before: V, after: V | undefined) => boolean,
+): ReadonlyMap<K, V> {
+  const entries = [...before].filter(([key, value]) => agree(value, after.get(key)));
+  return entries.length === before.size ? before : new Map(entries);
+}
 
 /** Finds a state that covers every iteration of a loop, by forgetting what changes until nothing more does. */
 export class Widening {
@@ -95,15 +107,9 @@ export class Widening {
       if (value !== cell.value && cell.local.token) this.changing?.add(cell.local.token);
       return value === cell.value ? cell : { local: cell.local, value };
     });
-    const kept = <K>(before: ReadonlyMap<K, Value>, after: ReadonlyMap<K, Value>): ReadonlyMap<K, Value> => {
-      const entries = [...before].filter(([key, value]) =>
-        sameValue(value, after.get(key) ?? { kind: 'void', type: UNKNOWN }),
-      );
-      return entries.length === before.size ? before : new Map(entries);
-    };
-    const [heap, globals] = [kept(head.heap, end.heap), kept(head.globals, end.globals)];
-    const sameOptIns = [...head.optIns].filter(([kernel, { bytes }]) => end.optIns.get(kernel)?.bytes === bytes);
-    const optIns = sameOptIns.length === head.optIns.size ? head.optIns : new Map(sameOptIns);
+    const heap = kept(head.heap, end.heap, stillHolds);
+    const globals = kept(head.globals, end.globals, stillHolds);
+    const optIns = kept(head.optIns, end.optIns, (before, after) => before.bytes === after?.bytes);
     const untouched =
       !rewritten &&
       end.heapEpoch === head.heapEpoch &&

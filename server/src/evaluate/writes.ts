@@ -2,7 +2,7 @@ import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, takesByValue } from '../models/signatures';
 import { argumentsOf, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
-import type { Expression, Initializer, TypeSyntax } from '../syntax/ast';
+import type { Call, Expression, Initializer, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
 import { isMutableReference, parameterAt, recipientOf, writesArgument } from './written-parameters';
 
@@ -65,19 +65,21 @@ function writtenByCall(
   return index.isTypeName(callee) || takesByValue(callee, qualifier, args.length) ? [] : [...args];
 }
 
-/** The operands of `archive & x & y;`. Built-in operators would do nothing there, so it takes them by reference. */
-export function operandsOfStatement(expression: Expression): Expression[] {
+/** For a statement, as `archive & x & y;`. Built-in operators would do nothing there, so it takes them by reference. */
+export const actsOnOperands = (expression: Expression): boolean =>
+  expression.kind === 'binary' && expression.operator !== '<<' && expression.operator !== '>>';
+
+function operandsOf(chain: Expression): Expression[] {
   const operands: Expression[] = [];
-  let rest = expression;
-  for (; rest.kind === 'binary' && rest.operator !== '<<' && rest.operator !== '>>'; rest = rest.left)
-    operands.push(rest.right);
-  return operands.length > 0 ? [...operands, rest] : operands;
+  let rest = chain;
+  for (; rest.kind === 'binary' && actsOnOperands(rest); rest = rest.left) operands.push(rest.right);
+  return [...operands, rest];
 }
 
 function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
   switch (node.kind) {
     case 'expression':
-      return operandsOfStatement(node.expression);
+      return actsOnOperands(node.expression) ? operandsOf(node.expression) : [];
     case 'assign':
       return [node.target];
     case 'update':
@@ -119,11 +121,11 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
 }
 
 /** The addresses that a library's copy only reads, as in `cudaMemcpyToSymbol(size, &n, 4)`. */
-function sourcesOfCopy(node: SyntaxNode, index: UnitIndex): Expression[] {
-  const name = node.kind === 'call' && node.callee.kind === 'name' ? lastName(node.callee) : '';
-  if (node.kind !== 'call' || !copiesBytes(name) || index.functionsNamed(name).length > 0) return [];
+function sourcesOfCopy({ callee, args }: Call, index: UnitIndex): Expression[] {
+  const name = callee.kind === 'name' ? lastName(callee) : '';
+  if (!copiesBytes(name) || index.functionsNamed(name).length > 0) return [];
   const library = describeLibraryCall(name, undefined, false);
-  return node.args.filter((_, i) => library?.reads?.(i)).map((one) => (one.kind === 'cast' ? one.operand : one));
+  return args.filter((_, i) => library?.reads?.(i)).map((one) => (one.kind === 'cast' ? one.operand : one));
 }
 
 /** Every name that the code may write or hand out a way to write. Shadowing is ignored, which only adds names. */
@@ -131,8 +133,10 @@ export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
   const names = new Set<string>();
   const nodes = descendantsOf(root);
   const returnsReference = nodes.some((node) => node.kind === 'function' && isMutableReference(node.result, index));
-  const onlyRead = new Set<SyntaxNode>(nodes.flatMap((node) => sourcesOfCopy(node, index)));
+  const onlyRead = new Set<SyntaxNode>();
   for (const node of nodes) {
+    // A call comes before its arguments.
+    if (node.kind === 'call') for (const source of sourcesOfCopy(node, index)) onlyRead.add(source);
     if (node.kind === 'unary' && onlyRead.has(node)) continue;
     if (node.kind === 'unparsed') for (const name of mentionsOf(node)) names.add(name);
     const written = node.kind === 'return' && returnsReference && node.value ? [node.value] : writtenBy(node, index);

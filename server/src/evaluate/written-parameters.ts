@@ -1,3 +1,4 @@
+import { OWNING_FACTORIES } from '../models/signatures';
 import { isConstType, lastName, nameInArgument } from '../semantics/syntax-queries';
 import type { FunctionDeclaration, Name, Parameter, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
@@ -7,7 +8,7 @@ import type { UnitIndex } from './unit-index';
 /** Whose parameters a call's arguments go to: the library's `make_unique<T>` and `make_shared<T>` pass them on to `T`. */
 export function recipientOf(callee: Name, index: UnitIndex): Name {
   const name = lastName(callee);
-  const forwards = /^make_(unique|shared)$/.test(name) && !index.functionsNamed(name, callee.parts.at(-2)?.name).length;
+  const forwards = OWNING_FACTORIES.has(name) && !index.functionsNamed(name, callee.parts.at(-2)?.name).length;
   return (forwards && nameInArgument(callee.parts.at(-1)?.args?.[0])) || callee;
 }
 
@@ -28,7 +29,7 @@ export function isMutableReference(written: TypeSyntax | undefined, index: UnitI
 }
 
 /** As `Output(int &)`, which a variable turns into without a word. */
-export function bindsOnConversion(type: TypeSyntax, index: UnitIndex): boolean {
+function bindsOnConversion(type: TypeSyntax, index: UnitIndex): boolean {
   const name = typeNamedBy(type);
   if (name === undefined) return false;
   return index.functionsNamed(name).some(({ result, specifiers, parameters: [first, second] }) => {

@@ -44,6 +44,9 @@ const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
 export const ENDING_FUNCTIONS = words(`exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap
   __builtin_unreachable __assert_fail MPI_Abort`);
 
+/** They pass their arguments on to the constructor of the class that they are given. */
+export const OWNING_FACTORIES = words('make_unique make_shared');
+
 /** C interfaces, which have no reference parameters. */
 const STATUS_API =
   /^(cuda|cu|cublas(Lt|Xt)?|curand|cufft|cusparse|cusolver|cudnn|nccl|nvtx|nvml|nvrtc|npp[is]?)[A-Z]|^MPI_[A-Z][a-z]/;

@@ -32,7 +32,7 @@ import {
   UNSIGNED_LONG_LONG,
 } from '../semantics/types';
 import type { Model, ModelCall } from './model';
-import { ENDING_FUNCTIONS } from './signatures';
+import { ENDING_FUNCTIONS, OWNING_FACTORIES } from './signatures';
 
 /** The arguments as numbers, converted to the type in `std::min<T>`; the elements if they are one braced list. */
 function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): NumberValue[] | undefined {
@@ -247,7 +247,7 @@ export const STANDARD_MODELS: Readonly<Record<string, Model>> = Object.fromEntri
   ...named('is_constant_evaluated __builtin_is_constant_evaluated __builtin_constant_p', decidedByCompiler),
   ['swap', taking([2], swap)],
   ['memset', zeroFill],
-  ...named('make_unique make_shared', makeOwned),
+  ...[...OWNING_FACTORIES].map((name): [string, Model] => [name, makeOwned]),
   ['get', taking([1], element)],
   ['move', taking([1], move)],
   ['forward', taking([1], forward)],

@@ -1,5 +1,13 @@
 import { intersects, memoised } from '../common/collections';
-import type { Expression, FunctionDeclaration, Initializer, Name, TemplateArgument, TypeSyntax } from '../syntax/ast';
+import type {
+  Expression,
+  FunctionDeclaration,
+  Initializer,
+  Name,
+  TemplateArgument,
+  TypeSyntax,
+  VariableDeclaration,
+} from '../syntax/ast';
 import type { Token, TokenRange } from '../syntax/token';
 
 export const lastName = ({ parts }: Name): string => parts[parts.length - 1]?.name ?? '';
@@ -76,6 +84,10 @@ export const unexpandedIn = memoised(({ tokens, from, to }: TokenRange): Readonl
 
 export const mentionsAny = (range: TokenRange, names: ReadonlySet<string>): boolean =>
   intersects(mentionsOf(range), names);
+
+/** For a variable that is declared in a function. */
+export const outlastsCall = ({ specifiers }: VariableDeclaration): boolean =>
+  specifiers.has('static') || specifiers.has('extern') || specifiers.has('thread_local');
 
 export const runsOnlyOnDevice = ({ specifiers }: FunctionDeclaration): boolean =>
   specifiers.has('__global__') || (specifiers.has('__device__') && !specifiers.has('__host__'));

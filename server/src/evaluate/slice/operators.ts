@@ -1,4 +1,3 @@
-import { appendTo } from '../../common/collections';
 import { callsIn } from '../../semantics/syntax-queries';
 import type { FunctionDeclaration, TypeSyntax } from '../../syntax/ast';
 import { ASSIGNMENTS } from '../relevance';
@@ -16,46 +15,50 @@ function mayChangeObject({ specifiers, body }: FunctionDeclaration): boolean {
   return body.tokens.slice(body.from, body.to).some(({ text }) => ASSIGNMENTS.has(text) || /^(\+\+|--)$/.test(text));
 }
 
+/** An operand that some overload may write. */
+interface WrittenOperand {
+  readonly side: Side;
+  readonly mayBeNumber: boolean;
+}
+
 /** The operators that a unit overloads, and the operands that they can write. */
 export class Operators {
-  private readonly symbols = new Set<string>();
-  /** By symbol and side: for each overload that writes the operand, whether that may be a number. */
-  private readonly writers = new Map<string, boolean[]>();
+  /** By symbol; undefined until the operator is met. */
+  private readonly written = new Map<string, readonly WrittenOperand[] | undefined>();
 
   constructor(
     private readonly index: UnitIndex,
     private readonly shapes: Shapes,
   ) {
-    for (const name of index.functionNames()) if (name.startsWith('operator')) this.add(name);
+    for (const name of index.functionNames())
+      if (name.startsWith('operator')) this.written.set(name.slice('operator'.length), undefined);
   }
 
-  private add(name: string): void {
-    const { index } = this;
-    const symbol = name.slice('operator'.length);
-    this.symbols.add(symbol);
-    for (const declaration of index.functionsNamed(name)) {
-      const types = declaration.parameters.map(({ type }) => type);
-      const operands = index.isMethod(declaration) ? [undefined, ...types] : types;
-      operands.forEach((type, i) => {
-        if (!(type ? writesArgument(type, index) : mayChangeObject(declaration))) return;
-        const side: Side = operands.length === 1 ? 'only' : i === 0 ? 'left' : 'right';
-        appendTo(this.writers, `${symbol} ${side}`, !!type && this.takesNumbers(declaration, type));
-      });
-    }
+  isOverloaded(symbol: string): boolean {
+    return this.written.has(symbol);
+  }
+
+  writes(symbol: string, side: Side, shape: Shape | undefined): boolean {
+    if (!this.isOverloaded(symbol)) return false;
+    const operands =
+      this.written.get(symbol) ?? this.index.functionsNamed(`operator${symbol}`).flatMap((one) => this.writtenBy(one));
+    this.written.set(symbol, operands);
+    const mayBeObject = shape === undefined || shape === 'object' || shape === 'reference';
+    return operands.some((operand) => operand.side === side && (operand.mayBeNumber || mayBeObject));
+  }
+
+  private writtenBy(overload: FunctionDeclaration): WrittenOperand[] {
+    const types = overload.parameters.map(({ type }) => type);
+    const operands = this.index.isMethod(overload) ? [undefined, ...types] : types;
+    return operands.flatMap((type, i): WrittenOperand[] => {
+      if (!(type ? writesArgument(type, this.index) : mayChangeObject(overload))) return [];
+      const side = operands.length === 1 ? 'only' : i === 0 ? 'left' : 'right';
+      return [{ side, mayBeNumber: !!type && this.takesNumbers(overload, type) }];
+    });
   }
 
   private takesNumbers({ template }: FunctionDeclaration, type: TypeSyntax): boolean {
     if (type.kind !== 'reference-type' || !isMutableReference(type, this.index)) return true;
     return this.shapes.of(type.inner) === 'number' || !!template?.some(({ name }) => name === typeNamedBy(type));
-  }
-
-  isOverloaded(symbol: string): boolean {
-    return this.symbols.has(symbol);
-  }
-
-  writes(symbol: string, side: Side, shape: Shape | undefined): boolean {
-    if (!this.isOverloaded(symbol)) return false;
-    const mayBeObject = shape === undefined || shape === 'object' || shape === 'reference';
-    return this.writers.get(`${symbol} ${side}`)?.some((takesNumbers) => takesNumbers || mayBeObject) ?? false;
   }
 }

@@ -1,4 +1,4 @@
-import { lastName, mentionsOf } from '../../semantics/syntax-queries';
+import { lastName, mentionsOf, outlastsCall } from '../../semantics/syntax-queries';
 import type {
   Body,
   Declaration,
@@ -9,7 +9,7 @@ import type {
 } from '../../syntax/ast';
 import { isConstant } from '../globals';
 import type { Session } from '../session';
-import { operandsOfStatement } from '../writes';
+import { actsOnOperands } from '../writes';
 import { Action, type Outline } from './actions';
 import { isBlind } from './blind';
 import { isPointer, type Variable } from './parts';
@@ -182,7 +182,7 @@ class Outliner {
     const { variables, session } = this;
     const isAssertion = expression.kind === 'conditional' && isBlind(expression.condition, variables, session);
     this.uses.visitAlone(expression);
-    if (operandsOfStatement(expression).length > 0) this.uses.giveUpOn(expression);
+    if (actsOnOperands(expression)) this.uses.giveUpOn(expression);
     if (isAssertion && expression.then.kind === 'cast') action.jump = undefined;
     const isAssignment = expression.kind === 'assign' && expression.target.kind === 'name' && !expression.operator;
     if (isAssignment) this.noteValue(variables.findName(expression.target), expression.value, action);
@@ -219,12 +219,12 @@ class Outliner {
 
   private addVariable(declaration: VariableDeclaration, action: Action): void {
     const { uses, variables } = this;
-    const { type, init, specifiers } = declaration;
+    const { type, init } = declaration;
     const firstNamed = action.named.length;
     uses.visitType(type);
     uses.initialise(type, init);
     const constant = isConstant(declaration);
-    const lasts = !constant && (specifiers.has('static') || specifiers.has('extern') || specifiers.has('thread_local'));
+    const lasts = !constant && outlastsCall(declaration);
     const variable = variables.declare(lastName(declaration.name), variables.shapeOf(type), constant, lasts);
     for (let i = firstNamed; i < action.named.length; i++) variable.sources.push(action.named[i]!);
     this.addTarget(variable, hasEvidentType(declaration) ? declaration : undefined, action);
