@@ -56,7 +56,7 @@ const DECLINED = {
   'a new caller': 'void go(int t) { k<<<1, t>>>(); }\n«¦int main() { go(2048); }»',
   'an instantiation': 'template <int N> void go() { k<<<1, N>>>(); }\n«¦template void go<2048>();»',
   'a function that hands a kernel out': '«¦void *kernel() { return (void *)k; }»\nvoid f() { k<<<1, 32, 65536>>>(); }',
-  'a macro that a launch uses': '#define T «32¦2048»\nvoid f() { k<<<1, T>>>(); }',
+  'the name of a macro that a launch uses': '#define «T¦U» 2048\nvoid f() { k<<<1, T>>>(); }',
   'a macro that a header tests': '«¦#define WIDE\n»#include "wide.h"\nvoid f() { k<<<1, t>>>(); }',
   'a new header': `«¦#include "empty.h"\n»${FAULT}`,
   'a missing header that explains a name': '«¦#include "sizes.h"\n»void f() { k<<<1, kThreads>>>(); }',

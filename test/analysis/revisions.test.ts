@@ -49,7 +49,6 @@ const int late = 2048;`,
 const COSTLY = 'int sum = 0; for (int i = 0; i < 12; i++) for (int j = 0; j < 12; j++) sum += 1;';
 
 const DECLINED = {
-  'a constant outside': 'const int t = «1¦2048»;\nvoid f() { k<<<1, t>>>(); }',
   'a head': 'void go(«int¦char» t) { k<<<1, t>>>(); }\nint main() { go(2049); }',
   'a result': 'int t() { return «2048¦32»; }\nint main() { k<<<1, t()>>>(); }',
   'the place of a result': 'int t() { return «¦ »2048; }\nint main() { k<<<1, t()>>>(); }',

@@ -18,11 +18,15 @@ const DECLARATIONS = [
 ];
 const STATEMENTS = ['\n', 'return;', 'exit(1);', 'unseen();', 'if (unseen())', '//'];
 
-/** Half of the edits are to lines that are likely to matter. */
+const IN_LAUNCH = /<<<|__shared__|dim3|threadIdx|block|grid/i;
+const CONSTANT = /^(#define \w+ |\w[^(]*=).*\d/;
+
+/** Most edits are to lines that are likely to matter. */
 function edit(lines: readonly string[], random: Random): { at: number; line: string } {
   const all = [...lines.keys()];
-  const likely = all.filter((i) => /<<<|__shared__|dim3|threadIdx|block|grid/i.test(lines[i]));
-  const at = random.pick(likely.length > 0 && random.chance(50) ? likely : all);
+  const pattern = random.pick([IN_LAUNCH, CONSTANT, /^/]);
+  const likely = all.filter((i) => pattern.test(lines[i]));
+  const at = random.pick(likely.length > 0 ? likely : all);
   const old = lines[at];
   const names = (lines.slice(Math.max(0, at - 8), at + 8).join() + ' n').match(/\b[a-z_]\w*/gi)!;
   const replaceOne = (pattern: RegExp, text: string): string => {

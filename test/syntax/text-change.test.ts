@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { changeBetween, movedSpan } from '../../server/src/syntax/text-change';
+import { changeBetween, movedSpan } from '../../server/src/syntax/edits/text-change';
 
 const fileOf = (text) => ({ path: 'a.cu', text });
 

@@ -1,7 +1,7 @@
 import { evaluateForEditing } from '../evaluate/evaluate';
 import type { RevisableEvaluation } from '../evaluate/request';
-import { outerEditBetween } from '../syntax/outer-edits';
-import { changeBetween } from '../syntax/text-change';
+import { outerEditBetween } from '../syntax/edits/outer-edits';
+import { changeBetween } from '../syntax/edits/text-change';
 import type { Unit, UnitParser } from '../syntax/unit';
 import type { Workspace } from '../workspace/workspace';
 import { moveSpans } from './move-spans';
@@ -48,8 +48,8 @@ export class Draft {
     return this.opened.resultOf(this.evaluations);
   }
 
-  /** For a later text that differs inside one body, where all else that `result` rests on still holds. */
-  reviseBody(request: UnitRequest): UnitResult | undefined {
+  /** For a later text that differs inside one body, initialiser or macro, where all else that `result` rests on still holds. */
+  revise(request: UnitRequest): UnitResult | undefined {
     const { main } = (this.request = request);
     const edit = this.revisions++ < MAX_REVISIONS ? this.opened.unit.editIn(main) : undefined;
     if (!edit) return undefined;
@@ -60,13 +60,13 @@ export class Draft {
     const { launches, inactiveLaunches, missingHeaders, notes, files } = result;
     const moved = moveSpans(
       { launches, inactiveLaunches, missingHeaders, notes: [...notes, ...edit.notes] },
-      { replaced: edit.replaced, growth: edit.span.end - edit.replaced.end },
+      edit.change,
       main,
     );
     return moved && { ...result, ...moved, main, files: new Map(files).set(main.path, main), isRevision: true };
   }
 
-  /** As `reviseBody`, for a later text that differs only in what has no part in a launch. */
+  /** As `revise`, for a later text that differs only in what has no part in a launch. */
   carryOver({ opened: later }: Draft): UnitResult | undefined {
     const { unit, devicePasses } = this.opened;
     const change = changeBetween(unit.main, later.unit.main);

@@ -1,10 +1,10 @@
 import type { SourceFile, Span } from '../syntax/source';
-import { movedSpan, type TextChange } from '../syntax/text-change';
+import { movedSpan, type TextChange } from '../syntax/edits/text-change';
 
 const isSpan = (part: object): part is Span => 'file' in part && 'start' in part;
 
 /**
- * Copies plain data whose spans lie in the text before a change, or in a body that was read after it, so that they lie
+ * Copies plain data whose spans lie in the text before a change, or in a part that was read after it, so that they lie
  * in `main`. Undefined if one of them lies in the text that was replaced.
  */
 export function moveSpans<Data extends object>(data: Data, change: TextChange, main: SourceFile): Data | undefined {

@@ -55,7 +55,7 @@ export class UnitCache {
     const { workspace, parser } = this;
     if (!workspace.files.isOpen(request.main.path)) return this.entryFor(() => analyseUnit(workspace, parser, request));
     const earlier = mayRevise ? this.draftFor(request) : undefined;
-    const revised = earlier?.reviseBody(request);
+    const revised = earlier?.revise(request);
     if (revised) return this.entryFor(() => revised);
 
     const draft = new Draft(workspace, parser, request);

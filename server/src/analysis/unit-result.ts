@@ -47,7 +47,7 @@ export interface UnitResult {
   readonly questions: readonly Question[];
   /** Whether the launches that this unit does not call were evaluated, for each header that has any. */
   readonly coverage: ReadonlyMap<HeaderView, boolean>;
-  /** At most the function that was edited was evaluated again. */
+  /** Only the functions that an edit concerns were evaluated again. */
   readonly isRevision?: true;
 }
 

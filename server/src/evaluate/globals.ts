@@ -1,4 +1,4 @@
-import { appendTo, memoised, serialOf } from '../common/collections';
+import { appendTo, copyOf, memoised, serialOf } from '../common/collections';
 import { describeLibraryCall } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
@@ -48,7 +48,7 @@ export function evaluateAlone(m: Machine, run: () => Value): Value | undefined {
 
 /** The values that globals and enumerators start with, each worked out once. */
 export class Globals {
-  private readonly values = new Map<VariableEntity | Enumerator, Value | string>();
+  private values = new Map<VariableEntity | Enumerator, Value | string>();
 
   private readonly addressed = new Map<string, boolean>();
   private readonly askedWritten = new Map<string, Set<Type>>();
@@ -65,6 +65,24 @@ export class Globals {
     } finally {
       if (value === undefined) this.values.delete(entity);
       else this.values.set(entity, value);
+    }
+  }
+
+  /** Does some work while variables have other declarations. No value that is worked out meanwhile is kept. */
+  withDeclarations<Result>(declarations: ReadonlyMap<VariableEntity, VariableDeclaration>, work: () => Result): Result {
+    if (declarations.size === 0) return work();
+    const { values } = this;
+    const originals = new Map([...declarations.keys()].map((entity) => [entity, entity.declaration]));
+    this.values = copyOf(values);
+    for (const [entity, declaration] of declarations) {
+      entity.declaration = declaration;
+      this.values.delete(entity);
+    }
+    try {
+      return work();
+    } finally {
+      this.values = values;
+      for (const [entity, declaration] of originals) entity.declaration = declaration;
     }
   }
 
@@ -90,7 +108,7 @@ export class Globals {
     return this.askedWritten.has(name) || this.addressed.has(name);
   }
 
-  /** Whether one function could take the other's place without changing an answer that was given. */
+  /** Whether one declaration could take the other's place without changing an answer that was given. */
   areWrittenAlike(m: Machine, one: SyntaxNode, other: SyntaxNode): boolean {
     const agree = (name: string, question: (user: SyntaxNode) => boolean): boolean =>
       (mentionsOf(one).has(name) && question(one)) === (mentionsOf(other).has(name) && question(other));

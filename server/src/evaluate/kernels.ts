@@ -80,11 +80,21 @@ export class Kernels {
 
   constructor(private readonly m: Machine) {}
 
+  get hasDevicePass(): boolean {
+    return this.devicePasses.size > 0;
+  }
+
   /** Reads an edited function as each device pass has it, where that matters. False if one of them cannot. */
-  readOnDevice({ after, span }: BodyEdit): boolean {
+  readOnDevice({ before, after }: BodyEdit): boolean {
     const { request } = this.m.session;
+    const { file } = after.tokens.at(-1)!;
+    const readIn = (cudaArch: number): BodyEdit | undefined =>
+      request
+        .devicePass(cudaArch)
+        .editIn(file)
+        ?.bodies.find((one) => positionOf(one.before) === positionOf(before));
     const archs = after.specifiers.has('__global__') ? this.cudaArchsFor(after) : [];
-    const edits = new Map(archs.map((cudaArch) => [cudaArch, request.devicePass(cudaArch).editIn(span.file)]));
+    const edits = new Map(archs.map((cudaArch) => [cudaArch, readIn(cudaArch)]));
     this.editsOnDevice.set(after, edits);
     return [...edits.values()].every(Boolean);
   }

@@ -1,7 +1,7 @@
 import type { Target } from '../gpu/gpu';
-import type { OuterEdit } from '../syntax/outer-edits';
+import type { OuterEdit } from '../syntax/edits/outer-edits';
 import type { SourceFile } from '../syntax/source';
-import type { BodyEdit, SyntaxNote, Unit } from '../syntax/unit';
+import type { InnerEdit, SyntaxNote, Unit } from '../syntax/unit';
 import type { Launch } from './launch';
 
 /** What the rest of the workspace may do to this unit. Each is asked rarely, and only when the answer matters. */
@@ -38,10 +38,10 @@ export interface Evaluation {
 
 export interface RevisableEvaluation extends Evaluation {
   /**
-   * The evaluation after an edit; undefined if that takes the whole unit. Spans outside the new body still lie in the
+   * The evaluation after an edit; undefined if that takes the whole unit. Spans outside the new parts still lie in the
    * old text. Each edit is to the unit as it was evaluated, not to the last revision.
    */
-  revise(edit: BodyEdit): Evaluation | undefined;
+  revise(edit: InnerEdit): Evaluation | undefined;
   /** Whether an edit to the unit, or to one of its device passes, changes nothing in it but positions. */
   holdsAfter(edit: OuterEdit): boolean;
 }

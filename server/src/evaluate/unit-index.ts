@@ -240,8 +240,8 @@ export class UnitIndex {
     this.reach.placeLike(code, other);
   }
 
-  /** Whether one body could take the other's place without changing an answer about who leads to what. */
-  mentionAlike(one: Body, other: Body): boolean {
+  /** Whether some code could take the other's place without changing an answer about who leads to what. */
+  mentionAlike(one: TokenRange, other: TokenRange): boolean {
     const [a, b] = [mentionsOf(one), mentionsOf(other)];
     const differing = [...a, ...b].filter((name) => a.has(name) !== b.has(name));
     return (

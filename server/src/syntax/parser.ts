@@ -1,5 +1,6 @@
+import { copyOf } from '../common/collections';
 import type { Declaration } from './ast';
-import { BodyEdits } from './body-edits';
+import { InnerEdits } from './edits/inner-edits';
 import { Grammar, type Wasm } from './grammar';
 import { siteOf } from './locate';
 import { parseChunk, type ParsedChunk } from './lower/chunk';
@@ -39,7 +40,8 @@ class CachingParser implements UnitParser {
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
     const withInactiveMacros = all.filter(({ inactiveMacros }) => inactiveMacros.size > 0);
-    let edits: BodyEdits | undefined;
+    const parseApart = (tokens: readonly Token[]): ParsedChunk => parseChunk(tokens, this.grammar, copyOf(names));
+    let edits: InnerEdits | undefined;
     const unit: Unit = {
       main,
       prelude: preludeChunk?.declarations ?? NO_DECLARATIONS,
@@ -54,7 +56,7 @@ class CachingParser implements UnitParser {
         return distinct([...all, ...chunks].flatMap(({ notes }) => notes));
       },
       readsCudaArch: all.some(({ readsCudaArch }) => readsCudaArch),
-      editIn: (edited) => (edits ??= new BodyEdits(unit, state)).read(edited),
+      editIn: (edited) => (edits ??= new InnerEdits(unit, state, parseApart)).read(edited),
     };
     return unit;
   }

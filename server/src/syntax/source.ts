@@ -2,7 +2,7 @@
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
-  /** Set where only one function body was read from it, to stand in for this one of an earlier version. */
+  /** Set where only one body, initialiser or macro was read from it, to stand in for this one of an earlier version. */
   readonly replaces?: Span;
 }
 

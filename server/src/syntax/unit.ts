@@ -1,4 +1,5 @@
-import type { Body, Declaration, FunctionDeclaration } from './ast';
+import type { Body, Declaration, FunctionDeclaration, VariableDeclaration } from './ast';
+import type { TextChange } from './edits/text-change';
 import type { SourceFile, Span } from './source';
 
 export interface IncludeRequest {
@@ -35,16 +36,21 @@ export interface SyntaxNote {
 
 export type Defined = FunctionDeclaration & { readonly body: Body };
 
-/** A new body for one function, in a unit that is otherwise as it was. */
-export interface BodyEdit {
-  readonly before: Defined;
-  /** Its head is that of `before`, and so lies in the old text. */
-  readonly after: Defined;
-  /** The old body, with its braces. */
-  readonly replaced: Span;
-  /** The new one. */
-  readonly span: Span;
-  /** About the new body. Parsing it may add to them. */
+/** The head of `after` is that of `before`, and so lies in the old text. */
+interface Replacement<Kind> {
+  readonly before: Kind;
+  readonly after: Kind;
+}
+
+export type BodyEdit = Replacement<Defined>;
+export type InitialiserEdit = Replacement<VariableDeclaration>;
+
+/** New bodies and initialisers, in a unit that is otherwise as it was. They include all that name one of the globals. */
+export interface InnerEdit {
+  readonly change: TextChange;
+  readonly bodies: readonly BodyEdit[];
+  readonly initialisers: readonly InitialiserEdit[];
+  /** About the new bodies. Parsing them may add more. */
   readonly notes: readonly SyntaxNote[];
 }
 
@@ -67,8 +73,8 @@ export interface Unit {
   readonly notes: readonly SyntaxNote[];
   /** Whether a device pass could differ from this one. */
   readonly readsCudaArch: boolean;
-  /** Undefined unless this version of the main file differs inside one function's body, and nowhere else. */
-  editIn(main: SourceFile): BodyEdit | undefined;
+  /** Undefined unless this version of the main file differs only inside one body, initialiser or macro. */
+  editIn(main: SourceFile): InnerEdit | undefined;
 }
 
 export interface UnitParser {

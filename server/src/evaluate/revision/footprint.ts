@@ -63,6 +63,12 @@ export class Footprint {
         const parts = [...value.parts].map(([key, part]) => `${key}:${this.ofValue(part)}`);
         return `${type} {${parts.join()}} ${value.rest === 'zero' ? 0 : this.ofOperand(value.rest)}`;
       }
+      case 'pointer':
+      case 'reference': {
+        // The caller may read a global through it that now starts with another value.
+        const root = value.place?.root;
+        return `${type} ${signature(value, true)} ${root?.kind === 'variable' && serialOf(root.declaration)}`;
+      }
       default:
         return `${type} ${signature(value, true)}`;
     }

@@ -1,23 +1,14 @@
 import { memoised, serialOf } from '../../common/collections';
 import { contains } from '../../syntax/token';
-import type { BodyEdit, Defined } from '../../syntax/unit';
+import type { BodyEdit, Defined, InnerEdit } from '../../syntax/unit';
 import type { Observation } from '../launches';
 import { type ListedLaunch, listLaunches } from '../listing';
-import { isSmall } from '../relevance';
 import type { Session } from '../session';
 import { sitesIn } from '../sites';
+import type { Slice } from '../slice/slice';
+import { editedGlobals, looksAlike, standApart } from './preconditions';
 import { replay, type Replay } from './replay';
 import type { Run, RunLog } from './run-log';
-
-/** Whether all that is judged from a function's tokens, without running it, comes out the same for both bodies. */
-function looksAlike({ index, relevance, slicer }: Session, { before, after }: BodyEdit): boolean {
-  return (
-    isSmall(before) === isSmall(after) &&
-    relevance.alwaysStops(before.body) === relevance.alwaysStops(after.body) &&
-    slicer.callees.behaveAlike(before, after) &&
-    index.mentionAlike(before.body, after.body)
-  );
-}
 
 /** Puts what each run observes now in the place of what it observed. Undefined where that had no place. */
 function substituted(all: readonly Observation[], runs: readonly Run[], { observations }: Replay) {
@@ -36,8 +27,15 @@ function reachedBy(observations: readonly Observation[], edited: Defined): strin
   return `${sitesIn(edited).every(({ node }) => nodes.has(node))} ${elsewhere.map(serialOf).sort().join()}`;
 }
 
+/** What the runs of an edited function gave, and what it takes to repeat them with its new body. */
+interface Plan extends BodyEdit {
+  readonly runs: readonly Run[];
+  readonly slices: ReadonlyMap<Slice, Slice>;
+  readonly original: Replay;
+}
+
 /**
- * Gives a unit's launches after an edit to one function's body, by repeating only that function's runs. It declines
+ * Gives a unit's launches after an edit, by repeating only the runs of the functions that it concerns. It declines
  * wherever the edit could change how the rest is evaluated.
  */
 export class Reviser {
@@ -55,33 +53,33 @@ export class Reviser {
     );
   }
 
-  revise(edit: BodyEdit): ListedLaunch[] | undefined {
+  revise({ bodies, initialisers }: InnerEdit): ListedLaunch[] | undefined {
     const { session } = this;
-    const { before, after } = edit;
+    const { index, globals, kernels, machine } = session;
+    const edits = [...bodies, ...initialisers];
     session.kernelRuns.count = this.kernelRunCount;
-    session.index.placeLike(after, before);
-    const observations =
-      looksAlike(session, edit) && session.kernels.readOnDevice(edit) ? this.observationsAfter(edit) : undefined;
-    if (!observations) return undefined;
+    for (const { before, after } of edits) index.placeLike(after, before);
+    const declarations = editedGlobals(index, initialisers);
+    if (!declarations || !standApart(index, bodies)) return undefined;
+    const plans = bodies.flatMap((edit) => this.planFor(edit) ?? []);
+    if (plans.length < bodies.length) return undefined;
 
-    const [earlier, now] = [new Set(session.observations), new Set(observations)];
-    const changed = [
-      ...observations.filter((one) => !earlier.has(one)),
-      ...session.observations.filter((one) => !now.has(one)),
-    ];
-    const touched = new Set(changed.map(({ node }) => node));
-    const others = this.listed.filter(({ sites }) => !contains(before, sites[0]!.node));
-    const isTouched = ({ sites }: ListedLaunch): boolean => sites.some(({ node }) => touched.has(node));
-    const relisted = [others.filter(isTouched).flatMap(({ sites }) => sites), sitesIn(after)].flatMap((sites) =>
-      listLaunches(session, sites, observations),
-    );
-    // Asked last, since the new body may have been the first to read a global.
-    if (!session.globals.areWrittenAlike(session.machine, before, after)) return undefined;
-    return [...others.filter((launch) => !isTouched(launch)), ...relisted];
+    const listed = globals.withDeclarations(declarations, () => {
+      let observations: readonly Observation[] | undefined = session.observations;
+      for (const plan of plans) observations &&= this.observationsAfter(plan, observations);
+      return observations && this.relisted(bodies, observations);
+    });
+    // Asked last, since the new code may have been the first to read a global. A device pass has globals of its own.
+    const holds =
+      edits.every(({ before, after }) => globals.areWrittenAlike(machine, before, after)) &&
+      (initialisers.length === 0 || !kernels.hasDevicePass);
+    return holds ? listed : undefined;
   }
 
-  private observationsAfter({ before, after }: BodyEdit): Observation[] | undefined {
+  private planFor(edit: BodyEdit): Plan | undefined {
     const { session } = this;
+    const { before, after } = edit;
+    if (!looksAlike(session, edit) || !session.kernels.readOnDevice(edit)) return undefined;
     const runs = this.log.runsOf(before);
     const isLost = [...session.coverage.lostCode].some(
       (code) => contains(before, code) && session.index.launches(code),
@@ -91,17 +89,41 @@ export class Reviser {
 
     const slices = session.slicer.counterparts(before.body, after);
     const original = slices && this.replayAsItWas(before);
-    const revised = original && replay(session, runs, after, (slice) => slices.get(slice));
-    if (!revised || revised.footprint !== original.footprint) return undefined;
+    return original && { before, after, runs, slices, original };
+  }
 
-    const observations = substituted(session.observations, runs, revised);
-    if (
-      !observations ||
-      (runs.length > 0 && reachedBy(observations, after) !== reachedBy(session.observations, before))
-    )
-      return undefined;
-    return observations.map((one) =>
-      one.instance?.declaration === before ? { ...one, instance: { ...one.instance, declaration: after } } : one,
-    );
+  private observationsAfter(plan: Plan, earlier: readonly Observation[]): Observation[] | undefined {
+    const { before, after, runs, slices, original } = plan;
+    const revised = replay(this.session, runs, after, (slice) => slices.get(slice));
+    if (revised?.footprint !== original.footprint) return undefined;
+    const observations = substituted(earlier, runs, revised);
+    return observations && (runs.length === 0 || reachedBy(observations, after) === reachedBy(earlier, before))
+      ? observations
+      : undefined;
+  }
+
+  private relisted(bodies: readonly BodyEdit[], replayed: readonly Observation[]): ListedLaunch[] {
+    const { session } = this;
+    const observations = replayed.map((one) => {
+      const { instance } = one;
+      const edit = bodies.find(({ before }) => before === instance?.declaration);
+      return instance && edit ? { ...one, instance: { ...instance, declaration: edit.after } } : one;
+    });
+    const [earlier, now] = [new Set(session.observations), new Set(observations)];
+    const changed = [
+      ...observations.filter((one) => !earlier.has(one)),
+      ...session.observations.filter((one) => !now.has(one)),
+    ];
+    const touched = new Set(changed.map(({ node }) => node));
+    const others = this.listed.filter(({ sites }) => !bodies.some(({ before }) => contains(before, sites[0]!.node)));
+    const isTouched = ({ sites }: ListedLaunch): boolean => sites.some(({ node }) => touched.has(node));
+    const groups = [
+      others.filter(isTouched).flatMap(({ sites }) => sites),
+      ...bodies.map(({ after }) => sitesIn(after)),
+    ];
+    return [
+      ...others.filter((launch) => !isTouched(launch)),
+      ...groups.flatMap((sites) => listLaunches(session, sites, observations)),
+    ];
   }
 }

@@ -92,7 +92,10 @@ export class FileReader implements TokenSource {
 
   next(): Token | undefined {
     while (this.isAtDirective()) this.obey(this.lexed.directives[this.directiveIndex++]!);
-    return this.tokenIndex < this.lexed.tokens.length ? this.lexed.tokens[this.tokenIndex++] : undefined;
+    if (this.tokenIndex === this.lexed.tokens.length) return undefined;
+    const token = this.lexed.tokens[this.tokenIndex++]!;
+    if (this.isMain) this.unit.state.position = token.start;
+    return token;
   }
 
   peek(): Token | undefined {

@@ -1,4 +1,4 @@
-import { copyOf } from '../../common/collections';
+import { appendTo, copyOf } from '../../common/collections';
 import type { Span } from '../source';
 import { BUILTIN_MACROS, type Macro } from './macro';
 
@@ -42,6 +42,9 @@ export class PreprocessorState {
 
   private readonly changes: Change[] = [];
   private effects: Effects | undefined;
+  /** The positions at which the main file itself has looked up each macro, and the effects of its headers. */
+  private readonly ownUses = new Map<Macro, number[]>();
+  private readonly included: Effects[] = [];
 
   constructor(private readonly entries = new Map<string, Entry>(BUILTIN_MACROS.map((macro) => [macro.name, macro]))) {}
 
@@ -61,7 +64,19 @@ export class PreprocessorState {
 
   macro(name: string): Macro | undefined {
     if (name === '__CUDA_ARCH__') this.readsCudaArch = true;
-    return this.read(name) as Macro | undefined;
+    const macro = this.read(name) as Macro | undefined;
+    if (macro && !this.effects) appendTo(this.ownUses, macro, this.position);
+    return macro;
+  }
+
+  /** By the main file. */
+  get usedMacros(): Iterable<Macro> {
+    return this.ownUses.keys();
+  }
+
+  /** The positions in the main file; undefined if a header has used the macro too. */
+  usesOf(macro: Macro): readonly number[] | undefined {
+    return this.included.some(({ reads }) => reads.get(macro.name) === macro) ? undefined : this.ownUses.get(macro);
   }
 
   setMacro(name: string, macro: Macro | undefined): void {
@@ -104,10 +119,11 @@ export class PreprocessorState {
     return true;
   }
 
-  replay({ reads, writes }: Effects): void {
+  replay(recorded: Effects): void {
     const { effects } = this;
-    if (effects) reads.forEach((entry, key) => effects.noteRead(key, entry));
-    writes.forEach((entry, key) => this.write(key, entry));
+    if (effects) recorded.reads.forEach((entry, key) => effects.noteRead(key, entry));
+    else this.included.push(recorded);
+    recorded.writes.forEach((entry, key) => this.write(key, entry));
   }
 
   private read(key: string): Entry {
