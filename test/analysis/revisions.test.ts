@@ -58,6 +58,8 @@ const DECLINED = {
   'an exit': 'void test(int t) { if (t > «4096¦1024») exit(1); }\nint main() { test(2048); k<<<1, 2048>>>(); }',
   'a guard of a run-time size': `void test(int t) { assert(t <= «4096¦1024»); }
     int main() { int t = rand(); test(t); k<<<1, t>>>(); }`,
+  'a verdict that a later test reads': `void test(Log &log, int t) { if (t > 1024) «log.warnings¦log.errors»++; }
+    void f(Log &log) { int t = 2048; test(log, t); if (!log.errors) k<<<1, t>>>(); }`,
   'a throw': `void test(int t) { if (t > «4096¦1024») throw 1; }
     int main() { try { test(2048); k<<<1, 2048>>>(); } catch (...) {} }`,
   'a write to a global': 'static int t = 2048;\nvoid set() { «printf("%d", t)¦t = 32»; }\nvoid f() { k<<<1, t>>>(); }',

@@ -240,7 +240,7 @@ export function configsOf(
     const paths = [...alike.values()].flatMap((same) => [
       ...new Map(same.map((one) => [one.state.assumptions, one])).values(),
     ]);
-    const everyPath = paths.length <= MAX_COMPARED_PATHS ? new Witnesses(paths) : undefined;
+    const everyPath = paths.length <= MAX_COMPARED_PATHS ? new Witnesses(paths, session.verdicts) : undefined;
     for (const [sizes, same] of alike) {
       const observation = same[0]!;
       const callers = callersOf(observation);
@@ -258,7 +258,10 @@ export function configsOf(
       // Among very many paths, each is judged beside a few others only.
       const witnesses =
         everyPath ??
-        new Witnesses([observation, ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => !same.includes(other))]);
+        new Witnesses(
+          [observation, ...paths.slice(0, MAX_COMPARED_PATHS).filter((other) => !same.includes(other))],
+          session.verdicts,
+        );
       const config = configOf(session, observation, witnesses, callers, inUnit);
       if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
     }

@@ -41,7 +41,9 @@ export function afterDecisions(
   tests: readonly Trace[],
   states: readonly State[],
 ): readonly State[] {
-  if (m.kernel || states.length === 0 || !tests.some(isDecision)) return states;
+  if (m.kernel || !tests.some(isDecision)) return states;
+  const { index, verdicts } = m.session;
+  if (!index.launches(statement)) for (const test of tests.filter(isDecision)) verdicts.note(statement, test);
   const locals = [...assignedIn(statement)].map((name) => lookUp(name, scope)).filter((one) => one?.kind === 'local');
   return states.map((start) =>
     locals.reduce((state, local) => {

@@ -28,6 +28,7 @@ import type { RunLog } from './revision/run-log';
 import { declaredType } from './static-types';
 import { whyUndeclared } from './undeclared';
 import { UnitIndex } from './unit-index';
+import { Verdicts } from './verdicts';
 import { mayWrite } from './writes';
 
 function constantsOf(m: Machine): Constants {
@@ -61,6 +62,7 @@ export class Session {
   notes = new Map<TokenRange, SyntaxNote>();
   /** The unknowns and the named constants of which the host takes a remainder. */
   remainders = new Set<object>();
+  verdicts = new Verdicts();
   globalEscaped = false;
   loopChanges = new Map<TokenRange, Set<Token>>();
   /** Set while runs are kept for repeating. */

@@ -9,6 +9,7 @@ import { constantsAmong, subjectsOf } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
+import type { Verdicts } from './verdicts';
 
 const isIllegalAxis = (value: bigint | undefined): boolean =>
   value === 0n || (value !== undefined && value >= 2n ** 31n);
@@ -81,6 +82,22 @@ function canHoldTogether(a: Assumption, b: Assumption): boolean {
   return !!facts && !!b.term && !!assuming(facts, b.term, b.truth);
 }
 
+/** The variable of an enumeration that the conditions tell from as many values as it has names for. */
+function exhaustedEnumeration(assumed: readonly Assumption[]): Unknown | undefined {
+  const ruledOut = new Map<Unknown, Set<bigint>>();
+  for (const { term, truth } of assumed) {
+    const isEquality = term?.operator === '==';
+    if (!term || truth === isEquality) continue;
+    const sides = isEquality ? [term.left, term.right].map(withoutCasts) : [withoutCasts(term), 0n];
+    const [subject, value] = typeof sides[0] === 'bigint' ? sides.reverse() : sides;
+    if (typeof subject !== 'object' || subject.operator !== 'unknown' || typeof value !== 'bigint') continue;
+    const values = ruledOut.get(subject) ?? new Set();
+    ruledOut.set(subject, values.add(value));
+    if (values.size === subject.type.enumerators?.names.size) return subject;
+  }
+  return undefined;
+}
+
 const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 
 /** Positions in what `sizesOf` gives. */
@@ -124,7 +141,10 @@ const truthsOf = memoised(
 export class Witnesses {
   private readonly joint = new Map<string, readonly Assumption[]>();
 
-  constructor(private readonly observations: readonly Observation[]) {}
+  constructor(
+    private readonly observations: readonly Observation[],
+    private readonly verdicts: Verdicts,
+  ) {}
 
   /** Which paths run the launch as this one does. Where sizes vary, they may be meant to go with a kernel pointer. */
   private agreements(observation: Observation, selection: Selection): boolean[] {
@@ -176,6 +196,9 @@ export class Witnesses {
     const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
     if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
 
+    const exhausted = exhaustedEnumeration(assumed);
+    if (exhausted) return `it gets here only if \`${exhausted.origin.name}\` is none of its enumerators`;
+
     const differing = this.observations.filter((_, i) => !agreements[i]);
     const isDefault = ({ operand, trace }: Int): boolean =>
       trace.kind === 'literal' && (operand === 0n || operand === 1n);
@@ -187,6 +210,10 @@ export class Witnesses {
       const { constants } = subjectsOf(assumption);
       for (const identity of constants.keys())
         if (own.has(identity)) return `a condition that is not known tests \`${constants.get(identity)}\``;
+      for (const [identity, name] of own) {
+        const holder = this.verdicts.testedBy(assumption, identity);
+        if (holder) return `a condition tests \`${holder}\`, which a test of \`${name}\` may have set`;
+      }
     }
     const tested = sizes.find(({ operand }) => assumed.some((assumption) => comparesUnseenWith(assumption, operand)));
     if (tested) return `a condition that is not known tests ${tested.trace.value}`;

@@ -42,7 +42,7 @@ const INPUT_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
 
 /** They do not return. */
 export const ENDING_FUNCTIONS = words(`exit _exit _Exit quick_exit abort terminate unreachable __trap __builtin_trap
-  __builtin_unreachable __assert_fail MPI_Abort`);
+  __builtin_unreachable __assert_fail MPI_Abort longjmp siglongjmp`);
 
 /** They pass their arguments on to the constructor of the class that they are given. */
 export const OWNING_FACTORIES = words('make_unique make_shared');

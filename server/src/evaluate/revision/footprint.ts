@@ -8,6 +8,7 @@ import { constantsAmong, subjectsOf } from '../subjects';
 import type { Operand, Range, Unknown } from '../terms';
 import { ancestry, type Trace } from '../trace';
 import type { Value } from '../values';
+import type { Verdicts } from '../verdicts';
 
 const rangeText = ({ min, max, values }: Range): string => `${min}..${max} ${values?.join() ?? ''}`;
 
@@ -79,6 +80,13 @@ export class Footprint {
     const isOwn = (source: object): boolean =>
       'operator' in source ? (source as Unknown).id >= this.firstOwnId : this.declares(source);
     return [...sources].flatMap((source) => (isOwn(source) ? [] : `${serialOf(source)}`));
+  }
+
+  ofVerdicts({ holders }: Verdicts): string[] {
+    const texts = [...holders].flatMap(([constant, all]) =>
+      this.ofShared([constant]).map((key) => [key, ...[...all].flatMap((names) => [...names])].join()),
+    );
+    return texts.sort();
   }
 
   private ofChange(before: Value | undefined, after: Value): string {

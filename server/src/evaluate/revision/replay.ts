@@ -13,6 +13,7 @@ import { OptIns } from '../opt-ins';
 import type { Session } from '../session';
 import type { Slice } from '../slice/slice';
 import { noteSurvival, type State } from '../state';
+import { Verdicts } from '../verdicts';
 import { Footprint } from './footprint';
 import type { Run } from './run-log';
 
@@ -27,6 +28,7 @@ export interface Replay {
 interface Repetition {
   readonly observations: readonly Observation[];
   readonly remainders: ReadonlySet<object>;
+  readonly verdicts: Verdicts;
   readonly footprint: unknown;
 }
 
@@ -77,7 +79,7 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
     [m.unseenCalls > 0, m.unfollowedCalls > 0],
     marksSetSince(run),
   ];
-  const { observations, remainders, globalEscaped, optIns } = session;
+  const { observations, remainders, verdicts, globalEscaped, optIns } = session;
   const requests = optIns.requests.map(({ attribute, name, instance, bytes }) => [
     attribute,
     name,
@@ -87,7 +89,14 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
   return {
     observations,
     remainders,
-    footprint: [leftToCaller, globalEscaped, footprint.ofShared(remainders).sort(), requests],
+    verdicts,
+    footprint: [
+      leftToCaller,
+      globalEscaped,
+      footprint.ofShared(remainders).sort(),
+      footprint.ofVerdicts(verdicts),
+      requests,
+    ],
   };
 }
 
@@ -96,7 +105,14 @@ function repeat(session: Session, run: Run, declaration: Defined, slice: Slice |
   const { state, caller, steps, nesting, entry, globalEscaped } = run;
   const thrown: State[] | undefined = run.inTry ? [] : undefined;
   const machine = { state, frame: caller, thrown, steps, nesting, unseenCalls: 0, unfollowedCalls: 0 };
-  const findings = { entry, globalEscaped, remainders: new Set<object>(), observations: [], optIns: new OptIns() };
+  const findings = {
+    entry,
+    globalEscaped,
+    remainders: new Set<object>(),
+    verdicts: new Verdicts(),
+    observations: [],
+    optIns: new OptIns(),
+  };
   return withFields(session, findings, () =>
     withFields(m, machine, () => withMarksOf(run, () => runAgain(m, run, declaration, slice))),
   );
@@ -133,7 +149,10 @@ export function replay(
   const losesLaunch = [...coverage.lostCode].some((code) => session.index.launches(code));
   if (repetitions.length < runs.length || notes.size > 0 || recurses || losesLaunch) return undefined;
 
-  for (const { remainders } of repetitions) for (const source of remainders) session.remainders.add(source);
+  for (const { remainders, verdicts } of repetitions) {
+    for (const source of remainders) session.remainders.add(source);
+    for (const [constant, all] of verdicts.holders) for (const names of all) session.verdicts.add(constant, names);
+  }
   // A caller's loop goes on for as long as its iterations launch with new sizes.
   const sizes = repetitions.map(({ observations }, i) => (runs[i]!.isEntry ? '' : constantSizesOf(observations)));
   return {
