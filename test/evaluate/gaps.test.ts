@@ -229,13 +229,6 @@ describe('known gaps, pinned at what we answer today', () => {
   );
 
   evaluates(
-    'the object behind a unique_ptr is not followed, so a fault in its members is missed',
-    `
-    struct Blur { int side; explicit Blur(int s) : side(s) {} void run() { k<<<1, dim3(side, side)>>>(); } }; // => 1, ?x?  (ideally 1, 64x64 ! block-threads)
-    int main() { auto blur = std::make_unique<Blur>(64); blur->run(); }`,
-  );
-
-  evaluates(
     'any file may write a static inline member, so it is unknown',
     `
     static const struct { int x, y; } kTile = {64, 32};

@@ -11,6 +11,7 @@ import { opensWithParenthesis, textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
 import { passAll } from './arguments';
 import { callClosure } from './closures';
+import { append } from './containers';
 import { asTemporary } from './copies';
 import { fromArguments } from './initialise';
 import { invoke } from './invoke';
@@ -163,6 +164,8 @@ export function callMethod(
   const closure = name === 'operator()' ? peek(m, object) : undefined;
   if (closure?.kind === 'closure')
     return callClosure(m, closure, args, node, part.args && resolveArguments(part.args, scope));
+  const appended = append(m, object, name, args, node);
+  if (appended) return appended;
   const type = staticTypeAt(m, object);
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
   const member = found && applyArguments(found, part, scope);

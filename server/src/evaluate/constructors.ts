@@ -26,6 +26,7 @@ import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
 import { originFrom, toInt } from './arithmetic';
 import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
+import { emptyVector } from './containers';
 import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from './copies';
 import { escape } from './forgetting';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
@@ -150,6 +151,8 @@ export function construct(
   const isModelled = type.name === 'dim3' || elements !== undefined;
   if (isModelled && args.some(({ open }) => open)) return fromOpenPack(m, args, type);
   if (type.name === 'dim3') return makeDim3(m, type, args);
+  const empty = args.length === 0 && emptyVector(type);
+  if (empty) return empty;
   if (source?.kind === 'opaque' && source.type.kind === 'unknown')
     return { kind: 'aggregate', type, parts: EMPTY, rest: source.term };
   const length = elements && constructors && first && lengthGivenBy(m, first.value);
@@ -250,17 +253,24 @@ export function initialiseFields(
   }
 }
 
-/** `new T`. The object is followed only until something else may have written the heap. */
+/** `new T`. */
 export function allocate(m: Machine, type: Type, init: Initializer | undefined, scope: Scope, node: Expression): Value {
-  const inner = type.kind === 'array' ? type.inner : type;
-  const pointer = m.unknown(lost('new', 'an object on the heap is not followed'), pointerTo(inner));
-  if (type.kind === 'array') constructElements(m, type);
-  if (type.kind === 'array' || pointer.kind !== 'opaque') return pointer;
+  if (type.kind === 'array') {
+    constructElements(m, type);
+    return onHeap(m, 'new', type.inner, undefined);
+  }
   const value = init
     ? initialise(m, type, init, scope, node)
     : type.kind === 'record'
       ? construct(m, type, [], node, false)
       : undefined;
-  if (value) write(m, { root: { kind: 'heap', pointer: pointer.term, type }, path: [], constant: false }, value);
+  return onHeap(m, 'new', type, value);
+}
+
+/** A pointer to a new object, which is followed only until something else may have written the heap. */
+export function onHeap(m: Machine, name: string, type: Type, value: Value | undefined): Value {
+  const pointer = m.unknown(lost(name, 'an object on the heap is not followed'), pointerTo(type));
+  if (value && pointer.kind === 'opaque')
+    write(m, { root: { kind: 'heap', pointer: pointer.term, type }, path: [], constant: false }, value);
   return pointer;
 }

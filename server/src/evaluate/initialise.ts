@@ -11,9 +11,11 @@ import { fromItems } from './braces';
 import { callMethod } from './calls';
 import { passArm } from './conditional';
 import { construct, convertToClass } from './constructors';
+import { withDeducedType } from './containers';
 import { constructElements } from './copies';
 import { pass } from './expressions';
 import { clobber, escape } from './forgetting';
+import { isConstant } from './globals';
 import { lost, type Machine } from './machine';
 import { addressOf, baseView, decay, read } from './memory';
 import { firstInput, type Label } from './trace';
@@ -35,6 +37,8 @@ export function labelOf(declaration: VariableDeclaration): Label {
 
 /** What a variable or a field holds once its declaration has run. */
 export function initialValue(m: Machine, declaration: VariableDeclaration, type: Type, scope: Scope): Value {
+  const deduced = type === UNKNOWN && (m.frame || isConstant(declaration)) && withDeducedType(m, declaration, scope);
+  if (deduced) return deduced;
   if (declaration.init) return initialise(m, type, declaration.init, scope, declaration);
   const name = lastName(declaration.name);
   if (type.kind === 'record') return construct(m, type, [], declaration, false);
@@ -130,9 +134,14 @@ function toPointer(m: Machine, value: Value, type: IndirectType): Value {
   return m.unknown(originFrom(tracesOf(value), 'an address is known only at run time'), type);
 }
 
+const pointsAtDerived = (type: Type): boolean =>
+  type.kind === 'pointer' && type.inner.kind === 'record' && type.inner.declaration.bases.length > 0;
+
 /** What a type that is out of sight makes of a value is unknown, unless it can only hold it. */
 export function toUnknownType(m: Machine, value: Value, type: UnknownType): Value {
-  if (value.kind === 'function' || value.kind === 'closure' || value.kind === 'opaque') return value;
+  // A pointer to a derived class may become one to its base, whose members are others.
+  if (value.kind === 'opaque' && !pointsAtDerived(value.type)) return value;
+  if (value.kind === 'function' || value.kind === 'closure') return value;
   escape(m, value);
   const traces = tracesOf(value);
   const input = traces.map(firstInput).find(Boolean);

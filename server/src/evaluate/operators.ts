@@ -52,6 +52,16 @@ export function offsetPointer(m: Machine, pointer: Value, offset: Int): Value {
 
 const isPointer = (value: Value): boolean => value.type.kind === 'pointer' || value.kind === 'function';
 
+/** Where both point into the same array, at known positions. */
+function indexesInOneArray(m: Machine, left: Value, right: Value): [Int, Int] | undefined {
+  const [a, b] = [left, right].map((value) => (value.kind === 'pointer' ? pointee(m, value) : undefined));
+  if (!a || a.root !== b?.root || a.punnedAs || b.punnedAs || a.path.length !== b.path.length) return undefined;
+  const [i, j] = [a.path.at(-1), b.path.at(-1)];
+  if (typeof i !== 'string' || typeof j !== 'string' || !isIndex(i) || !isIndex(j)) return undefined;
+  const isOneArray = a.path.slice(0, -1).every((step, at) => step === b.path[at]);
+  return isOneArray ? [constant(BigInt(i), LONG), constant(BigInt(j), LONG)] : undefined;
+}
+
 function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
   const offset = asNumber(isPointer(left) ? right : left);
   if ((operator === '+' || operator === '-') && isPointer(left) !== isPointer(right) && offset) {
@@ -73,6 +83,8 @@ function applyToPointers(m: Machine, operator: BinaryOperator, left: Value, righ
     (operator === '==' || operator === '!=')
   )
     return truthValue((signature(left, true) === signature(right, true)) === (operator === '=='));
+  const indexes = indexesInOneArray(m, left, right);
+  if (indexes) return applyOperator(m, operator, ...indexes);
   const type = isComparison(operator) ? BOOL : LONG;
   if (left.kind !== 'opaque' || right.kind !== 'opaque')
     return m.unknown(originOfValue(left), type, tracesOfAll([left, right]));

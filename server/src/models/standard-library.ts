@@ -1,7 +1,8 @@
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../evaluate/arithmetic';
 import { elementOf } from '../evaluate/braces';
+import { onHeap } from '../evaluate/constructors';
 import { copyOfObject, isEmptiedByMove } from '../evaluate/copies';
-import { clobber, escape } from '../evaluate/forgetting';
+import { clobber } from '../evaluate/forgetting';
 import { convert, fromArguments } from '../evaluate/initialise';
 import { lost, type Machine } from '../evaluate/machine';
 import { peek, write } from '../evaluate/memory';
@@ -27,7 +28,6 @@ import {
   LONG_LONG,
   sameTemplateValue,
   SIZE,
-  UNKNOWN,
   UNSIGNED,
   UNSIGNED_LONG_LONG,
 } from '../semantics/types';
@@ -156,12 +156,10 @@ const move: Model = (call) => {
   return moved;
 };
 
-/** The constructor runs; the object that it makes is not followed. */
+/** As `new`: the smart pointer stands for a plain one, whose own methods are out of sight. */
 const makeOwned: Model = ({ m, name, args, node, templateArguments: [made] }) => {
   if (made?.kind !== 'type' || (made.type.kind !== 'record' && made.type.kind !== 'unknown')) return undefined;
-  const object = fromArguments(m, made.type, args, node);
-  if (object.kind === 'aggregate') escape(m, object);
-  return m.unknown(lost(`${name}(…)`, `what \`${name}\` makes is not followed`), UNKNOWN);
+  return onHeap(m, `${name}(…)`, made.type, fromArguments(m, made.type, args, node));
 };
 
 const length: Model = ({ m, args: [first] }) => {

@@ -39,7 +39,9 @@ template <class T> struct ${alias.slice(0, -'_t'.length)} { typedef ${alias}<T> 
   )
   .join('\n');
 
-const CONTAINER_METHODS = `T &operator[](size_t i) { return __items[i]; }
+const CONTAINER_METHODS = `typedef T *iterator;
+  typedef const T *const_iterator;
+  T &operator[](size_t i) { return __items[i]; }
   T &at(size_t i) { return __items[i]; }
   T &front() { return __items[0]; }
   T &back() { return __items[size() - 1]; }
@@ -58,6 +60,7 @@ const vectorWith = (
   ${name}(...);
   ${access}
   size_t size() const { return __length(__items); }
+  void reserve(size_t) {}
   void resize(size_t n, ...) { *this = ${name}(n); }
   void assign(size_t n, T) { *this = ${name}(n); }
 };`;
