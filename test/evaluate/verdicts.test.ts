@@ -18,6 +18,11 @@ describe('a known test whose outcome is put where it is forgotten', () => {
       'test(t); report(); if (!good) continue;',
     ],
     'a member': ['void test(Log &log, int t) { if (t > 1024) log.errors++; }', 'test(log, t); if (log.errors) return;'],
+    'a helper that counts': ['int errors; void count() { errors++; }', 'if (t > 1024) count(); if (errors) return;'],
+    'a sum': ['int errors;', 'errors += t > 1024; if (errors) return;'],
+    'a stored outcome': ['bool good;', 'good = t <= 1024; report(); if (!good) continue;'],
+    'a stored copy': ['', 'log.errors = t; report(); if (log.errors > 1024) continue;'],
+    'an atomic flag': ['std::atomic<bool> bad;', 'if (t > 1024) bad = true; if (bad) return;'],
     'a stream': ['', 'std::ostringstream why; if (t > 1024) why << "wide"; if (!why.str().empty()) continue;'],
     'a buffer': ['', 'char why[9] = ""; if (t > 1024) snprintf(why, 9, "wide"); if (why[0]) continue;'],
   };
@@ -33,7 +38,16 @@ describe('a known test whose outcome is put where it is forgotten', () => {
     `
     int errors;
     void other(int n) { const int t = 2048; if (t > 1024) errors++; if (n > 0) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void printed(int n) { const int t = 2048; if (t % 32 || n % t) { printf("%d", n); exit(1); } k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
     void rows() { const int t = 2048, r = 4; if (r > 2) errors++; if (!errors) k<<<r, t>>>(); } // => 4, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'may decide whether unseen code calls the lambda that it is given with the size',
+    `
+    void chosen() { const int t = 2048; ifFits(t, [&] { k<<<1, t>>>(); }); } // => 1, 2048
+    void timed() { const int t = 2048, runs = 9; measure(runs, [&] { k<<<1, t>>>(); }); // => 1, 2048 ! block-threads block-dim
+      measure(t, [] {}); k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
   );
 
   evaluates(

@@ -7,6 +7,7 @@ import { elementOf } from './braces';
 import { callFunctions } from './calls';
 import { passArm } from './conditional';
 import { pass } from './expressions';
+import { noteStored } from './decisions';
 import { convert } from './initialise';
 import { lost, type Machine } from './machine';
 import { addressOf, nameOfPlace, peek, read, write } from './memory';
@@ -64,6 +65,7 @@ export function evaluateAssignment(m: Machine, expression: Assignment, scope: Sc
   const tied = operator || m.kernel ? undefined : assignTied(m, target, source, scope);
   if (tied) return tied;
   const place = early ?? locateTarget(m, target, scope);
+  noteStored(m, place, source.value, target);
   const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
   const own = !operator && old.type.kind === 'record' ? old.type.members.names.get('operator=') : undefined;
   if (own?.kind === 'functions' && own.overloads.some(({ declaration }) => declaration.body)) {

@@ -1,10 +1,11 @@
 import type { Scope } from '../semantics/scope';
 import { lookUp } from '../semantics/visibility';
-import type { Statement } from '../syntax/ast';
+import type { Expression, Statement } from '../syntax/ast';
+import { storedIn } from './holders';
 import type { Machine } from './machine';
 import { type State, withCell } from './state';
 import { allOf, asPicked, chainOf, type Trace } from './trace';
-import { retraced, type Value } from './values';
+import { type Place, retraced, tracesOf, type Value } from './values';
 import { assignedIn } from './writes';
 
 // `if (threads > 1024) return Status::Bad;` puts the outcome of a known test into a value that is not followed. Whoever
@@ -33,6 +34,12 @@ export function noteDecisions({ frame, kernel }: Machine, tests: readonly Trace[
   for (const test of tests) if (isDecision(test) && frame.decisions.push(test) > MAX_DECISIONS) frame.decisions.shift();
 }
 
+/** For an assignment. What is stored outside the function's own variables may be forgotten before it is tested. */
+export function noteStored(m: Machine, { root }: Place, value: Value, target: Expression): void {
+  if (m.kernel || (root.kind === 'local' && !root.aliased)) return;
+  for (const trace of tracesOf(value)) if (isDecision(trace)) m.session.verdicts.note(trace, storedIn(target));
+}
+
 /** For the paths that leave an `if` or a `switch`. It has also chosen a value that only another arm would replace. */
 export function afterDecisions(
   m: Machine,
@@ -42,8 +49,9 @@ export function afterDecisions(
   states: readonly State[],
 ): readonly State[] {
   if (m.kernel || !tests.some(isDecision)) return states;
-  const { index, verdicts } = m.session;
-  if (!index.launches(statement)) for (const test of tests.filter(isDecision)) verdicts.note(statement, test);
+  const { index, verdicts, holdersIn } = m.session;
+  if (!index.launches(statement))
+    for (const test of tests.filter(isDecision)) verdicts.note(test, holdersIn(statement));
   const locals = [...assignedIn(statement)].map((name) => lookUp(name, scope)).filter((one) => one?.kind === 'local');
   return states.map((start) =>
     locals.reduce((state, local) => {

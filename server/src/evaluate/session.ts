@@ -8,7 +8,7 @@ import type { Constants, Scope, VariableEntity } from '../semantics/scope';
 import { type Type, UNKNOWN } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
-import type { VariableDeclaration } from '../syntax/ast';
+import type { Statement, VariableDeclaration } from '../syntax/ast';
 import { spanOf, textOf } from '../syntax/locate';
 import type { Token, TokenRange } from '../syntax/token';
 import type { SyntaxNote, Unit } from '../syntax/unit';
@@ -16,6 +16,7 @@ import { CallHistory } from './call-history';
 import { Coverage } from './coverage';
 import { constantOn } from './expressions';
 import { Globals } from './globals';
+import { holdersIn } from './holders';
 import { KernelRuns } from './kernel-runs';
 import { Kernels } from './kernels';
 import type { Observation } from './launches';
@@ -70,6 +71,7 @@ export class Session {
   /** The entry point that is running. */
   entry: Observation['entry'] = { kind: 'root', uncalled: false };
   readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));
+  readonly holdersIn = memoised((statement: Statement): ReadonlySet<string> => holdersIn(this, statement));
   private readonly undeclared = new Map<string, string>();
   private readonly statics = new Map<VariableDeclaration, Map<string, VariableEntity>>();
 

@@ -24,6 +24,7 @@ import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { launcherInstanceIn } from './passed-launchers';
 import { signature } from './signature';
+import { withKnowledge } from './state';
 import type { Trace } from './trace';
 import type { UnitIndex } from './unit-index';
 import { dependingOn, type Passed, tracesOf, tracesOfAll, type Value, valueOfUnknown } from './values';
@@ -134,7 +135,11 @@ function passCallbacks(m: Machine, value: Value, call: UnseenCall): void {
   const { name, qualifier, self, body } = call;
   const callsAtOnce = body || looksLikeMacro(name) || (!self && isAlgorithm(name, qualifier));
   if (!callsAtOnce) forgetLaterWrites(m, value, name);
+  // Whether it is called may depend on the other arguments.
+  const { assumptions } = m.state;
+  m.state = withDoubt(m.state, body ? [] : tracesOfAll(call.args.map((argument) => argument.value)));
   runCallback(m, value);
+  m.state = withKnowledge(m.state, m.state.facts, assumptions);
   escapeAfterRun(m, value);
 }
 

@@ -1,33 +1,39 @@
-import { mentionsOf } from '../semantics/syntax-queries';
-import type { Statement } from '../syntax/ast';
+import { memoised } from '../common/collections';
 import type { Assumption } from './state';
-import { constantsAmong, subjectsOf } from './subjects';
+import { constantsAmong } from './subjects';
 import { ancestry, type Trace } from './trace';
 
-/** The variable that an input was read from, and its members. The arguments of a call are left out. */
-const namesIn = (input: string): string[] => input.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
+/** Without the arguments of a call or an index. */
+const wordsIn = (name: string): string[] => name.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
+
+/** The variables and members whose unknown values went into a condition. */
+const namesReadBy = memoised((condition: Trace): readonly string[] =>
+  [...ancestry(condition)].flatMap((part) => {
+    if (part.kind === 'input') return wordsIn(part.term.origin.name);
+    return part.kind === 'named' && part.value === null ? wordsIn(part.label.name) : [];
+  }),
+);
 
 /**
- * Where the outcome of a known test of a constant may have been put. After `if (threads > 1024) errors++;` a test of
- * `errors` is one of `threads`, also once the counter has been forgotten. It holds for all paths at once.
+ * Where a constant, or the outcome of a known test of it, may have been put. After `if (threads > 1024) errors++;` a
+ * test of `errors` is one of `threads`, also once the counter has been forgotten. It holds for all paths at once.
  */
 export class Verdicts {
-  /** By the constant's identity, the names in each statement that tests it. */
+  /** By the constant's identity, a set of names for each statement. */
   readonly holders = new Map<object, Set<ReadonlySet<string>>>();
 
-  note(statement: Statement, test: Trace): void {
-    for (const constant of constantsAmong(ancestry(test)).keys()) this.add(constant, mentionsOf(statement));
+  note(verdict: Trace, names: ReadonlySet<string>): void {
+    if (names.size === 0) return;
+    for (const constant of constantsAmong(ancestry(verdict)).keys()) this.add(constant, names);
   }
 
   add(constant: object, names: ReadonlySet<string>): void {
     this.holders.set(constant, (this.holders.get(constant) ?? new Set<ReadonlySet<string>>()).add(names));
   }
 
-  /** The first of a condition's inputs that may hold a verdict on the constant. */
-  testedBy(assumption: Assumption, constant: object): string | undefined {
-    const holders = assumption.term && this.holders.get(constant);
-    if (!holders) return undefined;
-    const isHolder = (name: string): boolean => [...holders].some((names) => names.has(name));
-    return [...subjectsOf(assumption).inputs].find((input) => namesIn(input).some(isHolder));
+  /** The first name in a condition that may hold a verdict on the constant. */
+  testedBy({ term, trace }: Assumption, constant: object): string | undefined {
+    const holders = term && this.holders.get(constant);
+    return holders && namesReadBy(trace).find((name) => [...holders].some((names) => names.has(name)));
   }
 }

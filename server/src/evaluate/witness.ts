@@ -212,7 +212,7 @@ export class Witnesses {
         if (own.has(identity)) return `a condition that is not known tests \`${constants.get(identity)}\``;
       for (const [identity, name] of own) {
         const holder = this.verdicts.testedBy(assumption, identity);
-        if (holder) return `a condition tests \`${holder}\`, which a test of \`${name}\` may have set`;
+        if (holder) return `a condition tests \`${holder}\`, which may have been set from \`${name}\``;
       }
     }
     const tested = sizes.find(({ operand }) => assumed.some((assumption) => comparesUnseenWith(assumption, operand)));
