@@ -75,6 +75,8 @@ const DECLINED = {
   recursion: 'void go(int t) { if (t > 1) go(t / 2); k<<<1, t * «1¦2»>>>(); }\nint main() { go(1024); }',
   'an opt-in': `void allow() { cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, «65536¦50000»); }
     void f() { k<<<1, 32, 65536>>>(); }`,
+  'a function that comes to pass a kernel on': `void init() { «cudaFuncGetAttributes¦allowMore»(0, k); }
+    void f() { k<<<1, 32, 65536>>>(); }`,
   'a helper of a kernel': `__device__ int at() { return threadIdx.x * «1¦2»; }
     __global__ void s(float *p) { __shared__ float t[64]; t[at()] = 1; *p = t[0]; }
     void f(float *p) { s<<<1, 64>>>(p); }`,

@@ -29,6 +29,8 @@ describe('a vector that is filled with push_back', () => {
     void inserted(int *p) { std::vector<int> v; std::copy(p, p + 1, std::back_inserter(v)); v.push_back(2048); k<<<1, v[0]>>>(); } // => 1, ?
     void looped(int n) { std::vector<int> v; for (int i = 0; i < n; i++) v.push_back(8); v.push_back(2048); k<<<v.size(), v[0]>>>(); } // => ?, ?
     void many() { std::vector<int> v; for (int i = 0; i < 100; i++) v.push_back(8); k<<<v.size(), 1>>>(); } // => ~100, 1
+    struct Odd { int t; Odd(int n) : t(n) {} Odd(const Odd &) : t(8) {} };
+    void byHand() { std::vector<Odd> v; v.push_back(Odd(2048)); k<<<1, v[0].t>>>(); } // => 1, ~8
     void copied(int *d) { std::vector<int> v; v.push_back(0); cudaMemcpy(v.data(), d, 4, cudaMemcpyDeviceToHost); k<<<1, v[0]>>>(); } // => 1, ?`,
   );
 

@@ -17,6 +17,7 @@ import type { VariableDeclaration } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { passAll } from './arguments';
 import { fromItems, ITEMS } from './braces';
+import { copyOfObject } from './copies';
 import { convert, fromArguments } from './initialise';
 import type { Machine } from './machine';
 import { partPlace, peek, write } from './memory';
@@ -68,7 +69,7 @@ export function append(
   if (!type || items?.kind !== 'aggregate' || length === undefined || length >= MAX_APPENDED) return undefined;
   const isPush = name === 'push_back' && args.length === 1;
   if (!args.some(({ value }) => signature(value, false)) || !(isPush || isNumberOrShape(type.inner))) return undefined;
-  const element = isPush ? convert(m, args[0]!, type.inner) : fromArguments(m, type.inner, args, node);
+  const element = isPush ? copyOfObject(m, convert(m, args[0]!, type.inner)) : fromArguments(m, type.inner, args, node);
   const longer = withParts(
     { ...items, type: { ...type, length: length + 1 } },
     new Map(items.parts).set(`${length}`, element),

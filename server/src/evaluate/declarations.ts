@@ -91,7 +91,7 @@ function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope
   const initial = (): Value => initialValue(m, declaration, type, scope);
   const binds = type.kind === 'reference' || type.kind === 'pointer';
   const value = labelled(m.kernel && binds ? m.kernel.binding(initial) : initial(), labelOf(declaration));
-  if (m.frame && (hasDestructor(type) || mayGuardVariable(m, declaration, value, scope))) {
+  if (m.frame && (hasDestructor(value.type) || mayGuardVariable(m, declaration, value, scope))) {
     m.frame.destructors++;
     m.unseenCalls++;
     escape(m, value);

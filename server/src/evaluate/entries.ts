@@ -26,10 +26,12 @@ import type { Declaration, FunctionDeclaration, RecordDeclaration } from '../syn
 import { siteOf } from '../syntax/locate';
 import { runFunction } from './bodies';
 import { ENTRY_STEPS, HEADER_WRAPPER_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from './budgets';
+import { runCallback } from './callbacks';
 import { callClosure } from './closures';
 import { evaluate } from './expressions';
+import { escape, forgetShared } from './forgetting';
 import { canBeSliced, hasOuterNames } from './invoke';
-import { lost, type Machine } from './machine';
+import { lost, type Machine, type Outcome } from './machine';
 import { mayReferTo, namesDeclaredIn } from './namesakes';
 import type { Binding } from './parameters';
 import type { Session } from './session';
@@ -79,6 +81,18 @@ function unknownParameters(m: Machine, { declaration, scope }: FunctionInstance,
   });
 }
 
+/** The program goes on after an entry point, and its unseen caller may call what it returns. */
+export function leaveEntry(m: Machine, outcomes: readonly Outcome<Value>[]): void {
+  for (const { state, value } of outcomes) {
+    noteSurvival(state);
+    m.explore(state, () => {
+      if (value.kind !== 'closure') return escape(m, value);
+      forgetShared(m, 'the caller');
+      runCallback(m, value);
+    });
+  }
+}
+
 /** Runs a function as if it were called from outside, with parameters that are not known. */
 function runEntry(session: Session, instance: FunctionInstance, entry: Entry): void {
   const { machine: m, coverage } = session;
@@ -102,16 +116,7 @@ function runEntry(session: Session, instance: FunctionInstance, entry: Entry): v
     const self =
       owner &&
       m.unknown({ name: 'this', why: 'it is a member of an object that is not in sight', source }, pointerTo(owner));
-    for (const { state } of runFunction(
-      m,
-      instance,
-      body,
-      slice,
-      unknownParameters(m, instance, source),
-      self,
-      undefined,
-    ))
-      noteSurvival(state);
+    leaveEntry(m, runFunction(m, instance, body, slice, unknownParameters(m, instance, source), self, undefined));
     // This run stands for any call that was not followed.
     coverage.lostCode.delete(body);
   };

@@ -1,4 +1,5 @@
 import { mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { codeInHead } from '../semantics/walk';
 import type { Initializer, TypeSyntax } from '../syntax/ast';
 import { contains } from '../syntax/token';
 import { Entries } from './entries';
@@ -31,9 +32,12 @@ function findLaunches(session: Session): ListedLaunch[] {
   entries.run();
   for (const owner of loose) entries.runGlobal(owner);
 
-  const functions = index.definitions.filter(
-    ({ body, declaration }) => !entries.skipped.has(declaration) && mentionsAny(body, LAUNCH_NAMES),
-  );
+  const functions = index.definitions.filter(({ body, declaration }) => {
+    // Only bodies count for what leads to a launch, so one in a head may run unseen.
+    const inHead = codeInHead(declaration).filter((code) => mentionsAny(code, LAUNCH_NAMES));
+    for (const code of inHead) coverage.lose(code);
+    return !entries.skipped.has(declaration) && (inHead.length > 0 || mentionsAny(body, LAUNCH_NAMES));
+  });
   const sites = [...functions.map(({ declaration }) => declaration), ...loose].flatMap(sitesIn);
   const lostCode = [...coverage.lostCode].filter((code) => mentionsAny(code, LAUNCH_NAMES));
   for (const site of sites) if (lostCode.some((code) => contains(code, site.node))) entries.runOrphan(site);

@@ -4,9 +4,11 @@ import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
+import type { TokenRange } from '../syntax/token';
 import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';
 import type { Observation } from './launches';
+import { meansOnlyLocals } from './namesakes';
 import type { Session } from './session';
 import { argumentOf, visibleSpelling } from './sizes';
 import { namesInTemplateTypes } from './type-arguments';
@@ -68,6 +70,29 @@ const mayReturnKernel = ({ coverage, slicer }: Session, { declaration }: Definit
   declaration.result !== undefined &&
   slicer.shapes.of(declaration.result) !== 'number';
 
+/** Whether the name stands anywhere but among the arguments of the CUDA runtime, as in a query of its occupancy. */
+function passesOn({ tokens, from, to }: TokenRange, name: string): boolean {
+  const callees: string[] = [];
+  for (let i = from; i < to; i++) {
+    const { text } = tokens[i]!;
+    if (text === '(') callees.push(tokens[i - 1]!.text);
+    else if (text === ')') callees.pop();
+    else if (text === name && !/^cuda(Occupancy|Func)/.test(callees.at(-1) ?? '')) return true;
+  }
+  return false;
+}
+
+/** A function that leads to no launch is run only from its callers, and those may all be in other files. */
+function isPassedOnUnseen({ coverage, index }: Session, kernel: string): boolean {
+  const tables = index.initialised.filter((global) => mentionsOf(global).has(kernel)).map(({ name }) => lastName(name));
+  return [kernel, ...tables].some((name) =>
+    index
+      .mentioning(name)
+      .filter(({ declaration, body }) => !coverage.entered.has(declaration) && !index.launches(body))
+      .some(({ declaration, body }) => passesOn(body, name) && !meansOnlyLocals(declaration, name)),
+  );
+}
+
 export class OptIns {
   readonly requests: OptInRequest[] = [];
   private byName: ReadonlyMap<string, Requests> | undefined;
@@ -82,7 +107,8 @@ export class OptIns {
       coverage.escapedFunctions.has(name) ||
       (this.inTemplateTypes ??= namesInTemplateTypes(request.unit.declarations)).has(name) ||
       index.unparsed.some((code) => mentionsOf(code).has(name)) ||
-      index.mentioning(name).some((definition) => mayReturnKernel(session, definition));
+      index.mentioning(name).some((definition) => mayReturnKernel(session, definition)) ||
+      isPassedOnUnseen(session, name);
     if (isHandedOut) return `\`${name}\` is handed to code that is not followed`;
     const setters = index.namesReaching(ATTRIBUTE_SETTERS);
     const mayRun = index

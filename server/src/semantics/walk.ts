@@ -1,4 +1,4 @@
-import type { Declaration, Expression, Statement } from '../syntax/ast';
+import type { Declaration, Expression, FunctionDeclaration, Statement } from '../syntax/ast';
 
 export type SyntaxNode = Expression | Statement | Declaration;
 
@@ -8,6 +8,12 @@ function initialiserParts(init: Extract<Declaration, { kind: 'variable' }>['init
   if (!init) return [];
   return init.kind === 'value' ? [init.value] : init.args;
 }
+
+/** Default arguments and member initialisers. */
+export const codeInHead = ({ parameters, memberInits }: FunctionDeclaration): Expression[] => [
+  ...parameters.flatMap(({ fallback }) => fallback ?? []),
+  ...memberInits.flatMap(({ init }) => initialiserParts(init)),
+];
 
 /** The code that runs as part of a node, lambda and method bodies included. Types and template arguments are not. */
 export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
@@ -21,7 +27,7 @@ export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
     case 'lambda':
       return [...present(...node.captures.map(({ init }) => init)), node.function];
     case 'function':
-      return [...node.memberInits.flatMap(({ init }) => initialiserParts(init)), ...present(node.body?.block())];
+      return [...codeInHead(node), ...present(node.body?.block())];
     case 'unparsed':
       return node.launches;
     case 'unary':

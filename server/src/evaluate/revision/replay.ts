@@ -6,13 +6,14 @@ import type { Defined, SyntaxNote } from '../../syntax/unit';
 import { runFunction } from '../bodies';
 import { CallHistory } from '../call-history';
 import { Coverage } from '../coverage';
+import { leaveEntry } from '../entries';
 import { keyOfKernel } from '../kernels';
 import { constantSizesOf, type Observation } from '../launches';
 import type { Machine } from '../machine';
 import { OptIns } from '../opt-ins';
 import type { Session } from '../session';
 import type { Slice } from '../slice/slice';
-import { noteSurvival, type State } from '../state';
+import type { State } from '../state';
 import { Verdicts } from '../verdicts';
 import { Footprint } from './footprint';
 import type { Run } from './run-log';
@@ -72,7 +73,7 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
     () => undefined,
   );
   if (!outcomes) return undefined;
-  if (run.isEntry) for (const { state } of outcomes) noteSurvival(state);
+  if (run.isEntry) leaveEntry(m, outcomes);
   const leftToCaller = !run.isEntry && [
     outcomes.map(({ state, value }) => [footprint.ofValue(value), footprint.ofState(state)]),
     m.thrown?.map((state) => footprint.ofState(state)),

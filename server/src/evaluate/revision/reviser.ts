@@ -1,4 +1,5 @@
 import { memoised, serialOf } from '../../common/collections';
+import { mentionsAny } from '../../semantics/syntax-queries';
 import { contains } from '../../syntax/token';
 import type { BodyEdit, Defined, InnerEdit } from '../../syntax/unit';
 import type { Observation } from '../launches';
@@ -84,7 +85,8 @@ export class Reviser {
     const isLost = [...session.coverage.lostCode].some(
       (code) => contains(before, code) && session.index.launches(code),
     );
-    const isUnentered = runs?.length === 0 && session.index.launches(before.body);
+    const isUnentered =
+      runs?.length === 0 && (session.index.launches(before.body) || mentionsAny(before.body, session.index.kernels));
     if (!runs || isLost || isUnentered) return undefined;
 
     const slices = session.slicer.counterparts(before.body, after);
