@@ -263,4 +263,9 @@ describe('globals and static locals', () => {
     void upload() { cudaMemcpyToSymbol(onDevice, (void *)&threads, sizeof threads); cudaMemcpyFromSymbol(&blocks, onDevice, 4); }
     void run() { k<<<blocks, threads>>>(); } // => ?, 2048 ! block-threads block-dim`,
   );
+
+  evaluates(
+    'an assignment outlasts a reading of the clock',
+    'int t; int main() { t = 64; auto start = std::chrono::steady_clock::now(); k<<<1, t>>>(); } // => 1, 64',
+  );
 });

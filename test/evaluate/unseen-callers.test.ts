@@ -6,6 +6,9 @@ describe('a kernel that is passed on by a function which nothing in the unit cal
     'a macro': 'void init() { ALLOW_MORE(pooled, 90000); }',
     'a pointer': 'void init(const void **out) { *out = (const void *)pooled; }',
     'a constructor': 'struct Setup { Setup() { allowMore(pooled); } };',
+    'a base': 'struct Setup : Tuner { Setup() : Tuner(pooled) {} };',
+    "a member's initialiser": `struct Setup { int status;
+      Setup() : status(cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000)) {} };`,
     'a table': 'static const void *all[] = {(const void *)pooled}; void init() { for (auto f : all) allowMore(f); }',
   };
   for (const [way, setter] of Object.entries(SETTERS))
@@ -14,12 +17,38 @@ describe('a kernel that is passed on by a function which nothing in the unit cal
       `${setter}\nvoid run() { pooled<<<1, 32, 90000>>>(); } // => 1, 32, 90000`,
     );
 
+  evaluates('may be opted in through a global that another file declares', {
+    'main.cu': 'void (*entry)() = pooled;\nvoid run() { pooled<<<1, 32, 90000>>>(); } // => 1, 32, 90000',
+    'setup.cpp': 'extern void (*entry)();',
+  });
+
   evaluates(
     'is not opted in by a query, nor by a namesake',
     `
     void query() { int n; cudaOccupancyMaxActiveBlocksPerMultiprocessor(&n, (const void *)pooled, 32, 0); }
     void count(int pooled) { report(pooled); }
     void run() { pooled<<<1, 32, 90000>>>(); } // => 1, 32, 90000 ! shared-memory-opt-in`,
+  );
+});
+
+describe("a global that is named only in a function's head", () => {
+  const WRITERS = {
+    "a member's initialiser": 'struct Setup { int done; Setup() : done(t = 8) {} };',
+    'a base that gets its address': 'struct Setup : Option { Setup() : Option("t", &t) {} };',
+    'a base that may take it by reference': 'struct Setup : Option { Setup() : Option("t", t) {} };',
+    'a default argument': 'void shrink(int &size = t) { size = 8; }',
+  };
+  for (const [way, writer] of Object.entries(WRITERS))
+    evaluates(
+      `may be written through ${way}`,
+      `static int t = 2048; ${writer}\nvoid run() { k<<<1, t>>>(); } // => 1, ?`,
+    );
+
+  evaluates(
+    'keeps its value where it is only copied',
+    `
+    static int t = 64; struct Setup { int size; Setup(int n = t) : size(t) {} };
+    void run() { k<<<1, t>>>(); } // => 1, 64`,
   );
 });
 

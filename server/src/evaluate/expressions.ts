@@ -7,7 +7,7 @@ import { lookUp } from '../semantics/visibility';
 import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { textOf } from '../syntax/locate';
-import type { Expansion } from '../syntax/token';
+import { type Expansion, LEFT_OUT } from '../syntax/token';
 import { passAll } from './arguments';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { evaluateAssignment } from './assignments';
@@ -168,12 +168,8 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       return asTemporary(m, initialise(m, resolveType(expression.type, scope), expression.init, scope, expression));
     case 'new':
       return allocate(m, resolveType(expression.type, scope), expression.init, scope, expression);
-    case 'braces': {
-      const items = expression.items.flatMap(({ designator, value }) =>
-        passAll(m, [value], scope).map((item) => ({ ...item, designator })),
-      );
-      return items.some(({ open }) => open) ? fromOpenPack(m, items, UNKNOWN) : list(items);
-    }
+    case 'braces':
+      return evaluateBraces(m, expression, scope);
     case 'sizeof':
       return evaluateSizeof(m, expression, scope);
     case 'call':
@@ -203,6 +199,19 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'index':
       return reference(locate(m, expression, scope));
   }
+}
+
+const hasGap = ({ kind, tokens, from, to }: Expression): boolean =>
+  kind === 'unparsed' && tokens.slice(from, to).some(({ text }) => text === LEFT_OUT);
+
+function evaluateBraces(m: Machine, braces: Of<'braces'>, scope: Scope): Value {
+  const items = braces.items.flatMap(({ designator, value }) =>
+    passAll(m, [value], scope).map((item) => ({ ...item, designator })),
+  );
+  if (items.some(({ open }) => open)) return fromOpenPack(m, items, UNKNOWN);
+  if (!braces.items.some(({ value }) => hasGap(value))) return list(items);
+  escape(m, list(items));
+  return m.unknown(lost('{…}', 'part of a list is in a header that was not found'), UNKNOWN);
 }
 
 /** `48_KiB`, where the operator takes the number rather than its digits. */

@@ -175,7 +175,9 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
     case 'record':
       return convertToClass(m, type, { value, place: source.place, node: source.node });
     case 'array':
-      return value.kind === 'aggregate' ? value : m.unknown(lost('?', 'strings are not followed'), type);
+      return value.kind === 'aggregate'
+        ? value
+        : m.unknown(originFrom(tracesOf(value), 'strings are not followed'), type);
     case 'unknown':
       // Of `index_t i = n`, the likely type is a number; of `View v = object`, a class.
       if (value.kind === 'aggregate' || (source.place && isReferenceWrapper(nameOfUnseen(type).name)))

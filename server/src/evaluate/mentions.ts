@@ -1,5 +1,6 @@
 import { appendTo, intersects } from '../common/collections';
 import { mentionsOf } from '../semantics/syntax-queries';
+import { codeInHead } from '../semantics/walk';
 import type { Definition } from './unit-index';
 
 /** Making the index costs about as much as searching for this many names. */
@@ -14,7 +15,10 @@ export class Mentions {
   private searches = 0;
 
   constructor(private readonly definitions: readonly Definition[]) {
-    this.names = definitions.map(({ body }) => mentionsOf(body));
+    this.names = definitions.map(({ declaration, body }) => {
+      const inHead = codeInHead(declaration).flatMap((code) => [...mentionsOf(code)]);
+      return inHead.length > 0 ? new Set([...inHead, ...mentionsOf(body)]) : mentionsOf(body);
+    });
   }
 
   /** In the order of the definitions. */

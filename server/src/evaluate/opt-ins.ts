@@ -77,19 +77,21 @@ function passesOn({ tokens, from, to }: TokenRange, name: string): boolean {
     const { text } = tokens[i]!;
     if (text === '(') callees.push(tokens[i - 1]!.text);
     else if (text === ')') callees.pop();
-    else if (text === name && !/^cuda(Occupancy|Func)/.test(callees.at(-1) ?? '')) return true;
+    else if (text === name && !/^cuda(Occupancy|FuncGet|FuncSet(Cache|SharedMem)Config)/.test(callees.at(-1) ?? ''))
+      return true;
   }
   return false;
 }
 
 /** A function that leads to no launch is run only from its callers, and those may all be in other files. */
-function isPassedOnUnseen({ coverage, index }: Session, kernel: string): boolean {
+function isPassedOnUnseen({ coverage, index, request }: Session, kernel: string): boolean {
   const tables = index.initialised.filter((global) => mentionsOf(global).has(kernel)).map(({ name }) => lastName(name));
+  if (tables.some((name) => request.otherFiles.declareExtern(name))) return true;
   return [kernel, ...tables].some((name) =>
     index
       .mentioning(name)
       .filter(({ declaration, body }) => !coverage.entered.has(declaration) && !index.launches(body))
-      .some(({ declaration, body }) => passesOn(body, name) && !meansOnlyLocals(declaration, name)),
+      .some(({ declaration }) => passesOn(declaration, name) && !meansOnlyLocals(declaration, name)),
   );
 }
 

@@ -99,9 +99,13 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
     case 'lambda':
       return node.captures.flatMap(({ byReference, init }) => (byReference && init ? [init] : []));
     case 'function':
-      return node.memberInits.flatMap(({ name, init }) =>
-        index.typesOfField(lastName(name))?.some((type) => isMutableReference(type, index)) ? argumentsOf(init) : [],
-      );
+      return [
+        ...node.parameters.flatMap(({ type, fallback }) => (fallback && writesArgument(type, index) ? [fallback] : [])),
+        ...node.memberInits.flatMap(({ name, init }) => {
+          const types: readonly TypeSyntax[] = index.typesOfField(lastName(name)) ?? [{ kind: 'named-type', name }];
+          return types.flatMap((type) => writtenByInitialising(type, init, index));
+        }),
+      ];
     case 'call': {
       const { callee, args } = node;
       const recipient = callee.kind === 'name' && recipientOf(callee, index);

@@ -152,7 +152,7 @@ function describeFunction(name: string, qualifier: string | undefined): LibraryC
   const inLibrary = qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier);
   const result = INPUT_TYPES.get(name);
   if (result) return { source: 'data', result, reads: (position) => position === 0 };
-  if (PURE.has(name)) return { reads: everything };
+  if (PURE.has(name) || (name === 'now' && /clock$/i.test(qualifier ?? ''))) return { reads: everything };
   if (READING_INPUT.has(name)) return { writes: 'data', writesThroughPointers: true };
   if (WRITING.has(name))
     return { reads: (position) => position > 0 && name.startsWith('mem'), writesThroughPointers: true };

@@ -91,7 +91,7 @@ export class Brackets {
         }
       }
       if (text === '(' || text === '[' || text === '{') {
-        const bracket = { at, text, indent: repair && !this.opensNamespace(at) ? indent : -1 };
+        const bracket = { at, text, indent: repair && !opensNamespace(tokens, at) ? indent : -1 };
         if (text === '{' && braces.push(bracket) === 1) outermost = at;
         if (open.push(bracket) > MAX_NESTING) this.tooDeep ??= at;
       } else if (text === ')' || text === ']') {
@@ -130,11 +130,11 @@ export class Brackets {
     if (LABEL_WORDS.has(text) || tokens[at + 1]?.text === ':') return -1;
     return text === '}' || kind === 'identifier' || this.followsStatement(at) ? indentOf(tokens, at) : -1;
   }
+}
 
-  private opensNamespace(brace: number): boolean {
-    const { tokens } = this;
-    let at = brace - 1;
-    while (tokens[at]?.text === '::' || (tokens[at]?.kind === 'identifier' && tokens[at]!.text !== 'namespace')) at--;
-    return tokens[at]?.text === 'namespace' || tokens[brace - 1]?.kind === 'string';
-  }
+/** Or an `extern "C"` block. */
+export function opensNamespace(tokens: readonly Token[], brace: number): boolean {
+  let at = brace - 1;
+  while (tokens[at]?.text === '::' || (tokens[at]?.kind === 'identifier' && tokens[at]!.text !== 'namespace')) at--;
+  return tokens[at]?.text === 'namespace' || tokens[brace - 1]?.kind === 'string';
 }

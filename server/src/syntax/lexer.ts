@@ -1,7 +1,7 @@
 import { limitText, MAX_FILE_LENGTH, MAX_FILE_TOKENS, MAX_LIST_TOKENS } from './limits';
 import { Scanner } from './scanner';
 import type { SourceFile, Span } from './source';
-import type { Token, TokenKind } from './token';
+import { LEFT_OUT, type Token, type TokenKind } from './token';
 import type { SyntaxNote } from './unit';
 
 /** One `#` line. */
@@ -62,7 +62,7 @@ export function lex(file: SourceFile, from = 0, to = file.text.length): LexedFil
       if (tableLength > MAX_LIST_TOKENS && text === ',') {
         scanner.skipTable();
         kind = 'other';
-        text = '…';
+        text = LEFT_OUT;
       }
       if (lineStart && text === '#') directiveLine = [];
       const { end } = scanner;

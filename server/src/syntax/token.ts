@@ -36,6 +36,9 @@ export interface Token extends Span {
   readonly argument?: MacroArgument | undefined;
 }
 
+/** The text of a token that stands for any number of others, which were not read. It does not parse. */
+export const LEFT_OUT = '…';
+
 /** The preprocessed tokens `from` up to, not including, `to`. */
 export interface TokenRange {
   readonly tokens: readonly Token[];

@@ -158,6 +158,7 @@ export class FileReader implements TokenSource {
     const reading = typeof result === 'string' ? undefined : result;
     if (typeof result === 'string') this.limitReached(span, `\`${request.name}\` was not read here: ${result}.`);
     if (reading) this.output.include(reading.chunks);
+    else if (!found && !request.angled) this.output.includeMissing(directive.tokens[0]!);
     this.includes.push({ request, span, found, isProbe: false, reading });
   }
 

@@ -1,5 +1,6 @@
+import { opensNamespace } from '../brackets';
 import { ALTERNATIVE_OPERATORS, PACKED_MARK, RECORD_KEYS } from '../keywords';
-import { tokenLike, type Token } from '../token';
+import { LEFT_OUT, tokenLike, type Token } from '../token';
 
 /**
  * Where the `<<<` that ends with the token `last` starts. nvcc takes no space but that of `<< <`; formatters also leave
@@ -38,6 +39,17 @@ export class Output {
       this.finish();
       for (const chunk of chunks) this.chunks.push(chunk);
     }
+  }
+
+  /** A missing header that would be part of a list, a class or a body leaves a token there which does not parse. */
+  includeMissing(name: Token): void {
+    const { tokens } = this;
+    let [at, depth] = [tokens.length, 0];
+    while (this.openBrackets > 0 && depth >= 0 && at > 0) {
+      const { text } = tokens[--at]!;
+      depth += Number(text === '}') - Number(text === '{');
+    }
+    if (depth < 0 && !opensNamespace(tokens, at)) tokens.push(tokenLike(name, 'other', LEFT_OUT));
   }
 
   finish(): readonly (readonly Token[])[] {
