@@ -51,6 +51,15 @@ describe('a known test whose outcome is put where it is forgotten', () => {
   );
 
   evaluates(
+    'may be made by unseen code that gets the size as a template argument',
+    `
+    template <int N, int Rows> void run() {
+      if (fits<N>()) k<<<1, N>>>(); // => 1, 2048
+      if (fits<Rows>()) k<<<Rows, N>>>(); } // => 4, 2048 ! block-threads block-dim
+    int main() { run<2048, 4>(); }`,
+  );
+
+  evaluates(
     'ends the path at a longjmp',
     `
     void test(int t) { if (t > 1024) longjmp(start, 1); }

@@ -1,4 +1,6 @@
 import type { Scope } from '../semantics/scope';
+import { isTypeSyntax } from '../semantics/syntax-queries';
+import { isPlain } from '../semantics/walk';
 import type { Expression } from '../syntax/ast';
 import { introduce } from './declarations';
 import { evaluate, pass } from './expressions';
@@ -6,7 +8,7 @@ import { joinStates } from './join';
 import { type Machine, newLocal } from './machine';
 import { expandPack } from './packs';
 import { truncated } from './state';
-import { type Passed, passed } from './values';
+import { type Int, isKnownInt, type Passed, passed } from './values';
 
 /** Each optional argument doubles the paths through a call, so past this many they are joined one by one. */
 const MAX_OPTIONALS_KEPT_APART = 3;
@@ -35,4 +37,13 @@ export function passAll(m: Machine, args: readonly Expression[], scope: Scope): 
     else all.push(joins && isOptional(argument) ? passJoined(m, argument, scope) : pass(m, argument, scope));
   }
   return all;
+}
+
+/** The known numbers among the template arguments that a name spells out. */
+export function templateNumbersOf(m: Machine, callee: Expression, scope: Scope): Int[] {
+  const args = callee.kind === 'name' ? (callee.parts.at(-1)?.args ?? []) : [];
+  const values = args.flatMap((argument) =>
+    !isTypeSyntax(argument) && isPlain(argument) ? [evaluate(m, argument, scope)] : [],
+  );
+  return values.filter(isKnownInt);
 }

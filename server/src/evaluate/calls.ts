@@ -9,7 +9,7 @@ import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../s
 import type { Call, Expression, Name, NamePart } from '../syntax/ast';
 import { opensWithParenthesis, textOf } from '../syntax/locate';
 import { argumentTypes } from './argument-types';
-import { passAll } from './arguments';
+import { passAll, templateNumbersOf } from './arguments';
 import { callClosure } from './closures';
 import { append } from './containers';
 import { asTemporary } from './copies';
@@ -93,7 +93,8 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   if (modelled) return modelled;
   escapeTemplateArguments(m, callee.parts, scope);
   const why = entity ? `no \`${name}\` in sight takes these arguments` : m.session.notDeclared(textOf(callee));
-  return callUnseen(m, { name, qualifier, args, node: call, result: UNKNOWN, why });
+  const constants = templateNumbersOf(m, callee, scope);
+  return callUnseen(m, { name, qualifier, args, constants, node: call, result: UNKNOWN, why });
 }
 
 function resultOf({ declaration, scope }: FunctionInstance): Type {

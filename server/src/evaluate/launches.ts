@@ -3,13 +3,11 @@ import { statusOf } from '../models/cuda-runtime';
 import { CLUSTER_ATTRIBUTE, COOPERATIVE_ATTRIBUTE, type LaunchApi } from '../models/launch-api';
 import { type FunctionInstance, resolveOverload } from '../semantics/overloads';
 import type { Scope } from '../semantics/scope';
-import { isTypeSyntax } from '../semantics/syntax-queries';
 import { INT, SIZE, UNSIGNED } from '../semantics/types';
-import { isPlain } from '../semantics/walk';
 import type { Call, Expression, LaunchExpression } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
 import { argumentTypes } from './argument-types';
-import { passAll } from './arguments';
+import { passAll, templateNumbersOf } from './arguments';
 import { toInt } from './arithmetic';
 import type { Entry } from './entries';
 import { evaluate } from './expressions';
@@ -20,7 +18,7 @@ import { decay, partOf, partPlace, pointee, read } from './memory';
 import { signature } from './signature';
 import type { LaunchNode } from './sites';
 import { noteSurvival, type State } from './state';
-import { constant, type Int, isKnownInt, NOTHING, type Passed, passed, type Value } from './values';
+import { constant, type Int, NOTHING, type Passed, passed, type Value } from './values';
 
 export interface Dimensions {
   readonly axes: Triple<Int>;
@@ -97,14 +95,6 @@ function observe(m: Machine, node: LaunchNode, kernel: Value, args: readonly Pas
   // Registered or unified memory lets a kernel write through a pointer to a host variable.
   for (const { value } of args ?? []) if (value.kind === 'pointer' || value.kind === 'aggregate') escape(m, value);
   forgetHeap(m, 'a kernel');
-}
-
-function templateNumbersOf(m: Machine, kernel: Expression, scope: Scope): Int[] {
-  const args = kernel.kind === 'name' ? (kernel.parts.at(-1)?.args ?? []) : [];
-  const values = args.flatMap((argument) =>
-    !isTypeSyntax(argument) && isPlain(argument) ? [evaluate(m, argument, scope)] : [],
-  );
-  return values.filter(isKnownInt);
 }
 
 export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Scope): Value {

@@ -1,9 +1,7 @@
 import { memoised } from '../common/collections';
+import { namesCapability, namesGpu } from '../models/capabilities';
 import type { Assumption } from './state';
 import { ancestry, partsOf, type Trace } from './trace';
-
-const CAPABILITY =
-  /(^|[^a-z])(cc|sm|sms|arch|major|minor|smpbo?)($|[^a-z])|arch(itecture)?$|capab|compute_?cap|sm_?ver|generation|device_?prop|shared_?mem\w*per|max\w*(smem|shared)|(smem|shared)\w*(max|limit|optin)|(^|_)limit$|global_?mem|(has|supports?)_?(cluster|tma)|is_?([abhv][12]00|sm\d|ampere|hopper|blackwell|turing|volta|ada)/i;
 
 /** The parts of a condition that it tests. A divisor is not tested, as in `n % threads == 0` or `blocks > 0`. */
 function testedParts(trace: Trace): readonly Trace[] {
@@ -39,11 +37,12 @@ const subjectsOfTrace = memoised((trace: Trace): Subjects => {
   for (const part of ancestry(trace)) {
     if (part.kind === 'input') {
       const { name, source } = part.term.origin;
-      if (capability === undefined && (source === 'device' || CAPABILITY.test(name))) capability = name;
+      if (capability === undefined && (source === 'device' || namesCapability(name))) capability = name;
       inputs.add(name);
     } else if (part.kind === 'named') {
-      if (part.value !== null) hasConstant = true;
-      else if (capability === undefined && CAPABILITY.test(part.label.name)) capability = part.label.name;
+      const { name } = part.label;
+      hasConstant ||= part.value !== null;
+      if (capability === undefined && (part.value === null ? namesCapability : namesGpu)(name)) capability = name;
     }
   }
   return { inputs, capability, constants: constantsAmong(hasConstant ? ancestry(trace, testedParts) : []) };

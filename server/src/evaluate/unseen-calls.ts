@@ -1,4 +1,5 @@
 import { memoised } from '../common/collections';
+import { namesCapability } from '../models/capabilities';
 import {
   copiesBytes,
   describeLibraryCall,
@@ -35,6 +36,8 @@ export interface UnseenCall {
   /** The namespace of the function, or of the object's type. */
   readonly qualifier: string | undefined;
   readonly args: readonly Passed[];
+  /** The numbers among its template arguments. */
+  readonly constants?: readonly Value[];
   readonly node: TokenRange | undefined;
   readonly result: Type;
   /** Why the result is unknown. */
@@ -113,10 +116,11 @@ function allocates({ name, result }: UnseenCall): boolean {
 }
 
 /** What went into the arguments, the object, the variables that they point at, and a predicate's captures. */
-function tracesOfInputs(m: Machine, { args, self }: UnseenCall): Trace[] {
+function tracesOfInputs(m: Machine, { args, self, constants = [] }: UnseenCall): Trace[] {
   const inputs = args.flatMap(({ value }) =>
     value.kind === 'closure' && !m.session.index.launches(value.lambda) ? [...value.captures.values()] : [value],
   );
+  inputs.push(...constants);
   if (self) inputs.push(self);
   return tracesOfAll(
     inputs.map((input) =>
@@ -213,7 +217,9 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   if (opaque && !m.kernel) {
     const conditions = tracesOfAll(args.map(({ value }) => value).filter(({ type }) => type === BOOL));
     const constants = call.body === 'missed' ? traces.filter(({ value }) => value !== null) : [];
-    m.state = withDoubt(m.state, isCheckName(name) ? traces : [...conditions, ...constants]);
+    const demandsGpu = isCheckName(name) && namesCapability(name);
+    const gpu = demandsGpu ? tracesOf(m.unknown(lost(name, call.why), BOOL)) : [];
+    m.state = withDoubt(m.state, isCheckName(name) ? [...traces, ...gpu] : [...conditions, ...constants]);
   }
 
   const text = nameOfResult(call);

@@ -97,7 +97,7 @@ export const isCheckName = (name: string): boolean =>
   /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name);
 
 /** `sqrtOfSum` and `SQRT_OF_SUM` both give `sqrt of sum`. */
-const wordsIn = (name: string): string =>
+export const wordsIn = (name: string): string =>
   name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replaceAll('_', ' ')
@@ -158,7 +158,7 @@ function describeFunction(name: string, qualifier: string | undefined): LibraryC
     return { reads: (position) => position > 0 && name.startsWith('mem'), writesThroughPointers: true };
   if (STATUS_API.test(name)) {
     const copies = /^cu(da)?Memcpy/.test(name);
-    const writes = name.includes('Occupancy') || name.includes('Attribute') ? 'device' : 'lost';
+    const writes = /Occupancy|Attribute|Capability/.test(name) ? 'device' : 'lost';
     return {
       source: 'status',
       result: INT,

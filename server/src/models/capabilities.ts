@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache';
+import { wordsIn } from './signatures';
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
+
+/** Generations and products. */
+const GPU_NAME = anyOf(
+  String.raw`\b(is ?)?(volta|turing|ampere|ada|hopper|blackwell|sm ?\d{2,3}[af]?|g?[abhv][12]00)\b`,
+  String.raw`\bis ?sm\d`,
+);
+
+const CAPABILITY = anyOf(
+  String.raw`(^|[^a-z])(cc|sms?|arch|(?<!(row|col|column) )major|minor|smpbo?)($|[^a-z])`,
+  String.raw`(?<!se)arch(itecture)?$|capab|compute ?cap|sm ?ver|generation|device ?prop|global ?mem|(^| )limit$`,
+  String.raw`shared ?mem[\w ]*per|(max|avail)[\w ]*(smem|shared)|(smem|shared)[\w ]*(max|limit|opt ?in|avail|kb)`,
+  String.raw`(has|supports?) ?(cluster|tma)|\bwgmma\b|(gpu|device)[\w ]*support|support[\w ]*(gpu|device)`,
+);
+
+const MAX_REMEMBERED_NAMES = 2000;
+
+/** Every name in every condition is asked about. */
+function matcherOf(...patterns: RegExp[]): (name: string) => boolean {
+  const memoMethod = (name: string): boolean => patterns.some((pattern) => pattern.test(wordsIn(name)));
+  const answers = new LRUCache<string, boolean>({ max: MAX_REMEMBERED_NAMES, memoMethod });
+  return (name) => answers.memo(name);
+}
+
+export const namesGpu = matcherOf(GPU_NAME);
+
+/** By its name, it tells which GPU this is, or what it can do. */
+export const namesCapability = matcherOf(GPU_NAME, CAPABILITY);
