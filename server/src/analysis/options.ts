@@ -11,7 +11,7 @@ export interface CheckOptions {
   readonly onProgress?: (progress: Progress) => void;
   /** For typing in a header: check it through at most this many includers, those with an open buffer first. */
   readonly maxIncluders?: number;
-  /** For typing: evaluate again at most the edited function, where the rest would go as it did. */
+  /** For typing: evaluate again only the functions that an edit concerns, where the rest would go as it did. */
   readonly mayRevise?: boolean;
 }
 

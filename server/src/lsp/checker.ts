@@ -34,7 +34,7 @@ export class Checker {
 
   private readonly tracked = new Set<string>();
   private readonly outdated = new Set<string>();
-  /** Files whose result comes from only some of their includers, or from evaluating at most the edited function. */
+  /** Files whose result comes from only some of their includers, or from evaluating only what an edit concerns. */
   private readonly partial = new Set<string>();
   private readonly crashes = new Map<string, number>();
   private readonly waiting = new Map<string, (() => void)[]>();
