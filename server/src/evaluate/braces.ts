@@ -10,6 +10,7 @@ import { convert, lendTo, toUnknownType } from './initialise';
 import { lost, type Machine } from './machine';
 import { partOf, partPlace, write, zeroOf } from './memory';
 import { objectBuiltAt } from './self-pointers';
+import type { Origin } from './terms';
 import { list, NOTHING, type Passed, passed, type Place, reference, type Value } from './values';
 
 export type Item = Passed & { readonly designator?: string };
@@ -92,11 +93,15 @@ function fill(m: Machine, type: ArrayType | RecordType, queue: Queue, node: Toke
   return objectBuiltAt(m, object);
 }
 
-/** What is made of items among which is a pack of unknown length. */
-export function fromOpenPack(m: Machine, items: readonly Passed[], type: Type): Value {
+/** Gives up on what is made of the items, which may then hold on to any of them. */
+export function notFollowed(m: Machine, items: readonly Passed[], type: Type, origin: Origin): Value {
   escape(m, list(items));
-  return m.unknown(lost('…', 'the length of a parameter pack is not in sight'), type);
+  return m.unknown(origin, type);
 }
+
+/** What is made of items among which is a pack of unknown length. */
+export const fromOpenPack = (m: Machine, items: readonly Passed[], type: Type): Value =>
+  notFollowed(m, items, type, lost('…', 'the length of a parameter pack is not in sight'));
 
 /** `vector<T>{a, b}` may also give a count and a value, a range or another list, if these do not make a `T`. */
 function mayBeArguments(items: readonly Item[], element: Type): boolean {
@@ -109,10 +114,8 @@ function mayBeArguments(items: readonly Item[], element: Type): boolean {
   return !isCallable && first.node?.kind !== 'string';
 }
 
-function notFollowed(m: Machine, items: readonly Item[], type: Type): Value {
-  escape(m, list(items));
-  return m.unknown(lost('{…}', 'which member gets which item of a braced list is not known'), type);
-}
+const fromUnplaced = (m: Machine, items: readonly Item[], type: Type): Value =>
+  notFollowed(m, items, type, lost('{…}', 'which member gets which item of a braced list is not known'));
 
 /** `T{items}`. */
 export function fromItems(m: Machine, type: Type, items: readonly Item[], node: TokenRange | undefined): Value {
@@ -124,7 +127,7 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
     const elements = lookUpMember(ITEMS, type.members);
     if (elements?.kind === 'field' && constructorsOf(type)) {
       const array = typeOfField(elements);
-      if (array.kind === 'array' && mayBeArguments(items, array.inner)) return notFollowed(m, items, type);
+      if (array.kind === 'array' && mayBeArguments(items, array.inner)) return fromUnplaced(m, items, type);
       const parts = new Map([[ITEMS, fromItems(m, array, items, node)]]);
       return { kind: 'aggregate', type, parts, rest: 'zero' };
     }
@@ -142,7 +145,7 @@ export function fromItems(m: Machine, type: Type, items: readonly Item[], node: 
     const filled = fill(m, type, queue, node);
     // Items that are left over belonged to a member whose type is out of sight.
     const isAstray = queue.isLost || queue.items.length > 0;
-    return isAstray && filled.kind === 'aggregate' && filled.parts.size > 0 ? notFollowed(m, items, type) : filled;
+    return isAstray && filled.kind === 'aggregate' && filled.parts.size > 0 ? fromUnplaced(m, items, type) : filled;
   }
   if (type.kind === 'unknown') {
     lendTo(m, type, items);

@@ -1,4 +1,5 @@
 // What the prelude cannot say about the library's containers in C++.
+import { copyOf } from '../common/collections';
 import { resolveName } from '../semantics/lookup';
 import { fieldNamed, instantiateRecord, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
@@ -23,7 +24,7 @@ import type { Machine } from './machine';
 import { partPlace, peek, write } from './memory';
 import { signature } from './signature';
 import { EMPTY } from './state';
-import { type Aggregate, NOTHING, type Passed, type Place, type Value, withParts } from './values';
+import { type Aggregate, NOTHING, type Passed, type Place, reference, type Value, withParts } from './values';
 
 /** Longer lists are data, and no choice of sizes. */
 const MAX_APPENDED = 32;
@@ -72,12 +73,11 @@ export function append(
   const element = isPush ? copyOfObject(m, convert(m, args[0]!, type.inner)) : fromArguments(m, type.inner, args, node);
   const longer = withParts(
     { ...items, type: { ...type, length: length + 1 } },
-    new Map(items.parts).set(`${length}`, element),
+    copyOf(items.parts).set(`${length}`, element),
   );
-  write(m, partPlace(vector, ITEMS), longer);
-  return isPush
-    ? NOTHING
-    : { kind: 'reference', type: UNKNOWN, place: partPlace(partPlace(vector, ITEMS), `${length}`) };
+  const place = partPlace(vector, ITEMS);
+  write(m, place, longer);
+  return isPush ? NOTHING : reference(partPlace(place, `${length}`));
 }
 
 function deducedArguments(name: string, types: readonly Type[]): TemplateValue[] | undefined {

@@ -11,7 +11,7 @@ import { type Expansion, LEFT_OUT } from '../syntax/token';
 import { passAll } from './arguments';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from './arithmetic';
 import { evaluateAssignment } from './assignments';
-import { fromOpenPack } from './braces';
+import { fromOpenPack, notFollowed } from './braces';
 import { callFunctions, evaluateCall } from './calls';
 import { createClosure } from './closures';
 import { castIfDerived } from './dynamic-casts';
@@ -210,8 +210,7 @@ function evaluateBraces(m: Machine, braces: Of<'braces'>, scope: Scope): Value {
   );
   if (items.some(({ open }) => open)) return fromOpenPack(m, items, UNKNOWN);
   if (!braces.items.some(({ value }) => hasGap(value))) return list(items);
-  escape(m, list(items));
-  return m.unknown(lost('{…}', 'part of a list is in a header that was not found'), UNKNOWN);
+  return notFollowed(m, items, UNKNOWN, lost('{…}', 'part of a list is in a header that was not found'));
 }
 
 /** `48_KiB`, where the operator takes the number rather than its digits. */

@@ -3,7 +3,7 @@ import { describeLibraryCall } from '../models/signatures';
 import { resolveType } from '../semantics/lookup';
 import { hasMutableField } from '../semantics/records';
 import type { Enumerator, Scope, VariableEntity } from '../semantics/scope';
-import { isConstType, lastName, mentionsOf, nameToken } from '../semantics/syntax-queries';
+import { isConstType, lastName, mentionsOf, nameToken, occurrencesOf } from '../semantics/syntax-queries';
 import { INT, isFullyKnown, LONG, SIZE, type Type, UNSIGNED } from '../semantics/types';
 import type { SyntaxNode } from '../semantics/walk';
 import type { VariableDeclaration } from '../syntax/ast';
@@ -143,15 +143,8 @@ function mayKeepPointers(callee: string): boolean {
 
 /** The names after an `&`, unless it stands among the arguments of a library function that keeps no pointer. */
 const addressesKeptBy = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
-  const names = new Set<string>();
-  const callees: string[] = [];
-  for (let i = from + 1; i < to - 1; i++) {
-    const { text } = tokens[i]!;
-    if (text === '(') callees.push(tokens[i - 1]!.text);
-    else if (text === ')') callees.pop();
-    else if (text === '&' && mayKeepPointers(callees.at(-1) ?? '')) names.add(tokens[i + 1]!.text);
-  }
-  return names;
+  const operators = occurrencesOf('&', { tokens, from: from + 1, to: to - 1 });
+  return new Set(operators.filter(({ callee }) => mayKeepPointers(callee)).map(({ at }) => tokens[at + 1]!.text));
 });
 
 const holdsZero = (value: Value): boolean =>

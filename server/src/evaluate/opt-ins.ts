@@ -1,7 +1,7 @@
 import { groupBy } from '../common/collections';
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
-import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf, occurrencesOf } from '../semantics/syntax-queries';
 import { isFullyKnown } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
@@ -71,17 +71,10 @@ const mayReturnKernel = ({ coverage, slicer }: Session, { declaration }: Definit
   slicer.shapes.of(declaration.result) !== 'number';
 
 /** Whether the name stands anywhere but among the arguments of the CUDA runtime, as in a query of its occupancy. */
-function passesOn({ tokens, from, to }: TokenRange, name: string): boolean {
-  const callees: string[] = [];
-  for (let i = from; i < to; i++) {
-    const { text } = tokens[i]!;
-    if (text === '(') callees.push(tokens[i - 1]!.text);
-    else if (text === ')') callees.pop();
-    else if (text === name && !/^cuda(Occupancy|FuncGet|FuncSet(Cache|SharedMem)Config)/.test(callees.at(-1) ?? ''))
-      return true;
-  }
-  return false;
-}
+const passesOn = (code: TokenRange, name: string): boolean =>
+  occurrencesOf(name, code).some(
+    ({ callee }) => !/^cuda(Occupancy|FuncGet|FuncSet(Cache|SharedMem)Config)/.test(callee),
+  );
 
 /** A function that leads to no launch is run only from its callers, and those may all be in other files. */
 function isPassedOnUnseen({ coverage, index, request }: Session, kernel: string): boolean {

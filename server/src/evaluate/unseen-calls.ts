@@ -147,6 +147,14 @@ function passCallbacks(m: Machine, value: Value, call: UnseenCall): void {
   escapeAfterRun(m, value);
 }
 
+/** What a function that is not followed may test before it lets the program go on. */
+function testedBy(m: Machine, { name, args, body, why }: UnseenCall, inputs: readonly Trace[]): readonly Trace[] {
+  if (isCheckName(name))
+    return namesCapability(name) ? [...inputs, ...tracesOf(m.unknown(lost(name, why), BOOL))] : inputs;
+  const conditions = tracesOfAll(args.map(({ value }) => value).filter(({ type }) => type === BOOL));
+  return body === 'missed' ? [...conditions, ...inputs.filter(({ value }) => value !== null)] : conditions;
+}
+
 /** Applies what a function whose body is not run may do, and gives its unknown result. */
 export function callUnseen(m: Machine, call: UnseenCall): Value {
   const size = sizeOfObject(m, call);
@@ -214,13 +222,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   if (!library || library.yields || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
   if (opaque) m.unfollowedCalls++;
-  if (opaque && !m.kernel) {
-    const conditions = tracesOfAll(args.map(({ value }) => value).filter(({ type }) => type === BOOL));
-    const constants = call.body === 'missed' ? traces.filter(({ value }) => value !== null) : [];
-    const demandsGpu = isCheckName(name) && namesCapability(name);
-    const gpu = demandsGpu ? tracesOf(m.unknown(lost(name, call.why), BOOL)) : [];
-    m.state = withDoubt(m.state, isCheckName(name) ? [...traces, ...gpu] : [...conditions, ...constants]);
-  }
+  if (opaque && !m.kernel) m.state = withDoubt(m.state, testedBy(m, call, traces));
 
   const text = nameOfResult(call);
   if (library?.source)

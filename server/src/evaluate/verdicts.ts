@@ -4,13 +4,13 @@ import { constantsAmong } from './subjects';
 import { ancestry, type Trace } from './trace';
 
 /** Without the arguments of a call or an index. */
-const wordsIn = (name: string): string[] => name.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
+const identifiersIn = (name: string): string[] => name.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
 
 /** The variables and members whose unknown values went into a condition. */
 const namesReadBy = memoised((condition: Trace): readonly string[] =>
   [...ancestry(condition)].flatMap((part) => {
-    if (part.kind === 'input') return wordsIn(part.term.origin.name);
-    return part.kind === 'named' && part.value === null ? wordsIn(part.label.name) : [];
+    if (part.kind === 'input') return identifiersIn(part.term.origin.name);
+    return part.kind === 'named' && part.value === null ? identifiersIn(part.label.name) : [];
   }),
 );
 

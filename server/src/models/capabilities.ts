@@ -20,7 +20,10 @@ const MAX_REMEMBERED_NAMES = 2000;
 
 /** Every name in every condition is asked about. */
 function matcherOf(...patterns: RegExp[]): (name: string) => boolean {
-  const memoMethod = (name: string): boolean => patterns.some((pattern) => pattern.test(wordsIn(name)));
+  const memoMethod = (name: string): boolean => {
+    const words = wordsIn(name);
+    return patterns.some((pattern) => pattern.test(words));
+  };
   const answers = new LRUCache<string, boolean>({ max: MAX_REMEMBERED_NAMES, memoMethod });
   return (name) => answers.memo(name);
 }

@@ -112,3 +112,16 @@ export function sameTokens(a: Expression, b: Expression): boolean {
   };
   return a.kind === b.kind && spell(a) === spell(b);
 }
+
+/** Each token with this text, and what stands before the innermost parenthesis around it, if there is one. */
+export function occurrencesOf(text: string, { tokens, from, to }: TokenRange): { at: number; callee: string }[] {
+  const found = [];
+  const callees: string[] = [];
+  for (let at = from; at < to; at++) {
+    const token = tokens[at]!.text;
+    if (token === '(') callees.push(tokens[at - 1]!.text);
+    else if (token === ')') callees.pop();
+    else if (token === text) found.push({ at, callee: callees.at(-1) ?? '' });
+  }
+  return found;
+}

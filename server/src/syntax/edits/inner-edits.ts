@@ -92,13 +92,15 @@ export class InnerEdits {
       const { declaration: before } = part;
       if (before.kind === 'function') {
         const after = withBody(before, tokens, notes);
-        if (after) bodies.push({ before, after });
+        if (!after) return undefined;
+        bodies.push({ before, after });
       } else {
         const after = withInitialiser(before, tokens, this.parse);
-        if (after) initialisers.push({ before, after });
+        if (!after) return undefined;
+        initialisers.push({ before, after });
       }
     }
-    return bodies.length + initialisers.length === parts.size ? { change, bodies, initialisers, notes } : undefined;
+    return { change, bodies, initialisers, notes };
   }
 
   /** Reads a text with the macros that hold in the part. */
