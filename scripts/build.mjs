@@ -1,10 +1,10 @@
-// Builds dist/ and grammars/. With --release the bundles are minified and have no source maps.
-import { mkdirSync, readFileSync } from 'node:fs';
+// Builds dist/. With --release the bundles are minified and have no source maps.
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
-import { BUNDLES, LAUNCHED, ROOT, WASM_FILES } from './bundles.mjs';
+import { BUNDLES, LAUNCHED, ROOT } from './bundles.mjs';
 import { codeCacheOf } from './code-cache.mjs';
 import { notices } from './notices.mjs';
 
@@ -27,10 +27,6 @@ async function bundle(options) {
   });
   for (const output of outputFiles) write(output.path, output.contents);
   return metafile;
-}
-
-for (const { name, from } of WASM_FILES) {
-  write(path.join(ROOT, 'grammars', name), readFileSync(path.join(ROOT, 'node_modules', from, name)));
 }
 
 const results = await Promise.allSettled(BUNDLES.map(bundle));

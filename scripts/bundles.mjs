@@ -1,7 +1,4 @@
-import { createRequire } from 'node:module';
 import path from 'node:path';
-
-const require = createRequire(import.meta.url);
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
@@ -33,8 +30,6 @@ const forNode = {
   plugins: [linkBundles],
   // `require` is quicker than starting Node's loader of ES modules.
   supported: { 'dynamic-import': false },
-  // Its ES module needs import.meta.url, which a CommonJS bundle lacks.
-  alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
 };
 
 const forWebview = { platform: 'browser', target: 'chrome122' };
@@ -59,9 +54,3 @@ export const BUNDLES = [
   outfile: `dist/${name}.js`,
   bundle: true,
 }));
-
-/** The WebAssembly files in grammars/, and the packages that they are copied from. */
-export const WASM_FILES = [
-  { name: 'web-tree-sitter.wasm', from: 'web-tree-sitter' },
-  { name: 'tree-sitter-cpp.wasm', from: 'tree-sitter-cpp' },
-];

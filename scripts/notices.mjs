@@ -1,9 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { ROOT, WASM_FILES } from './bundles.mjs';
-
-// tree-sitter-cpp's grammar extends that of tree-sitter-c, so its .wasm file holds both.
-const WASM_PACKAGES = [...WASM_FILES.map(({ from }) => from), 'tree-sitter-c'];
+import { ROOT } from './bundles.mjs';
 
 function bundledPackageFolders(metafiles) {
   return metafiles
@@ -26,9 +23,8 @@ function notice(folder) {
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-/** The licences of all that ships inside the bundles that these esbuild metafiles describe, and inside grammars/. */
+/** The licences of all that ships inside the bundles that these esbuild metafiles describe. */
 export function notices(metafiles) {
-  const folders = [...bundledPackageFolders(metafiles), ...WASM_PACKAGES.map((name) => `node_modules/${name}`)];
-  const sections = new Set([...new Set(folders)].map(notice).sort());
+  const sections = new Set([...new Set(bundledPackageFolders(metafiles))].map(notice).sort());
   return `${['CUDA Launch Lint includes the following software.', ...sections].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

@@ -10,7 +10,7 @@ import { blocksOf, checkFolder, errorsOf, KERNEL } from './support';
 const measurementsOf = (report) => launchesOf(report).map(({ configs }) => configs[0].occupancy[0].measurement);
 
 describe('a CMake project', () => {
-  it('gives the right sizes with no setting', async function () {
+  it('gives the right sizes with no setting', function () {
     requireTool(this, 'cmake');
     requireTool(this, 'nvcc');
     const root = path.join(
@@ -38,7 +38,7 @@ target_include_directories(app SYSTEM PRIVATE vendor)`,
       stdio: 'pipe',
     });
 
-    const analyzer = await createAnalyzer({ root, settings: {} });
+    const analyzer = createAnalyzer({ root, settings: {} });
     const report = analyzer.check(analyzer.discover([root]));
     const [{ grid, block }] = launchesOf(report)[0].configs;
     assert.deepEqual(
@@ -74,7 +74,7 @@ describe('measuring with nvcc', () => {
   it("measures a header's kernels through its includer, and raises no error from a stale count or under any", async () => {
     const root = makeFolder({ 'kernels/sums.cuh': header, 'main.cu': main });
     const [headerPath, mainPath] = ['kernels/sums.cuh', 'main.cu'].map((name) => path.join(root, name));
-    const analyzer = await createAnalyzer({ root, settings: { gpu: 'sm_86', nvcc } });
+    const analyzer = createAnalyzer({ root, settings: { gpu: 'sm_86', nvcc } });
     const check = () => analyzer.check([mainPath]);
     assert.deepEqual(measurementsOf(check()), [undefined, undefined]);
 

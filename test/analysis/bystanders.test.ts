@@ -68,26 +68,26 @@ const DECLINED = {
 
 describe('an edit outside any function', () => {
   for (const [name, code] of Object.entries(CARRIED_OVER)) {
-    it(`to ${name} has nothing evaluated`, async () => {
-      assert.equal((await afterEdit(...versionsOf(code))).isRevision, true);
+    it(`to ${name} has nothing evaluated`, () => {
+      assert.equal(afterEdit(...versionsOf(code)).isRevision, true);
     });
   }
 
   for (const [name, code] of Object.entries(DECLINED)) {
-    it(`to ${name} has the whole unit evaluated`, async () => {
-      assert.equal((await afterEdit(...versionsOf(code), {}, HEADERS)).isRevision, false);
+    it(`to ${name} has the whole unit evaluated`, () => {
+      assert.equal(afterEdit(...versionsOf(code), {}, HEADERS).isRevision, false);
     });
   }
 
-  it('moves a fault down with each new line', async () => {
-    const { type } = await editing(KERNEL + FAULT);
+  it('moves a fault down with each new line', () => {
+    const { type } = editing(KERNEL + FAULT);
     const errors = ['\n', '\n\n', ''].flatMap((lines) => errorsOf(type(KERNEL + lines + FAULT)));
     assert.deepEqual(errors, ['a.cu:3 block-threads', 'a.cu:4 block-threads', 'a.cu:2 block-threads']);
   });
 
-  it('sees a header that changed with it', async () => {
+  it('sees a header that changed with it', () => {
     const text = `#include "n.h"\n${KERNEL}void f() { k<<<1, N>>>(); }`;
-    const { disk, type } = await editing(text, { 'n.h': '#define N 1' });
+    const { disk, type } = editing(text, { 'n.h': '#define N 1' });
     disk.write('n.h', '#define N 2048');
     assert.deepEqual(errorsOf(type(`${text}\n`)), ['a.cu:3 block-threads']);
   });

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import { createUnitParser } from '../../server/src/syntax/parser';
+import { CachingParser } from '../../server/src/syntax/parser';
 import { runUnits } from '../../server/src/analysis/plan';
 import { buildReport } from '../../server/src/analysis/report-builder';
 import { UnitCache } from '../../server/src/analysis/unit-cache';
-import { loadGrammars } from '../../server/src/workspace/grammars';
 import { inRoot } from '../support/memory-disk';
 import { inMemory } from '../workspace/support';
 import { blocksOf, errorsOf, fileNamed, KERNEL, open } from './support';
@@ -11,8 +10,8 @@ import { blocksOf, errorsOf, fileNamed, KERNEL, open } from './support';
 const unit = (header) => `#include "${header}"\n${KERNEL}void f() { k<<<1, N>>>(); }`;
 
 describe('a change', () => {
-  it('to a header reaches its includer, be it an edit, a save, a rename or a deletion', async () => {
-    const { disk, analyzer } = await open({ 'src/a.cu': unit('n.h') });
+  it('to a header reaches its includer, be it an edit, a save, a rename or a deletion', () => {
+    const { disk, analyzer } = open({ 'src/a.cu': unit('n.h') });
     function blockAfter(change, ...changed) {
       change();
       for (const name of changed) analyzer.fileChanged(inRoot(name));
@@ -58,8 +57,8 @@ describe('a change', () => {
     );
   });
 
-  it('to the settings reaches every file', async () => {
-    const { disk, analyzer } = await open({ 'a.cu': unit('n.h') }, { defines: ['N=768'] });
+  it('to the settings reaches every file', () => {
+    const { disk, analyzer } = open({ 'a.cu': unit('n.h') }, { defines: ['N=768'] });
     const errors = () => errorsOf(analyzer.check([inRoot('a.cu')]));
     assert.deepEqual(errors(), []);
     disk.write('.cuda-launch-lint.json', '{"gpu": "sm_10"}');
@@ -77,8 +76,7 @@ describe('the work of a check', () => {
     'b.h': '#define N 2048',
     'idle.cu': 'int x;',
   };
-  let parser;
-  before(async () => (parser = await createUnitParser(loadGrammars())));
+  const parser = new CachingParser();
 
   /** `beforeParse` sees each unit that is parsed. */
   function watch(beforeParse) {

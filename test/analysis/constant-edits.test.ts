@@ -78,28 +78,28 @@ const DECLINED = {
   'a macro that closes a body': '#define T «32¦32; } void g() { k<<<0, 1>>>()»\nvoid f() { int t = T; k<<<1, t>>>(); }',
 };
 
-const isRevision = async (code) => (await afterEdit(...versionsOf(code), {}, HEADERS)).isRevision;
+const isRevision = (code) => afterEdit(...versionsOf(code), {}, HEADERS).isRevision;
 
 describe('an edit to a constant or a macro', () => {
   for (const definition of ['#define T «32¦2048»', 'const int T = «32¦2048»;']) {
     for (const [name, code] of Object.entries(USES.revised))
-      it(`costs only the functions concerned, where ${name} uses ${definition}`, async () =>
-        assert.equal(await isRevision(`${definition}\n${code}`), true));
+      it(`costs only the functions concerned, where ${name} uses ${definition}`, () =>
+        assert.equal(isRevision(`${definition}\n${code}`), true));
 
     for (const [name, code] of Object.entries(USES.declined))
-      it(`has the whole unit evaluated, where ${name} uses ${definition}`, async () =>
-        assert.equal(await isRevision(`${definition}\n${code}`), false));
+      it(`has the whole unit evaluated, where ${name} uses ${definition}`, () =>
+        assert.equal(isRevision(`${definition}\n${code}`), false));
   }
 
   for (const [name, code] of Object.entries(REVISED))
-    it(`costs only the functions concerned, for ${name}`, async () => assert.equal(await isRevision(code), true));
+    it(`costs only the functions concerned, for ${name}`, () => assert.equal(isRevision(code), true));
 
   for (const [name, code] of Object.entries(DECLINED))
-    it(`has the whole unit evaluated, for ${name}`, async () => assert.equal(await isRevision(code), false));
+    it(`has the whole unit evaluated, for ${name}`, () => assert.equal(isRevision(code), false));
 
-  it('leaves nothing behind for the next edit', async () => {
+  it('leaves nothing behind for the next edit', () => {
     const text = (threads, factor) => `${KERNEL}const int t = ${threads};\nvoid f() { k<<<1, t * ${factor}>>>(); }`;
-    const { type } = await editing(text(32, 1));
+    const { type } = editing(text(32, 1));
     const reports = [text(2048, 1), text(64, 1), text(32, 3)].map((next) => type(next));
     assert.deepEqual(
       reports.map((report) => [report.isRevision, blocksOf(report), errorsOf(report).length]),

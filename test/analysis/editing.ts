@@ -5,8 +5,8 @@ import { comparable, KERNEL, open } from './support';
 export const FILE = inRoot('a.cu');
 const SETTINGS = { gpu: ['sm_86'], rules: { 'unchecked-launch': 'hint' } } as const;
 
-export async function editing(text, others = {}, settings = {}) {
-  const { analyzer, disk } = await open({ 'a.cu': text, ...others }, { ...SETTINGS, ...settings });
+export function editing(text, others = {}, settings = {}) {
+  const { analyzer, disk } = open({ 'a.cu': text, ...others }, { ...SETTINGS, ...settings });
   const type = (next, options = {}) => {
     analyzer.setBuffer(FILE, next);
     return analyzer.check([FILE], { mayRevise: true, ...options });
@@ -16,9 +16,9 @@ export async function editing(text, others = {}, settings = {}) {
 }
 
 /** Gives the report after the edit, having compared it with that of a full check. */
-export async function afterEdit(before, after, settings = {}, others = {}) {
-  const report = (await editing(before, others, settings)).type(after);
-  const { analyzer } = await open({ 'a.cu': after, ...others }, { ...SETTINGS, ...settings });
+export function afterEdit(before, after, settings = {}, others = {}) {
+  const report = editing(before, others, settings).type(after);
+  const { analyzer } = open({ 'a.cu': after, ...others }, { ...SETTINGS, ...settings });
   assert.deepEqual(comparable(report), comparable(analyzer.check([FILE])));
   return report;
 }

@@ -63,9 +63,9 @@ ${KERNEL}void f() {
     it(`gives the clean result with ${kind}`, async () => assert.deepEqual(await outcome(variant), clean));
   }
 
-  it('has columns in UTF-16 units after tabs and CJK text', async () => {
+  it('has columns in UTF-16 units after tabs and CJK text', () => {
     const line = '\t/* 线程块 𠮷 */\tk<<<1, 2048>>>();';
-    const [{ location }] = diagnosticsOf(await check(`${KERNEL}void f() {\n${line}\n}`));
+    const [{ location }] = diagnosticsOf(check(`${KERNEL}void f() {\n${line}\n}`));
     assert.equal(line.slice(location.column - 1, location.endColumn - 1), '2048');
   });
 });

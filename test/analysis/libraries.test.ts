@@ -15,14 +15,14 @@ describe('PyTorch on the include path', () => {
     return [grid[0], grid[1], block[0]].map(({ value }) => value ?? null);
   };
 
-  it('is read without its operators and its front end, and with no word of a missing header', async () => {
-    const report = await check({ ...TORCH, 'main.cu': main('torch/all.h') }, { includePaths: ['torch/include'] });
+  it('is read without its operators and its front end, and with no word of a missing header', () => {
+    const report = check({ ...TORCH, 'main.cu': main('torch/all.h') }, { includePaths: ['torch/include'] });
     assert.deepEqual(sizesIn(report), [null, null, 256]);
     assert.doesNotMatch(JSON.stringify(report), /not found/);
   });
 
-  it("is not taken for a project's own folder of that name", async () => {
+  it("is not taken for a project's own folder of that name", () => {
     const files = { 'own/torch/nn.h': 'constexpr int layers = 9;', 'main.cu': main('torch/nn.h') };
-    assert.deepEqual(sizesIn(await check(files, { includePaths: ['own'] })), [null, 9, null]);
+    assert.deepEqual(sizesIn(check(files, { includePaths: ['own'] })), [null, 9, null]);
   });
 });

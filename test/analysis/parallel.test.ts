@@ -28,7 +28,7 @@ const analyzerOf = (files = FILES) =>
 
 /** Checks with helpers that `work` drives, and counts the units that they were given. */
 async function checkWithHelpers(work, { files = FILES, jobs = 3 } = {}) {
-  const [analyzer, other] = [await analyzerOf(), await analyzerOf(files)];
+  const [analyzer, other] = [analyzerOf(), analyzerOf(files)];
   const paths = analyzer.discover([inRoot('.')]);
   const count = { started: 0, stopped: 0, tasks: 0 };
   await analyzer.prepare(paths, {
@@ -89,7 +89,7 @@ describe('checking with helpers', () => {
   });
 
   it('starts none for a small project', async () => {
-    const analyzer = await analyzerOf();
+    const analyzer = analyzerOf();
     const paths = [0, 1, 2, 3].map((i) => inRoot(unitName(i)));
     await assert.doesNotReject(analyzer.prepare(paths, { jobs: 8, startHelper: () => assert.fail('it started one') }));
   });

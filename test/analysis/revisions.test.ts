@@ -97,45 +97,45 @@ const DECLINED = {
 
 describe('an edit while typing', () => {
   for (const [name, code] of Object.entries(REVISED)) {
-    it(`to ${name} costs only its function`, async () => {
+    it(`to ${name} costs only its function`, () => {
       const [before, after] = versionsOf(code);
-      assert.equal((await afterEdit(before, after)).isRevision, true);
+      assert.equal(afterEdit(before, after).isRevision, true);
     });
   }
 
   for (const [name, code] of Object.entries(DECLINED)) {
-    it(`to ${name} has the whole unit evaluated`, async () => {
+    it(`to ${name} has the whole unit evaluated`, () => {
       const [before, after] = versionsOf(code);
-      assert.equal((await afterEdit(before, after)).isRevision, false);
+      assert.equal(afterEdit(before, after).isRevision, false);
     });
   }
 
-  it('is judged for each target', async () => {
+  it('is judged for each target', () => {
     const [before, after] = versionsOf('void f() { k<<<«1¦70000», 32>>>(); }');
-    const report = await afterEdit(before, after, { gpu: ['sm_20', 'sm_86'] });
+    const report = afterEdit(before, after, { gpu: ['sm_20', 'sm_86'] });
     assert.deepEqual([report.isRevision, errorsOf(report)], [true, ['a.cu:2 grid-dim']]);
   });
 
   const launching = (threads) => `#include "n.h"\n${KERNEL}void f() { k<<<1, N * ${threads}>>>(); }`;
   const HEADER = { 'n.h': '#define N 1' };
 
-  it('sees a header that changed with it', async () => {
-    const { disk, type } = await editing(launching(1), HEADER);
+  it('sees a header that changed with it', () => {
+    const { disk, type } = editing(launching(1), HEADER);
     disk.write('n.h', '#define N 10');
     assert.deepEqual(blocksOf(type(launching(2))), [[20]]);
   });
 
-  it('is evaluated whole by the next check that takes no shortcut', async () => {
-    const { analyzer, type } = await editing(launching(1), HEADER);
+  it('is evaluated whole by the next check that takes no shortcut', () => {
+    const { analyzer, type } = editing(launching(1), HEADER);
     assert.equal(type(launching(2)).isRevision, true);
     assert.equal(analyzer.check([FILE]).isRevision, false);
     assert.equal(type(launching(3)).isRevision, true);
   });
 
-  it('follows one that was cancelled at any point', async () => {
+  it('follows one that was cancelled at any point', () => {
     const looping = (threads) =>
       `${KERNEL}void f() { ${COSTLY} ${COSTLY.replace('int sum = 0;', '')} k<<<sum, ${threads}>>>(); }`;
-    const { type } = await editing(looping(1));
+    const { type } = editing(looping(1));
     for (let polls = 0; polls < 3; polls++) {
       let left = polls;
       const throwIfCancelled = () => assert.ok(left-- > 0, 'cancelled');
@@ -145,7 +145,7 @@ describe('an edit while typing', () => {
     }
   });
 
-  it('to any number in a generated program gives what a full check does', async () => {
+  it('to any number in a generated program gives what a full check does', () => {
     let revised = 0;
     const edits = fc.record({
       generate: fc.constantFrom(generateProgram, generateIndirectProgram),
@@ -153,14 +153,14 @@ describe('an edit while typing', () => {
       which: fc.nat(),
       number: fc.constantFrom('0', '1', '33', '2048', '70000', 'unseen()'),
     });
-    const property = fc.asyncProperty(edits, async ({ generate, seed, which, number }) => {
+    const property = fc.property(edits, ({ generate, seed, which, number }) => {
       const before = render(generate(seed));
       const numbers = [...before.matchAll(/\b\d+\b/g)];
       const { index, 0: old } = numbers[which % numbers.length];
       const after = before.slice(0, index) + number + before.slice(index + old.length);
-      if ((await afterEdit(before, after)).isRevision) revised++;
+      if (afterEdit(before, after).isRevision) revised++;
     });
-    await fc.assert(property, { seed: 7, numRuns: 60 });
+    fc.assert(property, { seed: 7, numRuns: 60 });
     assert.ok(revised > 20, `only ${revised} were revisions`);
   });
 });

@@ -7,13 +7,13 @@ import { memoryDisk, ROOT } from '../support/memory-disk';
 
 export const KERNEL = '__global__ void k() {}\n';
 
-export async function open(files: Record<string, string>, settings: Settings = {}) {
+export function open(files: Record<string, string>, settings: Settings = {}) {
   const disk = memoryDisk(files);
-  return { disk, analyzer: await createAnalyzer({ root: ROOT, settings, fileSystem: disk }) };
+  return { disk, analyzer: createAnalyzer({ root: ROOT, settings, fileSystem: disk }) };
 }
 
 export async function checkFolder(root: string, settings: Settings = {}): Promise<Report> {
-  const analyzer = await createAnalyzer({ root, settings });
+  const analyzer = createAnalyzer({ root, settings });
   const files = analyzer.discover([root]);
   await analyzer.measure(files);
   return analyzer.check(files);

@@ -131,8 +131,8 @@ describe('which instantiations are the same', () => {
     }`,
   );
 
-  it('shows an instantiation by the names that its source has', async () => {
-    const report = await check(`
+  it('shows an instantiation by the names that its source has', () => {
+    const report = check(`
       typedef struct { int x; } Point; namespace ops { __device__ int twice(int x) { return 2 * x; } }
       template <class T> __global__ void typed() {} template <auto V> __global__ void valued() {}
       void run() {

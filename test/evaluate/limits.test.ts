@@ -9,16 +9,16 @@ const repeat = (count: number, text: (index: number) => string, separator = '\n'
 
 /** The program gives its answers, and hides no fault in a later function or in the file beside it. */
 function survives(title: string, program: string): void {
-  it(title, async () => {
+  it(title, () => {
     const later = `void later() {\n${FAULT}\n}`;
     const files = { 'main.cu': `\n${program}\n${later}`, 'beside.cu': `${KERNELS}\n${later}` };
-    assert.deepEqual(await wrongLines(files), []);
+    assert.deepEqual(wrongLines(files), []);
   });
 }
 
 /** Why the block of the program's first launch is unknown, and the file's notes. */
-async function explanationOf(program: string): Promise<string> {
-  const report = await check(`${KERNELS}\n${program}`);
+function explanationOf(program: string): string {
+  const report = check(`${KERNELS}\n${program}`);
   const reasons = launchesOf(report)[0]!.configs.map(({ block }) => block[0].whyUnknown);
   return [...reasons, ...report.files[0]!.notes].join('\n');
 }
@@ -137,9 +137,9 @@ describe('evaluation limits', () => {
       void run() { k<<<1, c5000>>>(); } // => 1, ~64`,
     );
 
-    it('names the limit that stopped a recursion', async () => {
+    it('names the limit that stopped a recursion', () => {
       const program = 'int deeper(int n) { return deeper(n + 1); } void run() { k<<<1, deeper(0)>>>(); }';
-      assert.match(await explanationOf(program), /deep|limit|budget|recurs/);
+      assert.match(explanationOf(program), /deep|limit|budget|recurs/);
     });
   });
 
@@ -206,9 +206,9 @@ describe('evaluation limits', () => {
       }`,
     );
 
-    it('names the limit on nesting, and checks the rest of the file', async () => {
+    it('names the limit on nesting, and checks the rest of the file', () => {
       const deep = `void run(int n) { ${'if (n) {'.repeat(2000)} n++; ${'}'.repeat(2000)} }`;
-      const report = await check(`${KERNELS}\n${deep}\nvoid later() {\n${FAULT}\n}`);
+      const report = check(`${KERNELS}\n${deep}\nvoid later() {\n${FAULT}\n}`);
       assert.match(report.files[0]!.notes.join('\n'), /256/);
       assert.deepEqual(
         diagnosticsOf(report).map(({ code }) => code),

@@ -12,24 +12,24 @@ const formatter = (step: string) => `inline int format(int seed) {
   return sum;
 }`;
 
-async function outcomeOf(library: string, launcher: string) {
+function outcomeOf(library: string, launcher: string) {
   const main = `#include "text.h"\n${KERNELS}\n${launcher}\nint main(int count) { format(count); run(); }`;
-  const report = await check({ 'text.h': library, 'main.cu': main });
+  const report = check({ 'text.h': library, 'main.cu': main });
   return { notes: report.files.flatMap(({ notes }) => notes), codes: diagnosticsOf(report).map(({ code }) => code) };
 }
 
 describe('a function that only shares its name with a launcher', () => {
   const FOUND = { notes: [], codes: ['block-threads'] };
 
-  it('does not launch if it is of the standard library', async () => {
+  it('does not launch if it is of the standard library', () => {
     const launcher = 'struct Layer { void forward() { k<<<1, dim3(33, 32)>>>(); } }; void run() { Layer().forward(); }';
-    assert.deepEqual(await outcomeOf(formatter('std::forward<int>(seed)'), launcher), FOUND);
+    assert.deepEqual(outcomeOf(formatter('std::forward<int>(seed)'), launcher), FOUND);
   });
 
-  it('does not launch if it is of an earlier header', async () => {
+  it('does not launch if it is of an earlier header', () => {
     const library = `struct Spec { int fill() const { return 32; } };\n${formatter('Spec().fill()')}`;
     const launcher = 'void fill() { k<<<1, dim3(33, 32)>>>(); } void run() { fill(); }';
-    assert.deepEqual(await outcomeOf(library, launcher), FOUND);
+    assert.deepEqual(outcomeOf(library, launcher), FOUND);
   });
 
   evaluates('leaves an earlier header its way to a launcher that it announces, or that its template is given', {
@@ -56,8 +56,8 @@ describe('a function that only shares its name with a launcher', () => {
       'void fill() { k<<<1, dim3(33, 32)>>>(); } void run() { fill(); }',
       'struct Grid { void fill() { k<<<1, dim3(33, 32)>>>(); } }; void run() { Grid().fill(); }',
     ])
-      it(`is not announced by ${what} of that name: ${launcher.slice(0, 11)}`, async () =>
-        assert.deepEqual(await outcomeOf(`${declaration}\n${formatter('fill() + spec.fill()')}`, launcher), FOUND));
+      it(`is not announced by ${what} of that name: ${launcher.slice(0, 11)}`, () =>
+        assert.deepEqual(outcomeOf(`${declaration}\n${formatter('fill() + spec.fill()')}`, launcher), FOUND));
 
   evaluates('leaves an earlier header its way to a launcher by a prototype, a class or a friend', {
     'steps.h': `void fill(int threads);
@@ -107,8 +107,8 @@ describe('a function that only shares its name with a launcher', () => {
     );
 });
 
-async function indexOf(source) {
-  const unit = await parseSource(source);
+function indexOf(source) {
+  const unit = parseSource(source);
   return new UnitIndex(declareUnit(unit, undefined), unit.declarations);
 }
 
@@ -119,8 +119,8 @@ describe('code that only seems to call a launcher', () => {
     'a free function of that name': 'int fold() { return init(); }',
   };
   for (const [what, code] of Object.entries(LOOK_ALIKES))
-    it(`is no launcher if it is ${what}`, async () => {
-      const index = await indexOf(`
+    it(`is no launcher if it is ${what}`, () => {
+      const index = indexOf(`
         struct Cluster { static void init() { k<<<1, 32>>>(); } };
         ${code}
         void host(Cluster cluster) { cluster.init(); }
@@ -132,8 +132,8 @@ describe('code that only seems to call a launcher', () => {
 });
 
 describe('a library that seems to call a launcher all over', () => {
-  it("has no template's member taken for a free function", async () => {
-    const index = await indexOf(`
+  it("has no template's member taken for a free function", () => {
+    const index = indexOf(`
       namespace app { void run() { k<<<1, 32>>>(); } }
       template <class T> int library() { return Product<T>::run() + Product<Sum<T>>::run(); }
       void own() { app::run(); }`);
@@ -143,11 +143,11 @@ describe('a library that seems to call a launcher all over', () => {
     );
   });
 
-  it('is run only up to a limit, and hides no fault', async () => {
+  it('is run only up to a limit, and hides no fault', () => {
     const wrappers = Array.from({ length: 40 }, (_, n) =>
       formatter('op.apply()').replace('inline int format(', `template <class Op> int format${n}(Op op, `),
     );
-    const report = await check({
+    const report = check({
       'own.h': `${KERNELS} struct Gpu { int apply() { k<<<1, dim3(33, 32)>>>(); return 0; } };`,
       'library.h': wrappers.join('\n'),
       'main.cu': '#include "own.h"\n#include "library.h"\nint main() { Gpu().apply(); }',

@@ -62,9 +62,9 @@ function complaint(line: string, launches: LaunchReport[]): string | undefined {
 }
 
 /** The lines whose answer differs from ours, each with what we got. */
-export async function wrongLines(program: Program, gpu = 'sm_86'): Promise<string[]> {
+export function wrongLines(program: Program, gpu = 'sm_86'): string[] {
   const files = typeof program === 'string' ? { 'main.cu': program } : program;
-  const launches = launchesOf(await check({ ...files, 'main.cu': KERNELS + files['main.cu'] }, { gpu }));
+  const launches = launchesOf(check({ ...files, 'main.cu': KERNELS + files['main.cu'] }, { gpu }));
   return Object.entries(files).flatMap(([name, text]) =>
     text.split('\n').flatMap((line, index) => {
       const here = launches.filter(({ at }) => path.basename(at.path) === name && at.line === index + 1);
@@ -76,5 +76,5 @@ export async function wrongLines(program: Program, gpu = 'sm_86'): Promise<strin
 
 /** A test that each launch of `program` gives the answer on its line. */
 export function evaluates(title: string, program: Program, gpu?: string): void {
-  it(title, async () => assert.deepEqual(await wrongLines(program, gpu), []));
+  it(title, () => assert.deepEqual(wrongLines(program, gpu), []));
 }

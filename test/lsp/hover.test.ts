@@ -47,8 +47,8 @@ const CASES = [
   ['a launch that never runs', run('if (sizeof(float) == 8) scale<<<1, 2048>>>(x, n);'), '<<<'],
 ];
 
-async function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = false, ...settings } = {}) {
-  const { files, targets } = await check(source, { gpu, ...settings }, [file]);
+function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = false, ...settings } = {}) {
+  const { files, targets } = check(source, { gpu, ...settings }, [file]);
   const content = typeof source === 'string' ? source : source[file];
   const position = TextDocument.create('', '', 0, content).positionAt(content.indexOf(needle));
   return hoverAt({ report: files[0], targets }, `file:///${file}`, position, rich)?.contents.value;

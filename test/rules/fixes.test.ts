@@ -107,39 +107,38 @@ const MARK = /«([^→]*)→([^»]*)»/g;
 const before = (marked: string) => marked.replace(MARK, '$1');
 const after = (marked: string) => marked.replace(MARK, '$2');
 
-async function findingOf(code: string, source: string) {
-  const diagnostics = await diagnosticsIn(source, code === 'unchecked-launch' ? { rules: { [code]: 'info' } } : {});
+function findingOf(code: string, source: string) {
+  const diagnostics = diagnosticsIn(source, code === 'unchecked-launch' ? { rules: { [code]: 'info' } } : {});
   return diagnostics.find((diagnostic) => diagnostic.code === code);
 }
 
 describe('fixes', () => {
   for (const [code, sources] of Object.entries(FIXES)) {
     for (const [title, marked] of Object.entries(sources)) {
-      it(`${code} ${title}`, async () => {
-        const [fix] = (await findingOf(code, before(marked)))?.fixes ?? [];
+      it(`${code} ${title}`, () => {
+        const [fix] = findingOf(code, before(marked))?.fixes ?? [];
         assert.ok(fix, 'No fix is offered.');
         assert.equal(fix.safe, code === 'shared-memory-opt-in');
         assert.equal(applyFix(before(marked), fix), after(marked));
-        assert.equal(await findingOf(code, after(marked)), undefined);
+        assert.equal(findingOf(code, after(marked)), undefined);
       });
     }
   }
 
   for (const [code, source] of Object.entries(NO_FIX))
-    it(`${code} offers none that would be wrong`, async () =>
-      assert.deepEqual((await findingOf(code, source))?.fixes, []));
+    it(`${code} offers none that would be wrong`, () => assert.deepEqual(findingOf(code, source)?.fixes, []));
 
-  it('leaves the step of a loop that grows the block', async () => {
+  it('leaves the step of a loop that grows the block', () => {
     const source = program('int threads = 32; while (threads < 2000) threads *= 2; k<<<1, threads>>>(p);');
-    assert.deepEqual((await findingOf('block-threads', source))?.fixes, []);
+    assert.deepEqual(findingOf('block-threads', source)?.fixes, []);
   });
 
-  it('does not call it safe to raise an opt-in past what one of the GPUs accepts', async () => {
+  it('does not call it safe to raise an opt-in past what one of the GPUs accepts', () => {
     const source = program(
       'GO(1000); GO(80000);',
       `#define GO(bytes) { ${optIn('pooled', '65536')} pooled<<<1, 32, bytes>>>(p); }`,
     );
-    const [finding] = await diagnosticsIn(source, { gpu: 'any' });
+    const [finding] = diagnosticsIn(source, { gpu: 'any' });
     assert.deepEqual(
       finding!.fixes.map(({ title, safe }) => [title, safe]),
       [['Raise the opt-in to 80,000 bytes', false]],

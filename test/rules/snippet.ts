@@ -24,8 +24,8 @@ function offsetsOf(text: string, { line, column, endLine, endColumn }: Location)
 
 export const textAt = (source: string, location: Location) => source.slice(...offsetsOf(source, location));
 
-export async function diagnosticsIn(source: string, settings: Settings = {}) {
-  const report = await check(source, { gpu: 'sm_86', ...settings });
+export function diagnosticsIn(source: string, settings: Settings = {}) {
+  const report = check(source, { gpu: 'sm_86', ...settings });
   assert.ok(launchesOf(report).length > 0, 'The snippet has no launch.');
   return diagnosticsOf(report);
 }
@@ -44,22 +44,22 @@ interface Options extends Settings {
 
 /** Declares the tests of one rule. A finding is written as `[underlined text] message`. */
 export function ruleTests(code: string, defaults: Options = {}) {
-  const findings = async (body: string, options: Options) => {
+  const findings = (body: string, options: Options) => {
     const { declarations, ...settings } = { ...defaults, ...options };
     const source = program(body, declarations);
-    const diagnostics = (await diagnosticsIn(source, settings)).filter((diagnostic) => diagnostic.code === code);
+    const diagnostics = diagnosticsIn(source, settings).filter((diagnostic) => diagnostic.code === code);
     return diagnostics.map(({ location, message }) => `[${textAt(source, location)}] ${message}`);
   };
   return {
     fires(title: string, body: string, expected: string | RegExp, options: Options = {}) {
-      it(`fires ${title}`, async () => {
-        const found = (await findings(body, options)).join('\n');
+      it(`fires ${title}`, () => {
+        const found = findings(body, options).join('\n');
         if (typeof expected === 'string') assert.equal(found, expected);
         else assert.match(found, expected);
       });
     },
     silent(title: string, body: string, options: Options = {}) {
-      it(`is silent ${title}`, async () => assert.deepEqual(await findings(body, options), []));
+      it(`is silent ${title}`, () => assert.deepEqual(findings(body, options), []));
     },
   };
 }

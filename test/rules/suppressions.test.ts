@@ -5,7 +5,7 @@ import { check } from '../support/check';
 import { diagnosticsIn, program } from './snippet';
 
 const BAD = 'k<<<1, dim3(64, 64)>>>(p);';
-const codesIn = async (body: string) => (await diagnosticsIn(program(body))).map(({ code }) => code);
+const codesIn = (body: string) => diagnosticsIn(program(body)).map(({ code }) => code);
 
 describe('suppression comments', () => {
   const SILENCING = [
@@ -20,8 +20,7 @@ describe('suppression comments', () => {
     `${BAD} // a test of the error path, NOLINT(google-runtime-int, block-threads)`,
     `// NOLINTNEXTLINE(block-threads)\n${BAD}`,
   ];
-  for (const body of SILENCING)
-    it(`silence ${JSON.stringify(body)}`, async () => assert.deepEqual(await codesIn(body), []));
+  for (const body of SILENCING) it(`silence ${JSON.stringify(body)}`, () => assert.deepEqual(codesIn(body), []));
 
   const IGNORED = [
     `// cuda-launch-lint-disable-next-line zero-dim\n${BAD}`,
@@ -33,9 +32,9 @@ describe('suppression comments', () => {
     `${BAD} const char *text = "// NOLINT";`,
   ];
   for (const body of IGNORED)
-    it(`leave ${JSON.stringify(body)}`, async () => assert.deepEqual(await codesIn(body), ['block-threads']));
+    it(`leave ${JSON.stringify(body)}`, () => assert.deepEqual(codesIn(body), ['block-threads']));
 
-  it('are reported when unused, unless they may be for another tool or a rule that is off', async () => {
+  it('are reported when unused, unless they may be for another tool or a rule that is off', () => {
     const lines = [
       `${BAD} // cuda-launch-lint-disable-line block-threads`,
       'k<<<1, 32>>>(p); // cuda-launch-lint-disable-line block-threads',
@@ -45,7 +44,7 @@ describe('suppression comments', () => {
       'k<<<n, 32>>>(p); // cuda-launch-lint-disable-line may-be-zero',
     ];
     const source = program(lines.join('\n'));
-    const [file] = (await check(source)).files;
+    const [file] = check(source).files;
     assert.deepEqual(
       file!.unusedSuppressions.map(({ line }) => source.split('\n')[line - 1]),
       lines.slice(1, 4),
@@ -61,10 +60,10 @@ describe('the fix that adds a suppression', () => {
     return text.slice(0, edit!.span.start) + edit!.text + text.slice(edit!.span.end);
   }
 
-  it('keeps the indentation and the line ends, and silences the finding', async () => {
+  it('keeps the indentation and the line ends, and silences the finding', () => {
     const fixed = suppress('{\r\n\tk<<<1, 100>>>(p);\r\n}', 'partial-warp');
     assert.equal(fixed, '{\r\n\t// cuda-launch-lint-disable-next-line partial-warp\r\n\tk<<<1, 100>>>(p);\r\n}');
-    assert.deepEqual(await codesIn(fixed), []);
+    assert.deepEqual(codesIn(fixed), []);
   });
 
   it('adds to the comment that is there', () => {

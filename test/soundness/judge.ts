@@ -20,12 +20,12 @@ const sizesOf = ({ grid, block, shared }: ConfigReport) => [...grid, ...block, s
 const compatible = (ours: readonly (number | null)[], { sizes }: Recorded) =>
   ours.every((value, index) => value === null || value === sizes[index]);
 
-export async function judge(program: readonly Node[]): Promise<Verdict> {
+export function judge(program: readonly Node[]): Verdict {
   const source = render(program);
   const execution = execute(source);
   if ('compileError' in execution) return { mismatches: [], sizes: 0, known: 0, ...execution };
 
-  const launches = launchesOf(await check(source, { gpu: 'sm_86' }));
+  const launches = launchesOf(check(source, { gpu: 'sm_86' }));
   const verdict = { mismatches: [] as string[], sizes: 0, known: 0 };
   for (const line of new Set(execution.launches.map((launch) => launch.line))) {
     const ran = execution.launches.filter((launch) => launch.line === line);

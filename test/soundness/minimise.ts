@@ -1,26 +1,26 @@
 import type { Node } from './program';
 
-type Test = (nodes: readonly Node[]) => Promise<boolean>;
+type Test = (nodes: readonly Node[]) => boolean;
 
-async function shrink(nodes: readonly Node[], stillFails: Test): Promise<readonly Node[]> {
+function shrink(nodes: readonly Node[], stillFails: Test): readonly Node[] {
   // Uses come after declarations, so from the end one pass removes both.
   let kept = nodes;
   for (let index = nodes.length - 1; index >= 0; index--) {
     const node = kept[index]!;
     const around = kept;
     if (typeof node === 'string' && node.startsWith('#include')) continue;
-    if (await stillFails(around.toSpliced(index, 1))) {
+    if (stillFails(around.toSpliced(index, 1))) {
       kept = around.toSpliced(index, 1);
     } else if (typeof node !== 'string') {
-      const body = await shrink(node.body, (smaller) => stillFails(around.with(index, { ...node, body: smaller })));
+      const body = shrink(node.body, (smaller) => stillFails(around.with(index, { ...node, body: smaller })));
       const unwrapped = around.toSpliced(index, 1, ...body);
-      kept = (await stillFails(unwrapped)) ? unwrapped : around.with(index, { ...node, body });
+      kept = stillFails(unwrapped) ? unwrapped : around.with(index, { ...node, body });
     }
   }
   return kept;
 }
 
 /** Leaves out every statement and declaration without which the program still fails. */
-export async function minimise(program: readonly Node[], stillFails: Test): Promise<readonly Node[]> {
-  return shrink(await shrink(program, stillFails), stillFails);
+export function minimise(program: readonly Node[], stillFails: Test): readonly Node[] {
+  return shrink(shrink(program, stillFails), stillFails);
 }

@@ -51,9 +51,9 @@ function edit(lines: readonly string[], random: Random): { at: number; line: str
   return { at, line };
 }
 
-async function run(root: string, random: Random, editsPerFile: number): Promise<number> {
-  const typing = await createAnalyzer({ root, settings: SETTINGS });
-  const fresh = await createAnalyzer({ root, settings: SETTINGS });
+function run(root: string, random: Random, editsPerFile: number): number {
+  const typing = createAnalyzer({ root, settings: SETTINGS });
+  const fresh = createAnalyzer({ root, settings: SETTINGS });
   const totals = { edits: 0, revised: 0, differing: 0 };
   for (const file of typing.discover([root]).filter((file) => file.endsWith('.cu'))) {
     const text = readFileSync(file, 'utf8');
@@ -85,4 +85,4 @@ if (!folder || !Number.isInteger(seed) || !Number.isInteger(editsPerFile)) {
   console.error('Usage: revisions.ts FOLDER [SEED] [EDITS_A_FILE]');
   process.exit(2);
 }
-void run(path.resolve(folder), new Random(seed), editsPerFile).then((status) => (process.exitCode = status));
+process.exitCode = run(path.resolve(folder), new Random(seed), editsPerFile);

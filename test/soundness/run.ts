@@ -9,11 +9,11 @@ import { render } from './program';
 /** Minimising takes many builds, and later mismatches mostly repeat the first. */
 const MOST_MINIMISED = 3;
 
-async function run(generate: typeof generateProgram, firstSeed: number, count: number): Promise<number> {
+function run(generate: typeof generateProgram, firstSeed: number, count: number): number {
   const totals = { failed: 0, unbuilt: 0, sizes: 0, known: 0 };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const program = generate(seed);
-    const { mismatches, sizes, known, compileError } = await judge(program);
+    const { mismatches, sizes, known, compileError } = judge(program);
     totals.sizes += sizes;
     totals.known += known;
     if (compileError !== undefined) totals.unbuilt++;
@@ -21,8 +21,8 @@ async function run(generate: typeof generateProgram, firstSeed: number, count: n
 
     console.log(`Seed ${seed}: ${mismatches[0]}`);
     if (++totals.failed > MOST_MINIMISED) continue;
-    const smallest = await minimise(program, async (nodes) => (await judge(nodes)).mismatches.length > 0);
-    console.log(`${render(smallest)}Minimised: ${(await judge(smallest)).mismatches.join('\n')}\n`);
+    const smallest = minimise(program, (nodes) => judge(nodes).mismatches.length > 0);
+    console.log(`${render(smallest)}Minimised: ${judge(smallest).mismatches.join('\n')}\n`);
   }
   const share = ((100 * totals.known) / totals.sizes).toFixed(1);
   console.log(`${count} programs: ${totals.failed} contradict us, ${totals.unbuilt} did not build.`);
@@ -37,4 +37,4 @@ if (!Number.isInteger(firstSeed) || !Number.isInteger(count)) {
   process.exit(2);
 }
 const generate = values.indirect ? generateIndirectProgram : generateProgram;
-void run(generate, firstSeed, count).then((status) => (process.exitCode = status));
+process.exitCode = run(generate, firstSeed, count);

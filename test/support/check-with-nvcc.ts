@@ -14,7 +14,7 @@ export async function checkWithNvcc(source: string | Record<string, string>, set
       mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
       writeFileSync(path.join(root, name), text);
     }
-    const analyzer = await createAnalyzer({ root, settings: { ...settings, nvcc: { enable: true } } });
+    const analyzer = createAnalyzer({ root, settings: { ...settings, nvcc: { enable: true } } });
     const files = analyzer.discover([root]);
     assert.deepEqual((await analyzer.measure(files)).failures, []);
     return analyzer.check(files);

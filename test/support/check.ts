@@ -6,13 +6,13 @@ import { inRoot, memoryDisk, ROOT } from './memory-disk';
 export { ROOT };
 
 /** Checks a snippet as `main.cu`, or files by relative path: those in `paths`, else the whole folder. */
-export async function check(
+export function check(
   source: string | Record<string, string | Uint8Array>,
   settings: Settings = {},
   paths = ['.'],
-): Promise<Report> {
+): Report {
   const fileSystem = memoryDisk(typeof source === 'string' ? { 'main.cu': source } : source);
-  const analyzer = await createAnalyzer({ root: ROOT, settings, fileSystem });
+  const analyzer = createAnalyzer({ root: ROOT, settings, fileSystem });
   const [problem] = analyzer.configuration().problems;
   if (problem) throw new Error(problem.message);
   return analyzer.check(analyzer.discover(paths.map(inRoot)));

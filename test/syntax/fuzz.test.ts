@@ -45,8 +45,8 @@ function assertInFile({ file, start, end }) {
   assert.ok(start >= 0 && start <= end && end <= file.text.length, `${start}-${end} is not in the file`);
 }
 
-async function assertReadsSoundly(text) {
-  const unit = await parseSource(text);
+function assertReadsSoundly(text) {
+  const unit = parseSource(text);
   const launches = new Set();
   const chunks = new Set();
   for (const { node } of walk(unit.declarations)) {
@@ -68,7 +68,7 @@ describe('fuzzing', () => {
 
   it('survives mutations of our cases, and loses no launch silently', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.constantFrom(...sources),
         fc.array(mutation, { minLength: 1, maxLength: 8 }),
         (source, mutations) => assertReadsSoundly(mutations.reduce(mutate, source)),
@@ -78,9 +78,9 @@ describe('fuzzing', () => {
 
   it('survives fragments in any order', () =>
     fc.assert(
-      fc.asyncProperty(fc.array(fc.constantFrom(...FRAGMENTS, 'k<<<1, 2>>>()'), { maxLength: 14 }), async (words) => {
-        await assertReadsSoundly(words.join(' '));
-        await assertReadsSoundly(`void f() { ${words.join(' ')} }`);
+      fc.property(fc.array(fc.constantFrom(...FRAGMENTS, 'k<<<1, 2>>>()'), { maxLength: 14 }), (words) => {
+        assertReadsSoundly(words.join(' '));
+        assertReadsSoundly(`void f() { ${words.join(' ')} }`);
       }),
       runs,
     ));

@@ -9,8 +9,8 @@ const nest = (open, inside, close, count = 20_000) => open.repeat(count) + insid
 const doubling = (first, next) => `#define M0 ${first}\n${times(40, (i) => `#define M${i + 1} ${next(`M${i}`)}\n`)}`;
 
 /** Parses all of `source`, checks that the launch after it is intact, and returns the notes. */
-async function notesBeside(source, files = {}) {
-  const unit = await parseSource(source + NEIGHBOUR, { files });
+function notesBeside(source, files = {}) {
+  const unit = parseSource(source + NEIGHBOUR, { files });
   let deepest = 0;
   for (const { depth } of walk(unit.declarations)) deepest = Math.max(deepest, depth);
   assert.ok(deepest <= 1300, `the tree is ${deepest} deep`);
@@ -54,31 +54,31 @@ describe('input past a limit', () => {
     'merge markers': ['<<<<<<< HEAD\nint a;\n||||||| base\n=======\nint b;\n>>>>>>> topic', /merge conflict/],
   };
   for (const [title, [source, expected]] of Object.entries(cases)) {
-    it(`gets a note: ${title}`, async () => assert.match(await notesBeside(source), expected));
+    it(`gets a note: ${title}`, () => assert.match(notesBeside(source), expected));
   }
 
-  it('gets a note: an include cycle, whose files are read once', async () => {
+  it('gets a note: an include cycle, whose files are read once', () => {
     const files = { 'a.h': '#include "b.h"\nint a;', 'b.h': '#include "a.h"\n#include "a.h"\nint b;' };
-    assert.match(await notesBeside('#include "a.h"', files), /cycle.*200 levels/);
-    assert.equal((await parseSource('#include "a.h"', { files })).declarations.length, 2);
+    assert.match(notesBeside('#include "a.h"', files), /cycle.*200 levels/);
+    assert.equal(parseSource('#include "a.h"', { files }).declarations.length, 2);
   });
 
-  it('gets a note: includes that double and never repeat their state', async () => {
+  it('gets a note: includes that double and never repeat their state', () => {
     const files = { 'a.h': '#undef A\n#define A\n#include "a.h"\n#include "a.h"\nint a;' };
-    assert.match(await notesBeside('#include "a.h"', files), /limit of 20,000 includes/);
+    assert.match(notesBeside('#include "a.h"', files), /limit of 20,000 includes/);
   });
 
-  it("expands the file's own macros after its headers have spent the limit", async () => {
+  it("expands the file's own macros after its headers have spent the limit", () => {
     const files = { 'a.h': doubling('1', (m) => `${m}+${m}`) + 'int x = M40;\n'.repeat(10) };
-    const unit = await parseSource(`#include "a.h"\n#define GO k<<<1, 2>>>(${'0, '.repeat(500)}0)\nvoid f() { GO; }`, {
+    const unit = parseSource(`#include "a.h"\n#define GO k<<<1, 2>>>(${'0, '.repeat(500)}0)\nvoid f() { GO; }`, {
       files,
     });
     assert.match(unit.notes.at(-1).message, /in this unit passes the limit/);
     assert.equal(nodesOf(unit, 'launch').length, 1);
   });
 
-  it('gets a note: a header of 40 MB', async () => {
-    assert.match(await notesBeside('#include "a.h"', { 'a.h': ' '.repeat(40 * 2 ** 20) }), /limit of 16 MB/);
+  it('gets a note: a header of 40 MB', () => {
+    assert.match(notesBeside('#include "a.h"', { 'a.h': ' '.repeat(40 * 2 ** 20) }), /limit of 16 MB/);
   });
 });
 
@@ -95,22 +95,19 @@ describe('large input within the limits', () => {
     'many branches that launch': `#if A\n${times(3000, (i) => `#elif A == ${i + 1}\nk<<<1, 2>>>();\n`)}#endif`,
   };
   for (const [title, source] of Object.entries(cases)) {
-    it(`leaves the next function intact: ${title}`, async () =>
-      assert.doesNotMatch(await notesBeside(source), /limit/));
+    it(`leaves the next function intact: ${title}`, () => assert.doesNotMatch(notesBeside(source), /limit/));
   }
 
   it('leaves the next function intact: binary data', () =>
     notesBeside(`${times(200_000, (i) => String.fromCharCode((i * i * 31 + i) % 251).replace(/[#*]/, '\0'))}\n;`));
 
-  it('keeps all of 3,000 else-if arms', async () => {
-    const unit = await parseSource(
-      `void f(int n) { ${times(3000, (i) => `if (n == ${i}) k<<<1, ${i}>>>(); else `)} {} }`,
-    );
+  it('keeps all of 3,000 else-if arms', () => {
+    const unit = parseSource(`void f(int n) { ${times(3000, (i) => `if (n == ${i}) k<<<1, ${i}>>>(); else `)} {} }`);
     assert.deepEqual([nodesOf(unit, 'if').length, nodesOf(unit, 'launch').length, unit.notes.length], [3000, 3000, 0]);
   });
 
-  it('keeps all of 20,000 launches', async () => {
-    const unit = await parseSource(`#define GO(n) k<<<1, n>>>();\nvoid f() {\n${times(20_000, (i) => `GO(${i})\n`)}}`);
+  it('keeps all of 20,000 launches', () => {
+    const unit = parseSource(`#define GO(n) k<<<1, n>>>();\nvoid f() {\n${times(20_000, (i) => `GO(${i})\n`)}}`);
     assert.equal(nodesOf(unit, 'launch').length, 20_000);
   });
 });
@@ -126,8 +123,8 @@ describe('a file as editors save it', () => {
     'no-break spaces, form feeds and NULs': clean.replace('void f', 'void\u00a0f').replace('{', '{\f\0'),
   };
   for (const [title, text] of Object.entries(variants)) {
-    it(`reads the same with ${title}`, async () => {
-      const unit = await parseSource(text);
+    it(`reads the same with ${title}`, () => {
+      const unit = parseSource(text);
       const [{ chevrons }] = nodesOf(unit, 'launch');
       assert.equal(print(unit.declarations[0]), 'fn f() -> void { k<<<1, 33>>>(); }');
       assert.deepEqual(positionOf(chevrons.file, chevrons.start), { line: 5, column: 4 });

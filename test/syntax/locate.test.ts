@@ -20,8 +20,8 @@ const MACROS = `
   #define APPLY(macro) macro(16)
 `;
 
-async function launchIn(statement) {
-  return nodesOf(await parseSource(`${MACROS}void f() { ${statement}; }`), 'launch')[0];
+function launchIn(statement) {
+  return nodesOf(parseSource(`${MACROS}void f() { ${statement}; }`), 'launch')[0];
 }
 
 describe('the place of a block size', () => {
@@ -40,8 +40,8 @@ describe('the place of a block size', () => {
     ['k<<<1, 1 +\n#ifdef X\n2 +\n#endif\n3>>>()', '1 +\n#ifdef X\n2 +\n#endif\n3', undefined, '1 + 3'],
   ];
   for (const [statement, ...expected] of cases) {
-    it(JSON.stringify(statement), async () => {
-      const block = (await launchIn(statement)).config[1];
+    it(JSON.stringify(statement), () => {
+      const block = launchIn(statement).config[1];
       assert.deepEqual([spelled(spanOf(block)), spelled(spellingOf(block)), textOf(block)], expected);
     });
   }
@@ -56,11 +56,11 @@ describe('the site of a launch', () => {
     ['APPLY(GO)', 'APPLY(GO)'],
   ];
   for (const [statement, expected] of cases) {
-    it(statement, async () => assert.equal(spelled(siteOf((await launchIn(statement)).chevrons)), expected));
+    it(statement, () => assert.equal(spelled(siteOf(launchIn(statement).chevrons)), expected));
   }
 
-  it('names the macro that spells a token', async () => {
-    const { tokens, from } = (await launchIn('GO(N)')).config[1];
+  it('names the macro that spells a token', () => {
+    const { tokens, from } = launchIn('GO(N)').config[1];
     const { macro, definition, use } = tokens[from].expansion;
     assert.deepEqual([macro, definition.start, spelled(use)], ['N', MACROS.indexOf('N 32'), 'N']);
   });

@@ -9,11 +9,11 @@ const KNOWN = `
 
 function check(title, lower, cases) {
   describe(title, () => {
-    for (const [source, expected] of cases) it(source, async () => assert.equal(await lower(source), expected));
+    for (const [source, expected] of cases) it(source, () => assert.equal(lower(source), expected));
   });
 }
 
-const expression = async (source) => (await statementsOf(`return ${source};`, KNOWN)).slice('return '.length, -1);
+const expression = (source) => statementsOf(`return ${source};`, KNOWN).slice('return '.length, -1);
 const statement = (source) => statementsOf(source, KNOWN);
 const declaration = (source) => declarationsOf(source, KNOWN);
 
@@ -134,6 +134,8 @@ check('declarations in a body', statement, [
   ['g(*p)[0] = 1;', '(g((*p))[0] = 1);'],
   ['void (*k)(float *, int) = g;', 'var k: ptr<fn<(_: ptr<float>, _: int) -> void>> = g;'],
   ['T (*rows)[4];', 'var rows: ptr<array<T, 4>>;'],
+  ['int *const (&rows)[2][3] = g;', 'var rows: ref<array<array<const<ptr<int>>, 3>, 2>> = g;'],
+  ['void (*const *table[4])(int);', 'var table: array<ptr<const<ptr<fn<(_: int) -> void>>>>, 4>;'],
   ['const int *const x[2][3];', 'var x: array<array<const<ptr<const<int>>>, 3>, 2>;'],
   ['long const unsigned int long x;', 'var x: const<unsigned long long>;'],
   ['std::map<int, V<T>> x;', 'var x: std::map<int, V<T>>;'],
@@ -247,28 +249,28 @@ check('declarations', declaration, [
 ]);
 
 describe('what the preprocessor hands to the parser', () => {
-  it('marks only the structs under a #pragma pack', async () => {
+  it('marks only the structs under a #pragma pack', () => {
     const source = '#pragma pack(push, 1)\nstruct A {};\n#pragma pack(pop)\nstruct B {};';
-    assert.equal(await declarationsOf(source), 'packed struct A {} struct B {}');
+    assert.equal(declarationsOf(source), 'packed struct A {} struct B {}');
   });
 
-  it('keeps CUDA keywords that a header defines away', async () => {
+  it('keeps CUDA keywords that a header defines away', () => {
     const source = '#define __global__\n#define __launch_bounds__(...)\n__global__ __launch_bounds__(64) void k();';
-    assert.equal(await declarationsOf(source), '__global__ __launch_bounds__(64) fn k() -> void;');
+    assert.equal(declarationsOf(source), '__global__ __launch_bounds__(64) fn k() -> void;');
   });
 
-  it('uses the names that a header declares', async () => {
-    const unit = await parseSource('#include "t.h"\nint x = (Index) - 1;', { files: { 't.h': 'typedef int Index;' } });
+  it('uses the names that a header declares', () => {
+    const unit = parseSource('#include "t.h"\nint x = (Index) - 1;', { files: { 't.h': 'typedef int Index;' } });
     assert.equal(print(unit.declarations.at(-1)), 'var x: int = cast<Index>((-1));');
   });
 
-  it('has every item of a table', async () => {
+  it('has every item of a table', () => {
     const table = `{${Array.from({ length: 100 }, (_, index) => `{${index}, 1}`).join(', ')}}`;
-    assert.equal(await declarationsOf(`S t[] = ${table};`), `var t: array<S> = ${table};`);
+    assert.equal(declarationsOf(`S t[] = ${table};`), `var t: array<S> = ${table};`);
   });
 
-  it('parses a body once', async () => {
-    const [{ body }] = (await parseSource('void f() { a; }')).declarations;
+  it('parses a body once', () => {
+    const [{ body }] = parseSource('void f() { a; }').declarations;
     assert.equal(body.block(), body.block());
   });
 });

@@ -57,8 +57,8 @@ const { expression } = fc.letrec((tie) => {
 describe('operator precedence', () => {
   it('is that of C++ in random expressions', () =>
     fc.assert(
-      fc.asyncProperty(expression, async ({ source, tree }) => {
-        assert.equal(await statementsOf(`return ${source};`, 'typedef int T; int a, b;'), `return ${tree};`);
+      fc.property(expression, ({ source, tree }) => {
+        assert.equal(statementsOf(`return ${source};`, 'typedef int T; int a, b;'), `return ${tree};`);
       }),
       { seed: 1, numRuns: 1000 },
     ));

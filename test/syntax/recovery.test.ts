@@ -6,8 +6,8 @@ import { declarationsOf, statementsOf } from './snippets';
 const LAUNCH = '  dim3 block(33, 32);\n  k<<<1, block>>>(x);\n';
 const PARSED = 'var block: dim3(33, 32); k<<<1, block>>>(x);';
 
-async function assertLaunchSurvives(source) {
-  const printed = await declarationsOf(source);
+function assertLaunchSurvives(source) {
+  const printed = declarationsOf(source);
   assert.ok(printed.includes(PARSED), printed);
 }
 
@@ -53,39 +53,37 @@ describe('half-typed code', () => {
       assertLaunchSurvives(`${line}\n\nvoid f(float *x) {\n${LAUNCH}}`));
   }
 
-  it('keeps the body of a function whose head is broken', async () => {
-    await assertLaunchSurvives(`void f(float *x,\n       int n {\n${LAUNCH}}`);
-    await assertLaunchSurvives(`void f(float *x, int +) {\n${LAUNCH}}`);
+  it('keeps the body of a function whose head is broken', () => {
+    assertLaunchSurvives(`void f(float *x,\n       int n {\n${LAUNCH}}`);
+    assertLaunchSurvives(`void f(float *x, int +) {\n${LAUNCH}}`);
   });
 
   it('reads a file that is cut off', () => assertLaunchSurvives(`namespace a {\nvoid f(float *x) {\n${LAUNCH}  if (x`));
 
-  it('keeps both statements around a missing semicolon', async () => {
-    assert.equal(await statementsOf('int n = 5\nn = n *\n2\nf(n);'), 'var n: int = 5; (n = (n * 2)); f(n);');
+  it('keeps both statements around a missing semicolon', () => {
+    assert.equal(statementsOf('int n = 5\nn = n *\n2\nf(n);'), 'var n: int = 5; (n = (n * 2)); f(n);');
   });
 
-  it('ends an unclosed block where its indentation ends', async () => {
-    assert.equal(await statementsOf('  if (a) {\n    b;\n  c;'), 'if (a) { b; } c;');
+  it('ends an unclosed block where its indentation ends', () => {
+    assert.equal(statementsOf('  if (a) {\n    b;\n  c;'), 'if (a) { b; } c;');
   });
 
-  it('does not take the last line of a faulty statement for a statement', async () => {
-    assert.equal(await statementsOf('a.*b ?\n  x = 1 :\n  x = 2;'), '«a.*b ? x = 1 : x = 2;»');
+  it('does not take the last line of a faulty statement for a statement', () => {
+    assert.equal(statementsOf('a.*b ?\n  x = 1 :\n  x = 2;'), '«a.*b ? x = 1 : x = 2;»');
   });
 
-  it('confines a fault to its argument', async () => {
-    assert.equal(await statementsOf('k<<<1 +, 2>>>(a b, c);'), 'k<<<«1 +», 2>>>(«a b», c);');
+  it('confines a fault to its argument', () => {
+    assert.equal(statementsOf('k<<<1 +, 2>>>(a b, c);'), 'k<<<«1 +», 2>>>(«a b», c);');
   });
 
-  it('notes a launch that it cannot read', async () => {
-    const { notes } = await parseSource('void f() { k<<<1, 2>>; }');
+  it('notes a launch that it cannot read', () => {
+    const { notes } = parseSource('void f() { k<<<1, 2>>; }');
     assert.match(notes[0].message, /launch is incomplete/);
     assert.deepEqual([notes.length, notes[0].span.start, notes[0].span.end], [1, 12, 15]);
   });
 
-  it('notes a call of the launch API in text that does not parse, and no other', async () => {
-    const unit = await parseSource(
-      'int cuLaunchKernel(int); void f() { api.cuLaunchKernel(1); @ cudaLaunchKernel(k); }',
-    );
+  it('notes a call of the launch API in text that does not parse, and no other', () => {
+    const unit = parseSource('int cuLaunchKernel(int); void f() { api.cuLaunchKernel(1); @ cudaLaunchKernel(k); }');
     assert.deepEqual(nodesOf(unit, 'call').map(print), ['api.cuLaunchKernel(1)']);
     assert.deepEqual(
       unit.notes.map(({ span, message }) => `${span.file.text.slice(span.start, span.end)}: ${message}`),
@@ -93,8 +91,8 @@ describe('half-typed code', () => {
     );
   });
 
-  it('recovers whole callees from text that does not parse', async () => {
-    const unit = await parseSource('void f() { @ a::b<c<1>, (2)><<<1, 2>>>() @ s.t[0]<<<3, 4>>>(); }');
+  it('recovers whole callees from text that does not parse', () => {
+    const unit = parseSource('void f() { @ a::b<c<1>, (2)><<<1, 2>>>() @ s.t[0]<<<3, 4>>>(); }');
     assert.deepEqual(nodesOf(unit, 'launch').map(print), ['a::b<c<1>, 2><<<1, 2>>>()', 's.t[0]<<<3, 4>>>()']);
   });
 });
@@ -120,7 +118,7 @@ describe('macros from missing headers', () => {
     ['TEST_CASE("a", "[b]") { c; }', 'fn TEST_CASE() { c; }'],
   ];
   for (const [source, expected] of declarations) {
-    it(JSON.stringify(source), async () => assert.equal(await declarationsOf(source), expected));
+    it(JSON.stringify(source), () => assert.equal(declarationsOf(source), expected));
   }
 
   const statements = [
@@ -128,6 +126,7 @@ describe('macros from missing headers', () => {
     ['CHECK(a) CHECK(b) k<<<1, 2>>>();', 'CHECK(a); loop (; «CHECK(b)»;) k<<<1, 2>>>();'],
     ['UNROLL\nfor (;;) a;', '«UNROLL» loop (;;) a;'],
     ['for (;;)\n  UNROLL\n  for (;;) a;', 'loop (;;) { «UNROLL» loop (;;) a; }'],
+    ['CHECK(a)\n*p = 1;', '«CHECK(a) *p = 1;»'],
     ['CHECK_ERROR\nf(x);', '«CHECK_ERROR» f(x);'],
     ['FOR_EACH(i, n) { a = i; }', 'loop (; «FOR_EACH(i, n)»;) { (a = i); }'],
     ['FOR_EACH(i, n)\n  a = i;', 'loop (; «FOR_EACH(i, n)»;) (a = i);'],
@@ -135,6 +134,6 @@ describe('macros from missing headers', () => {
     ['DISPATCH(t, "k", [&] { k<<<1, 2>>>(); });', 'DISPATCH(t, "", [&] fn operator()() -> auto { k<<<1, 2>>>(); });'],
   ];
   for (const [source, expected] of statements) {
-    it(JSON.stringify(source), async () => assert.equal(await statementsOf(source), expected));
+    it(JSON.stringify(source), () => assert.equal(statementsOf(source), expected));
   }
 });

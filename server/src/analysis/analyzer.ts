@@ -1,9 +1,7 @@
-import { createUnitParser } from '../syntax/parser';
-import type { UnitParser } from '../syntax/unit';
+import { CachingParser } from '../syntax/parser';
 import type { Compiler } from '../compiler/compiler';
 import type { Configuration } from '../workspace/configuration';
 import { diskFileSystem, type FileSystem } from '../workspace/file-system';
-import { loadGrammars } from '../workspace/grammars';
 import type { Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 import { measureUnits } from './measure';
@@ -55,7 +53,8 @@ export interface Analyzer {
 /** A header is worth this many compiles at most: nvcc takes seconds for each. */
 const MAX_MEASURED_INCLUDERS = 8;
 
-let sharedParser: Promise<UnitParser> | undefined;
+/** Shared, so that its caches have one bound. */
+const parser = new CachingParser();
 
 /** Most runs never use nvcc, so its modules are loaded late. The tests' loader cannot follow an `import()`. */
 function createCompiler(workspace: Workspace): Compiler {
@@ -64,12 +63,7 @@ function createCompiler(workspace: Workspace): Compiler {
   return new Compiler(workspace);
 }
 
-export async function createAnalyzer({
-  root,
-  settings,
-  fileSystem = diskFileSystem,
-}: AnalyzerOptions): Promise<Analyzer> {
-  const parser = await (sharedParser ??= createUnitParser(loadGrammars()));
+export function createAnalyzer({ root, settings, fileSystem = diskFileSystem }: AnalyzerOptions): Analyzer {
   const workspace = new Workspace(root, fileSystem, settings);
   const units = new UnitCache(workspace, parser);
   let compiler: Compiler | undefined;

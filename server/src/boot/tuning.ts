@@ -5,7 +5,6 @@ import { setFlagsFromString } from 'node:v8';
  * A changed flag voids every code cache, Node's own too, so call this once the modules are loaded.
  */
 export function tuneEngine(): void {
-  setFlagsFromString('--liftoff-only');
   setFlagsFromString('--always-sparkplug');
   setFlagsFromString('--no-turbo-inlining');
   // With memory to spare, V8 lets garbage grow to three times the live heap: gigabytes on a large repository.

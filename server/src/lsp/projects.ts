@@ -15,11 +15,6 @@ export class Projects {
   private readonly buffers = new Map<string, string>();
   private environment: Environment = { folders: [], section: {}, detectedGpus: [] };
 
-  /** Analyzers share one parser, so making any of them loads it while the client is still starting. */
-  async loadParser(): Promise<void> {
-    await createAnalyzer({ root: NO_FOLDER, settings: {} });
-  }
-
   apply({ environment, buffers, files }: Changes): void {
     this.environment = environment ?? this.environment;
     for (const [file, text] of buffers) {
@@ -37,31 +32,25 @@ export class Projects {
     }
   }
 
-  analyzerOf(file: string): Promise<Analyzer> {
+  analyzerOf(file: string): Analyzer {
     return this.analyzerAt(this.rootOf(file));
   }
 
-  async describe(paths: readonly string[]): Promise<Project[]> {
-    const projects: Project[] = [];
-    for (const root of new Set(paths.map((entry) => this.rootOf(entry)))) {
-      const configuration = (await this.analyzerAt(root)).configuration();
+  describe(paths: readonly string[]): Project[] {
+    return [...new Set(paths.map((entry) => this.rootOf(entry)))].map((root) => {
+      const configuration = this.analyzerAt(root).configuration();
       const { compileCommands = 'build/compile_commands.json' } = configuration.settings;
-      projects.push({
+      return {
         target: targetInfoOf(configuration, this.environment.detectedGpus),
         problems: [...this.settingsAt(root).problems, ...configuration.problems, ...configuration.warnings],
         files: [SETTINGS_FILE, compileCommands].map((file) => path.resolve(root, file)),
-      });
-    }
-    return projects;
+      };
+    });
   }
 
-  async discover(folders: readonly string[]): Promise<string[]> {
-    const found: string[][] = [];
-    for (const folder of folders) {
-      const analyzer = await this.analyzerAt(folder);
-      if (existsSync(folder)) found.push(analyzer.discover([folder]));
-    }
-    return [...new Set(found.flat())];
+  discover(folders: readonly string[]): string[] {
+    const existing = folders.filter((folder) => existsSync(folder));
+    return [...new Set(existing.flatMap((folder) => this.analyzerAt(folder).discover([folder])))];
   }
 
   private rootOf(file: string): string {
@@ -74,10 +63,10 @@ export class Projects {
     return [...this.buffers.keys()].some((file) => isInside(root, file));
   }
 
-  private async analyzerAt(root: string): Promise<Analyzer> {
+  private analyzerAt(root: string): Analyzer {
     const existing = this.analyzers.get(root);
     if (existing) return existing;
-    const analyzer = await createAnalyzer({ root, settings: {} });
+    const analyzer = createAnalyzer({ root, settings: {} });
     this.configure(root, analyzer);
     for (const [file, text] of this.buffers) analyzer.setBuffer(file, text);
     this.analyzers.set(root, analyzer);

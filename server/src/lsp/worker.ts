@@ -16,36 +16,31 @@ const measurements = new Map<number, AbortController>();
 
 tuneEngine();
 
-let queue = projects.loadParser();
 port.on('message', (message: ToWorker) => {
-  queue = queue.then(() => handle(message));
-});
-
-async function handle(message: ToWorker): Promise<void> {
   if ('abort' in message) return measurements.get(message.abort)?.abort();
   projects.apply(message.changes);
-  await answer(message.id, message.call);
-}
+  answer(message.id, message.call);
+});
 
-async function answer(id: number, { operation, params }: Call): Promise<void> {
+function answer(id: number, { operation, params }: Call): void {
   const reply = (result: FromWorker['result']): void => port.postMessage({ id, result } satisfies FromWorker);
   switch (operation) {
     case 'check':
-      return reply(await check(id, params));
+      return reply(check(id, params));
     case 'projects':
-      return reply(await projects.describe(params.paths));
+      return reply(projects.describe(params.paths));
     case 'discover':
-      return reply(await projects.discover(params.folders));
+      return reply(projects.discover(params.folders));
     case 'measure': {
-      const analyzer = await projects.analyzerOf(params.path);
+      const analyzer = projects.analyzerOf(params.path);
       // Not awaited: checks go on while nvcc runs.
       void abortable(id, (signal) => analyzer.measure([params.path], { signal })).then(reply);
     }
   }
 }
 
-async function check(id: number, { path, ...shortcuts }: ParamsOf<'check'>): Promise<ResultOf<'check'>> {
-  const analyzer = await projects.analyzerOf(path);
+function check(id: number, { path, ...shortcuts }: ParamsOf<'check'>): ResultOf<'check'> {
+  const analyzer = projects.analyzerOf(path);
   if (analyzer.isExcluded(path)) return 'excluded';
   const throwIfCancelled = (): void => {
     if (Atomics.load(cancelledCheck, 0) === id) throw CANCELLED;

@@ -1,7 +1,6 @@
 import { copyOf } from '../common/collections';
 import type { Declaration } from './ast';
 import { InnerEdits } from './edits/inner-edits';
-import { Grammar, type Wasm } from './grammar';
 import { siteOf } from './locate';
 import { parseChunk, type ParsedChunk } from './lower/chunk';
 import { addMeaning, type Meanings } from './lower/scope';
@@ -11,18 +10,12 @@ import type { SourceFile } from './source';
 import type { Token } from './token';
 import type { InactiveLaunch, SyntaxNote, Unit, UnitOptions, UnitParser } from './unit';
 
-export async function createUnitParser(wasm: Wasm): Promise<UnitParser> {
-  return new CachingParser(await Grammar.load(wasm));
-}
-
 const NO_DECLARATIONS: readonly Declaration[] = [];
 
-class CachingParser implements UnitParser {
+export class CachingParser implements UnitParser {
   private readonly preprocessor = new Preprocessor();
   /** A parse lives as long as the preprocessor keeps its tokens. */
   private readonly parsed = new WeakMap<readonly Token[], ParsedChunk>();
-
-  constructor(private readonly grammar: Grammar) {}
 
   parseUnit(main: SourceFile, options: UnitOptions): Unit {
     const { prelude, readings, state } = this.preprocessor.run(main, options);
@@ -30,7 +23,7 @@ class CachingParser implements UnitParser {
     const [preludeChunk] = prelude?.chunks.map((tokens) => this.parseShared(tokens, names)) ?? [];
     const ownMeanings: Meanings = new Map();
     const parseOwn = (tokens: readonly Token[]): ParsedChunk => {
-      const chunk = parseChunk(tokens, this.grammar, names);
+      const chunk = parseChunk(tokens, names);
       chunk.exported.forEach((meaning, name) => addMeaning(ownMeanings, name, meaning));
       return chunk;
     };
@@ -40,7 +33,7 @@ class CachingParser implements UnitParser {
     const all = [...withHeaders(readings)];
     const includes = all.flatMap((reading) => reading.includes).filter(({ isProbe }) => !isProbe);
     const withInactiveMacros = all.filter(({ inactiveMacros }) => inactiveMacros.size > 0);
-    const parseApart = (tokens: readonly Token[]): ParsedChunk => parseChunk(tokens, this.grammar, copyOf(names));
+    const parseApart = (tokens: readonly Token[]): ParsedChunk => parseChunk(tokens, copyOf(names));
     let edits: InnerEdits | undefined;
     const unit: Unit = {
       main,
@@ -65,7 +58,7 @@ class CachingParser implements UnitParser {
   private parseShared(tokens: readonly Token[], names: Meanings): ParsedChunk {
     const known = this.parsed.get(tokens);
     known?.exported.forEach((meaning, name) => addMeaning(names, name, meaning));
-    const chunk = known ?? parseChunk(tokens, this.grammar, names);
+    const chunk = known ?? parseChunk(tokens, names);
     this.parsed.set(tokens, chunk);
     return chunk;
   }

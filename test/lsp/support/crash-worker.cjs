@@ -14,5 +14,9 @@ function sabotage({ changes, call }) {
 // Listening before the worker does would take its first messages from it.
 if (!isMainThread) {
   const listen = parentPort.on.bind(parentPort);
-  parentPort.on = (event, listener) => listen(event, sabotage).addListener(event, listener);
+  parentPort.on = (event, listener) =>
+    listen(event, (message) => {
+      sabotage(message);
+      listener(message);
+    });
 }

@@ -32,7 +32,7 @@ export async function runCheck(given: readonly string[], flags: CheckFlags): Pro
   const root = findRoot(workingFolder, paths);
   tuneEngine();
   const setup = { root, settings: settingsFromFlags(flags) };
-  const analyzer = await createAnalyzer(setup);
+  const analyzer = createAnalyzer(setup);
   const { problems, warnings } = analyzer.configuration();
   for (const { message } of warnings) printDiagnosis(`warning: ${message}`);
   if (problems.length > 0) throw new CannotRunError(problems.map(({ message }) => message).join('\n'));

@@ -5,7 +5,6 @@ import type { Task } from '../../analysis/parallel';
 // A thread that evaluates units for `check`. Tasks wait in the port until it listens.
 
 const port = parentPort!;
+const analyzer = createAnalyzer(workerData as AnalyzerOptions);
 
-void createAnalyzer(workerData as AnalyzerOptions).then((analyzer) =>
-  port.on('message', (task: Task) => port.postMessage(analyzer.help(task))),
-);
+port.on('message', (task: Task) => port.postMessage(analyzer.help(task)));

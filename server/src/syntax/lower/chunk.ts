@@ -1,5 +1,4 @@
 import type { Declaration } from '../ast';
-import type { Grammar } from '../grammar';
 import type { Token } from '../token';
 import type { SyntaxNote } from '../unit';
 import { contextOf } from './context';
@@ -16,8 +15,8 @@ export interface ParsedChunk {
 }
 
 /** Parses the declarations of a chunk, and adds their names to the unit's. Function bodies wait until they are asked for. */
-export function parseChunk(tokens: readonly Token[], grammar: Grammar, unitNames: Meanings): ParsedChunk {
-  const cx = contextOf(tokens, grammar, Scope.ofChunk(unitNames), []);
+export function parseChunk(tokens: readonly Token[], unitNames: Meanings): ParsedChunk {
+  const cx = contextOf(tokens, Scope.ofChunk(unitNames), []);
   const declarations = lowerDeclarations(cx, 0, tokens.length);
   noteMalformedLaunches(cx);
   noteLostLaunches(cx, 0, tokens.length);

@@ -1,5 +1,4 @@
 import { Brackets } from '../brackets';
-import type { Grammar } from '../grammar';
 import { KEYWORDS } from '../keywords';
 import { MAX_NESTING, NESTING_NOTE } from '../limits';
 import { siteOf } from '../locate';
@@ -9,7 +8,6 @@ import { Meaning, type Scope } from './scope';
 
 /** What all the code of one chunk shares. */
 interface Chunk {
-  readonly grammar: Grammar;
   readonly notes: SyntaxNote[];
   /** What was decided for each `<`. */
   readonly angles: Map<number, number>;
@@ -37,10 +35,10 @@ const MAX_NOTES = 20;
 const RETRIES_PER_TOKEN = 10;
 const SPARE_RETRIES = 100_000;
 
-export function contextOf(tokens: readonly Token[], grammar: Grammar, scope: Scope, notes: SyntaxNote[]): Context {
+export function contextOf(tokens: readonly Token[], scope: Scope, notes: SyntaxNote[]): Context {
   const retryBudget = SPARE_RETRIES + tokens.length * RETRIES_PER_TOKEN;
   const cx: Context = {
-    chunk: { grammar, notes, angles: new Map(), accounted: new Map(), retryBudget },
+    chunk: { notes, angles: new Map(), accounted: new Map(), retryBudget },
     tokens,
     brackets: new Brackets(tokens),
     scope,

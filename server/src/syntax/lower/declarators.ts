@@ -1,5 +1,4 @@
-import type { TypeSyntax } from '../ast';
-import type { Shape } from '../grammar';
+import type { Expression, TypeSyntax } from '../ast';
 import { ASM_WORDS, TYPE_STARTERS } from '../keywords';
 import { startsLine } from '../layout';
 import { memberPointerEnd, opensParameters, opensPointerDeclarator, skipPointers } from './ambiguity';
@@ -22,7 +21,7 @@ export interface Declarator {
   readonly next: number;
 }
 
-/** What the grammar sees of a token or a group. */
+/** A token or a group on either side of the name. */
 interface Piece {
   readonly text: string;
   readonly at: number;
@@ -38,25 +37,25 @@ export function readDeclarator(
   role: Role,
   qualifiers: Qualifiers,
 ): Declarator | undefined {
-  const pieces: Piece[] = [];
-  const start = maskPrefix(cx, from, to, role, qualifiers, pieces);
+  const before: Piece[] = [];
+  const start = readPrefix(cx, from, to, role, qualifiers, before);
   const pack = role === 'parameter' && textAt(cx, start, to) === '...';
   const nameAt = pack ? start + 1 : start;
   const name = role === 'type' ? undefined : scanName(cx, nameAt, to, 'type');
   if (!name && role === 'declaration') return undefined;
-  pieces.push({ text: 'a', at: nameAt });
 
-  const isVoid = base.kind === 'builtin-type' && base.name === 'void' && pieces.length === 1;
+  const isVoid = base.kind === 'builtin-type' && base.name === 'void' && before.length === 0;
   const mayBeVariable = role === 'declaration' && !isVoid && !/^operator\W/.test(name!.parts.at(-1)!.name);
-  const next = maskSuffix(cx, name?.to ?? nameAt, to, mayBeVariable, qualifiers, pieces);
-  if (pieces.length === 1) return { name, type: base, signature: undefined, pack, next };
-  if (isTooDeep(deeper(cx, pieces.length), from)) return undefined;
-  const shape = cx.chunk.grammar.parse('declarator', pieces);
-  const folded = shape && fold(cx, shape, pieces, base);
+  const after: Piece[] = [];
+  const groups = before.filter(({ text }) => text === '(').length;
+  const next = readSuffix(cx, name?.to ?? nameAt, to, groups, mayBeVariable, qualifiers, after);
+  const depth = before.length + after.length;
+  if (depth === 0) return { name, type: base, signature: undefined, pack, next };
+  const folded = isTooDeep(deeper(cx, depth + 1), from) ? undefined : fold(cx, before, after, base);
   return folded && { name, type: folded.type, signature: folded.signature, pack, next };
 }
 
-function maskPrefix(
+function readPrefix(
   cx: Context,
   from: number,
   to: number,
@@ -103,15 +102,16 @@ function macroEnd(cx: Context, at: number, to: number, role: Role): number {
     : at;
 }
 
-function maskSuffix(
+function readSuffix(
   cx: Context,
   from: number,
   to: number,
+  openGroups: number,
   mayBeVariable: boolean,
   qualifiers: Qualifiers,
   pieces: Piece[],
 ): number {
-  let groups = pieces.filter(({ text }) => text === '(').length;
+  let groups = openGroups;
   const isPlain = groups === 0;
   for (let at = from; ;) {
     const text = textAt(cx, at, to);
@@ -136,37 +136,36 @@ function maskSuffix(
   }
 }
 
-/** The grammar's tree runs from the outermost declarator to the name, which is the order in which types wrap. */
+/** Types wrap from the outside in: in each pair of parentheses, what stands before the name and then what follows it. */
 function fold(
   cx: Context,
-  root: Shape,
-  pieces: readonly Piece[],
+  before: readonly Piece[],
+  after: readonly Piece[],
   base: TypeSyntax,
 ): Pick<Declarator, 'type' | 'signature'> | undefined {
   let type = base;
   let signature: Signature | undefined;
-  for (let shape = root; shape.type !== 'identifier';) {
-    const first = pieces[shape.from]!;
-    const last = pieces[shape.to - 1]!;
-    if (shape.type !== 'parenthesized_declarator') signature = undefined;
-    if (shape.type === 'pointer_declarator') {
-      type = textAt(cx, first.at) === '*' ? { kind: 'pointer-type', inner: type } : UNKNOWN_TYPE;
-      if (pieces[shape.from + 1]!.text === 'const') type = { kind: 'const-type', inner: type };
-    } else if (shape.type === 'reference_declarator') {
-      type = { kind: 'reference-type', inner: type, rvalue: first.text === '&&' };
-    } else if (shape.type === 'array_declarator') {
-      const end = cx.brackets.innerEnd(last.at);
-      const length = end > last.at + 1 ? lowerExpression(deeper(cx), last.at + 1, end) : undefined;
-      type = { kind: 'array-type', inner: type, length };
-    } else if (shape.type === 'function_declarator' && last.signature) {
-      signature = last.signature;
-      type = { kind: 'function-type', result: signature.result ?? type, parameters: signature.parameters };
-    } else if (shape.type !== 'parenthesized_declarator') {
-      return undefined;
+  for (let left = 0, right = after.length - 1; ; left++, right--) {
+    for (let piece = before[left]; piece && piece.text !== '('; piece = before[++left]) {
+      const { text, at } = piece;
+      signature = undefined;
+      if (text === '*') type = textAt(cx, at) === '*' ? { kind: 'pointer-type', inner: type } : UNKNOWN_TYPE;
+      else if (text !== 'const') type = { kind: 'reference-type', inner: type, rvalue: text === '&&' };
+      else if (before[left - 1]?.text === '*') type = { kind: 'const-type', inner: type };
+      else if (before[left - 1]?.text !== 'const') return undefined;
     }
-    const inner = shape.children.find((child) => child.type === 'identifier' || child.type.endsWith('_declarator'));
-    if (!inner) return undefined;
-    shape = inner;
+    for (let piece = after[right]; piece && piece.text !== ')'; piece = after[--right]) {
+      signature = piece.signature;
+      type = signature
+        ? { kind: 'function-type', result: signature.result ?? type, parameters: signature.parameters }
+        : { kind: 'array-type', inner: type, length: lengthIn(cx, piece.at) };
+    }
+    if (left === before.length) return { type, signature };
+    if (right < 0) return undefined;
   }
-  return { type, signature };
+}
+
+function lengthIn(cx: Context, open: number): Expression | undefined {
+  const end = cx.brackets.innerEnd(open);
+  return end > open + 1 ? lowerExpression(deeper(cx), open + 1, end) : undefined;
 }

@@ -1,13 +1,12 @@
 import type { BinaryOperator, Expression, Initializer } from '../ast';
-import type { Shape } from '../grammar';
 import { limitText, MAX_CHAIN } from '../limits';
 import { lowerBraces } from './braces';
-import { deeper, isTooDeep, noteOnce, opensGroup, textAt, type Context, type Read } from './context';
+import { deeper, isTooDeep, isWord, noteOnce, opensGroup, textAt, type Context, type Read } from './context';
 import { lowerLaunch, unparsed } from './launches';
 import { splitGroup } from './lists';
-import { maskExpression, type Piece } from './mask';
 import { lowerPart } from './names';
-
+import { piecesOf } from './pieces';
+import { ASSIGNMENT, PRECEDENCE, type Tree, treeOf } from './precedence';
 import { lowerType } from './types';
 
 /** `a + b + c` nests to the left, but is no nesting to the reader. Each step counts for this much of a level. */
@@ -20,15 +19,15 @@ export function lowerExpression(cx: Context, from: number, to: number): Expressi
 /** Undefined where its outermost level does not parse. A fault inside brackets stays there. */
 export function tryExpression(cx: Context, from: number, to: number): Expression | undefined {
   if (isTooDeep(cx, from)) return unparsed(cx, from, to);
-  const pieces = maskExpression(cx, from, to);
+  const pieces = piecesOf(cx, from, to);
   if (!pieces) return undefined;
   if (pieces.length === 1) return pieces[0]!.operand!.lower(cx);
-  if (pieces.length - pieces.filter((piece) => piece.operand).length > MAX_CHAIN) {
+  if (pieces.length > MAX_CHAIN && pieces.filter(({ operand }) => !operand).length > MAX_CHAIN) {
     noteOnce(cx, from, `An expression with more than the limit of ${limitText(MAX_CHAIN)} operators was not read.`);
     return unparsed(cx, from, to);
   }
-  const shape = cx.chunk.grammar.parse('expression', pieces);
-  return shape && lowerShape(cx, shape, pieces);
+  const tree = treeOf(pieces);
+  return tree && lowerTree(cx, tree);
 }
 
 /** An item of a list, which may expand a pack. */
@@ -49,95 +48,63 @@ export function readBracketedInitializer(cx: Context, open: number, to: number):
   return { value: { kind: 'arguments', args: lowerArguments(deeper(cx), open) }, next };
 }
 
-function lowerShape(cx: Context, shape: Shape, pieces: readonly Piece[]): Expression {
-  const { tokens } = cx;
-  const first = pieces[shape.from]!;
-  const last = pieces[shape.to - 1]!;
-  const { from } = first;
-  const { to } = last;
+function lowerTree(cx: Context, tree: Tree): Expression {
+  const { piece, from, to } = tree;
   if (isTooDeep(cx, from)) return unparsed(cx, from, to);
-  if (shape.type === 'identifier') return first.operand!.lower(cx);
-  const inner = deeper(cx);
-  const child = (index: number): Expression => lowerShape(inner, shape.children.at(index)!, pieces);
-
-  switch (shape.type) {
-    case 'binary_expression':
-      return lowerBinary(cx, shape, pieces);
-    case 'comma_expression':
-      return lowerCommas(cx, shape, pieces);
-    case 'assignment_expression': {
-      const operator = (pieces[shape.children[0]!.to]!.text.slice(0, -1) || undefined) as BinaryOperator | undefined;
-      return { kind: 'assign', tokens, from, to, operator, target: child(0), value: child(1) };
-    }
-    case 'conditional_expression':
-      return { kind: 'conditional', tokens, from, to, condition: child(0), then: child(1), otherwise: child(2) };
-    case 'unary_expression':
-    case 'pointer_expression':
-    case 'update_expression':
-      return lowerPrefixed(cx, from, child(0));
-
-    case 'cast_expression':
-      return { kind: 'cast', tokens, from, to, type: lowerType(inner, from + 1, first.to - 1), operand: child(-1) };
-    case 'call_expression':
-      if (textAt(cx, last.from) === '<<<')
-        return lowerLaunch(inner, child(0), last.from, cx.brackets.openerOf(to - 1)!);
-      return { kind: 'call', tokens, from, to, callee: child(0), args: lowerArguments(inner, last.from) };
-    case 'subscript_expression': {
-      const operator = textAt(cx, last.from);
-      if (operator === '++' || operator === '--')
-        return { kind: 'update', tokens, from, to, operator, prefix: false, operand: child(0) };
-      return {
-        kind: 'index',
-        tokens,
-        from,
-        to,
-        object: child(0),
-        index: lowerExpression(inner, last.from + 1, to - 1),
-      };
-    }
-    case 'field_expression': {
-      // `object.Base::member` has no node, and the member's name alone may mean another.
-      if (last.member!.parts.length > 1) return unparsed(cx, from, to);
-      const member = lowerPart(inner, last.member!.parts[0]!);
-      return { kind: 'member', tokens, from, to, object: child(0), arrow: textAt(cx, last.from) === '->', member };
-    }
-    default:
-      return unparsed(cx, from, to);
+  switch (piece.role) {
+    case 'operand':
+      return piece.operand!.lower(cx);
+    case 'prefix':
+      return lowerPrefixed(deeper(cx), tree);
+    case 'postfix':
+      return lowerPostfixed(deeper(cx), tree);
+    case 'infix':
+      return lowerInfixed(cx, tree);
   }
 }
 
-function lowerPrefixed(cx: Context, from: number, operand: Expression): Expression {
+function lowerPrefixed(cx: Context, { piece, operands, from, to }: Tree): Expression {
   const { tokens } = cx;
-  const { to } = operand;
-  const { kind, text } = tokens[from]!;
+  const { text } = piece;
+  const type = text === '(' ? lowerType(cx, from + 1, piece.to - 1) : undefined;
+  const operand = lowerTree(cx, operands[0]!);
+  if (type) return { kind: 'cast', tokens, from, to, type, operand };
   if (text === '++' || text === '--')
     return { kind: 'update', tokens, from, to, operator: text, prefix: true, operand };
   if (text === 'delete') return { kind: 'delete', tokens, from, to, operand };
-  if (kind === 'identifier') {
+  if (isWord(cx, from))
     return { kind: 'sizeof', tokens, from, to, operator: text === 'sizeof' ? text : 'alignof', operand };
-  }
   return { kind: 'unary', tokens, from, to, operator: text as '+' | '-' | '!' | '~' | '*' | '&', operand };
 }
 
-function lowerBinary(cx: Context, { children }: Shape, pieces: readonly Piece[]): Expression {
+function lowerPostfixed(cx: Context, { piece, operands, from, to }: Tree): Expression {
   const { tokens } = cx;
-  const left = lowerShape(deeper(cx, CHAIN_STEP), children[0]!, pieces);
-  const right = lowerShape(deeper(cx), children[1]!, pieces);
-  const piece = pieces[children[0]!.to]!;
-  const operator = piece.text === '>>' ? '>>' : textAt(cx, piece.from);
-  const { from } = pieces[children[0]!.from]!;
-  const { to } = right;
-  if (operator === '&&' || operator === '||') return { kind: 'logical', tokens, from, to, operator, left, right };
-  return { kind: 'binary', tokens, from, to, operator: operator as BinaryOperator, left, right };
+  const { text, member } = piece;
+  // `object.Base::member` has no node, and the member's name alone may mean another.
+  if (member && member.parts.length > 1) return unparsed(cx, from, to);
+  const object = lowerTree(cx, operands[0]!);
+  if (member)
+    return { kind: 'member', tokens, from, to, object, arrow: text === '->', member: lowerPart(cx, member.parts[0]!) };
+  if (text === '++' || text === '--')
+    return { kind: 'update', tokens, from, to, operator: text, prefix: false, operand: object };
+  if (text === '(') return { kind: 'call', tokens, from, to, callee: object, args: lowerArguments(cx, piece.from) };
+  if (text === '<<<') return lowerLaunch(cx, object, piece.from, cx.brackets.openerOf(to - 1)!);
+  return { kind: 'index', tokens, from, to, object, index: lowerExpression(cx, piece.from + 1, to - 1) };
 }
 
-/** The grammar nests commas to the right. */
-function lowerCommas(cx: Context, root: Shape, pieces: readonly Piece[]): Expression {
-  const shapes: Shape[] = [];
-  let rest = root;
-  for (; rest.type === 'comma_expression'; rest = rest.children[1]!) shapes.push(rest.children[0]!);
-  const inner = deeper(cx, 1 + shapes.length * CHAIN_STEP);
-  return [...shapes, rest]
-    .map((shape) => lowerShape(inner, shape, pieces))
-    .reduce((left, right) => ({ kind: 'comma', tokens: cx.tokens, from: left.from, to: right.to, left, right }));
+function lowerInfixed(cx: Context, { piece: { text }, operands, from, to }: Tree): Expression {
+  const { tokens } = cx;
+  const inner = deeper(cx);
+  const left = lowerTree(deeper(cx, CHAIN_STEP), operands[0]!);
+  const right = lowerTree(inner, operands[1]!);
+  if (text === '?') {
+    const otherwise = lowerTree(inner, operands[2]!);
+    return { kind: 'conditional', tokens, from, to, condition: left, then: right, otherwise };
+  }
+  if (text === ',') return { kind: 'comma', tokens, from, to, left, right };
+  if (text === '&&' || text === '||') return { kind: 'logical', tokens, from, to, operator: text, left, right };
+  if (PRECEDENCE.get(text) !== ASSIGNMENT)
+    return { kind: 'binary', tokens, from, to, operator: text as BinaryOperator, left, right };
+  const operator = (text.slice(0, -1) || undefined) as BinaryOperator | undefined;
+  return { kind: 'assign', tokens, from, to, operator, target: left, value: right };
 }

@@ -24,7 +24,7 @@ export function lazyBody(cx: Context, open: number): Body {
     block: () => (block ??= lowerBody(cx, open, to)),
     reread(others, otherOpen, notes) {
       if (cx.brackets.isRepaired || cx.brackets.after(open) !== to) return undefined;
-      const other = { ...contextOf(others, cx.chunk.grammar, cx.scope, notes), depth: cx.depth };
+      const other = { ...contextOf(others, cx.scope, notes), depth: cx.depth };
       if (other.brackets.isRepaired || other.brackets.after(otherOpen) !== others.length) return undefined;
       noteMalformedLaunches(other);
       return lazyBody(other, otherOpen);

@@ -4,7 +4,7 @@ import { deeper, opensGroup, textAt, type Context } from './context';
 import { splitGroup } from './lists';
 import { lowerTypeOrExpression } from './types';
 
-/** The keywords and attributes of one declaration, wherever in it they stand. The grammar never sees them. */
+/** The keywords and attributes of one declaration, wherever in it they stand. */
 export interface Qualifiers {
   readonly specifiers: Set<string>;
   readonly attributes: Attribute[];
