@@ -12,7 +12,7 @@ import { onlyValue, overlap, rangeOf } from './ranges';
 import type { Session } from './session';
 import type { Assumption, State } from './state';
 import { subjectsOf } from './subjects';
-import { type Operand, type Range, type Unknown, unknownsIn, withoutCasts } from './terms';
+import { type Operand, type Range, type Term, type Unknown, unknownsIn, withoutCasts } from './terms';
 import { firstInput, type Label, partsOf, type Trace } from './trace';
 import type { Int } from './values';
 
@@ -63,16 +63,27 @@ function spanOfLabel({ at }: Label): Span {
   return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
 }
 
+function mentions(operand: Operand, name: string): boolean {
+  const unknowns = unknownsIn(operand);
+  for (let i = 0; i < unknowns.length; i++) if (unknowns[i]!.origin.name === name) return true;
+  return false;
+}
+
+const isBeyondData = ({ origin }: Unknown): boolean => origin.source !== 'data';
+
 /** Whether a condition may cap the unknown in a way that its range does not show. */
 function mayCap(assumption: Assumption, input: Unknown): boolean {
-  const { term, truth } = assumption;
+  const { term } = assumption;
   const { name } = input.origin;
-  const mentions = (operand: Operand): boolean => unknownsIn(operand).some(({ origin }) => origin.name === name);
-  if (!term || !mentions(term)) {
+  if (!term || !mentions(term, name)) {
     // It may have gone into a value that the condition tests, such as the result of an unseen `fits(n)`.
-    const hidden = !term || unknownsIn(term).some(({ origin }) => origin.source !== 'data');
+    const hidden = !term || unknownsIn(term).some(isBeyondData);
     return hidden && subjectsOf(assumption).inputs.has(name);
   }
+  return boundsFromAbove(term, assumption.truth, input);
+}
+
+function boundsFromAbove(term: Term, truth: boolean, input: Unknown): boolean {
   if (term.operator === 'unknown' || (term.operator !== '<' && term.operator !== '=='))
     return term.operator !== 'unknown';
   if (term.operator === '==' && !truth) return false;
@@ -81,18 +92,19 @@ function mayCap(assumption: Assumption, input: Unknown): boolean {
   if (sides.some((side) => typeof side === 'bigint' && side >= INT.max)) return false;
   const upper = term.operator === '==' ? sides : sides.slice(truth ? 0 : 1, truth ? 1 : 2);
   return upper.some((side) => {
-    if (typeof side === 'bigint' || !mentions(side) || side.operator === '%' || side.operator === '&') return false;
+    if (
+      typeof side === 'bigint' ||
+      !mentions(side, input.origin.name) ||
+      side.operator === '%' ||
+      side.operator === '&'
+    )
+      return false;
     return side !== input || (term.operator === '<' && !sides.some((other) => typeof other === 'bigint'));
   });
 }
 
 function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
-  return (
-    term?.operator === '==' &&
-    !truth &&
-    term.right === 0n &&
-    unknownsIn(term.left).some(({ origin }) => origin.name === input.origin.name)
-  );
+  return term?.operator === '==' && !truth && term.right === 0n && mentions(term.left, input.origin.name);
 }
 
 const inputsOn = memoised((_: Path) => new Map<Unknown, Input>());

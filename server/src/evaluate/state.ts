@@ -104,11 +104,8 @@ export const inEpoch = (state: State, epoch: number, withGlobals: boolean): Stat
 export const truncated = (state: State, length: number): State =>
   state.cells.length > length ? withCells(state, state.cells.slice(0, length)) : state;
 
-export const withCell = (state: State, local: Local, value: Value): State => {
-  const cells = state.cells.slice();
-  cells[local.slot] = { local, value };
-  return withCells(state, cells);
-};
+export const withCell = (state: State, local: Local, value: Value): State =>
+  withCells(state, state.cells.toSpliced(local.slot, 1, { local, value }));
 
 export const failureAmong = (assumptions: readonly Assumption[]): string | undefined =>
   assumptions.find(({ failure }) => failure)?.failure;

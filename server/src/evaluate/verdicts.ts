@@ -7,7 +7,7 @@ import { ancestry, type Trace } from './trace';
 const identifiersIn = (name: string): string[] => name.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
 
 /** The variables and members whose unknown values went into a condition. */
-const namesReadBy = memoised((condition: Trace): readonly string[] =>
+export const namesReadBy = memoised((condition: Trace): readonly string[] =>
   [...ancestry(condition)].flatMap((part) => {
     if (part.kind === 'input') return identifiersIn(part.term.origin.name);
     return part.kind === 'named' && part.value === null ? identifiersIn(part.label.name) : [];
@@ -19,8 +19,8 @@ const namesReadBy = memoised((condition: Trace): readonly string[] =>
  * test of `errors` is one of `threads`, also once the counter has been forgotten. It holds for all paths at once.
  */
 export class Verdicts {
-  /** By the constant's identity, a set of names for each statement. */
-  readonly holders = new Map<object, Set<ReadonlySet<string>>>();
+  /** By the constant's identity. */
+  readonly holders = new Map<object, Set<string>>();
 
   note(verdict: Trace, names: ReadonlySet<string>): void {
     if (names.size === 0) return;
@@ -28,12 +28,14 @@ export class Verdicts {
   }
 
   add(constant: object, names: ReadonlySet<string>): void {
-    this.holders.set(constant, (this.holders.get(constant) ?? new Set<ReadonlySet<string>>()).add(names));
+    const holders = this.holders.get(constant) ?? new Set();
+    for (const name of names) holders.add(name);
+    this.holders.set(constant, holders);
   }
 
   /** The first name in a condition that may hold a verdict on the constant. */
   testedBy({ term, trace }: Assumption, constant: object): string | undefined {
     const holders = term && this.holders.get(constant);
-    return holders && namesReadBy(trace).find((name) => [...holders].some((names) => names.has(name)));
+    return holders && namesReadBy(trace).find((name) => holders.has(name));
   }
 }

@@ -3,11 +3,12 @@ import { looksLikeMacro } from '../semantics/syntax-queries';
 import { type Facts, NO_FACTS } from './facts';
 import { keyOfKernel } from './kernels';
 import type { Observation } from './launches';
+import { nameIn, Premises } from './premises';
 import { assuming, onlyValue, rangeOf } from './ranges';
-import { type Assumption, failureAmong, jointAssumptions } from './state';
-import { constantsAmong, subjectsOf } from './subjects';
+import { type Assumption, jointAssumptions } from './state';
+import { constantsAmong } from './subjects';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from './terms';
-import { ancestry, chainOf, firstInput, hasAncestor, isNonPositive, type Trace } from './trace';
+import { ancestry, chainOf, hasAncestor, isNonPositive, type Trace } from './trace';
 import type { Int } from './values';
 import type { Verdicts } from './verdicts';
 
@@ -44,24 +45,9 @@ const choosesKernel = ({ term }: Assumption, { instance }: Observation): boolean
 
 const unknownsOf = ({ term }: Assumption): readonly Unknown[] => (term ? unknownsIn(term) : []);
 
-const testsOnlyConstants = ({ term }: Assumption): boolean =>
-  !!term && unknownsIn(term).every(({ isConstant }) => isConstant);
-
 /** By their spelling, they are settings of the build. */
 const testsOnlyMacros = (assumption: Assumption): boolean =>
   unknownsOf(assumption).every(({ origin }) => origin.source === 'lost' && looksLikeMacro(origin.name));
-
-/** `300000 <= limit()` and `fits(300000)` test the 300000 that a launch then spells out again. */
-function comparesUnseenWith(assumption: Assumption, size: Operand): boolean {
-  if (typeof size !== 'bigint' || size <= 1n) return false;
-  const { term } = assumption;
-  const compares = term?.operator === '<' && (term.left === size || term.right === size);
-  return unknownsOf(assumption).some(
-    ({ origin: { source }, from }) =>
-      (source === 'lost' || source === 'device') &&
-      (compares || (from.length === 1 && from[0]!.kind === 'literal' && from[0]!.value === Number(size))),
-  );
-}
 
 /** Both compare the same number with a constant, so its range shows exactly whether they can hold together. */
 function testOneNumber(a: Assumption, b: Assumption): boolean {
@@ -81,24 +67,6 @@ function canHoldTogether(a: Assumption, b: Assumption): boolean {
   const facts = a.term && assuming(NO_FACTS, a.term, a.truth);
   return !!facts && !!b.term && !!assuming(facts, b.term, b.truth);
 }
-
-/** The variable of an enumeration that the conditions tell from as many values as it has names for. */
-function exhaustedEnumeration(assumed: readonly Assumption[]): Unknown | undefined {
-  const ruledOut = new Map<Unknown, Set<bigint>>();
-  for (const { term, truth } of assumed) {
-    const isEquality = term?.operator === '==';
-    if (!term || truth === isEquality) continue;
-    const sides = isEquality ? [term.left, term.right].map(withoutCasts) : [withoutCasts(term), 0n];
-    const [subject, value] = typeof sides[0] === 'bigint' ? sides.reverse() : sides;
-    if (typeof subject !== 'object' || subject.operator !== 'unknown' || typeof value !== 'bigint') continue;
-    const values = ruledOut.get(subject) ?? new Set();
-    ruledOut.set(subject, values.add(value));
-    if (values.size === subject.type.enumerators?.names.size) return subject;
-  }
-  return undefined;
-}
-
-const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 
 /** Positions in what `sizesOf` gives. */
 export type Selection = readonly number[];
@@ -139,7 +107,7 @@ const truthsOf = memoised(
 
 /** Judges the paths by which one chain of calls reaches one launch. */
 export class Witnesses {
-  private readonly joint = new Map<string, readonly Assumption[]>();
+  private readonly joint = new Map<string, Premises>();
 
   constructor(
     private readonly observations: readonly Observation[],
@@ -163,16 +131,17 @@ export class Witnesses {
 
   /** What must be assumed for the selected sizes to be what they are here. */
   assumedFor(observation: Observation, selection: Selection): readonly Assumption[] {
-    return this.assumedBy(this.agreements(observation, selection));
+    return this.premisesOf(this.agreements(observation, selection)).assumed;
   }
 
-  private assumedBy(agreements: readonly boolean[]): readonly Assumption[] {
+  private premisesOf(agreements: readonly boolean[]): Premises {
     const key = agreements.join();
-    const assumed =
-      this.joint.get(key) ??
-      jointAssumptions(this.observations.filter((_, i) => agreements[i]).map(({ state }) => state.assumptions));
-    this.joint.set(key, assumed);
-    return assumed;
+    let premises = this.joint.get(key);
+    if (!premises) {
+      const paths = this.observations.filter((_, i) => agreements[i]).map(({ state }) => state.assumptions);
+      this.joint.set(key, (premises = new Premises(jointAssumptions(paths), this.verdicts)));
+    }
+    return premises;
   }
 
   /** The second condition is tested only on the first one's side, as in an `else if`. */
@@ -190,14 +159,9 @@ export class Witnesses {
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
 
     const agreements = this.agreements(observation, selection);
-    const assumed = this.assumedBy(agreements);
-    const failure = failureAmong(assumed);
-    if (failure) return `it gets here only if \`${failure}\` returns, which is not in sight`;
-    const undecided = observation.entry.generic ? undefined : assumed.find(testsOnlyConstants);
-    if (undecided) return `it rests on \`${nameIn(undecided)}\`, a constant that is not known`;
-
-    const exhausted = exhaustedEnumeration(assumed);
-    if (exhausted) return `it gets here only if \`${exhausted.origin.name}\` is none of its enumerators`;
+    const premises = this.premisesOf(agreements);
+    const aboutWay = premises.doubtAboutWay(observation.entry.generic === true);
+    if (aboutWay) return aboutWay;
 
     const differing = this.observations.filter((_, i) => !agreements[i]);
     const isDefault = ({ operand, trace }: Int): boolean =>
@@ -206,18 +170,13 @@ export class Witnesses {
 
     const own = new Map<object, string>();
     for (const { trace } of sizes) constantsAmong(ancestry(trace), own);
-    for (const assumption of own.size > 0 ? assumed : []) {
-      const { constants } = subjectsOf(assumption);
-      for (const identity of constants.keys())
-        if (own.has(identity)) return `a condition that is not known tests \`${constants.get(identity)}\``;
-      for (const [identity, name] of own) {
-        const holder = this.verdicts.testedBy(assumption, identity);
-        if (holder) return `a condition tests \`${holder}\`, which may have been set from \`${name}\``;
-      }
-    }
-    const tested = sizes.find(({ operand }) => assumed.some((assumption) => comparesUnseenWith(assumption, operand)));
+    const aboutConstants = premises.doubtAboutConstants(own);
+    if (aboutConstants) return aboutConstants;
+    const tested = sizes.find(({ operand }) => premises.testsNumber(Number(operand)));
     if (tested) return `a condition that is not known tests ${tested.trace.value}`;
+    if (differing.length === 0) return undefined;
 
+    const { assumed } = premises;
     const choosing = assumed.filter((one) => one.term && differing.some((other) => this.contradicts(other, one)));
     const [first] = choosing;
     if (!first) return undefined;

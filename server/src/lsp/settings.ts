@@ -14,6 +14,8 @@ import type { Environment, Section } from './worker-messages';
 
 /** The first check waits this long for the client's settings, so as not to report for the wrong GPU. */
 const FIRST_ANSWER_MS = 1000;
+/** With a GPU set, the installed ones only fill the picker, and starting a program would hold up the first check. */
+const LATE_DETECTION_MS = 2000;
 
 interface Folder {
   readonly uri: string;
@@ -90,7 +92,8 @@ export class EditorSettings {
       }, FIRST_ANSWER_MS);
       void this.pull();
     }
-    void this.detectGpus();
+    if (this.initial.gpu) setTimeout(() => void this.detectGpus(), LATE_DETECTION_MS).unref();
+    else void this.detectGpus();
   }
 
   showsInlayHints(file: string): boolean {

@@ -10,11 +10,9 @@ import { formatCount } from '../gpu/format';
 const MOST_CONSTANTS = 6;
 const MOST_CALLERS = 4;
 
-function constantNote({ name, member, value, span }: Named, config: Config): Related {
+function constantNote({ name, member, value, span }: Named, all: readonly Named[]): Related {
   // The members of a `dim3` or a struct share its name, and no single number describes it.
-  const varies = namesOf(sizesOf(config)).some(
-    (other) => spanKey(other.span) === spanKey(span) && other.value !== value,
-  );
+  const varies = all.some((other) => other.value !== value && spanKey(other.span) === spanKey(span));
   const message =
     value === null || varies ? `\`${name}\` is set here` : `\`${name}${member}\` is ${formatCount(value)}`;
   return { span, message };
@@ -22,9 +20,10 @@ function constantNote({ name, member, value, span }: Named, config: Config): Rel
 
 /** Where the guilty sizes come from: the rule's own places, then the constants, then the callers. */
 export function relatedOf(fault: Fault, config: Config): Related[] {
+  const all = namesOf(sizesOf(config));
   const notes = constantsOf(fault.sizes)
     .slice(0, MOST_CONSTANTS)
-    .map((named) => constantNote(named, config));
+    .map((named) => constantNote(named, all));
   const callers = config.callers.map(({ callee, span }) => ({ span, message: `\`${callee}\` is called here` }));
   return [...(fault.related ?? []), ...notes, ...callers.slice(0, MOST_CALLERS)].filter(({ span }) =>
     isInUserFile(span),

@@ -1,8 +1,10 @@
+import { groupBy } from '../common/collections';
 import type { TokenKind } from './token';
 
 type LexemeKind = TokenKind | 'comment' | 'newline' | 'conflict-marker' | 'end';
 
 const SPLICE = /\\[ \t]*(?:\r\n?|\n)/g;
+const ASCII_WORD = /\w*/y;
 const LINE_END = /[\r\n]/g;
 const CONFLICT_MARKER = /(?:<{7}|>{7}|\|{7}|={7})(?![^ \t\r\n])/y;
 const RAW_STRING_START = /"([^\s()\\]{0,16})\(/y;
@@ -12,9 +14,7 @@ const PUNCTUATORS = '... <=> <<= >>= ->* ## :: -> .* ++ -- << >> <= >= == != && 
   .split(' ')
   .concat([...'{}[]()<>;:,.?+-*/%&|^~!=#']);
 /** By first character, longest first. */
-const PUNCTUATORS_BY_CODE = Array.from({ length: 128 }, (_, code) =>
-  PUNCTUATORS.filter((text) => text.charCodeAt(0) === code),
-);
+const PUNCTUATORS_BY_CODE = groupBy(PUNCTUATORS, (text) => text.charCodeAt(0));
 const WORD_CODES = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
 
 const [LF, CR, QUOTE, APOSTROPHE, STAR, PLUS, MINUS, DOT, SLASH, BACKSLASH] = [...'\n\r"\'*+-./\\'].map((character) =>
@@ -38,6 +38,9 @@ export class Scanner {
   /** Where in `source` each continuation was removed, and how many units had been removed by then. */
   private readonly splices: { readonly at: number; readonly removed: number }[] = [];
   private splicesPassed = 0;
+  /** Up to `nextSplice`, an offset in the file is `shift` more than one in `source`. */
+  private nextSplice = 0;
+  private shift = 0;
 
   /** `origin` is the offset of `original` in its file. */
   constructor(
@@ -53,11 +56,11 @@ export class Scanner {
 
   /** Ask for it before `end`. */
   get start(): number {
-    return this.originalOffset(this.from);
+    return this.from < this.nextSplice ? this.from + this.shift : this.passSplicesTo(this.from);
   }
 
   get end(): number {
-    return this.originalOffset(this.to - 1) + 1;
+    return this.to <= this.nextSplice ? this.to + this.shift : this.passSplicesTo(this.to - 1) + 1;
   }
 
   next(): LexemeKind {
@@ -73,10 +76,11 @@ export class Scanner {
     this.to = at + 1;
     if (at >= source.length) return 'end';
     if (code === LF || code === CR) return 'newline';
-    if (isDigit(code) || (code === DOT && isDigit(source.charCodeAt(at + 1)))) return this.number();
-    if (isWord(code)) return this.word();
+    if (code >= 128 || WORD_CODES[code] === 1) return isDigit(code) ? this.number() : this.word();
+    if (code === DOT && isDigit(source.charCodeAt(at + 1))) return this.number();
     if (code === QUOTE || code === APOSTROPHE) return this.quoted(at);
-    return this.comment(code) ?? this.conflictMarker() ?? this.punctuator(code);
+    if (code === SLASH) return this.comment() ?? this.punctuator(code);
+    return (source.charCodeAt(at + 6) === code && this.conflictMarker()) || this.punctuator(code);
   }
 
   /** Extends the last lexeme over the literals, commas and whole braces that follow it. */
@@ -92,10 +96,13 @@ export class Scanner {
     }
   }
 
-  private originalOffset(at: number): number {
+  /** Gives the offset in the file. */
+  private passSplicesTo(at: number): number {
     const { splices } = this;
     while (this.splicesPassed < splices.length && splices[this.splicesPassed]!.at <= at) this.splicesPassed++;
-    return this.origin + (this.splicesPassed === 0 ? at : at + splices[this.splicesPassed - 1]!.removed);
+    this.nextSplice = splices[this.splicesPassed]?.at ?? this.source.length;
+    this.shift = this.origin + (this.splicesPassed === 0 ? 0 : splices[this.splicesPassed - 1]!.removed);
+    return at + this.shift;
   }
 
   private finish(kind: TokenKind, to: number): TokenKind {
@@ -105,7 +112,9 @@ export class Scanner {
   }
 
   private wordEnd(from: number): number {
-    let at = from;
+    ASCII_WORD.lastIndex = from;
+    ASCII_WORD.test(this.source);
+    let at = ASCII_WORD.lastIndex;
     while (at < this.source.length && isWord(this.source.charCodeAt(at))) at++;
     return at;
   }
@@ -158,8 +167,7 @@ export class Scanner {
     return this.finish('other', this.lineEnd());
   }
 
-  private comment(code: number): 'comment' | undefined {
-    if (code !== SLASH) return undefined;
+  private comment(): 'comment' | undefined {
     const next = this.source.charCodeAt(this.from + 1);
     if (next === SLASH) {
       this.to = this.lineEnd();
@@ -181,8 +189,11 @@ export class Scanner {
   }
 
   private punctuator(code: number): TokenKind {
-    for (const text of PUNCTUATORS_BY_CODE[code]!) {
-      if (text.length > 1 && !this.source.startsWith(text, this.from)) continue;
+    const next = this.source.charCodeAt(this.from + 1);
+    const candidates = PUNCTUATORS_BY_CODE.get(code) ?? [];
+    for (let i = 0; i < candidates.length; i++) {
+      const text = candidates[i]!;
+      if (text.length > 1 && (text.charCodeAt(1) !== next || !this.source.startsWith(text, this.from))) continue;
       this.text = text;
       this.to = this.from + text.length;
       return 'punctuator';

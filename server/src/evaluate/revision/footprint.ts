@@ -83,8 +83,8 @@ export class Footprint {
   }
 
   ofVerdicts({ holders }: Verdicts): string[] {
-    const texts = [...holders].flatMap(([constant, all]) =>
-      this.ofShared([constant]).map((key) => [key, ...[...all].flatMap((names) => [...names])].join()),
+    const texts = [...holders].flatMap(([constant, names]) =>
+      this.ofShared([constant]).map((key) => [key, ...names].join()),
     );
     return texts.sort();
   }

@@ -152,7 +152,7 @@ export function replay(
 
   for (const { remainders, verdicts } of repetitions) {
     for (const source of remainders) session.remainders.add(source);
-    for (const [constant, all] of verdicts.holders) for (const names of all) session.verdicts.add(constant, names);
+    for (const [constant, names] of verdicts.holders) session.verdicts.add(constant, names);
   }
   // A caller's loop goes on for as long as its iterations launch with new sizes.
   const sizes = repetitions.map(({ observations }, i) => (runs[i]!.isEntry ? '' : constantSizesOf(observations)));
