@@ -11,7 +11,7 @@ import type {
   WorkerData,
 } from './worker-messages';
 
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1280, maxYoungGenerationSizeMb: 12, stackSizeMb: 8 };
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1280, maxYoungGenerationSizeMb: 24, stackSizeMb: 8 };
 /** A worker that ignores a cancellation for this long is stuck, and is replaced. */
 const STUCK_MS = 20_000;
 
