@@ -72,3 +72,12 @@ describe('a lambda in a braced argument of unseen code', () => {
     }`,
   );
 });
+
+describe('a lambda that is stored', () => {
+  evaluates(
+    'runs if the caller gets it through a reference parameter',
+    `
+    void make(std::function<void()> &out) { out = [] { k<<<1, 64>>>(); }; } // => 1, 64
+    void drop() { std::function<void()> own; own = [] { k<<<1, 64>>>(); }; } // => dead`,
+  );
+});

@@ -268,4 +268,17 @@ describe('globals and static locals', () => {
     'an assignment outlasts a reading of the clock',
     'int t; int main() { t = 64; auto start = std::chrono::steady_clock::now(); k<<<1, t>>>(); } // => 1, 64',
   );
+
+  evaluates(
+    'may be written by a template that gets them as arguments',
+    `
+    static int pointed = 0, bound = 0, held = 0, kept = 0;
+    template <int *P> void set() { *P = 256; } template <int &R> void bind() { R = 256; }
+    template <int *P> struct Setter { Setter() { *P = 256; } };
+    void prepare() { set<&pointed>(); bind<bound>(); Setter<&held> setter; }
+    void run() {
+      k<<<dim3(pointed, bound, held), 1>>>(); // => ?x?x?, 1
+      k<<<kept, 1>>>(); // => 0, 1 ! zero-dim
+    }`,
+  );
 });

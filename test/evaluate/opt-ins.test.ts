@@ -346,4 +346,40 @@ describe('the shared-memory opt-in', () => {
     void called() { ALLOW(1024); forEachGpu([] { ALLOW(65536); }); pooled<<<1, 32, 65536>>>(); } // => 1, 32, 65536
     void kept() { ALLOW(1024); while (more()) pooled<<<1, 32, 65536>>>(); } // => 1, 32, 65536 ! shared-memory-opt-in`,
   );
+
+  evaluates(
+    'may be raised after a smaller one by a callback',
+    `
+    void raise() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000); }
+    void run() {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
+      tune(raise);
+      pooled<<<1, 32, 90000>>>(); // => 1, 32, 90000
+      pooled<<<1, 32, 90001>>>(); // => 1, 32, 90001 ! shared-memory-opt-in
+    }`,
+  );
+
+  evaluates(
+    'may be raised after a smaller one by an override',
+    `
+    struct Op { virtual void prepare() {} };
+    struct Big : Op { void prepare() override { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000); } };
+    void run(Op *op) {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
+      op->prepare();
+      pooled<<<1, 32, 90000>>>(); // => 1, 32, 90000
+    }`,
+  );
+
+  evaluates(
+    'is not raised in time by a call that comes after the launch',
+    `
+    void raise() { cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 90000); }
+    void run() {
+      cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
+      prepare();
+      pooled<<<1, 32, 90000>>>(); // => 1, 32, 90000 ! shared-memory-opt-in
+      raise();
+    }`,
+  );
 });

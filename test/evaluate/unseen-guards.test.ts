@@ -196,4 +196,47 @@ describe('what unseen code may test or write', () => {
       pooled<<<1, 64, 160000>>>(); // => 1, 64, 160000 ! may-exceed
     }`,
   );
+
+  evaluates(
+    "raises nothing for a size that an unchanging part of a loop's condition tests",
+    `
+    #define T 2048
+    void called() { const int t = 2048; while (fits(t)) k<<<1, t>>>(); } // => 1, 2048
+    void joined(int most) { const int t = 2048; for (int i = 0; i < 4 && t <= most; i++) k<<<1, t>>>(); } // => 1, 2048
+    void macro() { const int t = 2048; IF_FITS(t) { k<<<1, t>>>(); } } // => 1, 2048
+    void defined() { IF_FITS(T) { k<<<1, T>>>(); } } // => 1, 2048`,
+  );
+
+  evaluates(
+    'still raises an error for a size that only counts the iterations',
+    `
+    void bound() { const int t = 2048; for (int i = 0; i < t; i++) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void rest(int n) { const int t = 2048; while (n >= t) { k<<<1, t>>>(); n -= t; } } // => 1, 2048 ! block-threads block-dim
+    void flag(bool *go) { const int t = 2048; while (*go) k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void each() { const int t = 2048; FOR_EACH(i, 4) { k<<<1, t>>>(); } } // => 1, 2048 ! block-threads block-dim
+    void after() { const int t = 2048; while (fits(t)) k<<<1, 1>>>(); // => 1, 1
+      k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'raises nothing for a size whose verdict goes through a variable that is out of sight',
+    `
+    void check(int t) { if (t > 1024) errno = EINVAL; }
+    void helper() { const int t = 2048; errno = 0; check(t); if (errno) return; k<<<1, t>>>(); } // => 1, 2048
+    void own() { const int t = 2048; if (t > 1024) g_failed = true; if (g_failed) return; k<<<1, t>>>(); } // => 1, 2048
+    void other() { const int t = 2048; if (t > 1024) g_warned = true; if (g_quit) return; k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+
+  evaluates(
+    'takes an initial 0 for a placeholder after code that may set it without naming it',
+    `
+    void bare() { int t = 0; PICK_THREADS; k<<<1, t>>>(); } // => 1, ?
+    void called() { int t = 0; PICK_THREADS(); k<<<1, t>>>(); } // => 1, ?
+    void included() { int t = 0;
+    #include "pick.inc"
+      k<<<1, t>>>(); } // => 1, ?
+    void chosen() { int t = 2048; START_TIMER(); k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void checked() { int t = 0; CHECK_LAST_ERROR(); k<<<1, t>>>(); } // => 1, 0 ! zero-dim
+    void function() { int t = 0; pick(); k<<<1, t>>>(); } // => 1, 0 ! zero-dim`,
+  );
 });

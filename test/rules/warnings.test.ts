@@ -109,6 +109,10 @@ describe('grid-truncates', () => {
   silent('when the count is a multiple by construction', 'each<<<n * 512 / 256, 256>>>(p, n * 512);');
   silent('when the kernel is given another bound', 'each<<<n / 256, 256>>>(p, m);');
   silent('for a grid-stride loop', 'strided<<<2, 256>>>(p, 1000);', { declarations: strided });
+  silent('where the kernel asserts that the grid fits', 'exact<<<n / 256, 256>>>(p, n);', {
+    declarations:
+      '__global__ void exact(float *p, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; assert(i < n); p[i] = 0; }',
+  });
   silent('when the low bits are tested', 'if (n & 255) return; each<<<n / 256, 256>>>(p, n);');
   silent(
     'when another launch takes the rest',

@@ -10,6 +10,7 @@ import {
   type Aggregate,
   dependingOn,
   isKnownInt,
+  markAsOverwritten,
   type Place,
   type Root,
   termOf,
@@ -134,6 +135,11 @@ export function forgetEscaped(m: Machine, cause: string): void {
 
 const isExposed = ({ local, value, exposed }: Cell): boolean =>
   local.escaped && !local.constant && !exposed && value.kind !== 'reference';
+
+/** Code that sees the running function's variables, and does not name them, may be what replaces an initial 0 or -1. */
+export function doubtInitialValues({ state, frame }: Machine): void {
+  for (const { value } of state.cells.slice(frame?.result.slot)) markAsOverwritten(value);
+}
 
 /** Forgets the heap too. */
 export function forgetHeap(m: Machine, cause: string): void {

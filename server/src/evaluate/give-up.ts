@@ -1,18 +1,23 @@
+import { distinctBy } from '../common/collections';
+import { mayFillLocals } from '../models/signatures';
 import type { Scope } from '../semantics/scope';
 import { looksLikeMacro, mentionsOf } from '../semantics/syntax-queries';
 import { lookUp } from '../semantics/visibility';
 import type { SyntaxNode } from '../semantics/walk';
 import type { Statement } from '../syntax/ast';
 import { ASM_WORDS } from '../syntax/keywords';
+import { LEFT_OUT } from '../syntax/token';
 import { runCallback } from './callbacks';
 import { withDoubt } from './conditions';
-import { clobber, escape, escapeFunctionsAmong, forgetShared } from './forgetting';
+import { clobber, doubtInitialValues, escape, escapeFunctionsAmong, forgetShared } from './forgetting';
+import { isConstant } from './globals';
 import type { Machine } from './machine';
 import { peek } from './memory';
 import { launchersAmong } from './passed-launchers';
 import { placeOfEntity } from './places';
 import type { State } from './state';
-import { isSharedArray, tracesOf } from './values';
+import type { Trace } from './trace';
+import { isSharedArray, labelled, tracesOf, truthValue } from './values';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
@@ -57,12 +62,38 @@ export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string):
     for (const launcher of launchers) m.session.coverage.unfollowed(launcher.name);
   }
   forgetWrites(m, code, scope, why);
-  if (m.kernel || !['if', 'switch'].some((word) => mentionsOf(code).has(word))) return;
-  for (const name of mentionsOf(code)) {
+  if (m.kernel) return;
+  if (code.kind === 'unparsed' && mayWriteUnnamed(code, scope)) doubtInitialValues(m);
+  if (['if', 'switch'].some((word) => mentionsOf(code).has(word)))
+    m.state = withDoubt(m.state, tracesNamedIn(m, code, scope));
+}
+
+/** Of the variables and the macros in code that is not run. */
+export function tracesNamedIn(m: Machine, code: SyntaxNode, scope: Scope): Trace[] {
+  const variables = [...mentionsOf(code)].flatMap((name) => {
     const entity = lookUp(name, scope);
-    if (entity?.kind === 'local')
-      m.state = withDoubt(m.state, tracesOf(peek(m, placeOfEntity(m, entity, { ...code, kind: 'this' }))));
-  }
+    const isVariable = entity?.kind === 'local' || (entity?.kind === 'variable' && isConstant(entity.declaration));
+    return isVariable ? tracesOf(peek(m, placeOfEntity(m, entity, { ...code, kind: 'this' }))) : [];
+  });
+  const expansions = code.tokens.slice(code.from, code.to).flatMap(({ expansion }) => expansion ?? []);
+  const macros = distinctBy(expansions, ({ definition }) => definition).flatMap(({ macro, definition }) =>
+    tracesOf(
+      labelled(truthValue(true), {
+        name: macro,
+        role: 'macro',
+        identity: definition,
+        at: definition,
+        expression: undefined,
+      }),
+    ),
+  );
+  return [...variables, ...macros];
+}
+
+/** A missing header inside a body, or an unseen macro with no arguments and no semicolon. */
+function mayWriteUnnamed({ tokens, from, to }: SyntaxNode, scope: Scope): boolean {
+  const { text } = tokens[from]!;
+  return text === LEFT_OUT || (to === from + 1 && mayFillLocals(text) && !lookUp(text, scope));
 }
 
 const ENDS_THREAD = /\b(?:exit|trap)\s*;/;

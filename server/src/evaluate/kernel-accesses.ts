@@ -50,6 +50,9 @@ export interface Seeks {
 
 const MAX_ELEMENTS_PER_THREAD = 16n;
 
+/** `assert(i < n)` says that the grid fits exactly, where a guard says that it may not. */
+const isAsserted = ({ tokens, to }: Expression): boolean => tokens[to - 1]!.expansion?.macro === 'assert';
+
 /** Whether a term grows with each unknown in it, so that the top of its range is really reached. */
 function isRising(operand: Operand): boolean {
   if (typeof operand === 'bigint' || operand.operator === 'unknown') return true;
@@ -236,7 +239,7 @@ export class KernelWatcher {
   }
 
   compared(m: Machine, operator: string, left: NumberValue, right: NumberValue, node: Expression): void {
-    if (!this.watching || left.kind !== 'int' || right.kind !== 'int') return;
+    if (!this.watching || left.kind !== 'int' || right.kind !== 'int' || isAsserted(node)) return;
     const varies = ({ operand }: Int): boolean =>
       unknownsIn(operand).some((unknown) => this.blocks.includes(unknown) || unknown.origin.source === 'loop');
     if (varies(left) === varies(right)) return;

@@ -16,13 +16,14 @@ import { convert, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
 import type { KernelWatcher } from './kernel-accesses';
 import { constantSizesOf } from './launches';
+import { enteringBody, unguarded } from './loop-guards';
 import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates } from './merge';
 import { asPlace } from './places';
 import { isSmall } from './relevance';
 import { signature } from './signature';
-import { jointAssumptions, type State, withCell, withKnowledge } from './state';
+import { jointAssumptions, type State, withCell } from './state';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { labelled, NOTHING, type Passed, type Place, reference, truthValue, type Value } from './values';
 import { checkpoint, Widening } from './widening';
@@ -149,11 +150,9 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
         head,
         (current) => {
           const { yes, no } = check([current]);
-          // That a loop runs, or that it ends, is no condition on the sizes around it.
-          const unguarded = (states: States): State[] =>
-            states.map((state) => withKnowledge(state, state.facts, current.assumptions));
-          leaving = unguarded(no);
-          return advance(mergeStates(m, m.kernel ? yes : unguarded(yes), EVERYTHING));
+          leaving = no.map((state) => unguarded(state, current));
+          const entering = m.kernel ? yes : yes.map((state) => enteringBody(m, loop, scope, state, current));
+          return advance(mergeStates(m, entering, EVERYTHING));
         },
         launches,
       );

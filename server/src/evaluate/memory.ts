@@ -1,6 +1,7 @@
 import { copyOf, memoised } from '../common/collections';
 import { deviceProperty } from '../models/device';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../semantics/records';
+import type { Local } from '../semantics/scope';
 import { type ArrayType, CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../semantics/types';
 import { ITEMS } from './braces';
 import { escape, forgetEscaped, forgetHeap, forgotten } from './forgetting';
@@ -13,6 +14,7 @@ import {
   constant,
   dependingOn,
   labelled,
+  markAsOverwritten,
   NULL,
   type Passed,
   type Place,
@@ -251,7 +253,7 @@ function leavesRow(table: Type, path: readonly Step[]): boolean {
 function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
   const step = path[0];
   if (step === undefined) {
-    for (const trace of tracesOf(whole)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
+    markAsOverwritten(whole);
     return value;
   }
   // Slices leave out what is written through a member that points at floats or text.
@@ -283,6 +285,10 @@ function writeThroughUnseen(m: Machine, target: Value): void {
   if (target.kind === 'opaque' && target.type.kind === 'unknown') forgetEscaped(m, 'a write through a reference');
 }
 
+/** A reference parameter whose type is out of sight has no place in the caller. */
+const isCallersOwn = ({ frame }: Machine, { token }: Local): boolean =>
+  !!frame?.instance.declaration.parameters.some(({ name, type }) => name === token && type.kind === 'reference-type');
+
 export function write(m: Machine, place: Place, value: Value): void {
   const { root } = place;
   const name = nameOfPlace({ root, path: [], constant: false });
@@ -302,7 +308,7 @@ export function write(m: Machine, place: Place, value: Value): void {
       if (cell?.local !== root) return forgetEscaped(m, 'a write through a pointer');
       const next = updated();
       writeThroughUnseen(m, cell.value);
-      if (root.escaped) escape(m, value);
+      if (root.escaped || (value.kind === 'closure' && isCallersOwn(m, root))) escape(m, value);
       m.state = withCell(m.state, root, next);
       if (root.escaped) dropStoredHeap(m);
       return;

@@ -1,4 +1,4 @@
-import { groupBy } from '../common/collections';
+import { groupBy, intersects } from '../common/collections';
 import { ATTRIBUTE_SETTERS } from '../models/launch-api';
 import type { FunctionInstance } from '../semantics/overloads';
 import { lastName, mentionsAny, mentionsOf, occurrencesOf } from '../semantics/syntax-queries';
@@ -88,6 +88,12 @@ function isPassedOnUnseen({ coverage, index, request }: Session, kernel: string)
   );
 }
 
+/** Whether code that sets an attribute may run at a time that is not known, as a callback or an override does. */
+function hasUnfollowedSetter({ coverage, index }: Session): boolean {
+  const setters = index.namesReaching(ATTRIBUTE_SETTERS);
+  return [coverage.lostNames, coverage.escapedFunctions].some((names) => intersects(names, setters));
+}
+
 export class OptIns {
   readonly requests: OptInRequest[] = [];
   private byName: ReadonlyMap<string, Requests> | undefined;
@@ -162,7 +168,10 @@ export class OptIns {
     const key = keyOfKernel(instance);
     const name = lastName(instance.declaration.name);
     const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
-    if (onPath && !session.coverage.escapedFunctions.has(name)) return fromRequest(onPath);
+    if (onPath && !session.coverage.escapedFunctions.has(name)) {
+      const set = fromRequest(onPath);
+      if (!fallsShort(session, set, instance, shared) || !hasUnfollowedSetter(session)) return set;
+    }
     const verdict = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
     this.verdicts.set(`${attribute} ${key}`, verdict);
     // This search of the workspace is the widest, so it waits until an error would rest on the answer.

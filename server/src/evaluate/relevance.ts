@@ -105,7 +105,7 @@ export class Relevance {
       ({ declaration }) => !isConstant(declaration) && declaration.type.kind !== 'pointer-type',
     );
     const launchers = index.definitions.filter(({ body }) => index.launches(body));
-    const names = new Set(mutable.map(({ declaration }) => lastName(declaration.name)));
+    const names = new Set(mutable.map(({ declaration }) => lastName(declaration.name))).add('errno');
     const sizing = launchers.flatMap(({ body }) =>
       mentionsAny(body, names) ? [...this.feedingNames(body)].filter((name) => names.has(name)) : [],
     );

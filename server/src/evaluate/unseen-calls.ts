@@ -7,6 +7,7 @@ import {
   isAllocatorName,
   isCheckName,
   isSizeAccessor,
+  mayFillLocals,
   takesByValue,
   writesRun,
 } from '../models/signatures';
@@ -20,7 +21,15 @@ import { textOf } from '../syntax/locate';
 import type { TokenRange } from '../syntax/token';
 import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
 import { withDoubt } from './conditions';
-import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from './forgetting';
+import {
+  clobber,
+  doubtInitialValues,
+  escape,
+  escapeContents,
+  escapeFunctionsAmong,
+  forgetHeap,
+  forgetShared,
+} from './forgetting';
 import { lost, type Machine } from './machine';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from './memory';
 import { launcherInstanceIn } from './passed-launchers';
@@ -222,6 +231,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   if (!library || library.yields || (object?.root.kind === 'heap' && !isConstMethod)) forgetShared(m, `\`${name}\``);
   m.unseenCalls++;
   if (opaque) m.unfollowedCalls++;
+  if (opaque && !candidates && !self && args.length === 0 && mayFillLocals(name)) doubtInitialValues(m);
   if (opaque && !m.kernel) m.state = withDoubt(m.state, testedBy(m, call, traces));
 
   const text = nameOfResult(call);

@@ -272,3 +272,7 @@ export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) =>
     trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
   );
+
+export function markAsOverwritten(value: Value): void {
+  for (const trace of tracesOf(value)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
+}

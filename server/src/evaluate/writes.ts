@@ -2,7 +2,7 @@ import { memoised } from '../common/collections';
 import { copiesBytes, describeLibraryCall, takesByValue } from '../models/signatures';
 import { argumentsOf, lastName, mentionsOf } from '../semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../semantics/walk';
-import type { Call, Expression, Initializer, TypeSyntax } from '../syntax/ast';
+import type { Call, Expression, Initializer, Name, TypeSyntax } from '../syntax/ast';
 import type { UnitIndex } from './unit-index';
 import { isMutableReference, parameterAt, recipientOf, writesArgument } from './written-parameters';
 
@@ -76,10 +76,22 @@ function operandsOf(chain: Expression): Expression[] {
   return [...operands, rest];
 }
 
+/** As in `set<&size>()` and `set<size>()`. A variable that is no constant can be there only as a reference. */
+function globalsAmong({ parts }: Name, index: UnitIndex): Expression[] {
+  return parts.flatMap(({ args = [] }) =>
+    args.flatMap((argument) => {
+      const named = argument.kind === 'unary' && argument.operator === '&' ? argument.operand : argument;
+      return named.kind === 'name' && index.isMutableGlobal(lastName(named)) ? named : [];
+    }),
+  );
+}
+
 function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
   switch (node.kind) {
     case 'expression':
       return actsOnOperands(node.expression) ? operandsOf(node.expression) : [];
+    case 'name':
+      return globalsAmong(node, index);
     case 'assign':
       return [node.target];
     case 'update':
@@ -95,7 +107,10 @@ function writtenBy(node: SyntaxNode, index: UnitIndex): readonly Expression[] {
     case 'variable':
     case 'construct':
     case 'new':
-      return writtenByInitialising(node.type, node.init, index);
+      return [
+        ...(node.type.kind === 'named-type' ? globalsAmong(node.type.name, index) : []),
+        ...writtenByInitialising(node.type, node.init, index),
+      ];
     case 'lambda':
       return node.captures.flatMap(({ byReference, init }) => (byReference && init ? [init] : []));
     case 'function':

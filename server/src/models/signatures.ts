@@ -1,4 +1,5 @@
 import type { Origin } from '../evaluate/terms';
+import { looksLikeMacro } from '../semantics/syntax-queries';
 import { DOUBLE, INT, LONG, SIZE, type Type } from '../semantics/types';
 
 /** A function of a well-known library. Unless said here, it keeps no pointer and lets none of the program's code run. */
@@ -95,6 +96,10 @@ export const writesRun = (name: string): boolean => copiesBytes(name) || WRITING
 /** By its name, it ends the program or its caller when something is wrong with its arguments. */
 export const isCheckName = (name: string): boolean =>
   /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name);
+
+/** By its name, it is a macro that, given no arguments, may be there to set variables: `GET_SIZES()`, but no check. */
+export const mayFillLocals = (name: string): boolean =>
+  looksLikeMacro(name) && !isCheckName(name) && !/ERR|SYNC|UNROLL|PRAGMA/.test(name);
 
 /** `sqrtOfSum` and `SQRT_OF_SUM` both give `sqrt of sum`. */
 export const wordsIn = (name: string): string =>

@@ -1,4 +1,4 @@
-import { describeLibraryCall, isCheckName, takesByValue, writesRun } from '../../models/signatures';
+import { describeLibraryCall, isCheckName, mayFillLocals, takesByValue, writesRun } from '../../models/signatures';
 import { isConstType, lastName } from '../../semantics/syntax-queries';
 import { isPlain } from '../../semantics/walk';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../syntax/ast';
@@ -74,6 +74,7 @@ export function visitCall(uses: Uses, call: Call, use: Use, resultUsed: boolean)
     if (callee.launches) uses.launchAt(call);
     // Inside a class, any function of the unit may be a method that writes the object.
     action.essential ||= callee.essential || (variables.hasObject && callee.declarations.length > 0);
+    action.essential ||= args.length === 0 && callee.stops === 'unseen' && mayFillLocals(lastName(target));
     if (callee.stops !== 'never') noteStop(uses, call, target, callee, firstNamed);
   }
   uses.wanted = wanted;

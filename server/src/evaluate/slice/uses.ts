@@ -282,6 +282,8 @@ export class Uses {
     else if (value) visitOperand(this, value, symbol, 'right', Use.Copy);
     this.fleeting = fleeting;
     if (!part) return this.cause(Effect.Shared);
+    // What passed for a constant is a variable that is out of sight, such as `errno`, and may hold a verdict.
+    if (part.variable.outer && part.variable.constant && this.action.branch) this.action.essential = true;
     if (symbol !== '=' || use !== Use.NullTest)
       this.action.reads.push({
         variable: part.variable,
