@@ -187,4 +187,14 @@ describe('templates', () => {
     template <int N> template <int M> int Plain<N>::with(Plain<M>) const { return N * M; }
     int main() { Tile<4> a; Tile<8> b; k<<<a.with(b), Plain<2>().with(Plain<32>())>>>(); } // => 32, 64`,
   );
+
+  evaluates(
+    'keeps the arguments of a template that a recursive launcher calls',
+    `
+    template <int W> void go(int n) { k<<<(n + W - 1) / W, W>>>(); } // => ?, 64 | ?, 192
+    void levels(int n, int left) { if (n > 960) go<192>(n); else go<64>(n); if (left > 1) levels(n / 2, left - 1); }
+    void tail(int t) { k<<<1, t>>>(); } // => 1, 128
+    void deeper(int depth, int n) { if (depth == 0) { if (n > 1) deeper(1, n / 2); return; } tail(128); }
+    int main(int count, char **) { deeper(0, count); }`,
+  );
 });

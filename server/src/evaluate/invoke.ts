@@ -65,6 +65,12 @@ function sliceFor(
 export const hasOuterNames = ({ entity }: FunctionInstance): boolean =>
   entity.scope.kind !== 'namespace' && entity.scope.kind !== 'prelude';
 
+/** Once a call of it is missed, it is run with unknown parameters, and that run covers all that it calls. */
+function standsAlone(m: Machine, instance: FunctionInstance): boolean {
+  const { body, template } = instance.declaration;
+  return !!body && !template && !hasOuterNames(instance) && m.session.index.launches(body);
+}
+
 export function invoke(
   m: Machine,
   instance: FunctionInstance,
@@ -76,8 +82,8 @@ export function invoke(
   const { declaration, entity, scope } = instance;
   const { body } = declaration;
   const name = lastName(declaration.name);
-  const skip = (why: string, reason: UnseenCall['body']): Value => {
-    if (body && reason === 'missed' && !m.kernel) m.session.coverage.lose(body);
+  const skip = (why: string, reason: UnseenCall['body'], isRunAgain = false): Value => {
+    if (body && reason === 'missed' && !m.kernel && !isRunAgain) m.session.coverage.lose(body);
     if (reason === 'missed')
       for (const launcher of templateLaunchersOf(m.session.index, instance))
         m.session.coverage.unfollowed(launcher.name);
@@ -100,7 +106,8 @@ export function invoke(
     });
     return hasSpecifier(entity, 'noreturn') ? m.endPath() : result;
   };
-  if (!body || isRunaway(m, declaration)) return skip(`\`${name}\` recurses further than is followed`, 'missed');
+  if (!body || isRunaway(m, declaration))
+    return skip(`\`${name}\` recurses further than is followed`, 'missed', standsAlone(m, instance));
   // A base that is out of sight may call any override, also from what looks like a free function.
   if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
   const { calls, index, relevance } = m.session;

@@ -1,6 +1,6 @@
 import { resolveType } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
-import { lastName, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, LONG } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
 import { isPlain } from '../semantics/walk';
@@ -30,6 +30,7 @@ import { checkpoint, Widening } from './widening';
 import { assignedIn } from './writes';
 
 const SHORT_LOOP_TRIPS = 12;
+const JUMPS: ReadonlySet<string> = new Set(['return', 'break', 'goto']);
 
 type Loop = Extract<Statement, { kind: 'loop' }>;
 type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
@@ -204,8 +205,10 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
         before &&
         after &&
         (states.length > yes.length ? !launches && isLong : !gainedConstant(before, after, firstOwn));
+      // With no number of trips in sight, a loop that can be left may be searching a table.
+      const isNoSearch = trips !== undefined || (iteration >= SHORT_LOOP_TRIPS && !mentionsAny(body, JUMPS));
       // Further iterations are run only while they tell something that widening would not.
-      if (leftEarly || repeats || (isIdle && (countsOnly || (!launches && isLong && trips !== undefined)))) limit = 0;
+      if (leftEarly || repeats || (isIdle && (countsOnly || (!launches && isLong && isNoSearch)))) limit = 0;
       lastLaunched = launched;
     }
     return exits;
