@@ -127,4 +127,14 @@ describe('server settings', () => {
       ['detected Tesla T4', 'custom Lab card'],
     );
   });
+
+  it('still offers the installed GPU where another is set from the start', async function () {
+    if (process.platform === 'win32') this.skip();
+    const files = { 'bin/nvidia-smi': NVIDIA_SMI };
+    const editor = await Editor.start({ files, initializationOptions: { gpu: 'RTX 3090' }, client: VS_CODE });
+    await eventually(async () => {
+      const { targets, suggestions } = await editor.request('cudaLaunchLint/target', {});
+      assert.deepEqual([targets[0].name, suggestions[0]?.name], ['GeForce RTX 3090', 'Tesla T4']);
+    });
+  });
 });
