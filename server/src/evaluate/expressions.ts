@@ -34,6 +34,7 @@ import { asQuotientPlusCarry } from './rounding';
 import type { State } from './state';
 import { runStatementExpression } from './statements';
 import { staticType } from './static-types';
+import { labelOfMacro } from './trace';
 import {
   asConstant,
   constant,
@@ -56,16 +57,15 @@ import {
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 /** Names the value after the object-like macro whose whole body the expression is. */
-function withMacroName(value: Value, expression: Expression, { definition, macro }: Expansion): Value {
+function withMacroName(value: Value, expression: Expression, expansion: Expansion): Value {
+  const { definition } = expansion;
   const { tokens, from, to } = expression;
   const isWholeBody =
     definition.file.text[definition.end] !== '(' &&
     tokens[to - 1]!.expansion?.definition === definition &&
     tokens[from - 1]?.expansion?.definition !== definition &&
     tokens[to]?.expansion?.definition !== definition;
-  return isWholeBody
-    ? labelled(value, { name: macro, role: 'macro', identity: definition, at: definition, expression })
-    : value;
+  return isWholeBody ? labelled(value, labelOfMacro(expansion, expression)) : value;
 }
 
 export function pass(m: Machine, node: Expression, scope: Scope): Passed {

@@ -16,7 +16,7 @@ import { peek } from './memory';
 import { launchersAmong } from './passed-launchers';
 import { placeOfEntity } from './places';
 import type { State } from './state';
-import type { Trace } from './trace';
+import { labelOfMacro, type Trace } from './trace';
 import { isSharedArray, labelled, tracesOf, truthValue } from './values';
 
 /** Makes unknown, in the current state, all that the code may write. */
@@ -76,16 +76,8 @@ export function tracesNamedIn(m: Machine, code: SyntaxNode, scope: Scope): Trace
     return isVariable ? tracesOf(peek(m, placeOfEntity(m, entity, { ...code, kind: 'this' }))) : [];
   });
   const expansions = code.tokens.slice(code.from, code.to).flatMap(({ expansion }) => expansion ?? []);
-  const macros = distinctBy(expansions, ({ definition }) => definition).flatMap(({ macro, definition }) =>
-    tracesOf(
-      labelled(truthValue(true), {
-        name: macro,
-        role: 'macro',
-        identity: definition,
-        at: definition,
-        expression: undefined,
-      }),
-    ),
+  const macros = distinctBy(expansions, ({ definition }) => definition).flatMap((expansion) =>
+    tracesOf(labelled(truthValue(true), labelOfMacro(expansion))),
   );
   return [...variables, ...macros];
 }

@@ -10,7 +10,7 @@ import { unknownsIn } from './terms';
 import type { Trace } from './trace';
 import { namesReadBy } from './verdicts';
 
-type Loop = Extract<Statement, { kind: 'loop' }>;
+export type Loop = Extract<Statement, { kind: 'loop' }>;
 
 export const unguarded = (state: State, head: State): State => withKnowledge(state, state.facts, head.assumptions);
 

@@ -16,7 +16,7 @@ import { convert, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
 import type { KernelWatcher } from './kernel-accesses';
 import { constantSizesOf } from './launches';
-import { enteringBody, unguarded } from './loop-guards';
+import { enteringBody, type Loop, unguarded } from './loop-guards';
 import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates } from './merge';
@@ -32,7 +32,6 @@ import { assignedIn } from './writes';
 const SHORT_LOOP_TRIPS = 12;
 const JUMPS: ReadonlySet<string> = new Set(['return', 'break', 'goto']);
 
-type Loop = Extract<Statement, { kind: 'loop' }>;
 type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
 
 /** Gives the paths that go on to the next iteration; those that `break` are left in the frame. */

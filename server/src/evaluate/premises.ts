@@ -40,7 +40,7 @@ export class Premises {
   private readonly exhausted: Unknown | undefined;
 
   constructor(
-    readonly assumed: readonly Assumption[],
+    private readonly assumed: readonly Assumption[],
     private readonly verdicts: Verdicts,
   ) {
     this.failure = failureAmong(assumed);

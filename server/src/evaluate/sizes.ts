@@ -63,13 +63,8 @@ function spanOfLabel({ at }: Label): Span {
   return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
 }
 
-function mentions(operand: Operand, name: string): boolean {
-  const unknowns = unknownsIn(operand);
-  for (let i = 0; i < unknowns.length; i++) if (unknowns[i]!.origin.name === name) return true;
-  return false;
-}
-
-const isBeyondData = ({ origin }: Unknown): boolean => origin.source !== 'data';
+const mentions = (operand: Operand, name: string): boolean =>
+  unknownsIn(operand).some(({ origin }) => origin.name === name);
 
 /** Whether a condition may cap the unknown in a way that its range does not show. */
 function mayCap(assumption: Assumption, input: Unknown): boolean {
@@ -77,7 +72,7 @@ function mayCap(assumption: Assumption, input: Unknown): boolean {
   const { name } = input.origin;
   if (!term || !mentions(term, name)) {
     // It may have gone into a value that the condition tests, such as the result of an unseen `fits(n)`.
-    const hidden = !term || unknownsIn(term).some(isBeyondData);
+    const hidden = !term || unknownsIn(term).some(({ origin }) => origin.source !== 'data');
     return hidden && subjectsOf(assumption).inputs.has(name);
   }
   return boundsFromAbove(term, assumption.truth, input);

@@ -1,5 +1,5 @@
 import type { Span } from '../syntax/source';
-import type { TokenRange } from '../syntax/token';
+import type { Expansion, TokenRange } from '../syntax/token';
 import type { FormulaOperator } from './formula';
 import type { Term, Unknown } from './terms';
 
@@ -14,6 +14,14 @@ export interface Label {
   /** For an argument, the call that passes it. */
   readonly call?: TokenRange;
 }
+
+export const labelOfMacro = ({ macro, definition }: Expansion, expression?: TokenRange): Label => ({
+  name: macro,
+  role: 'macro',
+  identity: definition,
+  at: definition,
+  expression,
+});
 
 /** The fields and indexes that lead from a name to one of its numbers; none where the name is the number's own. */
 export type Member = readonly (string | Term)[];

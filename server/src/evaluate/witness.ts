@@ -107,7 +107,8 @@ const truthsOf = memoised(
 
 /** Judges the paths by which one chain of calls reaches one launch. */
 export class Witnesses {
-  private readonly joint = new Map<string, Premises>();
+  private readonly joint = new Map<string, readonly Assumption[]>();
+  private readonly premisesOf = memoised((assumed: readonly Assumption[]) => new Premises(assumed, this.verdicts));
 
   constructor(
     private readonly observations: readonly Observation[],
@@ -131,17 +132,16 @@ export class Witnesses {
 
   /** What must be assumed for the selected sizes to be what they are here. */
   assumedFor(observation: Observation, selection: Selection): readonly Assumption[] {
-    return this.premisesOf(this.agreements(observation, selection)).assumed;
+    return this.assumedBy(this.agreements(observation, selection));
   }
 
-  private premisesOf(agreements: readonly boolean[]): Premises {
+  private assumedBy(agreements: readonly boolean[]): readonly Assumption[] {
     const key = agreements.join();
-    let premises = this.joint.get(key);
-    if (!premises) {
-      const paths = this.observations.filter((_, i) => agreements[i]).map(({ state }) => state.assumptions);
-      this.joint.set(key, (premises = new Premises(jointAssumptions(paths), this.verdicts)));
-    }
-    return premises;
+    const assumed =
+      this.joint.get(key) ??
+      jointAssumptions(this.observations.filter((_, i) => agreements[i]).map(({ state }) => state.assumptions));
+    this.joint.set(key, assumed);
+    return assumed;
   }
 
   /** The second condition is tested only on the first one's side, as in an `else if`. */
@@ -159,7 +159,8 @@ export class Witnesses {
     if (observation.state.assumptions.length === 0 || sizes.length === 0) return undefined;
 
     const agreements = this.agreements(observation, selection);
-    const premises = this.premisesOf(agreements);
+    const assumed = this.assumedBy(agreements);
+    const premises = this.premisesOf(assumed);
     const aboutWay = premises.doubtAboutWay(observation.entry.generic === true);
     if (aboutWay) return aboutWay;
 
@@ -174,9 +175,7 @@ export class Witnesses {
     if (aboutConstants) return aboutConstants;
     const tested = sizes.find(({ operand }) => premises.testsNumber(Number(operand)));
     if (tested) return `a condition that is not known tests ${tested.trace.value}`;
-    if (differing.length === 0) return undefined;
 
-    const { assumed } = premises;
     const choosing = assumed.filter((one) => one.term && differing.some((other) => this.contradicts(other, one)));
     const [first] = choosing;
     if (!first) return undefined;

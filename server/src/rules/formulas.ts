@@ -29,8 +29,7 @@ export function nodesOf(formulas: readonly Formula[]): Formula[] {
   const visit = (node: Formula) => {
     if (seen.has(node)) return;
     seen.add(node);
-    if (node.kind === 'named') visit(node.inner);
-    else if (node.kind === 'operation') node.operands.forEach(visit);
+    childrenOf(node).forEach(visit);
   };
   formulas.forEach(visit);
   return [...seen];
@@ -69,13 +68,8 @@ const ARITHMETIC: Record<FormulaOperator, (a: number, b: number) => number> = {
   truncate: (a) => Math.trunc(a),
 };
 
-function apply<Context>(
-  { operator, operands }: Operation,
-  valueOf: (operand: Formula, context: Context) => number,
-  context: Context,
-): number {
-  const a = operands[0] ? valueOf(operands[0], context) : NaN;
-  const result = ARITHMETIC[operator](a, operands[1] ? valueOf(operands[1], context) : NaN);
+function apply(operator: FormulaOperator, [a = NaN, b = NaN]: readonly number[]): number {
+  const result = ARITHMETIC[operator](a, b);
   return Number.isFinite(result) ? result : NaN;
 }
 
@@ -84,7 +78,8 @@ export function valueWithInputs(formula: Formula, valueOf: (input: Input) => num
   if (formula.kind === 'input') return valueOf(formula);
   if (formula.kind === 'literal' || formula.value !== null) return formula.value ?? NaN;
   if (formula.kind === 'named') return valueWithInputs(formula.inner, valueOf);
-  return apply(formula, valueWithInputs, valueOf);
+  const operands = formula.operands.map((operand) => valueWithInputs(operand, valueOf));
+  return apply(formula.operator, operands);
 }
 
 /** The formula's value had its literals been written otherwise; NaN if it holds a run-time number. */
@@ -92,7 +87,8 @@ export function valueWithLiterals(formula: Formula, valueOf: (literal: Literal) 
   if (formula.kind === 'input') return NaN;
   if (formula.kind === 'literal') return valueOf(formula);
   if (formula.kind === 'named') return valueWithLiterals(formula.inner, valueOf);
-  return apply(formula, valueWithLiterals, valueOf);
+  const operands = formula.operands.map((operand) => valueWithLiterals(operand, valueOf));
+  return apply(formula.operator, operands);
 }
 
 /** Unrelated values for the run-time numbers, on which formulas that differ all but certainly differ. */

@@ -100,8 +100,10 @@ function receives(scope: Scope, used: Scope): boolean {
   return scope.parent?.kind === 'prelude';
 }
 
-const isHiddenBehindBase = (name: string, record: RecordType): boolean =>
-  !importsOf(record.declaration).some((target) => lastName(target) === name) && isInDependentBase(name, record);
+function isHiddenBehindBase(name: string, { record }: Scope): boolean {
+  if (!record || importsOf(record.declaration).some((target) => lastName(target) === name)) return false;
+  return isInDependentBase(name, record);
+}
 
 export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
   let waiting: Scope[] | undefined;
@@ -111,12 +113,8 @@ export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefi
     if (current.usings.length > 0) waiting = waiting ? [...waiting, ...current.usings] : current.usings;
     if (current.kind === 'block' && current.names.size === 0) continue;
     let entity = current.record ? lookUpMember(name, current) : current.names.get(name);
-    if (entity?.kind === 'local') return entity;
     if (entity && isVariableAfter(entity, use)) entity = undefined;
-    if (
-      entity &&
-      (standsAfter(current.introduced?.get(name), use) || (current.record && isHiddenBehindBase(name, current.record)))
-    ) {
+    if (entity && (standsAfter(current.introduced?.get(name), use) || isHiddenBehindBase(name, current))) {
       passedOver ??= entity;
       entity = undefined;
     }

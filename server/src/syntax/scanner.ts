@@ -76,11 +76,11 @@ export class Scanner {
     this.to = at + 1;
     if (at >= source.length) return 'end';
     if (code === LF || code === CR) return 'newline';
-    if (code >= 128 || WORD_CODES[code] === 1) return isDigit(code) ? this.number() : this.word();
+    if (isWord(code)) return isDigit(code) ? this.number() : this.word();
     if (code === DOT && isDigit(source.charCodeAt(at + 1))) return this.number();
     if (code === QUOTE || code === APOSTROPHE) return this.quoted(at);
     if (code === SLASH) return this.comment() ?? this.punctuator(code);
-    return (source.charCodeAt(at + 6) === code && this.conflictMarker()) || this.punctuator(code);
+    return this.conflictMarker() ?? this.punctuator(code);
   }
 
   /** Extends the last lexeme over the literals, commas and whole braces that follow it. */

@@ -1,12 +1,13 @@
 import type { BinaryOperator, Expression, Initializer } from '../ast';
 import { limitText, MAX_CHAIN } from '../limits';
+import { ASSIGNMENT, PRECEDENCE } from '../operators';
 import { lowerBraces } from './braces';
 import { deeper, isTooDeep, isWord, noteOnce, opensGroup, textAt, type Context, type Read } from './context';
 import { lowerLaunch, unparsed } from './launches';
 import { splitGroup } from './lists';
 import { lowerPart } from './names';
 import { piecesOf } from './pieces';
-import { ASSIGNMENT, PRECEDENCE, type Tree, treeOf } from './precedence';
+import { type Tree, treeOf } from './precedence';
 import { lowerType } from './types';
 
 /** `a + b + c` nests to the left, but is no nesting to the reader. Each step counts for this much of a level. */

@@ -1,10 +1,10 @@
 import { SIZE_OPERATORS, wordSet } from '../keywords';
+import { PRECEDENCE } from '../operators';
 import { isCast } from './ambiguity';
 import { isShift, opensGroup, textAt, type Context } from './context';
 import { configEnd } from './launch-tokens';
 import { scanName, type ScannedName } from './names';
 import { operandAt, type Operand } from './operands';
-import { PRECEDENCE } from './precedence';
 
 /** An operand or an operator, with the brackets that belong to it. A cast is the prefix `(`, and a call the postfix. */
 export interface Piece {
@@ -63,7 +63,7 @@ function pieceAfterOperand(cx: Context, from: number, to: number): Piece | undef
   const text = textAt(cx, from);
   if (text === '>' && isShift(cx, from, to)) return { role: 'infix', text: '>>', from, to: from + 2 };
   if (text === ':' || PRECEDENCE.has(text)) return { role: 'infix', text, from, to: from + 1 };
-  if (text === '++' || text === '--' || ((text === '(' || text === '[') && cx.brackets.opens(from)))
+  if (text === '++' || text === '--' || opensGroup(cx, from, '(') || opensGroup(cx, from, '['))
     return { role: 'postfix', text, from, to: cx.brackets.after(from) };
   if (text === '<<<') {
     const args = configEnd(cx, from, to);

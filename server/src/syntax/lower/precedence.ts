@@ -1,3 +1,4 @@
+import { ASSIGNMENT, PRECEDENCE } from '../operators';
 import type { Piece } from './pieces';
 
 /** An operand, or an operator with its operands in the order in which they are written. */
@@ -8,29 +9,7 @@ export interface Tree {
   readonly to: number;
 }
 
-/** From the loosest to the tightest. */
-const LEVELS = [
-  ',',
-  '? = += -= *= /= %= <<= >>= &= |= ^=',
-  '||',
-  '&&',
-  '|',
-  '^',
-  '&',
-  '== !=',
-  '< <= > >=',
-  '<< >>',
-  '+ -',
-  '* / %',
-];
 const LOOSEST = 0;
-/** The one level that groups to the right. */
-export const ASSIGNMENT = 1;
-
-export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
-  LEVELS.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level])),
-);
-
 const NO_OPERANDS: readonly Tree[] = [];
 
 class Grouper {

@@ -1,6 +1,7 @@
 import { ALTERNATIVE_OPERATORS } from '../keywords';
 import type { Directive } from '../lexer';
 import { MAX_NESTING, NESTING_NOTE } from '../limits';
+import { CONDITION_PRECEDENCE } from '../operators';
 import type { Token } from '../token';
 import { expandLine, type ExpansionHost } from './expander';
 
@@ -26,12 +27,6 @@ const integer = (value: bigint, unsigned: boolean): Integer => ({
   unsigned,
 });
 const truth = (holds: boolean): Integer => integer(BigInt(holds), false);
-
-const PRECEDENCE = new Map(
-  [',', '?', '||', '&&', '|', '^', '&', '== !=', '< <= > >=', '<< >>', '+ -', '* / %'].flatMap((operators, level) =>
-    operators.split(' ').map((operator) => [operator, level] as const),
-  ),
-);
 
 const ARITHMETIC: Record<string, (a: bigint, b: bigint) => bigint | boolean> = {
   '||': (a, b) => a !== 0n || b !== 0n,
@@ -96,7 +91,7 @@ class ConditionReader {
     let left = this.operand(depth);
     for (;;) {
       const operator = this.peek();
-      const level = PRECEDENCE.get(operator);
+      const level = CONDITION_PRECEDENCE.get(operator);
       if (level === undefined || level < lowest) return left;
       this.at++;
       if (operator === '?') {

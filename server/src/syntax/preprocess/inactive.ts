@@ -73,7 +73,7 @@ export class InactiveCode {
   private launchAt(tokens: readonly Token[], at: number, depth: number): Span | undefined {
     const { file, start, end, kind, text } = tokens[at]!;
     const next = tokens[at + 1];
-    const chevrons = text === '<' || text === '<<' ? chevronsStart(tokens, at) : undefined;
+    const chevrons = chevronsStart(tokens, at);
     if (chevrons !== undefined) return { file, start: tokens[chevrons]!.start, end };
     if (kind !== 'identifier') return undefined;
     if (LAUNCH_FUNCTIONS.has(text)) return isCalled(tokens, at) ? { file, start, end } : undefined;

@@ -91,7 +91,7 @@ export class Output {
       return;
     }
     this.append(token);
-    const from = token.text === '<' || token.text === '<<' ? chevronsStart(tokens, tokens.length - 1) : undefined;
+    const from = chevronsStart(tokens, tokens.length - 1);
     if (from === undefined) return;
     const first = tokens.splice(from)[0]!;
     const end = first.file === token.file && first.expansion === token.expansion ? token.end : first.end;
