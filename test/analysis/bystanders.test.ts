@@ -35,6 +35,8 @@ const CARRIED_OVER = {
 };
 
 const DECLINED = {
+  'a missing header that may enable a branch': `«¦#include "config.h"»
+    void f() { int t = 0;\n#ifdef WIDE\nt = 64;\n#endif\nk<<<1, t>>>(); }`,
   'a constant that was missing': '«¦const int t = 2048;»\nvoid f() { k<<<1, t>>>(); }',
   'a constant that only a template head reads': `const int t = «32¦2048»;
     template <int N = t> void go() { k<<<1, N>>>(); }\nint main() { go(); }`,

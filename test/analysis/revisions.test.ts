@@ -37,6 +37,8 @@ const REVISED = {
   'a lambda': 'void f() { auto go = [](int t) { k<<<1, t>>>(); }; go(«1¦2048»); }',
   'a conditional group':
     'void f() {\n#pragma unroll\n#if «0¦1»\nint t = 2048;\n#else\nint t = 1;\n#endif\nk<<<1, t>>>(); }',
+  'a body with a branch that a missing header may enable': `#include "config.h"
+    void f() { int t = 0;\n#ifdef WIDE\nt = 64;\n#endif\nk<<<«1¦2», t>>>(); }`,
   'a macro that changes later': '#define T 2048\nvoid f() { k<<<1, «1¦T»>>>(); }\n#undef T\n#define T 1',
   'a macro that is defined later': 'void f() { k<<<1, «1¦T»>>>(); }\n#define T 2048',
   'a global that is declared later': `void f() { k<<<1, «1¦/* longer than the rest of the file */ late»>>>(); }
@@ -87,6 +89,8 @@ const DECLINED = {
   'a macro that goes': 'void f() {\n«#define T 2048¦»\n}\nvoid g() { k<<<1, T>>>(); }',
   'a group that opens': 'void f() {\n«¦#if 0»\n}\nvoid g() { k<<<1, 2048>>>(); }',
   'a launch that becomes inactive': 'void f() {\n#if «1¦0»\nk<<<1, 2048>>>();\n#endif\n}',
+  'a branch that a missing header may enable': `#include "config.h"
+    void f() { int t = 0;\n#ifdef WIDE\n«¦t = 64;»\n#endif\nk<<<1, t>>>(); }`,
   'a comment that opens': 'void f() { «¦/*» }\nvoid g() { k<<<1, 2048>>>(); }',
   'a comment over the brace': 'void f() { «¦//» }\nvoid g() { f(); k<<<1, 2048>>>(); }',
   'a new function': 'void f() { «¦} void h() { k<<<1, 0>>>();» }\nvoid g() { k<<<1, 2048>>>(); }',

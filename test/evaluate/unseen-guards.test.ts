@@ -239,4 +239,14 @@ describe('what unseen code may test or write', () => {
     void checked() { int t = 0; CHECK_LAST_ERROR(); k<<<1, t>>>(); } // => 1, 0 ! zero-dim
     void function() { int t = 0; pick(); k<<<1, t>>>(); } // => 1, 0 ! zero-dim`,
   );
+
+  evaluates(
+    'takes an initial 0 for a placeholder once an unseen constructor may have bound it',
+    `
+    void braced(Parser &p) { int t = 0; p.add({"threads", t}); p.parse(); k<<<1, t>>>(); } // => 1, ?
+    void nested() { int t = 0; parse({{"threads", t}}); k<<<1, t>>>(); } // => 1, ?
+    void emplaced(std::vector<Option> &all) { int t = 0; all.emplace_back("threads", t); parse(all); k<<<1, t>>>(); } // => 1, ?
+    void chosen(Parser &p) { int t = 2048; p.add({"threads", t}); k<<<1, t>>>(); } // => 1, 2048 ! block-threads block-dim
+    void copied() { int t = 0; torch::zeros({t, 4}); k<<<1, t>>>(); } // => 1, 0 ! zero-dim`,
+  );
 });

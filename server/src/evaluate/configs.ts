@@ -7,6 +7,7 @@ import type { TokenRange } from '../syntax/token';
 import { MAX_CONFIGS } from './budgets';
 import { assume } from './conditions';
 import type { Entry } from './entries';
+import { doubtAboutUnset, guessedCapability } from './guesses';
 import { keyOfKernel } from './kernels';
 import type { Caller, Cluster, Config, Shape } from './launch';
 import type { Dimensions, Observation } from './launches';
@@ -116,8 +117,9 @@ function callersOf({ frame, grid, block }: Observation): Caller[] {
 
 function shapeOf(session: Session, observation: Observation, witnesses: Witnesses, side: 'grid' | 'block'): Shape {
   const { axes, nodes } = observation[side];
-  const axis = (i: 0 | 1 | 2) =>
-    sizeOf(session, axes[i], observation.state, witnesses.doubtAbout(observation, [SIDES[side][i]]));
+  const doubtAbout = (i: 0 | 1 | 2) =>
+    witnesses.doubtAbout(observation, [SIDES[side][i]]) ?? doubtAboutUnset(session.request.unit, axes[i].trace);
+  const axis = (i: 0 | 1 | 2) => sizeOf(session, axes[i], observation.state, doubtAbout(i));
   const comma = chainOf(axes[0].trace).find((part) => part.kind === 'comma' && part.shaped);
   const { span, editable } = argumentOrLaunch(nodes, observation.node);
   return {
@@ -148,7 +150,9 @@ function configOf(
   inUnit: readonly Observation[],
 ): Config {
   const { shared, sharedNode, instance, state, entry } = observation;
-  const guard = capabilityTestedBy(witnesses.assumedFor(observation, ALL_SIZES));
+  const { unit } = session.request;
+  const guard =
+    capabilityTestedBy(witnesses.assumedFor(observation, ALL_SIZES)) ?? guessedCapability(unit, observation, callers);
   const summary = instance && session.kernels.summaryOf(instance);
   const isUnset = shared.operand === 0n && hasAncestor(shared.trace, ({ kind }) => kind === 'placeholder');
   const bytes = isUnset ? session.machine.unknownInt(lost('?', STILL_INITIAL), shared.type) : shared;
@@ -156,7 +160,7 @@ function configOf(
   const sharedDoubt =
     kernel?.dynamicSharedUse && standsForZeroBytes(observation, inUnit)
       ? 'it runs only when the size that another launch gives the kernel is 0'
-      : witnesses.doubtAbout(observation, SHARED_SIZE);
+      : (witnesses.doubtAbout(observation, SHARED_SIZE) ?? doubtAboutUnset(unit, shared.trace));
   return {
     grid: shapeOf(session, observation, witnesses, 'grid'),
     block: shapeOf(session, observation, witnesses, 'block'),

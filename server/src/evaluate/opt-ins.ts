@@ -5,6 +5,7 @@ import { lastName, mentionsAny, mentionsOf, occurrencesOf } from '../semantics/s
 import { isFullyKnown } from '../semantics/types';
 import type { Expression } from '../syntax/ast';
 import type { TokenRange } from '../syntax/token';
+import { guessedOptIn } from './guesses';
 import { keyOfKernel } from './kernels';
 import type { OptIn } from './launch';
 import type { Observation } from './launches';
@@ -88,10 +89,11 @@ function isPassedOnUnseen({ coverage, index, request }: Session, kernel: string)
   );
 }
 
-/** Whether code that sets an attribute may run at a time that is not known, as a callback or an override does. */
-function hasUnfollowedSetter({ coverage, index }: Session): boolean {
+/** Whether an opt-in on the path may be raised unseen: by a callback, an override or a branch that a guess left out. */
+function mayBeRaised({ coverage, index, request }: Session, kernel: string): boolean {
   const setters = index.namesReaching(ATTRIBUTE_SETTERS);
-  return [coverage.lostNames, coverage.escapedFunctions].some((names) => intersects(names, setters));
+  const mayRunAnyTime = [coverage.lostNames, coverage.escapedFunctions].some((names) => intersects(names, setters));
+  return mayRunAnyTime || guessedOptIn(request.unit, index, kernel) !== undefined;
 }
 
 export class OptIns {
@@ -111,6 +113,8 @@ export class OptIns {
       index.mentioning(name).some((definition) => mayReturnKernel(session, definition)) ||
       isPassedOnUnseen(session, name);
     if (isHandedOut) return `\`${name}\` is handed to code that is not followed`;
+    const macro = guessedOptIn(request.unit, index, name);
+    if (macro) return `it depends on \`${macro}\`, which a missing header may define`;
     const setters = index.namesReaching(ATTRIBUTE_SETTERS);
     const mayRun = index
       .mentioning(name)
@@ -170,7 +174,7 @@ export class OptIns {
     const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
     if (onPath && !session.coverage.escapedFunctions.has(name)) {
       const set = fromRequest(onPath);
-      if (!fallsShort(session, set, instance, shared) || !hasUnfollowedSetter(session)) return set;
+      if (!fallsShort(session, set, instance, shared) || !mayBeRaised(session, name)) return set;
     }
     const verdict = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
     this.verdicts.set(`${attribute} ${key}`, verdict);

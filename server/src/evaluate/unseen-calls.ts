@@ -37,7 +37,15 @@ import { signature } from './signature';
 import { withKnowledge } from './state';
 import type { Trace } from './trace';
 import type { UnitIndex } from './unit-index';
-import { dependingOn, type Passed, tracesOf, tracesOfAll, type Value, valueOfUnknown } from './values';
+import {
+  dependingOn,
+  markAsOverwritten,
+  type Passed,
+  tracesOf,
+  tracesOfAll,
+  type Value,
+  valueOfUnknown,
+} from './values';
 import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from './written-parameters';
 
 export interface UnseenCall {
@@ -141,6 +149,12 @@ function tracesOfInputs(m: Machine, { args, self, constants = [] }: UnseenCall):
 const holdsClosure = (value: Value): boolean =>
   value.kind === 'closure' || (value.kind === 'list' && value.items.some((item) => holdsClosure(item.value)));
 
+/** For what an unseen constructor gets, as in `options.add({"threads", threads})`. It seldom copies an initial 0. */
+function mayBindReferences(value: Value): void {
+  if (value.kind === 'list') for (const item of value.items) mayBindReferences(item.value);
+  else markAsOverwritten(value);
+}
+
 /** For a lambda, or a list with one, as in `cases.push_back({"wide", [&] { … }})`. */
 function passCallbacks(m: Machine, value: Value, call: UnseenCall): void {
   if (value.kind === 'list') return value.items.forEach((item) => passCallbacks(m, item.value, call));
@@ -187,6 +201,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     // A macro may well choose between those that it is given.
     const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.session.index, value);
     if (launcher && m.session.coverage.handOver(launcher)) return;
+    if (!library && (value.kind === 'list' || name.includes('emplace'))) mayBindReferences(value);
     if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared
       ? declared.some((type) => type && isWrittenAs(type, value, m.session.index))

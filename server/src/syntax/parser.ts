@@ -43,6 +43,7 @@ export class CachingParser implements UnitParser {
       files: [...new Set([main, ...all.map(({ file }) => file), ...includes.flatMap(({ found }) => found ?? [])])],
       missingHeaders: includes.filter(({ found }) => !found).map(({ request, span }) => ({ ...request, span })),
       inactiveLaunches: neverActive(all),
+      skippedBranches: all.flatMap((reading) => reading.skippedBranches),
       inactiveDefinitionOf: (name) =>
         withInactiveMacros.find(({ inactiveMacros }) => inactiveMacros.has(name))?.inactiveMacros.get(name),
       get notes() {

@@ -1,6 +1,7 @@
 import type { Body, Declaration, FunctionDeclaration, VariableDeclaration } from './ast';
 import type { TextChange } from './edits/text-change';
 import type { SourceFile, Span } from './source';
+import type { Token, TokenRange } from './token';
 
 export interface IncludeRequest {
   /** As written between the quotes or angle brackets. */
@@ -27,6 +28,15 @@ export interface InactiveLaunch {
   readonly condition: string;
   /** A `-D` argument that would make the branch active, where one does. */
   readonly enablingDefine: string | undefined;
+}
+
+/** A branch that the preprocessor left out by a condition on names that it has no definition for. */
+export interface SkippedBranch {
+  readonly undefinedNames: readonly string[];
+  /** As it is written, without its directives. */
+  readonly text: TokenRange;
+  /** What follows each `#define` in it. */
+  readonly defines: readonly (readonly Token[])[];
 }
 
 export interface SyntaxNote {
@@ -67,6 +77,7 @@ export interface Unit {
   readonly files: readonly SourceFile[];
   readonly missingHeaders: readonly (IncludeRequest & { readonly span: Span })[];
   readonly inactiveLaunches: readonly InactiveLaunch[];
+  readonly skippedBranches: readonly SkippedBranch[];
   /** What would have to hold for a `#define` of this name that the preprocessor left out. */
   inactiveDefinitionOf(name: string): string | undefined;
   /** Limits reached, and launches that did not parse. */

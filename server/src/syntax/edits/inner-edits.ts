@@ -2,7 +2,8 @@ import { memoised } from '../../common/collections';
 import type { VariableDeclaration } from '../ast';
 import { positionOf } from '../lines';
 import type { ParsedChunk } from '../lower/chunk';
-import { readExcerpt } from '../preprocess/excerpt';
+import { type Excerpt, readExcerpt } from '../preprocess/excerpt';
+import { areSkippedAlike } from '../preprocess/skipped-branches';
 import type { PreprocessorState } from '../preprocess/state';
 import type { SourceFile, Span } from '../source';
 import { contains, type Token } from '../token';
@@ -18,7 +19,8 @@ const MAX_PARTS = 12;
 export class InnerEdits {
   private readonly parts: readonly Part[];
 
-  private readonly isSelfContained = memoised((part: Part): boolean => !!this.tokensOf(part, part.span));
+  /** Undefined for a part that cannot be read by itself. */
+  private readonly skippedIn = memoised((part: Part) => this.excerptOf(part, part.span)?.skippedBranches);
 
   /** Undefined if anything else names it. */
   private readonly partsNaming = memoised(({ name }: VariableDeclaration): Part[] | undefined => {
@@ -86,9 +88,11 @@ export class InnerEdits {
     const [bodies, initialisers, notes]: [BodyEdit[], InitialiserEdit[], SyntaxNote[]] = [[], [], []];
     for (const part of parts) {
       const file = { path: later.path, text: later.text, replaces: part.span };
-      const span = this.isSelfContained(part) && movedSpan(part.span, change, file);
-      const tokens = span && this.tokensOf(part, span, macro);
-      if (!tokens) return undefined;
+      const skipped = this.skippedIn(part);
+      const span = skipped && movedSpan(part.span, change, file);
+      const excerpt = span && this.excerptOf(part, span, macro);
+      if (!excerpt || !areSkippedAlike(skipped, excerpt.skippedBranches)) return undefined;
+      const { tokens } = excerpt;
       const { declaration: before } = part;
       if (before.kind === 'function') {
         const after = withBody(before, tokens, notes);
@@ -104,10 +108,10 @@ export class InnerEdits {
   }
 
   /** Reads a text with the macros that hold in the part. */
-  private tokensOf(part: Part, text: Span, macro?: MacroEdit): readonly Token[] | undefined {
+  private excerptOf(part: Part, text: Span, macro?: MacroEdit): Excerpt | undefined {
     const state = this.state.during(part.span);
     if (macro && state?.macro(macro.before.name) === macro.before) state.setMacro(macro.before.name, macro.after);
     const excerpt = state && readExcerpt(text, state);
-    return excerpt && (this.unit.readsCudaArch || !excerpt.readsCudaArch) ? excerpt.tokens : undefined;
+    return excerpt && (this.unit.readsCudaArch || !excerpt.readsCudaArch) ? excerpt : undefined;
   }
 }

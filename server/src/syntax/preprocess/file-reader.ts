@@ -5,15 +5,15 @@ import { siteOf, textOf } from '../locate';
 import { scanTokens } from '../scanner';
 import type { SourceFile, Span } from '../source';
 import { type Token, tokenLike } from '../token';
-import type { IncludeRequest, SyntaxNote } from '../unit';
+import type { IncludeRequest, SkippedBranch, SyntaxNote } from '../unit';
 import { branchEnd, continuesGroup, opensGroup } from './branches';
-import { conditionHolds } from './condition';
 import { Expander, expandLine, type ExpansionHost, type TokenSource } from './expander';
 import { InactiveCode } from './inactive';
 import { macroOf } from './macro';
 import { Output } from './output';
 import { applyPragma, isPacking, startsThreads } from './pragmas';
 import type { Include, Reading } from './reading';
+import { skippedBranch, testCondition } from './skipped-branches';
 import type { PreprocessorState } from './state';
 
 /** What a file needs from the unit that it is read in. */
@@ -32,6 +32,8 @@ interface Group {
   /** The most recent ones. */
   readonly branches: Directive[];
   taken: Directive | undefined;
+  /** Of the last condition that was tested. */
+  undefinedNames: readonly string[];
   /** The taken branch has an `#error`, so what it goes on to define is a dummy that no build sees. */
   refused?: boolean;
 }
@@ -45,6 +47,7 @@ export class FileReader implements TokenSource {
   private directiveIndex = 0;
   private readonly groups: Group[] = [];
   private readonly includes: Include[] = [];
+  private readonly skippedBranches: SkippedBranch[] = [];
   private readonly notes: SyntaxNote[];
   private readonly output: Output;
   private readonly host: ExpansionHost;
@@ -75,7 +78,7 @@ export class FileReader implements TokenSource {
     new Expander(this, this.host).run(this.output.push);
     const { readsCudaArch } = state;
     state.readsCudaArch = outerReadsCudaArch;
-    const { lexed, includes, notes, inactive } = this;
+    const { lexed, includes, notes, inactive, skippedBranches } = this;
     const chunks = this.output.finish();
     const { ownTokens } = this.output;
     return {
@@ -85,6 +88,7 @@ export class FileReader implements TokenSource {
       includes,
       inactiveLaunches: inactive.launches,
       inactiveMacros: inactive.macros,
+      skippedBranches,
       notes,
       readsCudaArch,
     };
@@ -127,7 +131,7 @@ export class FileReader implements TokenSource {
     } else if (name === 'endif') {
       this.groups.pop();
     } else if (opensGroup(directive) || continuesGroup(directive)) {
-      if (opensGroup(directive)) this.groups.push({ branches: [], taken: undefined });
+      if (opensGroup(directive)) this.groups.push({ branches: [], taken: undefined, undefinedNames: [] });
       this.enterBranch(directive);
     }
   }
@@ -135,13 +139,17 @@ export class FileReader implements TokenSource {
   private enterBranch(directive: Directive): void {
     const group = this.groups.at(-1);
     if (!group) return;
-    if (!group.taken && conditionHolds(directive, this.host)) {
-      group.taken = directive;
-      return;
+    if (!group.taken) {
+      const { holds, undefinedNames } = testCondition(directive, this.host);
+      group.undefinedNames = undefinedNames;
+      if (holds) group.taken = directive;
     }
+    if (group.taken === directive) return;
     const { directives, tokens } = this.lexed;
     const end = branchEnd(directives, this.directiveIndex - 1);
     this.inactive.scan(this.directiveIndex - 1, end, group.taken ? [...group.branches, group.taken] : group.branches);
+    if (group.undefinedNames.length > 0)
+      this.skippedBranches.push(skippedBranch(this.lexed, this.directiveIndex - 1, end, group.undefinedNames));
     if (group.branches.push(directive) > RECENT_BRANCHES) group.branches.shift();
     if (end === directives.length) this.note(directive, `This \`#${directive.name}\` has no \`#endif\`.`);
     this.directiveIndex = end;
