@@ -9,7 +9,7 @@ import { assume } from './conditions';
 import type { Entry } from './entries';
 import { doubtAboutUnset, guessedCapability } from './guesses';
 import { keyOfKernel } from './kernels';
-import type { Caller, Cluster, Config, Shape } from './launch';
+import type { Caller, Cluster, Config, Kernel, OptIn, Shape, Size } from './launch';
 import type { Dimensions, Observation } from './launches';
 import { lost } from './machine';
 import { onlyValue, rangeOf } from './ranges';
@@ -142,6 +142,16 @@ function clusterOf(session: Session, observation: Observation): Cluster | undefi
   return shape && { ...shape, nonPortableAllowed: session.optIns.at(session, observation, 'cluster').kind !== 'none' };
 }
 
+/** Looking for one may read the whole workspace, so that is left out where the launch fits without. */
+function optInOf(session: Session, observation: Observation, shared: Size, kernel: Kernel | undefined): OptIn {
+  const { optIns, request } = session;
+  if (optIns.requests.length > 0) return optIns.at(session, observation);
+  if (shared.value === 0) return { kind: 'none' };
+  const most = kernel && !kernel.staticSharedDoubt && shared.min >= 0 ? kernel.staticShared + shared.max : Infinity;
+  const fits = request.target.candidates.every(({ architecture }) => most <= architecture.sharedPerBlockDefault);
+  return fits ? { kind: 'unknown', why: 'the launch needs none' } : optIns.at(session, observation);
+}
+
 function configOf(
   session: Session,
   observation: Observation,
@@ -161,10 +171,11 @@ function configOf(
     kernel?.dynamicSharedUse && standsForZeroBytes(observation, inUnit)
       ? 'it runs only when the size that another launch gives the kernel is 0'
       : (witnesses.doubtAbout(observation, SHARED_SIZE) ?? doubtAboutUnset(unit, shared.trace));
+  const sharedSize = sizeOf(session, bytes, state, sharedDoubt);
   return {
     grid: shapeOf(session, observation, witnesses, 'grid'),
     block: shapeOf(session, observation, witnesses, 'block'),
-    shared: sizeOf(session, bytes, state, sharedDoubt),
+    shared: sharedSize,
     sharedArgument: sharedNode && argumentOf([sharedNode]),
     cluster: clusterOf(session, observation),
     cooperative: observation.cooperative,
@@ -172,11 +183,7 @@ function configOf(
       (size) => sizeOf(session, size, state).formula,
     ),
     kernel,
-    // Whether there is one may take a search of the workspace, and makes no difference to a launch with no bytes.
-    optIn:
-      bytes.operand === 0n && session.optIns.requests.length === 0
-        ? { kind: 'none' }
-        : session.optIns.at(session, observation),
+    optIn: optInOf(session, observation, sharedSize, kernel),
     callers,
     doubt: summary?.fixesBlock ? '`__block_size__` gives the arguments another meaning' : ENTRY_DOUBTS[entry.kind],
     capabilityGuard: guard
