@@ -63,6 +63,43 @@ describe('evaluation limits', () => {
         ${FAULT}
       }`,
     );
+
+    it('needs no limit for a loop whose body tests its unknown bound', () => {
+      const launch = 'k<<<(i - start + 3) / 4, 64>>>();';
+      const slices = (kind: number) =>
+        `for (unsigned z = 0; z < depths[${kind}]; z += 4) if (rays > 1) ${launch} else if (even) ${launch} else ${launch}`;
+      const report = check(`${KERNELS}
+        void run(unsigned count, const int *kinds, const unsigned *depths, float scale, int rays) {
+          bool even = true;
+          if (scale > 1) even = false;
+          unsigned start = 0;
+          int last = 0;
+          for (unsigned i = 0; i <= count; i++) {
+            int kind = -1;
+            if (i != count) kind = kinds[i] > 9 ? 2 : kinds[i] > 0 ? 1 : 0;
+            if (i == count || kind != last) {
+              ${repeat(3, (kind) => `if (start != i && last == ${kind}) ${slices(kind)}`)}
+              last = kind;
+              start = i;
+            }
+          }
+        }
+        void first(unsigned n, const int *kinds, const unsigned *depths, float scale, int rays) {
+          for (unsigned at = 0; at < n; at += 1024) run(min(n - at, 1024u), kinds + at, depths, scale, rays);
+        }`);
+      assert.deepEqual(report.files[0]!.notes, []);
+    });
+
+    survives(
+      'a sweep of block sizes whose paths multiply',
+      `void run() {
+        int grid = 1;
+        for (int block = 8; block <= 2048; block *= 2) {
+          if (rand() % 2) grid++;
+          k<<<grid, block>>>(); // => live ! block-threads block-dim
+        }
+      }`,
+    );
   });
 
   describe('recursion', () => {

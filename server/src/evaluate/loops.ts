@@ -1,36 +1,31 @@
 import { resolveType } from '../semantics/lookup';
 import type { Scope } from '../semantics/scope';
-import { lastName, mentionsAny, mentionsOf } from '../semantics/syntax-queries';
+import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, LONG } from '../semantics/types';
 import { lookUp } from '../semantics/visibility';
-import { isPlain } from '../semantics/walk';
-import type { Expression, Statement } from '../syntax/ast';
+import type { Statement } from '../syntax/ast';
 import { ITEMS } from './braces';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from './budgets';
 import { branch, withDoubt } from './conditions';
 import { declareBindings, introduce, localFor } from './declarations';
-import { constantOn, pass } from './expressions';
+import { pass } from './expressions';
 import { escape } from './forgetting';
 import { afterGivingUp } from './give-up';
 import { convert, labelOf } from './initialise';
 import { EVERYTHING, interestAt } from './interest';
 import type { KernelWatcher } from './kernel-accesses';
-import { constantSizesOf } from './launches';
 import { enteringBody, type Loop, unguarded } from './loop-guards';
 import { type Frame, type Machine, newLocal } from './machine';
 import { partPlace, peek, read } from './memory';
 import { mergeStates } from './merge';
 import { asPlace } from './places';
 import { isSmall } from './relevance';
-import { signature } from './signature';
 import { jointAssumptions, type State, withCell } from './state';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
+import { Unrolling } from './unrolling';
 import { labelled, NOTHING, type Passed, type Place, reference, truthValue, type Value } from './values';
 import { checkpoint, Widening } from './widening';
 import { assignedIn } from './writes';
-
-const SHORT_LOOP_TRIPS = 12;
-const JUMPS: ReadonlySet<string> = new Set(['return', 'break', 'goto']);
 
 type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
 
@@ -71,35 +66,6 @@ function runWithinBudget(
   } finally {
     Object.assign(frame, { breaks, continues, loopStart });
   }
-}
-
-/** How often `for (…; i < n; i += k)` runs, roughly; undefined for a loop of another form. */
-function estimateTrips(m: Machine, { condition, step }: Loop, scope: Scope, state: State): number | undefined {
-  if (condition?.kind !== 'binary' || !step || !/^([<>]=?|!=)$/.test(condition.operator)) return undefined;
-  const constantOf = (side: Expression) => (isPlain(side) ? constantOn(m, state, side, scope)?.operand : undefined);
-  const adds = step.kind === 'assign' && (step.operator === '+' || step.operator === '-');
-  const stride = step.kind === 'update' ? 1n : adds ? constantOf(step.value) : undefined;
-  const [left, right] = [constantOf(condition.left), constantOf(condition.right)];
-  return stride && left !== undefined && right !== undefined ? Math.abs(Number((right - left) / stride)) : undefined;
-}
-
-/** Whether an iteration gave a new constant to anything but the loop's own variables, from `firstOwn` on. */
-const gainedConstant = (before: State, after: State, firstOwn: number): boolean =>
-  after.globals !== before.globals ||
-  after.cells.slice(0, firstOwn).some(({ value }, slot) => {
-    const old = before.cells[slot]?.value ?? NOTHING;
-    return value !== old && ![signature(old, false), ''].includes(signature(value, false));
-  });
-
-/** Whether running each iteration could tell more than forgetting what the loop writes. */
-function isWorthUnrolling(loop: Loop, scope: Scope, firstOwn: number, state: State): boolean {
-  return [...mentionsOf(loop)].some((name) => {
-    const entity = lookUp(name, scope);
-    if (entity?.kind !== 'local') return name === 'return' || entity?.kind === 'field';
-    const value = entity.constant || entity.slot >= firstOwn ? undefined : state.cells[entity.slot]?.value;
-    if (value?.kind === 'int' || value?.kind === 'float') return assignedIn(loop).has(name);
-    return value !== undefined && value.kind !== 'opaque';
-  });
 }
 
 /** The paths after a kernel's loop that is not run to its end. Any thread may have returned in it. */
@@ -166,49 +132,17 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       states.some((state) => m.session.kernelRuns.reachesShared(loop, scope, state));
     if (skimmer && !mayOverrun()) return passOver(m, skimmer, loop, scope, states);
     if (bodyFirst) states = advance(states);
-    const [first] = states;
-    const trips = first && estimateTrips(m, loop, scope, first);
-    let limit = launches ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
-    if (trips !== undefined && trips > limit) limit = launches ? 1 : 0;
-    if (
-      !unroll ||
-      (first &&
-        !launches &&
-        trips !== undefined &&
-        trips > 2 &&
-        (m.kernel || !isWorthUnrolling(loop, scope, firstOwn, first)))
-    )
-      limit = 0;
-    const countsOnly =
-      trips !== undefined && !first?.cells.slice(firstOwn).some(({ local }) => mentionsOf(body).has(local.name));
-    const isLong = trips === undefined || trips > SHORT_LOOP_TRIPS;
-    const isEndless = condition?.kind !== 'binary' || (trips === undefined && !step);
-    let lastLaunched: string | undefined;
-    for (let iteration = 0; states.length > 0; iteration++) {
+    const unrolling = new Unrolling(m, loop, scope, states[0], firstOwn);
+    while (states.length > 0) {
       const takeBack = checkpoint(m);
       const { yes, no, undecided } = check(states);
-      if (undecided || (iteration >= limit && yes.length > 0)) {
+      if (undecided || ((!unroll || unrolling.isOver) && yes.length > 0)) {
         takeBack();
         states.forEach(widen);
         break;
       }
       exits.push(...no);
-      const jumps = frame.breaks.length + frame.returns.length;
-      const observed = m.session.observations.length;
-      states = advance(yes);
-      const [before, after] = [yes[0], states[0]];
-      const leftEarly = isEndless && frame.breaks.length + frame.returns.length > jumps;
-      const launched = constantSizesOf(m.session.observations.slice(observed));
-      const repeats = launched === lastLaunched && launched !== '' && isLong;
-      const isIdle =
-        before &&
-        after &&
-        (states.length > yes.length ? !launches && isLong : !gainedConstant(before, after, firstOwn));
-      // With no number of trips in sight, a loop that can be left may be searching a table.
-      const isNoSearch = trips !== undefined || (iteration >= SHORT_LOOP_TRIPS && !mentionsAny(body, JUMPS));
-      // Further iterations are run only while they tell something that widening would not.
-      if (leftEarly || repeats || (isIdle && (countsOnly || (!launches && isLong && isNoSearch)))) limit = 0;
-      lastLaunched = launched;
+      states = unrolling.iterate(frame, yes, advance);
     }
     return exits;
   });
