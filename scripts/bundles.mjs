@@ -17,6 +17,7 @@ const LOADED = {
 export const WASM_FILES = [
   { name: 'web-tree-sitter.wasm', from: 'web-tree-sitter' },
   { name: 'tree-sitter-cpp.wasm', from: 'tree-sitter-cpp' },
+  { name: 'tree-sitter-python.wasm', from: 'tree-sitter-python' },
 ];
 
 /** Leaves an `import()` of another bundle's entry point as a load of that bundle. */

@@ -91,6 +91,10 @@ export interface LaunchReport {
   /** The whole launch. */
   readonly extent: Location;
   readonly kernel: string;
+  /** For a launch that is written in Python: `Numba`, `CuPy`, `Triton` and so on. */
+  readonly library?: string | undefined;
+  /** Why nvcc gave no figures for it, where it was run and failed. */
+  readonly compileFailure?: string | undefined;
   /** Sorted, unknowns last. Two may have equal sizes and differ in kernel or caller. Empty for a dead launch. */
   readonly configs: readonly ConfigReport[];
   readonly diagnostics: readonly Diagnostic[];
@@ -107,6 +111,8 @@ export interface FileReport {
   readonly path: string;
   /** What was skipped, inactive or cut short, and why. */
   readonly notes: readonly string[];
+  /** Those that matter to no launch, such as most missing headers. They are shown only on request. */
+  readonly minorNotes?: readonly string[];
   /** The launches written in this file. */
   readonly launches: readonly LaunchReport[];
   /** Launches written elsewhere that this file calls, feeds or holds the kernel of, with just those configs. */

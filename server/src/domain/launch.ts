@@ -3,6 +3,7 @@ import type { KernelFacts } from '../kernel/facts';
 import type { Span } from '../source/source';
 import type { Doubt } from './doubt';
 import type { Formula } from './formula';
+import type { Library } from './library';
 
 // What evaluation hands to the rules: plain data, with no AST or states.
 
@@ -82,6 +83,8 @@ export interface AxisFreedom {
 export interface Kernel {
   /** For display: `gemm<128, float>`. */
   readonly name: string;
+  /** Set where its body is Python. */
+  readonly isPython?: true;
   /** Namespaces, then the name. An unnamed namespace is left out. */
   readonly path: readonly string[];
   /** Numbers in decimal (bool and enum too), types as a demangler prints them; null is unknown. */
@@ -165,8 +168,21 @@ export interface Choice {
   readonly count: number;
 }
 
+/** A size of a type that the library refuses. */
+export interface Misfit {
+  readonly span: Span;
+  /** Whole sentences. */
+  readonly message: string;
+  readonly sizes: readonly Size[];
+  /** What could stand in the span's place. */
+  readonly mended: string | undefined;
+}
+
 /** One way in which a launch runs. */
 export interface Config {
+  /** Set for a launch from Python, as are `misfits`. */
+  readonly library?: Library;
+  readonly misfits?: readonly Misfit[];
   readonly grid: Shape;
   readonly block: Shape;
   /** Dynamic bytes. */
@@ -212,9 +228,9 @@ export interface Config {
 
 /** `at` and `kernelText` together identify a launch, across units too. */
 export interface Launch {
-  /** `<<<`, or the name of the function that launches. */
+  /** `<<<`, the name of the function that launches, or `python`. */
   readonly form: string;
-  /** The `<<<`, the API's name, or the outermost use of the macro whose body holds them. */
+  /** The `<<<`, the API's name, or the outermost use of the macro whose body holds them. In Python, the start of the call. */
   readonly at: Span;
   /** The whole launch expression, or that macro use. */
   readonly span: Span;

@@ -1,6 +1,6 @@
 import { type Facts, NO_FACTS } from './facts';
 import { BOOL, type Integer, wrap } from './integers';
-import { type ArithmeticOperator, type Compound, isLoose, type Operand, type Range } from './terms';
+import { type ArithmeticOperator, type Compound, type FloorOperator, isLoose, type Operand, type Range } from './terms';
 
 const FALSE: Range = { min: 0n, max: 0n };
 const TRUE: Range = { min: 1n, max: 1n };
@@ -32,6 +32,8 @@ export function overlap(a: Range, b: Range): Range {
 
 const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
 export const onlyValue = ({ min, max }: Range): bigint | undefined => (min === max ? min : undefined);
+
+export const floorDivide = (a: bigint, b: bigint): bigint => a / b - (a % b !== 0n && a < 0n !== b < 0n ? 1n : 0n);
 
 /** The mathematical result, before it is fitted to the type; undefined where C leaves it undefined. */
 export function compute(operator: ArithmeticOperator, a: bigint, b: bigint, type: Integer): bigint | undefined {
@@ -111,6 +113,16 @@ function arithmeticRange(operator: ArithmeticOperator, a: Range, b: Range, type:
   }
 }
 
+function floorRange(operator: FloorOperator, a: Range, b: Range, type: Integer): Range {
+  if (b.min < 0n || b.max === 0n) return type;
+  const divisors = [greatest(b.min, 1n), b.max];
+  const quotients = spanning([a.min, a.max].flatMap((end) => divisors.map((divisor) => floorDivide(end, divisor))));
+  if (operator === '//') return quotients;
+  const whole = b.min === b.max && quotients.min === quotients.max ? quotients.min * b.min : undefined;
+  if (whole !== undefined) return { min: a.min - whole, max: a.max - whole };
+  return { min: 0n, max: a.min >= 0n ? least(a.max, b.max - 1n) : b.max - 1n };
+}
+
 function truthRange({ min, max }: Range): Range {
   if (min === 0n && max === 0n) return FALSE;
   return min > 0n || max < 0n ? TRUE : BOOL;
@@ -132,6 +144,9 @@ function compoundRange({ operator, left, right, type, loose }: Compound, facts: 
       return { min: a.min | b.min, max: a.max | b.max };
     case 'cast':
       return type === BOOL ? truthRange(a) : fitted(a, type);
+    case '//':
+    case 'mod':
+      return floorRange(operator, a, b, type);
     default: {
       if (loose) return type;
       const exact = arithmeticRange(operator, a, b, type);
@@ -166,8 +181,6 @@ export function rangeOf(operand: Operand, facts: Facts): Range {
   const both = overlap(fact, computed);
   return both.min <= both.max ? both : fact;
 }
-
-const floorDivide = (a: bigint, b: bigint): bigint => a / b - (a % b < 0n ? 1n : 0n);
 
 class Narrowing {
   constructor(public facts: Facts) {}
@@ -215,6 +228,11 @@ class Narrowing {
           within(a, type) || (type.bytes >= left.type.bytes && range.min >= 0n && range.max <= left.type.max);
         return !keepsValue || this.narrow(left, range);
       }
+      case '//':
+        if (typeof right !== 'bigint' || right <= 0n) return true;
+        return this.narrow(left, { min: range.min * right, max: range.max * right + right - 1n });
+      case 'mod':
+        return true;
       default: {
         const mayWrap = !type.signed && !within(arithmeticRange(term.operator, a, b, type), type);
         return mayWrap || this.narrowArithmetic(term, range, a, b);

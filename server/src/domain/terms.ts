@@ -30,8 +30,10 @@ export interface Origin {
 }
 
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '&' | '|' | '^' | 'min' | 'max';
+/** The quotient that rounds down, and its remainder. */
+export type FloorOperator = '//' | 'mod';
 /** The other comparisons are spelled with these, so that a test and its opposite share a term. */
-export type TermOperator = ArithmeticOperator | '<' | '==' | '&&' | '||' | 'not' | 'cast';
+export type TermOperator = ArithmeticOperator | FloorOperator | '<' | '==' | '&&' | '||' | 'not' | 'cast';
 
 interface TermBase {
   readonly id: number;

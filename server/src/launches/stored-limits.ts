@@ -3,8 +3,8 @@ import type { TokenRange } from '../source/token';
 import { ATTRIBUTE_QUERIES } from '../library/launch-api';
 import type { UnitIndex } from '../survey/unit-index';
 import { subjectsOf } from '../evaluate/marks/subjects';
-import { isDeviceLimit } from '../evaluate/models/device';
 import type { Assumption } from '../evaluate/state';
+import { isDeviceLimit } from '../gpu/queries';
 
 const ASKING: ReadonlySet<string> = new Set([...ATTRIBUTE_QUERIES, 'cudaGetDeviceProperties', 'cudaDeviceProp']);
 

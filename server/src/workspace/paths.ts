@@ -27,6 +27,14 @@ export function isCodeFile(file: string): boolean {
   return CODE_FILE.test(file);
 }
 
+export const PYTHON_EXTENSIONS = ['py', 'ipynb'];
+const PYTHON_FILE = endingIn(PYTHON_EXTENSIONS);
+
+/** A module or a notebook. */
+export const isPythonFile = (file: string): boolean => PYTHON_FILE.test(file);
+
+export const isNotebook = (file: string): boolean => /\.ipynb$/i.test(file);
+
 /** As `path.join` for a normalised folder and one name. It skips the normalising, on which a walk would spend most. */
 export function childPath(folder: string, name: string): string {
   return folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;

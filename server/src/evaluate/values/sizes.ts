@@ -5,18 +5,18 @@ import { type Doubt, doubt } from '../../domain/doubt';
 import { NO_FACTS } from '../../domain/facts';
 import type { Formula, Input } from '../../domain/formula';
 import type { Argument, Size } from '../../domain/launch';
-import { onlyValue, overlap, rangeOf } from '../../domain/ranges';
-import { type Operand, type Range, type Term, type Unknown, unknownsIn, withoutCasts } from '../../domain/terms';
+import { onlyValue, rangeOf } from '../../domain/ranges';
+import { type Unknown, unknownsIn } from '../../domain/terms';
 import { firstInput, type Label, partsOf, type Trace } from '../../domain/trace';
 import type { Expression } from '../../frontend/cpp/ast';
 import { sharedSpanOf, siteOf, spanOf, spellingOf } from '../../frontend/cpp/locate';
-import { INT } from '../../frontend/cpp/semantics/types';
 import { subjectsOf } from '../marks/subjects';
 import { suffixOf } from '../memory/memory';
 import type { Session } from '../session';
-import type { Assumption, State } from '../state';
+import type { State } from '../state';
 import type { Int } from './values';
 import { namesExtent } from '../../library/names';
+import { describeInput, lostInput } from '../../domain/inputs';
 
 export type Path = Pick<State, 'facts' | 'assumptions'>;
 
@@ -70,59 +70,6 @@ function spanOfLabel({ at }: Label): Span {
   return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
 }
 
-const mentions = (operand: Operand, name: string): boolean =>
-  unknownsIn(operand).some(({ origin }) => origin.name === name);
-
-/** Whether a condition may cap the unknown in a way that its range does not show. */
-function mayCap(assumption: Assumption, input: Unknown): boolean {
-  const { term } = assumption;
-  const { name } = input.origin;
-  if (!term || !mentions(term, name)) {
-    // It may have gone into a value that the condition tests, such as the result of an unseen `fits(n)`.
-    const hidden = !term || unknownsIn(term).some(({ origin }) => origin.source !== 'data');
-    return hidden && subjectsOf(assumption).inputs.has(name);
-  }
-  return boundsFromAbove(term, assumption.truth, input);
-}
-
-function boundsFromAbove(term: Term, truth: boolean, input: Unknown): boolean {
-  if (term.operator === 'unknown' || (term.operator !== '<' && term.operator !== '=='))
-    return term.operator !== 'unknown';
-  if (term.operator === '==' && !truth) return false;
-  const sides = [term.left, term.right].map(withoutCasts);
-  // A test against the range of a type guards against overflow, and caps nothing that a GPU would accept.
-  if (sides.some((side) => typeof side === 'bigint' && side >= INT.max)) return false;
-  const upper = term.operator === '==' ? sides : sides.slice(truth ? 0 : 1, truth ? 1 : 2);
-  return upper.some((side) => {
-    if (
-      typeof side === 'bigint' ||
-      !mentions(side, input.origin.name) ||
-      side.operator === '%' ||
-      side.operator === '&'
-    )
-      return false;
-    return side !== input || (term.operator === '<' && !sides.some((other) => typeof other === 'bigint'));
-  });
-}
-
-function testsNonZero({ term, truth }: Assumption, input: Unknown): boolean {
-  if (term?.operator === '<') return truth && term.left === 0n && withoutCasts(term.right) === input;
-  return term?.operator === '==' && !truth && term.right === 0n && mentions(term.left, input.origin.name);
-}
-
-/** What a test of a remainder says of the input, as `Input.multipleOf` does. */
-function divisorIn({ term, truth }: Assumption, input: Unknown): number {
-  if (term?.operator !== '==' && term?.operator !== '<') return 1;
-  const [tested, zero] = term.operator === '==' ? [term.left, term.right] : [term.right, term.left];
-  const remainder = withoutCasts(tested);
-  if (zero !== 0n || typeof remainder === 'bigint' || (remainder.operator !== '%' && remainder.operator !== '&'))
-    return 1;
-  if (withoutCasts(remainder.left) !== input || typeof remainder.right !== 'bigint') return 1;
-  return truth === (term.operator === '==') ? Number(remainder.right) + Number(remainder.operator === '&') : 0;
-}
-
-const commonMultiple = (a: number, b: number): number => (a % b === 0 ? a : a * b);
-
 const inputsOn = memoised((_: Path) => new Map<Unknown, Input>());
 const constantFormulas = new WeakMap<Trace, Formula>();
 
@@ -134,16 +81,6 @@ class FormulaBuilder {
     private readonly path: Path,
   ) {}
 
-  /** What is known of a narrowed copy is taken to hold for the number itself. */
-  private rangeOfInput(term: Unknown): Range {
-    let range = rangeOf(term, this.path.facts);
-    for (const cast of term.casts ?? []) {
-      const narrowed = overlap(range, this.path.facts.get(cast) ?? range);
-      if (narrowed.min <= narrowed.max) range = narrowed;
-    }
-    return range;
-  }
-
   private input(term: Unknown): Input {
     const inputs = inputsOn(this.path);
     const input = inputs.get(term) ?? this.describeInput(term);
@@ -152,45 +89,22 @@ class FormulaBuilder {
   }
 
   private describeInput(term: Unknown): Input {
-    const { name, isUnseen, isKept } = term.origin;
-    const source = isUnseen && namesExtent(name) ? 'data' : term.origin.source;
-    const { min, max } = this.rangeOfInput(term);
-    const { assumptions } = this.path;
-    const remainderTested = this.session.remainders.has(term);
-    // What the GPU answers is small, so a range that does not show as much says nothing of it.
-    const isVague = source === 'device' && term.bounds.max === term.type.max;
-    return {
-      kind: 'input',
-      value: null,
-      id: term.id,
-      name,
-      min: Number(min),
-      max: Number(max),
-      source: isKept ? 'first call' : source === 'data' || (source === 'device' && !isVague) ? source : 'lost',
-      guarded: assumptions.some((assumption) => mayCap(assumption, term)),
-      excludesZero: assumptions.some((assumption) => testsNonZero(assumption, term)),
-      remainderTested,
-      multipleOf: remainderTested ? assumptions.reduce((all, one) => commonMultiple(all, divisorIn(one, term)), 1) : 1,
-    };
+    const { name, isUnseen, source } = term.origin;
+    const { facts, assumptions } = this.path;
+    return describeInput(term, {
+      facts,
+      assumptions,
+      source: isUnseen && namesExtent(name) ? 'data' : source,
+      remainderTested: this.session.remainders.has(term),
+      wentInto: (assumption) => subjectsOf(assumption).inputs.has(name),
+    });
   }
 
   /** Stands for a part that has no formula. */
   private summary(trace: Trace): Formula {
-    if (trace.value !== null) return { kind: 'literal', value: trace.value, span: undefined };
-    const bounds = { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER };
-    const id = -1 - serialOf(trace);
-    return {
-      kind: 'input',
-      value: null,
-      id,
-      name: '?',
-      ...bounds,
-      source: 'lost',
-      guarded: false,
-      excludesZero: false,
-      remainderTested: false,
-      multipleOf: 1,
-    };
+    return trace.value === null
+      ? lostInput(-1 - serialOf(trace))
+      : { kind: 'literal', value: trace.value, span: undefined };
   }
 
   /** A constant's formula is the same on every path, so configs share it. */

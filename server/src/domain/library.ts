@@ -1,0 +1,14 @@
+/** The Python library through which a launch goes: what it does about a fault, and its words for things. */
+export interface Library {
+  readonly name: string;
+  /** The exception for a launch that cannot start. */
+  readonly raises: string;
+  /** By a rule's code, where it is another. */
+  readonly raisesFor?: Readonly<Record<string, string>>;
+  /** It skips an empty launch, or makes it 1. */
+  readonly allowsZero: boolean;
+  /** How a kernel opts in to more than 48 KiB; undefined if it cannot. */
+  readonly optIn: string | undefined;
+  /** The order of the two, as a clause. */
+  readonly order: string;
+}

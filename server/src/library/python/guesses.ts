@@ -1,0 +1,40 @@
+// What is guessed about a Python program from the way in which it names things.
+
+/** A `with` or a call under which an exception is wanted. */
+export const expectsException = (name: string): boolean =>
+  /raises|^suppress$|expect\w*(?:error|fail|exception)/i.test(name);
+
+/** A test's decorator under which it may fail, or never runs. */
+export const excusesTest = (decorator: string): boolean => /xfail|expectedFailure|raises|\bskip\b(?!_)/.test(decorator);
+
+/** It may raise where it does not like its arguments. */
+export const namesCheck = (name: string): boolean => /check|assert|valid|verify|require|ensure/i.test(name);
+
+/** A handler that only calls these tells of an error, and does nothing about it. */
+export const onlyReports = (name: string): boolean =>
+  /^(?:p?print\w*|write|log|debug|info|warn(?:ing)?|error|exception|critical|exit|_exit|quit|fail)$/.test(name);
+
+export const catchesImports = (caught: string): boolean =>
+  /^[\s(]*(?:(?:Import|ModuleNotFound)Error[\s,)]*)+$/.test(caught);
+
+/** No launch raises one of these. */
+export const catchesOtherErrors = (caught: string): boolean =>
+  /^[\s(]*(?:(?:(?:Import|ModuleNotFound|Key|Index|Name|Attribute|OS|IO|EOF|FileNotFound|ZeroDivision)Error|KeyboardInterrupt|StopIteration|SystemExit)[\s,)]*)+$/.test(
+    caught,
+  );
+
+export const namesKernel = (name: string): boolean =>
+  /kern|k(?:r)?nl|jit|cuda|gpu|compiled|^c?u?func$|_func$|^(?:k|f|fn)$/i.test(name) && !namesTable(name);
+
+export const namesTable = (name: string): boolean =>
+  /table|registry|cache|dispatch$|map$|dict$|(?:kernel|func|handler|fn|op)s$/i.test(name);
+
+/** The methods that give an object its attributes before any other runs. */
+export const SET_UP_METHODS = ['__init__', '__post_init__', 'setUp', 'setup_method', 'setup'];
+
+/** By the names in its body, a function is a kernel whatever decorates it. */
+export function kernelLanguageOf(mentioned: ReadonlySet<string>): 'numba' | 'triton' | undefined {
+  if (mentioned.has('program_id') && mentioned.has('tl')) return 'triton';
+  const hasIndex = ['grid', 'threadIdx', 'blockIdx'].some((name) => mentioned.has(name));
+  return hasIndex && mentioned.has('cuda') ? 'numba' : undefined;
+}

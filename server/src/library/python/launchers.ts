@@ -1,0 +1,112 @@
+// The libraries through which Python launches: what each takes for a size, and what it does about a fault.
+import type { Library } from '../../domain/library';
+
+/** What a library takes for a grid or a block. */
+export interface ShapeRule {
+  readonly takesNumber: boolean;
+  readonly takesList: boolean;
+  readonly takesFloats: boolean;
+  /** How many items a tuple may have. */
+  readonly fewest: number;
+  readonly most: number;
+  /** The exception for anything else. */
+  readonly raises: string;
+}
+
+export interface Launcher {
+  readonly library: Library;
+  readonly grid: ShapeRule;
+  readonly block: ShapeRule;
+  /** What becomes of an axis below 1, where that is no error. */
+  readonly onZero?: 'skips' | 'takes 1';
+}
+
+const TUPLE: ShapeRule = {
+  takesNumber: false,
+  takesList: true,
+  takesFloats: false,
+  fewest: 1,
+  most: 3,
+  raises: 'TypeError',
+};
+const FIRST = 'the grid comes first';
+const BY_NAME = '`grid` counts the blocks';
+
+const numba: Library = {
+  name: 'Numba',
+  raises: 'CudaAPIError',
+  raisesFor: { 'static shared': 'LinkerError' },
+  allowsZero: false,
+  optIn: undefined,
+  order: FIRST,
+};
+const NUMBA_SHAPE = { ...TUPLE, takesNumber: true, takesList: false };
+export const NUMBA: Launcher = { library: numba, grid: NUMBA_SHAPE, block: NUMBA_SHAPE };
+export const FORALL: Launcher = { ...NUMBA, library: { ...numba, allowsZero: true }, onZero: 'skips' };
+
+const CUPY_SHAPE = { ...TUPLE, takesList: false, takesFloats: true, fewest: 0, most: Infinity };
+export const CUPY: Launcher = {
+  library: {
+    name: 'CuPy',
+    raises: 'CUDADriverError',
+    allowsZero: true,
+    optIn: 'max_dynamic_shared_size_bytes',
+    order: FIRST,
+  },
+  grid: CUPY_SHAPE,
+  block: CUPY_SHAPE,
+  onZero: 'takes 1',
+};
+const CUPYX_SHAPE = { ...CUPY_SHAPE, takesNumber: true };
+export const CUPY_SUBSCRIPT: Launcher = { ...CUPY, grid: CUPYX_SHAPE, block: CUPYX_SHAPE };
+
+export const PYCUDA: Launcher = {
+  library: { name: 'PyCUDA', raises: 'LogicError', allowsZero: false, optIn: 'set_attribute', order: BY_NAME },
+  grid: { ...TUPLE, fewest: 0 },
+  block: { ...TUPLE, fewest: 3, raises: 'ArgumentError' },
+};
+export const PYCUDA_PREPARED: Launcher = { ...PYCUDA, library: { ...PYCUDA.library, order: FIRST } };
+
+const CORE_SHAPE = { ...NUMBA_SHAPE, raises: 'ValueError' };
+export const CUDA_CORE: Launcher = {
+  library: {
+    name: 'cuda.core',
+    raises: 'CUDAError',
+    raisesFor: { 'zero-dim': 'ValueError' },
+    allowsZero: false,
+    optIn: 'cuKernelSetAttribute',
+    order: BY_NAME,
+  },
+  grid: CORE_SHAPE,
+  block: CORE_SHAPE,
+};
+
+const TORCH_SHAPE = { ...TUPLE, fewest: 3, most: Infinity, raises: 'an exception' };
+export const TORCH: Launcher = {
+  library: {
+    name: 'PyTorch',
+    raises: 'RuntimeError',
+    allowsZero: false,
+    optIn: 'set_shared_memory_config',
+    order: FIRST,
+  },
+  grid: TORCH_SHAPE,
+  block: TORCH_SHAPE,
+};
+
+export const TRITON: Launcher = {
+  library: {
+    name: 'Triton',
+    raises: 'RuntimeError',
+    raisesFor: { 'block-threads': 'OutOfResources', 'block-dim': 'OutOfResources' },
+    allowsZero: true,
+    optIn: undefined,
+    order: FIRST,
+  },
+  grid: { ...TUPLE, most: Infinity },
+  block: NUMBA_SHAPE,
+  onZero: 'skips',
+};
+
+/** Each way of opting in to more shared memory holds one of these words. */
+export const OPT_IN_WORDS = /max_dynamic_shared_size_bytes|set_shared_memory_config|MaxDynamicSharedMemorySize/gi;

@@ -1,0 +1,49 @@
+// What a glance at Python's text tells, with no parse. The editor asks this before it starts a server.
+
+export type GpuLibrary = 'numba' | 'cupy' | 'pycuda' | 'triton' | 'cuda.core' | 'inline';
+
+/** In a notebook's JSON, a line begins after a quote or an escape. */
+const imports = (module: string): RegExp =>
+  new RegExp(String.raw`(?:\b|\\[nt])(?:from|import)[ \t]+(?:[\w. ]+,[ \t]*)*${module}\b`);
+
+const SIGNS: Readonly<Record<GpuLibrary, readonly RegExp[]>> = {
+  numba: [imports('numba(?:_cuda)?'), /\bnumba\.cuda\b|\bimport\b[\w\s,(]{0,400}\bcuda\b/],
+  cupy: [imports('cupyx?')],
+  pycuda: [imports('pycuda')],
+  triton: [imports('triton')],
+  'cuda.core': [imports(String.raw`cuda(?:\.core| import core)`)],
+  inline: [
+    /\bload_inline\b|\b_compile_kernel\b|%%(?:cuda|cu\b|cuda_group_save|(?:write)?file\b[^\n]{0,200}?\.(?:cuh?|hip)\b)/,
+  ],
+};
+
+const ANY_SIGN = /numba|cupy|pycuda|triton|cuda\.core|from cuda |load_inline|_compile_kernel|%%/;
+
+export function gpuLibrariesIn(text: string): GpuLibrary[] {
+  if (!ANY_SIGN.test(text)) return [];
+  return (Object.keys(SIGNS) as GpuLibrary[]).filter((library) => SIGNS[library].every((sign) => sign.test(text)));
+}
+
+export const makesKernels = (text: string): boolean =>
+  /\bjit\b|Raw(?:Kernel|Module)|rawkernel|SourceModule|get_(?:function|kernel)\b|load_inline|_compile_kernel|<<<|\bcuda\.(?:grid|threadIdx)\b/.test(
+    text,
+  );
+
+/** It has one of the forms in which a kernel from elsewhere is launched. */
+export const mayCallKernel = (text: string): boolean =>
+  /\][\s\\]*\(|\b(?:grid|block)\w*\s*[=,]|\.(?:prepared_\w*call|forall|configure)\b|LaunchConfig|\w\(\s*\([^()]*\)\s*,\s*\(/.test(
+    text,
+  );
+
+const IMPORT = /(?:^|["\t ]|\\n)(?:from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^()]*\)|[\w, *]+)|import[ \t]+([\w., ]+))/gm;
+
+/** The modules that it may import, a package's members included. Relative ones keep their dots. */
+export function importedModules(text: string): string[] {
+  const namesIn = (list: string): string[] => list.split(',').flatMap((item) => /[\w.]+/.exec(item)?.[0] ?? []);
+  return [...text.matchAll(IMPORT)].flatMap(([, from, members, plain]) =>
+    from === undefined ? namesIn(plain!) : [from, ...namesIn(members!).map((member) => memberOfModule(from, member))],
+  );
+}
+
+export const memberOfModule = (module: string, member: string): string =>
+  module.endsWith('.') ? module + member : `${module}.${member}`;
