@@ -7,7 +7,9 @@ import tseslint from 'typescript-eslint';
 /** What any language's analysis is spoken in. */
 const VOCABULARY = ['common', 'gpu', 'source', 'ir', 'kernel', 'domain'];
 const CPP = [...VOCABULARY, 'frontend', 'library'];
-const PURE_LAYERS = [...CPP, 'survey', 'evaluate', 'launches', 'rules'];
+const PURE_LAYERS = [...CPP, 'survey', 'evaluate', 'launches', 'python', 'rules'];
+/** What those see that add to a report, or present it. */
+const REPORTS = [...CPP, 'rules', 'workspace', 'compiler', 'cache', 'analysis'];
 
 /** The layers of server/src, and the others that each may import. */
 const LAYERS = {
@@ -23,13 +25,16 @@ const LAYERS = {
   survey: CPP,
   evaluate: [...CPP, 'survey'],
   launches: [...CPP, 'survey', 'evaluate'],
+  python: CPP,
   rules: CPP,
   workspace: [...CPP, 'rules'],
   compiler: [...CPP, 'rules', 'workspace'],
   cache: ['workspace'],
   analysis: [...PURE_LAYERS, 'workspace', 'compiler', 'cache'],
-  lsp: ['boot', ...CPP, 'rules', 'workspace', 'compiler', 'cache', 'analysis'],
-  cli: ['boot', ...CPP, 'rules', 'workspace', 'compiler', 'cache', 'analysis', 'lsp'],
+  profiles: REPORTS,
+  baseline: REPORTS,
+  lsp: ['boot', ...REPORTS, 'profiles', 'baseline'],
+  cli: ['boot', ...REPORTS, 'profiles', 'baseline', 'lsp'],
 };
 
 const NODE = { regex: `^(node:.*|${builtinModules.join('|')})$`, message: 'This code must run without Node.' };
