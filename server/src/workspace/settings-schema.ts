@@ -65,6 +65,14 @@ const SHARED = {
     v.array(text, NOT_A_LIST),
     'Files and folders not to check, as .gitignore patterns such as "third_party/".',
   ),
+  profiles: optional(
+    v.array(text, NOT_A_LIST),
+    'What nvprof, Nsight Systems, Nsight Compute or the PyTorch profiler wrote. Relative paths start at the workspace folder.',
+  ),
+  baseline: optional(
+    text,
+    'The file of accepted findings that "check --write-baseline" wrote. A relative path starts at the workspace folder.',
+  ),
   rules: optional(
     v.strictObject(
       Object.fromEntries(

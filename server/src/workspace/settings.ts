@@ -32,6 +32,8 @@ export function checkSettings(given: object): { settings: Settings; problems: Pr
 /** The user's settings win over the file's; lists are joined. Only the user's can speak of nvcc. */
 export function mergeSettings(root: string, file: Omit<Settings, 'nvcc'>, user: Settings): Settings {
   const compileCommands = user.compileCommands ?? file.compileCommands;
+  const baseline = user.baseline ?? file.baseline;
+  const profiles = [...(user.profiles ?? []), ...(file.profiles ?? [])].map((entry) => resolvePath(root, entry));
   return {
     gpu: gpuNames(user).length > 0 ? user.gpu : file.gpu,
     customGpus: [...(user.customGpus ?? []), ...(file.customGpus ?? [])],
@@ -39,6 +41,8 @@ export function mergeSettings(root: string, file: Omit<Settings, 'nvcc'>, user: 
     defines: mergeDefines(file.defines ?? [], user.defines ?? []),
     compileCommands: compileCommands && resolvePath(root, compileCommands),
     exclude: [...(file.exclude ?? []), ...(user.exclude ?? [])],
+    profiles: [...new Set(profiles)],
+    baseline: baseline && resolvePath(root, baseline),
     rules: { ...file.rules, ...user.rules },
     nvcc: user.nvcc,
   };
