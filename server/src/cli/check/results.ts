@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { Diagnostic, Location, Report } from '../../analysis/report';
-import type { Severity } from '../../rules/rule';
 import { onceACause } from '../../analysis/once-a-cause';
 
 /** What each output format is made from. */
@@ -17,13 +16,6 @@ export const UNUSED_SUPPRESSION = {
   code: 'unused-suppression',
   message: 'This suppression comment silences nothing.',
 } as const;
-
-/** Most severe first. */
-export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info', 'hint'];
-
-export function reaches(severity: Severity, threshold: Severity): boolean {
-  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
-}
 
 /** From the working folder, with `/`. */
 export function shownPath(workingFolder: string, file: string): string {

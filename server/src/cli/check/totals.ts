@@ -1,7 +1,8 @@
 import type { LaunchReport } from '../../analysis/report';
 import { formatCount, formatPlural } from '../../gpu/format';
+import { SEVERITIES } from '../../rules/severity';
 import { printable } from '../terminal';
-import { type Results, SEVERITIES, shownDiagnostics, shownPath } from './results';
+import { type Results, shownDiagnostics, shownPath } from './results';
 
 const REASONS_SHOWN = 3;
 
