@@ -96,6 +96,7 @@ describe('the gpus command', () => {
       cudaCores: 3584,
       maxResidentThreads: 57344,
       memoryGB: 11,
+      memoryBandwidthGBs: 484,
       peakFp32Tflops: 11.34,
     });
     assert.equal(limits.maxThreadsPerBlock, 1024);

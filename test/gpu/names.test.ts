@@ -118,6 +118,9 @@ describe('GPU names', () => {
       () => resolveTarget('rtx4095'),
       (error) => error instanceof GpuError && /are "GeForce RTX 4090"/.test(error.message),
     );
+    for (const swapped of ['RTX 4900', '4900', 'rtx 0490'])
+      assert.throws(() => resolveTarget(swapped), /are "GeForce RTX 4090"/);
+    assert.throws(() => resolveTarget('A010'), /are "A100/);
     assert.throws(() => resolveTarget('sm_85'), /"sm_8\d"/);
     assert.throws(() => resolveTarget('lab crad', [{ name: 'Lab card', cc: '8.6' }]), /are "Lab card"/);
   });

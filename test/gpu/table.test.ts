@@ -30,6 +30,13 @@ describe('the GPU table', () => {
     assert.equal(fermi.architecture.maxBlocksPerSM, 8);
   });
 
+  it('gives a memory bandwidth only where all the products of a name share it', () => {
+    const bandwidths = ['T4', 'A100-SXM4-40GB', 'A100-SXM4-80GB', 'A100', 'sm_80'].map(
+      (name) => resolveTarget(name).assumed.memoryBandwidthGBs,
+    );
+    assert.deepEqual(bandwidths, [320, 1560, 2040, null, null]);
+  });
+
   it('describes the 8800 GTX', () => {
     const card = gpu('8800 GTX');
     const { maxThreadsPerBlock, maxThreadsPerSM } = card.architecture;

@@ -64,7 +64,8 @@ async function readDevices(from: string): Promise<Listed[]> {
     const described = gpuFromCustom(custom);
     const stated = gpuFromCustom({ ...custom, sms: device.sms ?? undefined, memoryGB: device.memoryGB ?? undefined });
     const peakFp32Tflops = described.peakFp32Tflops ?? known?.peakFp32Tflops ?? null;
-    return { stated, gpu: { ...described, peakFp32Tflops }, custom: known ? undefined : custom };
+    const memoryBandwidthGBs = known?.memoryBandwidthGBs ?? null;
+    return { stated, gpu: { ...described, peakFp32Tflops, memoryBandwidthGBs }, custom: known ? undefined : custom };
   });
 }
 
@@ -83,6 +84,7 @@ function gpuJson(gpu: Gpu): object {
     cudaCores: cudaCores(gpu),
     maxResidentThreads: maxResidentThreads(gpu),
     memoryGB: gpu.memoryGB,
+    memoryBandwidthGBs: gpu.memoryBandwidthGBs,
     peakFp32Tflops: gpu.peakFp32Tflops,
     limits,
   };
@@ -104,11 +106,11 @@ function catalogue(custom: readonly Gpu[]): string {
   ];
   const rows = groups.flatMap(({ family, gpus }) => [
     [],
-    [family, 'CC', 'SMs', 'Cores', 'GB', 'TFLOPS'],
+    [family, 'CC', 'SMs', 'Cores', 'GB', 'GB/s', 'TFLOPS'],
     ...gpus.map((gpu) => [
       `  ${gpu.name}`,
       gpu.architecture.cc,
-      ...[gpu.sms, cudaCores(gpu), gpu.memoryGB, gpu.peakFp32Tflops].map(count),
+      ...[gpu.sms, cudaCores(gpu), gpu.memoryGB, gpu.memoryBandwidthGBs, gpu.peakFp32Tflops].map(count),
     ]),
   ]);
   return alignColumns(rows.slice(1)).join('\n');

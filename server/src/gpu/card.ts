@@ -36,6 +36,7 @@ const FACTS: Readonly<Record<string, (gpu: Gpu) => Fact>> = {
   'CUDA cores': (gpu) => quantity(cudaCores(gpu)),
   'Resident threads': (gpu) => quantity(maxResidentThreads(gpu)),
   Memory: (gpu) => quantity(gpu.memoryGB, (size) => `${size} GB`),
+  'Memory bandwidth': (gpu) => quantity(gpu.memoryBandwidthGBs, (rate) => `${formatCount(rate)} GB/s`),
   'Peak FP32': (gpu) => quantity(gpu.peakFp32Tflops, (rate) => `${rate} TFLOPS`),
   'Threads per block': (gpu) => quantity(gpu.architecture.maxThreadsPerBlock),
   'Block dimensions': (gpu) => shape(gpu.architecture.maxBlockDim),

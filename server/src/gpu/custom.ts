@@ -36,7 +36,7 @@ export function gpuFromCustom(custom: CustomGpu): Gpu {
   const architecture = architectureOf(custom);
   const mostSms = sms ?? bareGpu(architecture).mostSms;
   const rate = peakFp32Tflops(architecture, sms, clockMHz);
-  return { name, architecture, sms, fewestSms: sms, mostSms, memoryGB, peakFp32Tflops: rate };
+  return { name, architecture, sms, fewestSms: sms, mostSms, memoryGB, memoryBandwidthGBs: null, peakFp32Tflops: rate };
 }
 
 function architectureOf({ name, cc, limits = {} }: CustomGpu): Architecture {

@@ -43,6 +43,8 @@ export interface Gpu {
   readonly fewestSms: number | null;
   readonly mostSms: number | null;
   readonly memoryGB: number | null;
+  /** The peak, in GB/s. */
+  readonly memoryBandwidthGBs: number | null;
   readonly peakFp32Tflops: number | null;
 }
 

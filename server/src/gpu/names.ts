@@ -133,7 +133,7 @@ function sharedTarget(products: readonly Product[]): Target {
 
 function sharedGpu(products: readonly Product[]): Gpu {
   const first = products[0]!;
-  const shared = (fact: 'sms' | 'memoryGB' | 'peakFp32Tflops'): number | null =>
+  const shared = (fact: 'sms' | 'memoryGB' | 'memoryBandwidthGBs' | 'peakFp32Tflops'): number | null =>
     products.every((product) => product[fact] === first[fact]) ? first[fact] : null;
   return {
     name: sharedName(products),
@@ -142,6 +142,7 @@ function sharedGpu(products: readonly Product[]): Gpu {
     fewestSms: Math.min(...products.map(({ fewestSms }) => fewestSms ?? 1)),
     mostSms: Math.max(...products.map(({ mostSms }) => mostSms ?? 0)),
     memoryGB: shared('memoryGB'),
+    memoryBandwidthGBs: shared('memoryBandwidthGBs'),
     peakFp32Tflops: shared('peakFp32Tflops'),
   };
 }
@@ -154,6 +155,12 @@ function sharedName(products: readonly Product[]): string {
   return name.split(/[ -]/).filter(isShared).join(' ');
 }
 
+/** Two exchanged characters, as in "4900", are the likeliest slip, although they are two edits. */
+function typoDistance(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 0.75 : edits;
+}
+
 function nearestNames(name: string, customGpus: readonly CustomGpu[]): string[] {
   const key = keyOf(name);
   const names = [...customGpus, ...PRODUCTS, ANY_TARGET].map((gpu) => gpu.name);
@@ -161,7 +168,7 @@ function nearestNames(name: string, customGpus: readonly CustomGpu[]): string[] 
   const distanceTo = (candidate: string): number => {
     const words = wordsOf(candidate);
     const runs = words.flatMap((_, start) => words.slice(start).map((_, i) => words.slice(start, start + i + 1)));
-    return Math.min(...runs.map((run) => distance(key, run.join('')) + (words.length - run.length) / 10));
+    return Math.min(...runs.map((run) => typoDistance(key, run.join('')) + (words.length - run.length) / 10));
   };
   return [...names, ...ARCHITECTURES.map(({ sm }) => sm)]
     .map((candidate) => ({ candidate, distance: distanceTo(candidate) }))

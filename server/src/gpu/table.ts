@@ -32,7 +32,8 @@ export function peakFp32Tflops(architecture: Architecture, sms: number | null, c
   return Math.round((2 * sms * architecture.fp32CoresPerSM * clockMHz) / 1e4) / 100;
 }
 
-export const PRODUCTS: readonly Product[] = PRODUCT_ROWS.map(([name, cc, sms, memoryGB, clockMHz, extra]) => {
+export const PRODUCTS: readonly Product[] = PRODUCT_ROWS.map((row) => {
+  const [name, cc, sms, memoryGB, clockMHz, memoryBandwidthGBs, extra] = row;
   const architecture = findArchitecture(cc)!;
   return {
     name,
@@ -42,6 +43,7 @@ export const PRODUCTS: readonly Product[] = PRODUCT_ROWS.map(([name, cc, sms, me
     fewestSms: extra?.fewestSms ?? sms,
     mostSms: extra?.mostSms ?? sms,
     memoryGB,
+    memoryBandwidthGBs,
     peakFp32Tflops: peakFp32Tflops(architecture, sms, clockMHz),
   };
 });
@@ -51,7 +53,16 @@ export function bareGpu(architecture: Architecture): Gpu {
   const counts = PRODUCTS.flatMap((product) => (product.architecture === architecture ? (product.mostSms ?? []) : []));
   const { cc, sm: name } = architecture;
   const mostSms = Math.max(MOST_SMS_OF_UNLISTED[cc] ?? 0, ...counts) || null;
-  return { name, architecture, sms: null, fewestSms: null, mostSms, memoryGB: null, peakFp32Tflops: null };
+  return {
+    name,
+    architecture,
+    sms: null,
+    fewestSms: null,
+    mostSms,
+    memoryGB: null,
+    memoryBandwidthGBs: null,
+    peakFp32Tflops: null,
+  };
 }
 
 /** The default target: every architecture that the current toolkit compiles for. */
