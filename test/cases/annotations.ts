@@ -26,7 +26,7 @@ export interface Case {
   readonly byLine: ReadonlyMap<number, Expectation>;
 }
 
-const ANNOTATION = /\/\/ (gpu|about|needs|compiles|flags|fix|launch|never runs|no alarm)(?::|$)(.*)/;
+const ANNOTATION = /(?:\/\/|#) (gpu|about|needs|compiles|flags|fix|launch|never runs|no alarm)(?::|$|(?= ;))(.*)/;
 
 function sizesIn(config: string): ExpectedSize[] {
   return [...config.matchAll(/(~?)(\d+)|\?/g)].map(([, tilde, digits]) => ({
@@ -60,7 +60,7 @@ export function readCase(text: string): Case {
     const [, key, rest = ''] = ANNOTATION.exec(line) ?? [];
     if (key === 'launch') byLine.set(index + 1, launchExpectation(rest));
     else if (key === 'never runs' || key === 'no alarm')
-      byLine.set(index + 1, { mustBeListed: key === 'no alarm', required: [], allowed: [], advised: [], unadvised: [] });
+ byLine.set(index + 1, { ...launchExpectation(`any${rest}`), mustBeListed: key === 'no alarm' });
     else if (key) header.set(key, rest.trim());
     return line.replace(ANNOTATION, '');
   });

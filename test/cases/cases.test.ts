@@ -11,7 +11,7 @@ import { type Case, type Expectation, type ExpectedSize, readCase } from './anno
 type Sizes = readonly (number | null)[];
 
 function filesOf(entry: string): Record<string, string> {
-  if (statSync(entry).isFile()) return { 'main.cu': readFileSync(entry, 'utf8') };
+  if (statSync(entry).isFile()) return { [`main${path.extname(entry)}`]: readFileSync(entry, 'utf8') };
   const names = readdirSync(entry, { recursive: true, encoding: 'utf8' });
   const files = names.filter((name) => statSync(path.join(entry, name)).isFile());
   return Object.fromEntries(files.map((name) => [name, readFileSync(path.join(entry, name), 'utf8')]));
@@ -67,13 +67,13 @@ function complaintsAbout(name: string, { byLine }: Case, launches: LaunchReport[
   });
 }
 
-for (const folder of ['limits', 'evaluation', 'traps', 'reports', 'defaults', 'programs']) {
+for (const folder of readdirSync(__dirname).filter((name) => !name.includes('.'))) {
   describe(`cases/${folder}`, () => {
     for (const name of readdirSync(path.join(__dirname, folder))) {
       it(name, async function () {
         const files = Object.entries(filesOf(path.join(__dirname, folder, name)));
         const cases = new Map(files.map(([file, text]) => [file, readCase(text)]));
-        const { gpu, needsNvcc, defines, withheldFixes } = (cases.get('main.cu') ?? cases.get('main.cpp'))!;
+        const { gpu, needsNvcc, defines, withheldFixes } = [...cases].find(([file]) => /^main\.(cu|cpp|py)$/.test(file))![1];
         if (needsNvcc) requireTool(this, 'nvcc');
         const sources = Object.fromEntries([...cases].map(([file, { source }]) => [file, source]));
         const settings = { gpu, defines: [...defines], rules: { 'may-be-zero': 'info' } } as const;

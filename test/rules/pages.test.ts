@@ -18,19 +18,26 @@ describe('rule pages', () => {
   });
 
   for (const { code, docs, defaultLevel } of RULES) {
-    it(`${code} fires on its bad example, and nothing on its good one`, async function () {
-      if (docs.needsNvcc) requireTool(this, 'nvcc');
-      const settings = { gpu: docs.gpu, rules: { [code]: defaultLevel === 'off' ? 'info' : defaultLevel } };
-      const run = (source: string) => (docs.needsNvcc ? checkWithNvcc : check)(source, settings);
-      const [bad, good] = [await run(docs.bad), await run(docs.good)];
-      assert.ok(diagnosticsOf(bad).some((diagnostic) => diagnostic.code === code));
-      assert.equal(launchesOf(good).length, 1);
-      assert.deepEqual(diagnosticsOf(good), []);
-    });
+    for (const [file, examples] of [
+      ['main.cu', docs],
+      ['main.py', docs.python],
+    ] as const) {
+      if (!examples?.bad) continue;
+      it(`${code} fires on its bad example, and nothing on its good one, in ${file}`, async function () {
+        if (docs.needsNvcc) requireTool(this, 'nvcc');
+        const settings = { gpu: docs.gpu, rules: { [code]: defaultLevel === 'off' ? 'info' : defaultLevel } };
+        const run = (source: string) =>
+          docs.needsNvcc ? checkWithNvcc(source, settings) : check({ [file]: source }, settings);
+        const [bad, good] = [await run(examples.bad), await run(examples.good)];
+        assert.ok(diagnosticsOf(bad).some((diagnostic) => diagnostic.code === code));
+        assert.equal(launchesOf(good).length, 1);
+        assert.deepEqual(diagnosticsOf(good), []);
+      });
+    }
   }
 
   it('have examples that compile', function () {
     requireTool(this, 'nvcc');
-    assertCompiles(RULES.flatMap(({ docs }) => (docs.needsTorch ? [] : [docs.bad, docs.good])));
+    assertCompiles(RULES.flatMap(({ docs }) => (docs.needsTorch || !docs.bad ? [] : [docs.bad, docs.good])));
   });
 });

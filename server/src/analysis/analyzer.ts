@@ -82,7 +82,7 @@ export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, st
   const units = new UnitCache(workspace, parser, store !== undefined);
   const stored = store && new StoredUnits(workspace, units, store);
   const unitsBehind = (paths: readonly string[], maxIncluders?: number): string[] =>
-    [...planUnits(workspace, paths, maxIncluders).units].filter((unit) => workspace.indexes.graph.mayLaunch(unit));
+    [...planUnits(workspace, paths, maxIncluders).units].filter((unit) => workspace.indexes.finder.mayLaunch(unit));
   let isChecking = false;
   let compiler: Compiler | undefined;
   const usesNvcc = (): boolean => workspace.configuration.settings.nvcc?.enable === true;

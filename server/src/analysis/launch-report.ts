@@ -105,6 +105,7 @@ export function reportLaunch({ launch, sightings, units }: MergedLaunch, context
     at: locationOf(launch.at),
     extent: locationOf(launch.span),
     kernel: launch.kernelText,
+    library: launch.configs[0]?.library?.name,
     configs: [...alternatives.values()]
       .map(({ sizes, targets, failsOn, unproved, occupancy }) => ({
         ...sizes,
@@ -184,14 +185,14 @@ function compareConfigs(a: ConfigReport, b: ConfigReport): number {
 
 function diagnosticOf(finding: Finding, gpus: readonly string[], folded: boolean, root: string): Diagnostic {
   const { code, severity, message, span, related, fixes, cause } = finding;
-  const { path, line, column } = locationOf(cause.span);
+  const { path, cell, line, column } = locationOf(cause.span);
   // A message that names no GPU already speaks for all of them.
   const needsOthers = gpus.length > 1 && message.includes(gpus[0]!);
   return {
     code,
     severity,
     message: needsOthers ? `${message} The finding also holds for ${gpus.slice(1).join(', ')}.` : message,
-    cause: `${code} ${displayPath(root, path)}:${line}:${column} ${cause.about}`.trim(),
+    cause: `${code} ${displayPath(root, path)}${cell ? `#${cell}` : ''}:${line}:${column} ${cause.about}`.trim(),
     gpus,
     location: locationOf(span),
     related: related

@@ -4,6 +4,7 @@ import type { Compiler } from '../compiler/compiler';
 import type { MeasureOptions, MeasureResult } from './options';
 import type { Run } from './plan';
 import { touches } from './report-builder';
+import { isPythonFile } from '../workspace/paths';
 
 /** Compiles each unit that launches a known kernel on behalf of the named files, once for each architecture. */
 export async function measureUnits(
@@ -14,16 +15,18 @@ export async function measureUnits(
 ): Promise<MeasureResult> {
   const named = new Set(run.named);
   const { targets } = workspace.configuration;
-  const jobs = run.results.flatMap((unit) => {
-    const isWanted = ({ at, configs }: Launch): boolean =>
-      configs.some(
-        (config) => config.kernel && (named.has(unit.main.path) || named.has(at.file.path) || touches(config, named)),
-      );
-    const architectures = targets
-      .filter((_, index) => unit.launches[index]!.some(isWanted))
-      .map(({ assumed }) => assumed.architecture);
-    return [...new Map(architectures.map((architecture) => [architecture.sm, { unit, architecture }])).values()];
-  });
+  const jobs = run.results
+    .filter(({ main }) => !isPythonFile(main.path))
+    .flatMap((unit) => {
+      const isWanted = ({ at, configs }: Launch): boolean =>
+        configs.some(
+          (config) => config.kernel && (named.has(unit.main.path) || named.has(at.file.path) || touches(config, named)),
+        );
+      const architectures = targets
+        .filter((_, index) => unit.launches[index]!.some(isWanted))
+        .map(({ assumed }) => assumed.architecture);
+      return [...new Map(architectures.map((architecture) => [architecture.sm, { unit, architecture }])).values()];
+    });
 
   let done = 0;
   if (jobs[0]) onProgress?.({ done, total: jobs.length, path: jobs[0].unit.main.path });

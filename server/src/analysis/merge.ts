@@ -6,6 +6,7 @@ import { inputsOf } from '../rules/formulas';
 import { spanKey } from '../rules/spans';
 import { feedersOf } from './feeders';
 import type { UnitResult } from './unit-result';
+import { shownSpanOf } from '../source/embedded';
 
 /** A config, and the units that came to it. */
 export interface Sighting {
@@ -26,7 +27,8 @@ export function mergeLaunches(results: readonly UnitResult[]): MergedLaunch[] {
   for (const unit of results) {
     unit.launches.forEach((launches, target) => {
       for (const launch of launches) {
-        const key = `${launch.at.start} ${launch.at.file.path}\0${launch.kernelText}`;
+        const at = shownSpanOf(launch.at);
+        const key = `${at.start} ${at.file.path}\0${launch.kernelText}`;
         const entry = merged.get(key) ?? {
           launch,
           units: new Set(),

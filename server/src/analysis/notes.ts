@@ -8,9 +8,11 @@ import { isInUserFile } from '../rules/spans';
 import { isReadable } from '../workspace/files';
 import type { Include } from '../workspace/include-search';
 import { outlineOf } from '../workspace/outline';
-import { displayPath } from '../workspace/paths';
+import { displayPath, isPythonFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { UnitResult } from './unit-result';
+import { locationOf } from '../workspace/location';
+import { NO_FLAGS } from '../workspace/flags';
 
 const MAX_NOTES = 100;
 const MAX_LISTED_LINES = 8;
@@ -39,13 +41,14 @@ export function addUnitNotes(
 ): void {
   const { main, flags } = result;
   const add = (span: Span, message: string): void => {
-    const { line } = positionOf(span.file, span.start);
+    const { path, line, cell } = locationOf(span);
     if (!isInUserFile(span)) notes.add(main.path, message);
-    else if (isListed(span.file.path)) notes.add(span.file.path, `Line ${line}: ${message}`);
-    else notes.add(main.path, `${displayPath(workspace.root, span.file.path)}:${line}: ${message}`);
+    else if (isListed(path)) notes.add(path, `${cell ? `Cell ${cell}, line` : 'Line'} ${line}: ${message}`);
+    else notes.add(main.path, `${displayPath(workspace.root, path)}:${line}: ${message}`);
   };
-  for (const note of flags.notes) notes.add(main.path, note);
-  for (const path of flags.forcedIncludes.filter((forced) => !result.files.has(forced))) {
+  const build = isPythonFile(main.path) ? NO_FLAGS : flags;
+  for (const note of build.notes) notes.add(main.path, note);
+  for (const path of build.forcedIncludes.filter((forced) => !result.files.has(forced))) {
     notes.add(main.path, `The build's forced include ${displayPath(workspace.root, path)} could not be read.`);
   }
   for (const { span, message } of result.notes) add(span, message);

@@ -7,6 +7,8 @@ import type { Progress } from './options';
 import { pack, unpack } from './packing';
 import type { UnitCache } from './unit-cache';
 import { analyseUnit, type UnitResult } from './unit-result';
+import { isPythonFile } from '../workspace/paths';
+import { analysePython } from './python/unit';
 
 // A unit's result depends on the headers that the units before it have covered. A helper is given a guess from those
 // that have finished, and the few units whose guess proves wrong are done again, so the report is that of one thread.
@@ -49,6 +51,7 @@ export function runTask(
     throwIfCancelled() {},
   };
   try {
+    if (isPythonFile(unit)) return pack(analysePython(workspace, parser, request));
     return pack(linked(workspace, parser, request, analyseUnit(workspace, parser, request)));
   } catch {
     return undefined;

@@ -1,12 +1,14 @@
 import path from 'node:path';
 import { isReadable } from '../workspace/files';
-import { displayPath, isSourceFile, sharedDepth } from '../workspace/paths';
+import { displayPath, isNotebook, isPythonFile, isSourceFile, sharedDepth } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
 import { Notes, notesOfSkippedUnit } from './notes';
 import type { CheckOptions } from './options';
 import type { UnitCache } from './unit-cache';
 import type { UnitResult } from './unit-result';
+import { notebookOf } from '../frontend/python/notebook';
+import { NotChecked } from './not-checked';
 
 /** The units behind some files, evaluated. */
 export interface Run {
@@ -27,10 +29,11 @@ export function planUnits(workspace: Workspace, paths: readonly string[], maxInc
     if (!isReadable(content)) notes.add(file, `Not checked: ${whyUnchecked(workspace, file, content.why)}.`);
     return isReadable(content);
   });
-  const headers = readable.filter((file) => !isSourceFile(file));
+  const isUnit = (file: string): boolean => isSourceFile(file) || isPythonFile(file);
+  const headers = readable.filter((file) => !isUnit(file));
   const chosen = headers.map((header) => ({ header, ...includersOf(workspace, header, maxIncluders) }));
   const includers = new Map(chosen.map(({ header, units }) => [header, units]));
-  const units = new Set([...readable.filter(isSourceFile), ...[...includers.values()].flat()]);
+  const units = new Set([...readable.filter(isUnit), ...[...includers.values()].flat()]);
   return { named, headers, includers, units, isPartial: chosen.some(({ isPartial }) => isPartial) };
 }
 
@@ -50,8 +53,11 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
   function run(unit: string): void {
     const main = workspace.files.read(unit);
     if (!isReadable(main)) return;
-    if (!workspace.indexes.graph.mayLaunch(unit)) {
-      if (wanted.has(unit)) for (const note of notesOfSkippedUnit(workspace, main)) notes.add(unit, note);
+    if (!workspace.indexes.finder.mayLaunch(unit)) {
+      const notebook = isNotebook(unit) ? notebookOf(main) : undefined;
+      if (notebook && 'problem' in notebook) throw new NotChecked(notebook.problem);
+      if (wanted.has(unit) && !isPythonFile(unit))
+        for (const note of notesOfSkippedUnit(workspace, main)) notes.add(unit, note);
       return;
     }
     const result = cache.resultOf(
@@ -91,6 +97,7 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
 }
 
 export function describeFailure(error: unknown): string {
+  if (error instanceof NotChecked) return error.message;
   const message = error instanceof Error ? error.message : String(error);
   return /call stack/i.test(message)
     ? 'the code is nested beyond the limit of the stack'

@@ -1,5 +1,4 @@
 import { appendTo } from '../common/collections';
-import { positionOf } from '../source/lines';
 import type { Config } from '../domain/launch';
 import type { InactiveLaunch } from '../frontend/cpp/unit';
 import { isInUserFile } from '../rules/spans';
@@ -7,7 +6,7 @@ import { isReportedWhenUnused } from '../rules/suppressions';
 import { buildFileNaming } from '../workspace/build-files';
 import { isReadable } from '../workspace/files';
 import { locationOf } from '../workspace/location';
-import { displayPath } from '../workspace/paths';
+import { displayPath, isNotebook, isPythonFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Compiler } from '../compiler/compiler';
 import { feedersOf } from './feeders';
@@ -19,6 +18,8 @@ import type { ConfigReport, Diagnostic, FileReport, LaunchReport, Location, Repo
 import { Silencer } from './silencer';
 import { surroundingsOf } from './surroundings';
 import { filesBehind, type UnitResult } from './unit-result';
+import { pathOf } from '../source/embedded';
+import { notebookOf } from '../frontend/python/notebook';
 
 /** Judges the launches that concern the named files, and sorts them into the files where they are written. */
 export function buildReport(
@@ -41,14 +42,15 @@ export function buildReport(
     targets,
     levels: settings.rules ?? {},
     silencer: new Silencer(),
-    measurementOf: (unit, kernel, target) => compiler?.measurementOf(unit, kernel, target.assumed.architecture),
+    measurementOf: (unit, kernel, target) =>
+      isPythonFile(unit.main.path) ? undefined : compiler?.measurementOf(unit, kernel, target.assumed.architecture),
     surroundingsOf: (units) => surroundingsOf(workspace, [...units]),
   };
   const launches = new Map<string, LaunchReport[]>();
   const linked = new Map<string, LaunchReport[]>();
 
   function place(merged: MergedLaunch): void {
-    const home = merged.launch.at.file.path;
+    const home = pathOf(merged.launch.at);
     const isOwn =
       named.has(home) || (!layout.isLeftOut(home) && [...merged.units].some(({ main }) => named.has(main.path)));
     if (!isOwn && !merged.sightings.flat().some(({ config }) => touches(config, named))) return;
@@ -68,9 +70,9 @@ export function buildReport(
     try {
       if (isInUserFile(at)) place(merged);
     } catch (error) {
-      const note = `The launch on line ${positionOf(at.file, at.start).line} was not checked: ${describeFailure(error)}.`;
-      run.notes.add(at.file.path, note);
-      if (!launches.has(at.file.path)) launches.set(at.file.path, []);
+      const note = `The launch on line ${locationOf(at).line} was not checked: ${describeFailure(error)}.`;
+      run.notes.add(pathOf(at), note);
+      if (!launches.has(pathOf(at))) launches.set(pathOf(at), []);
     }
   }
 
@@ -81,15 +83,17 @@ export function buildReport(
   const listed = new Set([...run.named, ...[...launches.keys(), ...withInactive].sort()]);
   for (const unit of run.results) {
     addUnitNotes(workspace, unit, (file) => listed.has(file), run.notes);
-    for (const failure of compiler?.failuresOf(unit, targets) ?? []) run.notes.add(unit.main.path, failure);
+    for (const failure of (!isPythonFile(unit.main.path) && compiler?.failuresOf(unit, targets)) || [])
+      run.notes.add(unit.main.path, failure);
   }
 
   function unusedSuppressions(file: string, inactiveHere: readonly InactiveLaunch[]): Location[] {
     const content = workspace.files.read(file);
     // Where the analysis failed, nothing is known of what the comments silence.
     if (!named.has(file) || !isReadable(content) || run.failed.has(file)) return [];
-    return context.silencer
-      .unusedIn(content)
+    const notebook = isNotebook(file) ? notebookOf(content) : undefined;
+    return (notebook && 'cells' in notebook ? notebook.cells : [content])
+      .flatMap((part) => context.silencer.unusedIn(part))
       .filter((suppression) => isReportedWhenUnused(suppression, context.levels))
       .filter(({ span }) => !inactiveHere.some(({ region }) => region.start <= span.start && span.start < region.end))
       .map(({ span }) => locationOf(span));
@@ -124,7 +128,7 @@ export function buildReport(
 export function touches(config: Config, files: ReadonlySet<string>): boolean {
   const { callers, kernel, grid, block } = config;
   const parts = [...callers, ...feedersOf(config), grid.comma, block.comma, kernel && { span: kernel.definition }];
-  return parts.some((part) => part && files.has(part.span.file.path));
+  return parts.some((part) => part && files.has(pathOf(part.span)));
 }
 
 /** For each named file but the launch's own, the part of the launch that concerns it. */
@@ -159,7 +163,9 @@ function readersOf(results: readonly UnitResult[]): Map<string, UnitResult[]> {
 }
 
 function dependenciesOf(workspace: Workspace, file: string, readers: readonly UnitResult[]): string[] {
-  const dependencies = new Set(readers.length > 0 ? [file] : workspace.indexes.graph.reachedFrom(file));
+  const dependencies = new Set(
+    readers.length > 0 || isPythonFile(file) ? [file] : workspace.indexes.graph.reachedFrom(file),
+  );
   for (const reader of readers) {
     for (const { path } of filesBehind(reader)) dependencies.add(path);
     for (const path of reader.unreadable) dependencies.add(path);
@@ -169,5 +175,11 @@ function dependenciesOf(workspace: Workspace, file: string, readers: readonly Un
 
 function compareLaunches({ at: a, kernel: left }: LaunchReport, { at: b, kernel: right }: LaunchReport): number {
   const compareText = (x: string, y: string): number => Number(x > y) - Number(x < y);
-  return compareText(a.path, b.path) || a.line - b.line || a.column - b.column || compareText(left, right);
+  return (
+    compareText(a.path, b.path) ||
+    (a.cell ?? 0) - (b.cell ?? 0) ||
+    a.line - b.line ||
+    a.column - b.column ||
+    compareText(left, right)
+  );
 }

@@ -4,6 +4,7 @@ import type { SourceFile, Span } from '../source/source';
 import type { Launch } from '../domain/launch';
 import type { Finding } from '../rules/rule';
 import { silences, type Suppression, suppressionsOf } from '../rules/suppressions';
+import { shownSpanOf } from '../source/embedded';
 
 interface FileSuppressions {
   readonly all: readonly Suppression[];
@@ -16,7 +17,11 @@ export class Silencer {
   private readonly used = new Set<string>();
 
   isSilenced(finding: Finding, launch: Launch): boolean {
-    const matching = [finding.span, launch.span].flatMap(near).filter((comment) => silences(comment, finding, launch));
+    const shown = [
+      { ...finding, span: shownSpanOf(finding.span) },
+      { ...launch, span: shownSpanOf(launch.span) },
+    ] as const;
+    const matching = shown.flatMap(({ span }) => near(span)).filter((comment) => silences(comment, ...shown));
     for (const suppression of matching) this.used.add(keyOf(suppression));
     return matching.length > 0;
   }

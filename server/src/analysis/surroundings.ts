@@ -2,7 +2,7 @@ import { distinctBy, groupBy } from '../common/collections';
 import type { SourceFile } from '../source/source';
 import type { Surroundings } from '../rules/rule';
 import { isReadable } from '../workspace/files';
-import { isSourceFile } from '../workspace/paths';
+import { isPythonFile, isSourceFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { UnitResult } from './unit-result';
 
@@ -29,9 +29,14 @@ export function surroundingsOf(workspace: Workspace, units: readonly UnitResult[
   let files: SourceFile[] | undefined;
 
   function readAll(): SourceFile[] {
-    const inAnyBranch = new Set(units.flatMap(({ main }) => [...graph.reachedFrom(main.path)]));
+    const inAnyBranch = new Set(
+      units.filter(({ embedded }) => !embedded).flatMap(({ main }) => [...graph.reachedFrom(main.path)]),
+    );
     const contents = [...inAnyBranch].map((file) => workspace.files.read(file)).filter(isReadable);
-    return distinctBy([...units.flatMap((unit) => [...unit.files.values()]), ...contents], ({ path }) => path);
+    return distinctBy(
+      [...units.flatMap((unit) => [...unit.files.values(), ...(unit.embedded ?? [])]), ...contents],
+      ({ path }) => path,
+    ).filter(({ path }) => !isPythonFile(path));
   }
 
   function isGuessedIn(unit: UnitResult, path: string): boolean {
@@ -40,7 +45,7 @@ export function surroundingsOf(workspace: Workspace, units: readonly UnitResult[
   }
 
   return {
-    mains: units.map(({ main }) => main),
+    mains: units.flatMap(({ main, embedded }) => embedded ?? main),
     files: () => (files ??= readAll()),
     isShared: ({ path }) => !isSourceFile(path) || graph.unitsIncluding(path).length > 0,
     isGuessed: ({ path }) => units.some((unit) => unit.main.path !== path && isGuessedIn(unit, path)),

@@ -17,6 +17,8 @@ import {
   type UnitRequest,
   type UnitResult,
 } from './unit-result';
+import { isPythonFile } from '../workspace/paths';
+import { analysePython } from './python/unit';
 
 const CACHE_BYTES = 192 * 1024 * 1024;
 /** Rough sizes on the heap. */
@@ -92,7 +94,9 @@ export class UnitCache {
 
   private analyse(request: UnitRequest, mayRevise: boolean): Entry {
     const { search } = this.workspace.indexes;
-    const result = linked(this.workspace, this.parser, request, this.analyseAlone(request, mayRevise));
+    const result = isPythonFile(request.main.path)
+      ? analysePython(this.workspace, this.parser, request)
+      : linked(this.workspace, this.parser, request, this.analyseAlone(request, mayRevise));
     return { search, result, targets: this.workspace.configuration.targets, unstored: true };
   }
 

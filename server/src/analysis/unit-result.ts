@@ -58,6 +58,8 @@ export interface Links {
 /** What was learnt from a unit. It holds no AST. */
 export interface UnitResult extends Basis {
   readonly links?: Links;
+  /** Of a Python unit: the C++ in its strings and cells, each as a file. */
+  readonly embedded?: readonly SourceFile[];
   /** What evaluation cost, for the dearest target. */
   readonly steps: number;
   /** One list for each target. */
@@ -94,6 +96,10 @@ export function answerTo(
 export interface UnitRequest {
   readonly main: SourceFile;
   readonly flags: BuildFlags;
+  /** Its text or its flags are only partly known. */
+  readonly isIncomplete?: boolean;
+  /** Headers that exist only once a notebook has run, by their names. */
+  readonly written?: ReadonlyMap<string, SourceFile>;
   covers(header: HeaderView): boolean;
   throwIfCancelled(): void;
 }
@@ -136,6 +142,8 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
   function resolveInclude(include: IncludeRequest): SourceFile | undefined {
     const { name, angled, from } = include;
     throwIfCancelled();
+    const written = request.written?.get(name.split('/').at(-1)!);
+    if (written) return files.set(written.path, written).get(written.path);
     const header = workspace.indexes.search.find(include, from.path, flags.includePaths);
     inclusions.set(include, { name, angled, from: from.path, found: header.path });
     if (header.path === undefined) return isHipHeader(name) ? HIP_HEADER : undefined;
@@ -167,7 +175,7 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
       resolveInclude,
     });
   const { unit, defines: supposed, notes: suppositions } = parseUngated(parse);
-  const lacksForcedInclude = preludes.length <= flags.forcedIncludes.length;
+  const lacksForcedInclude = request.isIncomplete === true || preludes.length <= flags.forcedIncludes.length;
   const build = { hasCommand: flags.isOwn, lacksForcedInclude, doubtfulHeaders, host };
 
   const devicePasses = new Map<number, Unit>();

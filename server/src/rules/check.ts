@@ -8,6 +8,7 @@ import { relatedOf, wrapperArgumentOf } from './related';
 import type { Fault, Finding, Measured, Severity, Surroundings } from './rule';
 import { spanKey } from './spans';
 import { causeOf } from './causes';
+import { withException } from './wording';
 
 const MOST_RELATED = 12;
 
@@ -32,8 +33,9 @@ const keyOf = (code: string | undefined, { span, about = '' }: Pick<Fault, 'span
   `${code} ${spanKey(span)} ${about}`;
 
 function findingsOf({ rule, fault }: Hit, severity: Severity, config: Config, launch: Launch): Finding[] {
-  const { span, message, fixes = [] } = fault;
+  const { span, fixes = [] } = fault;
   const { code } = rule;
+  const message = rule.kind === 'limit' ? withException(fault.message, code, config) : fault.message;
   const [key, cause] = [keyOf(code, fault), causeOf(fault, severity, launch)];
   const finding = {
     code,

@@ -25,6 +25,7 @@ import { swappedConfig } from './checks/swapped-config';
 import { uncheckedLaunch } from './checks/unchecked-launch';
 import { zeroDim } from './checks/zero-dim';
 import type { Rule, RuleLevel } from './rule';
+import { sizeType } from './checks/size-type';
 
 export const RULES: readonly Rule[] = [
   blockThreads,
@@ -37,6 +38,7 @@ export const RULES: readonly Rule[] = [
   registers,
   cluster,
   cooperativeGrid,
+  sizeType,
   missingSharedSize,
   sharedIndex,
   swappedConfig,

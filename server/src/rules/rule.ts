@@ -98,9 +98,10 @@ interface RuleDocs {
   readonly why: string;
   /** What the user sees when the program runs. */
   readonly atRunTime: string;
-  /** Whole programs, of which the first draws this finding and the second draws none. */
-  readonly bad: string;
-  readonly good: string;
+  /** Whole programs, of which the first draws this finding and the second draws none. A rule for Python alone has neither. */
+  readonly bad?: string;
+  readonly good?: string;
+  readonly python?: { readonly bad: string; readonly good: string };
   /** The target of the examples. */
   readonly gpu: string;
   readonly needsNvcc?: boolean;

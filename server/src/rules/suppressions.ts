@@ -5,6 +5,9 @@ import { commentsOf } from '../frontend/cpp/comments';
 import { findRule, levelOf, type RuleLevels } from './index';
 import type { Finding, Fix } from './rule';
 import { emptySpanAt, indentOf, lineEndAt, lineOf, overlap, textOf } from './spans';
+import { scriptOf } from '../frontend/python/parse';
+import { useOf } from '../frontend/python/notebook';
+import { shownSpanOf } from '../source/embedded';
 
 export interface Suppression {
   /** The comment. */
@@ -18,7 +21,7 @@ export interface Suppression {
 }
 
 const NEXT_LINE = 'cuda-launch-lint-disable-next-line';
-const OWN = /^\/[/*][\s*/!]*cuda-launch-lint-disable-(next-line|line|file)(?![\w-])([^]*?)(?:\s--|:|\*\/|$)/;
+const OWN = /^(?:#|\/[/*])[\s*/!#]*cuda-launch-lint-disable-(next-line|line|file)(?![\w-])([^]*?)(?:\s--|:|\*\/|$)/;
 const NOLINT = /\bNOLINT(NEXTLINE)?\b(?:\(([^)]*)\))?/;
 
 const wordsOf = (list: string) => list.split(/[\s,]+/).filter((word) => word !== '');
@@ -49,8 +52,21 @@ interface FileSuppressions {
   readonly listAbove: ReadonlyMap<number, number>;
 }
 
+/** A cell of C++ has C++'s comments, and so has a string of Python that holds C++. */
+function commentsIn(file: SourceFile): readonly Span[] {
+  if (!isPython(file)) return commentsOf(file);
+  const own = scriptOf(file).comments;
+  const inStrings = [...file.text.matchAll(/\/\/ *(?:cuda-launch-lint-disable|NOLINT).*/g)].map(
+    ({ 0: text, index }) => ({ file, start: index, end: index + text.length }),
+  );
+  return [...own, ...inStrings.filter((span) => !own.some((comment) => overlap(comment, span)))];
+}
+
+const isPython = (file: SourceFile): boolean =>
+  file.cell ? ['python', 'script'].includes(useOf(file).kind) : /\.py$/i.test(file.path);
+
 const read = memoised((file: SourceFile): FileSuppressions => {
-  const comments = /NOLINT|cuda-launch-lint-disable/.test(file.text) ? commentsOf(file) : [];
+  const comments = /NOLINT|cuda-launch-lint-disable/.test(file.text) ? commentsIn(file) : [];
   const all = comments.flatMap((comment) => suppressionIn(comment) ?? []);
   const listAbove = new Map<number, number>();
   for (const { span, covers, codes, shared } of all) {
@@ -77,12 +93,23 @@ export function isReportedWhenUnused({ codes, shared }: Suppression, levels: Rul
 }
 
 /** Adds a comment above the finding's line, or adds its code to the comment that is there. */
-export function suppressionFix({ code, span }: Finding): Fix {
-  const line = lineOf(span);
+export function suppressionFix({ code, span: own }: Finding): Fix {
+  const span = shownSpanOf(own);
+  const isInPython = isPython(span.file) && (span.file === own.file || own.file.path.endsWith('.py'));
+  let line = lineOf(span);
+  // No comment may follow a backslash.
+  const mustGoAbove = (): boolean =>
+    line.start > 0 && /\\(?:\r\n?|\n)$/.test(span.file.text.slice(Math.max(line.start - 3, 0), line.start));
+  while (isInPython && mustGoAbove()) line = lineOf(emptySpanAt(span, line.start - 1));
   const list = read(span.file).listAbove.get(line.start);
+  const opensString = span.file !== own.file && shownSpanOf(emptySpanAt(own, lineOf(own).start)).start > line.start;
+  const isCode = isInPython || (isPython(span.file) && opensString);
   const edit =
     list === undefined
-      ? { span: emptySpanAt(span, line.start), text: `${indentOf(span)}// ${NEXT_LINE} ${code}${lineEndAt(span)}` }
+      ? {
+          span: emptySpanAt(span, line.start),
+          text: `${indentOf(line)}${isCode ? '#' : '//'} ${NEXT_LINE} ${code}${lineEndAt(span)}`,
+        }
       : { span: emptySpanAt(span, list), text: ` ${code},` };
   return { title: `Suppress ${code} on this line`, safe: true, edits: [edit] };
 }

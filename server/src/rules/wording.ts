@@ -1,7 +1,7 @@
 import { formatCount, formatPlural } from '../gpu/format';
 import type { Gpu } from '../gpu/gpu';
 import { ANY_TARGET } from '../gpu/table';
-import type { Shape, Size } from '../domain/launch';
+import type { Config, Kernel, Shape, Size } from '../domain/launch';
 import { asFactor } from './factor-text';
 import { formulaText } from './formula-text';
 
@@ -49,3 +49,18 @@ export function axisClause(what: 'Block' | 'Grid', axis: Axis, size: Size): stri
   const value = size.value === null ? (formulaText(size.formula) ?? 'unknown') : formatCount(size.value);
   return `${what} ${axisName(axis)} is ${value}${origin === undefined ? '' : ` (${origin})`}`;
 }
+
+/** Ends the message about a launch from Python with what its library does about it. */
+export function withException(message: string, code: string, { library, kernel }: Config): string {
+  if (!library || code === 'size-type') return message;
+  const failsToLink = code.startsWith('shared-memory') && (kernel?.staticShared ?? 0) > MOST_STATIC_BYTES;
+  return failsToLink
+    ? `${message} The kernel does not compile.`
+    : `${message} ${library.name} raises \`${library.raisesFor?.[code] ?? library.raises}\`.`;
+}
+
+const MOST_STATIC_BYTES = 48 * 1024;
+
+/** "`__launch_bounds__`", as the kernel's language writes it. */
+export const boundsText = (kernel: Kernel | undefined): string =>
+  kernel?.isPython ? '`launch_bounds`' : '`__launch_bounds__`';

@@ -3,7 +3,8 @@ import { type Files, isReadable } from './files';
 import type { IncludeGraph } from './include-graph';
 import { holdsLaunch, type LaunchText, launchTextOf } from './launch-text';
 import type { Layout } from './layout';
-import { isCudaFile } from './paths';
+import { isCudaFile, isPythonFile } from './paths';
+import { PythonModules } from './python-modules';
 
 /** The one rule for which files are worth checking, in a folder, in the editor and in a commit. */
 export class LaunchFinder {
@@ -13,13 +14,23 @@ export class LaunchFinder {
     private readonly files: Files,
     private readonly layout: Layout,
     private readonly graph: IncludeGraph,
+    private readonly python: PythonModules,
     private readonly isBuiltAsCuda: (file: string) => boolean,
   ) {}
 
   canLaunch(file: string): boolean {
     if (isCudaFile(file)) return true;
-    if (!this.answers.has(file)) this.answers.set(file, this.isBuiltAsCuda(file) || this.judgeText(file));
+    if (!this.answers.has(file))
+      this.answers.set(
+        file,
+        isPythonFile(file) ? this.python.canLaunch(file) : this.isBuiltAsCuda(file) || this.judgeText(file),
+      );
     return this.answers.get(file)!;
+  }
+
+  /** Whether a unit is worth evaluating. It may say so of one with no launch. */
+  mayLaunch(unit: string): boolean {
+    return isPythonFile(unit) ? this.canLaunch(unit) : this.graph.mayLaunch(unit);
   }
 
   /** Any file may have changed. */

@@ -5,12 +5,14 @@ import { groupBy } from '../common/collections';
 import { CannotRunError } from './errors';
 import type { Files } from './files';
 import { compilePatterns, GitIgnore } from './ignore-rules';
-import { isCodeFile, isInside, relativePath } from './paths';
+import { childPath, isCodeFile, isInside, isPythonFile, relativePath } from './paths';
 import { walk } from './walk';
 
 const MAX_INDEXED_ENTRIES = 200_000;
 /** Installed packages are not the workspace's own code, and PyTorch's headers would be found in them. */
 const PACKAGE_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
+const PYTHON_PACKAGES = /[/\\](?:site|dist)-packages$/;
+const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
 
 /** Which files the workspace has. It reads the disk on first need; make a new one when a file comes or goes. */
 export class Layout {
@@ -19,6 +21,7 @@ export class Layout {
   private indexed: Set<string> | undefined;
   private byName: Map<string, string[]> | undefined;
   private code: readonly string[] | undefined;
+  private readonly environments = new Map<string, boolean>();
   private readonly leftOut = new Map<string, boolean>();
 
   constructor(
@@ -107,18 +110,33 @@ export class Layout {
     return this.indexed;
   }
 
+  /** Whether a folder between the two is a virtual environment, holds installed packages or holds a notebook's copies. */
+  isInstalled(file: string, top = this.root): boolean {
+    const folder = path.dirname(file);
+    if (folder === top || !isInside(top, folder)) return false;
+    if (!this.environments.has(folder)) {
+      const name = path.basename(folder);
+      const isMarked = ENVIRONMENT_MARKS.some((mark) => this.files.system.status(childPath(folder, mark)));
+      this.environments.set(folder, PACKAGE_FOLDERS.has(name) || name === '.ipynb_checkpoints' || isMarked);
+    }
+    return this.environments.get(folder)! || this.isInstalled(folder, top);
+  }
+
   private filesIn(start: string, wants: (file: string) => boolean, onlyInBuffers: boolean): string[] {
     // The user named this folder, so a pattern that covers all of it does not apply.
     const excludeApplies = !this.isExcluded(start, true);
     const keeps = (entry: string, isFolder: boolean): boolean =>
       !(excludeApplies && this.isExcluded(entry, isFolder)) && !this.gitIgnore.ignores(entry, isFolder, start);
     const { files, unlistedFolders } = walk(this.files.system, start, {
-      entersFolder: (folder) => keeps(folder, true),
+      entersFolder: (folder) => keeps(folder, true) && !PYTHON_PACKAGES.test(folder),
     });
     const unsaved = this.files.openPathsIn(start).filter((file) => !this.isLeftOut(file));
     return [
       ...[...files, ...unsaved].filter(
-        (file) => (isCodeFile(file) || this.isBuilt(file)) && keeps(file, false) && wants(file),
+        (file) =>
+          (isCodeFile(file) || (isPythonFile(file) && !this.isInstalled(file, start)) || this.isBuilt(file)) &&
+          keeps(file, false) &&
+          wants(file),
       ),
       ...(onlyInBuffers ? [] : unlistedFolders),
     ];

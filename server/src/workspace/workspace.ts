@@ -11,6 +11,7 @@ import { Layout } from './layout';
 import { isSourceFile } from './paths';
 import type { Settings } from './settings';
 import { externNames, namesBesideAttributes, namesHandedOn, namesLinked, TextIndex } from './text-index';
+import { PythonModules } from './python-modules';
 
 /** Everything that rests on which files exist. All of it is lazy, so it is simply made anew when they change. */
 export interface Indexes {
@@ -18,6 +19,7 @@ export interface Indexes {
   readonly search: IncludeSearch;
   readonly graph: IncludeGraph;
   readonly finder: LaunchFinder;
+  readonly python: PythonModules;
 }
 
 /** One folder's files and settings, kept up to date. */
@@ -64,6 +66,7 @@ export class Workspace {
     this.files.startRound();
     this.currentIndexes?.graph.startRound();
     this.currentIndexes?.finder.startRound();
+    this.currentIndexes?.python.startRound();
     const inputs = [...(this.loaded?.inputs ?? [])];
     if (inputs.some(([file, stamp]) => this.files.system.status(file)?.stamp !== stamp)) this.unload();
   }
@@ -137,6 +140,7 @@ export class Workspace {
         (file) => !layout.isLeftOut(file) && files.outline(file),
       );
     const graph = new IncludeGraph(files, search, (unit) => this.flagsOf(unit), units);
-    return { layout, search, graph, finder: new LaunchFinder(files, layout, graph, isBuilt) };
+    const python = new PythonModules(this.root, files);
+    return { layout, search, graph, python, finder: new LaunchFinder(files, layout, graph, python, isBuilt) };
   }
 }

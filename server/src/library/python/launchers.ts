@@ -35,7 +35,7 @@ const BY_NAME = '`grid` counts the blocks';
 const numba: Library = {
   name: 'Numba',
   raises: 'CudaAPIError',
-  raisesFor: { 'static shared': 'LinkerError' },
+
   allowsZero: false,
   optIn: undefined,
   order: FIRST,

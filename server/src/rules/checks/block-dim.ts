@@ -1,6 +1,7 @@
 import { axisFaults } from '../axis-limits';
 import { shrinkBlockFixes } from '../fixes/shrink-block';
 import { FOR_DELIBERATE_FAILURE, INVALID_CONFIGURATION, SHRINKS_THE_BLOCK } from '../page-phrases';
+import { inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 
 const example = (block: string) => `__global__ void relax(float *cells) {}
@@ -21,6 +22,11 @@ export const blockDim: Rule = {
     gpu: 'any',
     bad: example('2, 1, 128'),
     good: example('128, 1, 2'),
+    python: pair(
+      (block) => inNumba(`scale[16, (${block})](values)`, 'values[cuda.grid(3)] *= 2'),
+      '2, 1, 128',
+      '128, 1, 2',
+    ),
     fix: SHRINKS_THE_BLOCK,
     turnOff: FOR_DELIBERATE_FAILURE,
   },

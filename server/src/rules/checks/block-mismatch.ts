@@ -1,5 +1,6 @@
 import type { Config } from '../../domain/launch';
 import type { Span } from '../../source/source';
+import { inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
 import { indexTerm } from '../../ir/terms';
 import { AXES, blockClause } from '../wording';
@@ -112,6 +113,18 @@ function strides({ block, kernel }: Config, facts: KernelFacts, launch: Dimensio
   return [{ message, span, note: `This needs ${step} threads` }];
 }
 
+const PYTHON_SUM = `sums = cuda.shared.array(128, float32)
+t = cuda.threadIdx.x
+sums[t] = values[cuda.grid(1)]
+step = cuda.blockDim.x // 2
+while step > 0:
+    cuda.syncthreads()
+    if t < step:
+        sums[t] += sums[t + step]
+    step //= 2
+if t == 0:
+    values[cuda.grid(1)] = sums[0]`;
+
 export const blockMismatch: Rule = {
   code: 'block-mismatch',
   defaultLevel: 'warning',
@@ -123,6 +136,7 @@ export const blockMismatch: Rule = {
     gpu: 'any',
     bad: example(100),
     good: example(128),
+    python: pair((block) => inNumba(`scale[64, ${block}](values)`, PYTHON_SUM), 96, 128),
     turnOff: 'Suppress it where the entries or lanes that are left out cannot change the result.',
   },
   check({ config }) {

@@ -1,5 +1,6 @@
 import { shrinkBlockFixes } from '../fixes/shrink-block';
 import { FOR_DELIBERATE_FAILURE, INVALID_CONFIGURATION, SHRINKS_THE_BLOCK } from '../page-phrases';
+import { inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { leastProduct, mostGenerous } from '../witness';
 import { allowsClause, blockClause } from '../wording';
@@ -21,6 +22,7 @@ export const blockThreads: Rule = {
     gpu: 'any',
     bad: example(64),
     good: example(32),
+    python: pair((side) => inNumba(`scale[16, (${side}, ${side})](values)`, 'values[cuda.grid(2)] *= 2'), 64, 32),
     fix: SHRINKS_THE_BLOCK,
     turnOff: FOR_DELIBERATE_FAILURE,
   },

@@ -1,3 +1,4 @@
+import { GUARDED_BODY, inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
 import { firstOverrun, VERBS } from '../fit/overruns';
 import { formatCount } from '../../gpu/format';
@@ -30,6 +31,11 @@ export const bufferOverrun: Rule = {
     gpu: 'any',
     bad: example(''),
     good: example('if (i < n) '),
+    python: pair(
+      (body) => inNumba('values = cuda.device_array(1000)\nscale[4, 256](values)', body),
+      'values[cuda.grid(1)] *= 2',
+      GUARDED_BODY,
+    ),
     fix: ADDS_A_GUARD,
     turnOff: 'Suppress it where the count is always a multiple of the block. An assertion of that silences it too.',
   },

@@ -1,5 +1,6 @@
 import { axisFaults } from '../axis-limits';
 import { FOR_DELIBERATE_FAILURE, INVALID_CONFIGURATION } from '../page-phrases';
+import { inTriton, pair } from '../python-examples';
 import type { Rule } from '../rule';
 
 const example = (grid: string) => `__global__ void scale_rows(float *rows) {}
@@ -20,6 +21,11 @@ export const gridDim: Rule = {
     gpu: 'any',
     bad: example('4, heads * length'),
     good: example('heads * length, 4'),
+    python: pair(
+      (grid) => inTriton(`heads, length = 32, 4096\nclear[(${grid})](out)`),
+      '4, heads * length',
+      'heads * length, 4',
+    ),
     turnOff: FOR_DELIBERATE_FAILURE,
   },
 

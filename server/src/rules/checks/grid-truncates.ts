@@ -2,6 +2,7 @@ import { formatCount, formatPlural } from '../../gpu/format';
 import type { Config } from '../../domain/launch';
 import { divisionRoundedDown, divisionRoundedUp } from '../division';
 import { roundUpFixes } from '../fixes/round-up';
+import { inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { axisName } from '../wording';
 import { elementGuardsOf, type ElementGuard } from '../fit/element-guards';
@@ -66,6 +67,11 @@ export const gridTruncates: Rule = {
     gpu: 'any',
     bad: example('n / 256'),
     good: example('(n + 255) / 256'),
+    python: pair(
+      (grid) => inNumba(`values = cuda.device_array(1000)\nscale[${grid}, 256](values)`),
+      'values.size // 256',
+      '(values.size + 255) // 256',
+    ),
     fix: 'Rounds the division up, if only this grid uses its result. Of a helper that only divides, the argument is padded. Unsafe: elements that were skipped are now computed.',
     turnOff: 'Suppress it where the count is always a multiple of the block, or other code handles the rest.',
   },

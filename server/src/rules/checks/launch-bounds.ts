@@ -1,9 +1,10 @@
 import { formatCount } from '../../gpu/format';
 import { shrinkBlockFixes } from '../fixes/shrink-block';
 import { FOR_DELIBERATE_FAILURE, ONLY_IF_ASKED, SHRINKS_THE_BLOCK } from '../page-phrases';
+import { GUARDED_BODY, inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { leastProduct } from '../witness';
-import { blockClause } from '../wording';
+import { blockClause, boundsText } from '../wording';
 
 const example = (threads: number) => `__global__ void __launch_bounds__(256) filter(float *signal) {}
 
@@ -22,6 +23,7 @@ export const launchBounds: Rule = {
     gpu: 'any',
     bad: example(512),
     good: example(256),
+    python: pair((block) => inNumba(`scale[64, ${block}](values)`, GUARDED_BODY, '(launch_bounds=256)'), 512, 256),
     fix: SHRINKS_THE_BLOCK,
     turnOff: FOR_DELIBERATE_FAILURE,
   },
@@ -34,7 +36,7 @@ export const launchBounds: Rule = {
     return [
       {
         span: block.span,
-        message: `${blockClause(block, threads)}; the \`__launch_bounds__\` of \`${kernel.name}\` allow ${bound}.`,
+        message: `${blockClause(block, threads)}; the ${boundsText(kernel)} of \`${kernel.name}\` allow ${bound}.`,
         sizes: block.axes,
         related: [{ span: kernel.launchBounds.span, message: `The bound is ${bound}` }],
         fixes: shrinkBlockFixes(subject),

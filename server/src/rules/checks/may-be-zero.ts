@@ -2,6 +2,7 @@ import { formatCount, formatList } from '../../gpu/format';
 import type { Formula, Input } from '../../domain/formula';
 import type { Shape, Size } from '../../domain/launch';
 import { INVALID_CONFIGURATION } from '../page-phrases';
+import { inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
 import { freeInputsOf, isGivenWhole, restingValue, thresholdOf } from '../threshold';
 import { AXES, axisClause } from '../wording';
@@ -96,8 +97,14 @@ export const mayBeZero: Rule = {
     gpu: 'any',
     bad: example(''),
     good: example('\n  if (count == 0) return;'),
+    python: pair(
+      (guard) => inNumba(`${guard}scale[(values.size + 255) // 256, 256](values)`),
+      '',
+      'if values.size == 0:\n    return\n',
+    ),
     turnOff: 'It is off by default, since most programs never see an empty input. Turn it on in libraries.',
   },
 
-  check: ({ config }) => [...zeroRisks('Grid', config.grid), ...zeroRisks('Block', config.block)],
+  check: ({ config }) =>
+    config.library?.allowsZero ? [] : [...zeroRisks('Grid', config.grid), ...zeroRisks('Block', config.block)],
 };

@@ -4,11 +4,12 @@ import type { Size } from '../../domain/launch';
 import { formulaText } from '../formula-text';
 import { inputsOf, nodesOf } from '../formulas';
 import { INVALID_CONFIGURATION } from '../page-phrases';
+import { inTriton, pair } from '../python-examples';
 import type { Fault, Rule, Subject } from '../rule';
 import { mostGenerousBudget, sharedBudgets, sharedSpanOf } from '../shared-budget';
 import { freeInputsOf, isGivenWhole, nameOf, restingValue, thresholdOf } from '../threshold';
 import { mostGenerous, witnessed } from '../witness';
-import { allowsClause, AXES, axisClause, gpusText, shapeText } from '../wording';
+import { allowsClause, AXES, axisClause, boundsText, gpusText, shapeText } from '../wording';
 import { registerFault } from './registers';
 import { namesChosenShape, namesSmallCount } from '../../library/names';
 import { divisionRoundedUp } from '../division';
@@ -47,7 +48,7 @@ function blockRisks({ config: { block, kernel }, gpus }: Subject): Fault[] {
   const deviceLimit = mostGenerous(gpus, (architecture) => architecture.maxThreadsPerBlock);
   const limit = Math.min(deviceLimit, kernel?.launchBounds?.maxThreads ?? Infinity);
   const allowed =
-    limit < deviceLimit ? `the kernel's \`__launch_bounds__\` allow ${formatCount(limit)}` : allowsClause(gpus, limit);
+    limit < deviceLimit ? `the kernel's ${boundsText(kernel)} allow ${formatCount(limit)}` : allowsClause(gpus, limit);
 
   // The z axis has a limit of its own that is far lower, so it gives way first.
   const z = block.axes[2];
@@ -162,6 +163,7 @@ export const mayExceed: Rule = {
     gpu: 'any',
     bad: example(''),
     good: example('\n  assert(batch <= 65535);'),
+    python: pair((grid) => inTriton(`rows = out.shape[0]\nclear[(${grid})](out)`), '4, rows', 'rows, 4'),
     turnOff: 'Turn it off where sizes are vetted far from the launches, for example when a model is loaded.',
   },
 

@@ -3,6 +3,7 @@ import { USES_DATA, usesIndex, type Axis } from '../../ir/terms';
 import type { Config } from '../../domain/launch';
 import { nodesBehind, type Site } from '../../kernel/facts';
 import { Thread } from '../../kernel/thread';
+import { GUARDED_BODY, inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
 import { AXES, axisName } from '../wording';
 import { formatCount } from '../../gpu/format';
@@ -93,6 +94,11 @@ export const mayOverrun: Rule = {
     gpu: 'any',
     bad: example(''),
     good: example('if (i < n) '),
+    python: pair(
+      (body) => inNumba('scale[(len(values) + 255) // 256, 256](values)', body),
+      'values[cuda.grid(1)] *= 2',
+      GUARDED_BODY,
+    ),
     fix: ADDS_A_GUARD,
     turnOff: 'Turn it off where all buffers are padded to whole blocks.',
   },

@@ -1,4 +1,5 @@
 import { accessesIn, isReached } from '../fit/uses';
+import { inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { sharedSpanOf } from '../shared-budget';
 import { witnessed } from '../witness';
@@ -26,6 +27,15 @@ export const missingSharedSize: Rule = {
     gpu: 'any',
     bad: example(''),
     good: example(', 256 * sizeof(float)'),
+    python: pair(
+      (bytes) =>
+        inNumba(
+          `scale[64, 256${bytes}](values)`,
+          'tile = cuda.shared.array(0, float32)\ntile[cuda.threadIdx.x] = values[cuda.grid(1)]\ncuda.syncthreads()\nvalues[cuda.grid(1)] = tile[0]',
+        ),
+      '',
+      ', 0, 256 * 4',
+    ),
     turnOff: 'Suppress it if the kernel reaches the array only for arguments that this launch never passes.',
   },
 
@@ -41,7 +51,7 @@ export const missingSharedSize: Rule = {
     return [
       {
         span: sharedSpanOf(subject),
-        message: `\`${kernel.name}\` uses the \`extern __shared__\` array \`${array}\`, but the launch ${given}.`,
+        message: `\`${kernel.name}\` uses the ${kernel.isPython ? 'dynamic shared' : '`extern __shared__`'} array \`${array}\`, but the launch ${given}.`,
         sizes: [shared],
         related: [{ span, message: `\`${array}\` is used here` }],
       },

@@ -1,5 +1,6 @@
 import { formatCount } from '../../gpu/format';
 import type { Config } from '../../domain/launch';
+import { inNumba, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { witnessedProduct } from '../witness';
 import { blockClause } from '../wording';
@@ -25,6 +26,7 @@ export const partialWarp: Rule = {
     gpu: 'any',
     bad: example(100),
     good: example(128),
+    python: pair((block) => inNumba(`scale[64, ${block}](values)`), 100, 128),
     turnOff: 'Turn it off where blocks follow the shape of the data, or their speed does not matter.',
   },
 

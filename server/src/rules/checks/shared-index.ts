@@ -1,5 +1,6 @@
 import { usesIndex, type Buffer } from '../../ir/terms';
 import { nodesBehind, type Site } from '../../kernel/facts';
+import { inNumba, pair } from '../python-examples';
 import { AXES, axesText } from '../wording';
 import { formatCount, formatPlural } from '../../gpu/format';
 import type { Fault, Rule, Subject } from '../rule';
@@ -121,6 +122,15 @@ export const sharedIndex: Rule = {
     gpu: 'any',
     bad: example(512),
     good: example(256),
+    python: pair(
+      (block) =>
+        inNumba(
+          `scale[64, ${block}](values)`,
+          'tile = cuda.shared.array(256, float32)\ntile[cuda.threadIdx.x] = values[cuda.grid(1)]\ncuda.syncthreads()\nvalues[cuda.grid(1)] = tile[0]',
+        ),
+      512,
+      256,
+    ),
     turnOff: 'Suppress it where the kernel runs from one row of an array into the next on purpose.',
   },
 

@@ -1,6 +1,7 @@
 import { formatCount } from '../../gpu/format';
 import { optInFixes } from '../fixes/opt-in';
 import { INVALID_VALUE } from '../page-phrases';
+import { inCupy, pair } from '../python-examples';
 import type { Rule, Subject } from '../rule';
 import {
   exceedsGpu,
@@ -36,7 +37,10 @@ function messageOf({ config, gpus }: Subject, budget: SharedBudget, bytes: numbe
   const allowed = allowsClause(gpus, budget.gpu.architecture.sharedPerBlockDefault);
   if (staticIsTooLarge(budget)) return `${need}; ${allowed}. Only dynamic shared memory can be opted in to more.`;
   const kernel = config.kernel ? `\`${config.kernel.name}\`` : 'the kernel';
-  return `${need}; ${allowed} unless ${kernel} opts in to more with \`cudaFuncSetAttribute\`.`;
+  const { library } = config;
+  if (library && (!library.optIn || config.kernel?.isPython))
+    return `${need}; ${allowed} without an opt-in, which ${library.name} does not offer for ${kernel}.`;
+  return `${need}; ${allowed} unless ${kernel} opts in to more with \`${library?.optIn ?? 'cudaFuncSetAttribute'}\`.`;
 }
 
 export const sharedMemoryOptIn: Rule = {
@@ -50,6 +54,11 @@ export const sharedMemoryOptIn: Rule = {
     gpu: 'sm_80',
     bad: example(''),
     good: example('\n  cudaFuncSetAttribute(histogram, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);'),
+    python: pair(
+      (optIn) => inCupy(`${optIn}count((64,), (256,), (bins,), shared_mem=64 * 1024)`),
+      '',
+      'count.max_dynamic_shared_size_bytes = 64 * 1024\n',
+    ),
     fix: 'Adds the opt-in before the launch, or raises the number in the one that is there. Safe. Where a caller or another build may give a smaller size, the added call is under a test of the size. None is added if a larger opt-in may run first, in any branch of an `#if` or for any GPU, if computing the size or the kernel may have a side effect, or in HIP. For a launch inside a macro only a written number is raised, which is unsafe if the larger opt-in could be refused where the old one was not.',
     turnOff: 'Suppress it if the attribute is set by code outside the workspace.',
   },

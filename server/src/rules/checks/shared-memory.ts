@@ -1,4 +1,5 @@
 import { INVALID_VALUE } from '../page-phrases';
+import { inCupy, pair } from '../python-examples';
 import type { Rule } from '../rule';
 import { exceedsGpu, sharedBudgets, sharedNeedClause, sharedSpanOf, staticSharedNote } from '../shared-budget';
 import { mostGenerous, witnessed } from '../witness';
@@ -26,6 +27,14 @@ export const sharedMemory: Rule = {
     gpu: 'sm_86',
     bad: example(4),
     good: example(3),
+    python: pair(
+      (kib) =>
+        inCupy(
+          `count.max_dynamic_shared_size_bytes = ${kib} * 1024\ncount((64,), (256,), (bins,), shared_mem=${kib} * 1024)`,
+        ),
+      128,
+      96,
+    ),
     turnOff:
       'If the launch is meant for a larger GPU, select that GPU. Suppress the finding if a test that the linter cannot see keeps smaller GPUs from it.',
   },

@@ -1,15 +1,17 @@
 import type { Formula } from '../../domain/formula';
 import type { Config, Shape } from '../../domain/launch';
-import { namesThreads, namesBlocks } from '../../library/names';
+import { namesBlocks, namesThreads } from '../../library/names';
 import { divisionRoundedDown, divisionRoundedUp } from '../division';
 import { argumentText } from '../fixes/flow';
 import { formulaText } from '../formula-text';
 import { asOperation, inputsOf, namesAlong, sameNumber, unnamed } from '../formulas';
 import { INVALID_CONFIGURATION } from '../page-phrases';
+import { inNumba, pair } from '../python-examples';
 import type { Fix, Rule, Subject } from '../rule';
 import { textOf } from '../spans';
 import { leastProduct, mostGenerous, witnessedProduct } from '../witness';
 import { AXES } from '../wording';
+import { mayExchange } from '../fixes/python';
 
 const example = (configuration: string) => `__global__ void scale(float *values, int n) {}
 
@@ -33,7 +35,7 @@ function gridLooksLikeBlock({ config: { grid, block }, gpus }: Subject): boolean
 
 function namesOf({ axes: [{ formula }] }: Shape): string[] {
   return [...namesAlong(formula), unnamed(formula)].flatMap((node) =>
-    'name' in node ? node.name.replace(/\.x$/, '') : [],
+    'name' in node ? node.name.replace(/\.x$|^self\.|\[0\]$/g, '') : [],
   );
 }
 
@@ -70,7 +72,10 @@ function blockIsRoundedByGrid({ grid, block }: Config): boolean {
 
 function exchange(subject: Subject): Fix[] {
   const [grid, block] = [subject.config.grid.editable, subject.config.block.editable];
-  if (!grid || !block || !argumentText(subject, 'grid') || !argumentText(subject, 'block')) return [];
+  const mayMove = subject.config.library
+    ? mayExchange(subject)
+    : argumentText(subject, 'grid') && argumentText(subject, 'block');
+  if (!grid || !block || !mayMove) return [];
   const edits = [
     { span: grid, text: textOf(block) },
     { span: block, text: textOf(grid) },
@@ -89,14 +94,20 @@ export const swappedConfig: Rule = {
     gpu: 'any',
     bad: example('threads, blocks'),
     good: example('blocks, threads'),
+    python: pair(
+      (sizes) => inNumba(`threads = 256\nblocks = (values.size + threads - 1) // threads\nscale[${sizes}](values)`),
+      'threads, blocks',
+      'blocks, threads',
+    ),
     fix: 'Exchanges the two arguments. Unsafe: the kernel sees other values of `blockDim` and `gridDim`.',
     turnOff: 'Suppress it where the work is divided among a fixed number of blocks on purpose.',
   },
 
   check(subject) {
     const { launch, config } = subject;
+    const order = config.library?.order ?? 'the grid comes first';
     if (areNamedAsEachOther(config)) {
-      const message = `\`${textOf(config.grid.span)}\` is passed as the grid and \`${textOf(config.block.span)}\` as the block, so the two seem exchanged: the grid comes first.`;
+      const message = `\`${textOf(config.grid.span)}\` is passed as the grid and \`${textOf(config.block.span)}\` as the block, so the two seem exchanged: ${order}.`;
       return [
         {
           span: config.block.span,
@@ -112,7 +123,7 @@ export const swappedConfig: Rule = {
     return [
       {
         span: config.block.span,
-        message: `The block is a count rounded up by the grid${text ? ` (${text})` : ''}, so the two seem exchanged: the grid comes first.`,
+        message: `The block is a count rounded up by the grid${text ? ` (${text})` : ''}, so the two seem exchanged: ${order}.`,
         sizes: [...config.block.axes, ...config.grid.axes],
         // Another caller may pass them in the right order.
         fixes: launch.configs.every(blockIsRoundedByGrid) ? exchange(subject) : [],

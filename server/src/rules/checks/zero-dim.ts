@@ -1,6 +1,7 @@
 import type { Shape } from '../../domain/launch';
 import { roundUpFixes } from '../fixes/round-up';
 import { FOR_DELIBERATE_FAILURE, INVALID_CONFIGURATION } from '../page-phrases';
+import { inNumba, pair } from '../python-examples';
 import type { Fault, Rule, Subject } from '../rule';
 import { witnessed } from '../witness';
 import { AXES, axisClause } from '../wording';
@@ -13,8 +14,8 @@ void run(float *values) {
 }`;
 
 function zeroAxes(what: 'Block' | 'Grid', shape: Shape, subject: Subject): Fault[] {
-  const zeros = AXES.filter((axis) => witnessed(shape.axes[axis]) === 0);
-  if (zeros.length === 0) return [];
+  const zeros = AXES.filter((axis) => (witnessed(shape.axes[axis]) ?? 1) <= 0);
+  if (zeros.length === 0 || (what === 'Grid' && subject.config.library?.allowsZero)) return [];
   const clauses = zeros.map((axis) => axisClause(what, axis, shape.axes[axis]));
   const sizes = zeros.map((axis) => shape.axes[axis]);
   const message = `${clauses.join('. ')}; every GPU needs at least 1 on each axis.`;
@@ -32,6 +33,11 @@ export const zeroDim: Rule = {
     gpu: 'any',
     bad: example('n / 256'),
     good: example('(n + 255) / 256'),
+    python: pair(
+      (grid) => inNumba(`values = cuda.device_array(100)\nscale[${grid}, 256](values)`),
+      'values.size // 256',
+      '(values.size + 255) // 256',
+    ),
     fix: 'Rounds the division up, where one gave the 0, only this grid uses its result, and the kernel ignores the threads past the end. Unsafe: a kernel that never started now runs.',
     turnOff: FOR_DELIBERATE_FAILURE,
   },

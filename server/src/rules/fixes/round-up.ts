@@ -11,6 +11,7 @@ import { isRepeatable } from './text/purity';
 import { itemsIn, placeAt, rangeOf, spanOfRange, tokensIn, topLevelOf } from './text/tokens';
 import { titleWith } from './titles';
 import { elementGuardsOf } from '../fit/element-guards';
+import { roundUpInPython } from './python';
 
 /** The two sides of a division as they are written. */
 interface Operands {
@@ -66,6 +67,7 @@ function padding({ count, divisor, arePassed }: Operands, { surroundings }: Subj
 }
 
 function roundUp(axis: Size, subject: Subject): { edits: Edit[]; holder: Token | undefined }[] {
+  if (subject.config.library) return [{ edits: roundUpInPython(axis, subject), holder: undefined }];
   const division = divisionRoundedDown(axis.formula);
   if (!division || (division.count.value ?? NaN) % (division.divisor.value ?? NaN) === 0) return [];
   const [count, divisor] = division.operation.operandSpans ?? [];

@@ -2,10 +2,13 @@ import { distinctBy } from '../../common/collections';
 import { positionOf } from '../../source/lines';
 import type { Span } from '../../source/source';
 import type { Token } from '../../source/token';
+import { shownSpanOf } from '../../source/embedded';
 
 /** "tile.cu:4". */
-export const placeText = ({ file, start }: Span): string =>
-  `${file.path.split(/[\\/]/).at(-1)}:${positionOf(file, start).line}`;
+export function placeText(span: Span): string {
+  const { file, start } = shownSpanOf(span);
+  return `${file.cell ? `cell ${file.cell.number}` : file.path.split(/[\\/]/).at(-1)}:${positionOf(file, start).line}`;
+}
 
 /** Tells of the edits that are not at the launch, by the names that hold them. */
 export function titleWith(title: string, holders: readonly (Token | undefined)[]): string {

@@ -1,0 +1,220 @@
+// Which calls are run, and what stands in for the others.
+import { type Call, dottedName, type FunctionDefinition, lastName, type Of, sourceOf } from '../frontend/python/ast';
+import { namesExtent } from '../library/names';
+import { expectsException, namesCheck } from '../library/python/guesses';
+import { changesArguments, endsProgram, isKnownPackage, RESHAPES_IN_PLACE } from '../library/python/modules';
+import { argumentOf, bindArguments, evaluateArguments } from './arguments';
+import { forgetShape } from './assignments';
+import { attributeOf, callSpecial, classAttribute, seenThrough } from './attributes';
+import { methodOfContainer } from './collections';
+import { excusesOf, runWithAnyArguments } from './entries';
+import { evaluate } from './expressions';
+import { attributesStoredIn, forget, unsettleAround } from './forgetting';
+import { guessedCall, guessedConfiguration, guessedMethod } from './launching/guesses';
+import { type Frame, Machine } from './machine';
+import { methodOfArray } from './models/arrays';
+import { noteOption } from './models/builtins';
+import { bitLength } from './models/math';
+import { callModel } from './models/models';
+import { named } from './naming';
+import { innerScope } from './scopes';
+import { runBlock } from './statements';
+import { methodOfText } from './strings';
+import { formulasIn } from './subjects';
+import { data, lost, shortText } from './unknowns';
+import {
+  type Arguments,
+  type ClassValue,
+  type Closure,
+  type Instance,
+  type Plain,
+  type Value,
+  valuesOf,
+} from './values';
+
+const MAX_DEPTH = 12;
+/** For a function that leads to no launch. */
+const HELPER_STEPS = 3000;
+
+export function evaluateCall(m: Machine, call: Call): Value {
+  const { callee } = call;
+  if (!m.context.forced) m.session.visited.add(call);
+  if (callee.kind === 'attribute')
+    return m.split(evaluate(m, callee.object), (object) => callMethod(m, object, callee, evaluateArguments(m, call)));
+  const guessed = callee.kind === 'subscript' ? guessedConfiguration(m, callee) : undefined;
+  return callValue(m, guessed ?? evaluate(m, callee), evaluateArguments(m, call));
+}
+
+function methodOf(m: Machine, object: Plain, name: string, args: Arguments): Value | undefined {
+  if (object.kind === 'text') return methodOfText(m, object, name, args);
+  if (object.kind === 'list' || object.kind === 'dict') return methodOfContainer(m, object, name, args);
+  if (object.kind === 'int' && name === 'bit_length') return bitLength(m, object);
+  if (object.kind === 'opaque' && object.path && isKnownPackage(object.path)) return undefined;
+  return methodOfArray(m, object, name, args) ?? (object.kind === 'opaque' ? guessedMethod(m, name, args) : undefined);
+}
+
+function callMethod(m: Machine, object: Plain, callee: Of<'attribute'>, args: Arguments): Value {
+  const { name } = callee;
+  if (RESHAPES_IN_PLACE.has(name)) forgetShape(m, callee.object);
+  if (name === 'add_argument') noteOption(m, args);
+  const known = methodOf(m, object, name, args);
+  if (known) return known;
+  return m.split(attributeOf(m, object, name, callee), (method) => {
+    if (method.kind === 'opaque' && object.kind !== 'modelled')
+      forget(
+        m,
+        object,
+        object.kind === 'instance' || object.kind === 'class'
+          ? attributesStoredIn(m.context.scope.module.scripts)
+          : undefined,
+      );
+    return callPlain(m, method, args, object);
+  });
+}
+
+export const callValue = (m: Machine, callee: Value, args: Arguments): Value =>
+  m.split(callee, (plain) => callPlain(m, plain, args));
+
+function callPlain(m: Machine, callee: Plain, args: Arguments, object?: Plain): Value {
+  if (callee.kind === 'function') return callClosure(m, callee, args);
+  if (callee.kind === 'class') return instantiate(m, callee, args);
+  const method = callee.kind === 'instance' ? classAttribute(m, callee.of, '__call__') : undefined;
+  if (method) return callValue(m, seenThrough(m, method, callee as Instance, args.call), args);
+  const known =
+    callee.kind === 'modelled'
+      ? callee.call?.(args)
+      : callee.kind === 'opaque'
+        ? (callModel(m, callee, args) ?? guessedCall(m, callee, args))
+        : undefined;
+  return known ?? callUnseen(m, callee.kind === 'opaque' ? (callee.path ?? '') : '', args, object);
+}
+
+/** Code out of sight may call a function that it is given, at once or later. */
+function handOver(m: Machine, closure: Closure, expectsFailure: boolean): void {
+  const isLocal = closure.scope.kind !== 'module' || closure.definition.name === 'lambda';
+  if ((isLocal || expectsFailure) && m.session.mayLaunch(closure.definition) && !isRunning(m, closure.definition))
+    m.with({ expectsFailure: expectsFailure || m.context.expectsFailure === true }, () =>
+      m.attempt(() => runWithAnyArguments(m, closure)),
+    );
+  if (changesOthers(closure.definition)) unsettleAround(m, closure.scope);
+}
+
+const changesOthers = ({ outline: { outer, stored, calls, changed } }: FunctionDefinition): boolean =>
+  outer.size + stored.size + calls.length + changed.size > 0;
+
+function callUnseen(m: Machine, path: string, args: Arguments, object?: Plain): Value {
+  const { call } = args;
+  const name = lastName(call.callee);
+  if (endsProgram(path, dottedName(call.callee) ?? '')) m.endPath();
+  const values = valuesOf(args);
+  const isPure = isKnownPackage(path) && !changesArguments(path) && !/set_?attr/i.test(name);
+  const behind = [...values, ...(object ? [object] : [])].flatMap((value) => formulasIn(value));
+  for (const value of values) {
+    if (value.kind === 'function') handOver(m, value, expectsException(name));
+    else if (!isPure) forget(m, value);
+  }
+  const text = shortText(call);
+  const isInput =
+    /^(?:builtins\.input|os\.(?:getenv|environ\.get))$/.test(path) ||
+    name === 'parse_args' ||
+    (!isPure && namesExtent(text));
+  const result = m.unknowns.opaque(
+    isInput ? data(name === 'parse_args' ? 'args' : text) : lost(text, `\`${text}\` is not in sight`),
+  );
+  if (behind.length === 0) return result;
+  m.unknowns.behind.set(result.term, behind);
+  // It returns only if it accepts them.
+  if (
+    namesCheck(name) &&
+    behind.some(({ value }) => value !== null && value > 1) &&
+    !/equal|close|^assert(?:In|Is)/i.test(name)
+  )
+    m.assume(m.unknowns.flag(lost(text), behind), true, true);
+  return result;
+}
+
+function isRunning({ context }: Machine, definition: FunctionDefinition): boolean {
+  let frame: Frame | undefined = context.frame;
+  while (frame && frame.definition !== definition) frame = frame.caller;
+  return frame !== undefined || context.frame.depth >= MAX_DEPTH;
+}
+
+/** A method that only says what its overrides are to do. */
+const isAbstract = ({ body }: FunctionDefinition): boolean =>
+  body.every(
+    (one) =>
+      (one.kind === 'raise' && sourceOf(one).includes('NotImplemented')) ||
+      (one.kind === 'expression' && ['string', 'other'].includes(one.value.kind)),
+  );
+
+export function runBody(
+  m: Machine,
+  closure: Closure,
+  values: ReadonlyMap<string, Value>,
+  call: Call | undefined,
+): Value {
+  const { definition, defaults } = closure;
+  const scope = innerScope(closure.scope, 'function', definition.outline);
+  for (const { name, span } of definition.parameters)
+    scope.cells.set(name, m.cell(name, values.get(name) ?? defaults.get(name) ?? m.unknown(span)));
+  const { frame: caller, forced } = m.context;
+  const frame = { definition, call, caller, depth: caller.depth + 1 };
+  m.session.entered.add(definition);
+  return m.region((returnTo) =>
+    m.with(
+      {
+        scope,
+        frame,
+        returnTo,
+        breakTo: undefined,
+        continueTo: undefined,
+        forced: call ? undefined : forced,
+        isMuted: m.context.isMuted === true || (!!forced && !!call),
+        ...excusesOf(m, closure),
+      },
+      () => runBlock(m, definition.body),
+    ),
+  );
+}
+
+export function callClosure(m: Machine, closure: Closure, args: Arguments): Value {
+  const { definition, scope } = closure;
+  const skipped = (): Value => {
+    for (const value of valuesOf(args))
+      forget(m, value, value.kind === 'instance' ? attributesStoredIn(scope.module.scripts) : undefined);
+    if (changesOthers(definition)) unsettleAround(m, scope);
+    const result = m.unknown(args.call);
+    m.unknowns.behind.set(
+      result.term,
+      valuesOf(args).flatMap((value) => formulasIn(value)),
+    );
+    return result;
+  };
+  if (scope.kind === 'class' && isAbstract(definition)) return m.unknown(args.call);
+  if (definition.outline.isGenerator || isRunning(m, definition)) {
+    m.session.skipped.add(definition);
+    return skipped();
+  }
+  const run = (): Value => runBody(m, closure, bindArguments(m, definition.parameters, args), args.call);
+  return m.session.mayLaunch(definition) ? run() : m.within(HELPER_STEPS, run, skipped);
+}
+
+export function instantiate(m: Machine, type: ClassValue, args: Arguments): Value {
+  if (classAttribute(m, type, '__new__')) return callUnseen(m, '', args);
+  const self: Instance = { kind: 'instance', of: type, fields: new Map() };
+  const constructor = classAttribute(m, type, '__init__');
+  if (constructor) callValue(m, seenThrough(m, constructor, self, args.call), args);
+  else if (!type.fields) callUnseen(m, '', args);
+  else {
+    type.fields.forEach((name, position) => {
+      const given = argumentOf(m, args, position, name);
+      if (given)
+        self.fields.set(
+          name,
+          m.cell(name, named(m, given.value, { name, role: 'argument', span: given.node, spelling: given.node })),
+        );
+    });
+    callSpecial(m, self, '__post_init__');
+  }
+  return self;
+}

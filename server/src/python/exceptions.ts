@@ -1,0 +1,96 @@
+// `try` and `with`: where an exception may cut code short, and whether the program expects one.
+import { type Block, type Handler, lastName, type StatementOf } from '../frontend/python/ast';
+import { catchesImports, catchesOtherErrors, expectsException, onlyReports } from '../library/python/guesses';
+import { assign } from './assignments';
+import { evaluate } from './expressions';
+import { blur } from './forgetting';
+import { Machine } from './machine';
+import { runBlock } from './statements';
+import { lost } from './unknowns';
+import { type Cell, UNBOUND } from './values';
+
+function onlyTells(body: Block): boolean {
+  return body.every((statement) => {
+    if (statement.kind === 'expression')
+      return statement.value.kind === 'call' && onlyReports(lastName(statement.value));
+    return (
+      statement.kind === 'raise' || statement.kind === 'import' || (statement.kind === 'return' && !statement.value)
+    );
+  });
+}
+
+/** It tries something else, or takes the failure for an answer. */
+const dealsWithFailure = ({ caught, body }: Handler): boolean =>
+  !catchesOtherErrors(caught) && (body.length === 0 || !onlyTells(body));
+
+/** Either the code runs to its end, or it is cut short at some point and `recover` runs. */
+function mayBeCutShort(m: Machine, run: () => void, then: () => void, recover: () => void): void {
+  const start = m.written.length;
+  let changed: Cell[] = [];
+  const whole = (): void => {
+    const isComplete = m.completes(run);
+    changed = m.written.slice(start);
+    if (isComplete) then();
+    else m.endPath();
+  };
+  const cut = (): void => {
+    for (const cell of new Set(changed))
+      if (cell.value !== UNBOUND) blur(m, cell, 'depends on where an exception is raised');
+    recover();
+  };
+  m.branch(m.unknowns.flag(lost('?', 'an exception may be raised')), whole, cut, true);
+}
+
+function runHandlers(m: Machine, [handler, ...others]: readonly Handler[]): void {
+  const run = (): void => {
+    if (handler!.target) assign(m, handler!.target, m.unknown(handler!.target));
+    runBlock(m, handler!.body);
+  };
+  if (others.length === 0) run();
+  else m.branch(m.unknowns.flag(lost('?', 'the exception is not known')), run, () => runHandlers(m, others), true);
+}
+
+export function runTry(m: Machine, { body, handlers: all, otherwise, last }: StatementOf<'try'>): void {
+  // Code that launches runs only where its imports succeed.
+  const onlyImports = body.every(({ kind }) => kind === 'import');
+  const handlers = m.context.forced ? all : all.filter(({ caught }) => !catchesImports(caught) && !onlyImports);
+  const expectsFailure = m.context.expectsFailure === true || handlers.some(dealsWithFailure);
+  const run = (): void => m.with({ expectsFailure }, () => runBlock(m, body));
+  const guarded = (): void => {
+    if (handlers.length > 0)
+      return mayBeCutShort(
+        m,
+        run,
+        () => runBlock(m, otherwise),
+        () => runHandlers(m, handlers),
+      );
+    run();
+    runBlock(m, otherwise);
+  };
+  if (last.length === 0) return guarded();
+
+  // `finally` runs on each way out.
+  const exits = ['returnTo', 'breakTo', 'continueTo'] as const;
+  const through = (rest: readonly (typeof exits)[number][]): void => {
+    const [exit] = rest;
+    if (!exit) return guarded();
+    const target = m.context[exit];
+    m.region((onward) => {
+      const result = m.region((inner) => m.with({ [exit]: inner }, () => (through(rest.slice(1)), m.leave(onward))));
+      runBlock(m, last);
+      m.leave(target, result);
+    });
+  };
+  through(exits);
+  runBlock(m, last);
+}
+
+export function runWith(m: Machine, { items, body }: StatementOf<'with'>): void {
+  for (const { value, target } of items) {
+    const manager = evaluate(m, value);
+    if (target) assign(m, target, manager.kind === 'modelled' ? manager : m.unknown(target));
+  }
+  if (!items.some(({ value }) => expectsException(lastName(value)))) return runBlock(m, body);
+  const nothing = (): void => undefined;
+  mayBeCutShort(m, () => m.with({ expectsFailure: true }, () => runBlock(m, body)), nothing, nothing);
+}

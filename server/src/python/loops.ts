@@ -1,0 +1,142 @@
+// A short loop is run round by round. Any other is run once, with all that it changes unknown.
+import { rangeOf } from '../domain/ranges';
+import type { Range } from '../domain/terms';
+import type { Block, Expression, StatementOf } from '../frontend/python/ast';
+import { assign } from './assignments';
+import { itemsOf } from './collections';
+import { conditionOf } from './conditions';
+import { evaluate } from './expressions';
+import { blur, forget } from './forgetting';
+import { Machine, type Region } from './machine';
+import { asNumber } from './numbers';
+import { runBlock } from './statements';
+import { ANY_NUMBER, data, lost, shortText } from './unknowns';
+import { type Cell, integerOf, UNBOUND, type Value } from './values';
+
+/** How often nested loops may repeat their body in all. */
+const MAX_REPEATS = 96;
+const MAX_WIDENINGS = 6;
+
+/** Runs the code and takes it back, with the launches in it. Gives the cells that it set on any way. */
+export function cellsSetBy(m: Machine, run: () => void): Set<Cell> {
+  const { observations, closures } = m.session;
+  const lengths = [m.written.length, observations.length, closures.length] as const;
+  m.with({ returnTo: undefined, breakTo: undefined, continueTo: undefined }, () => m.attempt(run));
+  [observations.length, closures.length] = [lengths[1], lengths[2]];
+  return new Set(m.written.slice(lengths[0]));
+}
+
+/** `round` tests whether the loop goes on, and then runs its body or what follows. */
+function widened(m: Machine, round: (after: () => void) => void, after: () => void): void {
+  const changed = new Set<Cell>();
+  for (let tries = 0, isGrowing = true; isGrowing && tries < MAX_WIDENINGS; tries++) {
+    isGrowing = false;
+    for (const cell of cellsSetBy(m, () => round(() => undefined))) {
+      if (changed.has(cell)) continue;
+      changed.add(cell);
+      // What has no value yet cannot have been read by this round.
+      isGrowing ||= cell.value !== UNBOUND;
+      const wasNumber = cell.value.kind === 'int' && cell.value.type !== 'any';
+      blur(m, cell, 'changes in a loop');
+      if (wasNumber) asNumber(m, m.resolve(cell.value));
+    }
+  }
+  round(after);
+}
+
+function anyItem(m: Machine, iterable: Value, target: Expression): Value {
+  const name = shortText(target);
+  const origin = lost(name, `\`${name}\` changes in a loop`);
+  const [start, stop, step] = (iterable.kind === 'modelled' && iterable.range) || [];
+  if (!start || !stop || !step) {
+    for (const item of itemsOf(m, iterable) ?? []) forget(m, item);
+    return m.unknowns.opaque(
+      iterable.kind === 'opaque' && iterable.term.origin.source === 'data' ? data(name) : origin,
+    );
+  }
+  const [first, last, by] = [start, stop, step].map(({ operand }) => rangeOf(operand, m.path.facts)) as [
+    Range,
+    Range,
+    Range,
+  ];
+  const bounds =
+    by.min > 0n
+      ? { min: first.min, max: last.max - 1n }
+      : by.max < 0n
+        ? { min: last.min + 1n, max: first.max }
+        : ANY_NUMBER;
+  const takesEvery = [start, stop].every((end) => integerOf(end) !== undefined) && step.operand === 1n;
+  return m.unknowns.int(
+    takesEvery ? { ...origin, source: 'data' } : origin,
+    bounds.min <= bounds.max ? bounds : ANY_NUMBER,
+  );
+}
+
+/** False if the items are not known. */
+export function repeatOver(
+  m: Machine,
+  given: Value,
+  target: Expression,
+  body: () => void,
+  after: () => void = () => undefined,
+): boolean {
+  const iterable = m.resolve(given);
+  const items = itemsOf(m, iterable);
+  const repeats = m.context.repeats * (items?.length ?? Infinity);
+  if (items && repeats <= MAX_REPEATS && !m.context.forced) {
+    m.with({ repeats }, () => {
+      for (const item of items) {
+        assign(m, target, item, undefined, true);
+        body();
+      }
+    });
+    after();
+    return true;
+  }
+  const round = (rest: () => void): void => {
+    const once = (): never => {
+      assign(m, target, anyItem(m, iterable, target), undefined, true);
+      body();
+      return m.endPath();
+    };
+    m.branch(m.unknowns.flag(lost('?', 'a loop may go on')), once, rest, true);
+  };
+  widened(m, round, after);
+  return false;
+}
+
+function runRound(m: Machine, body: Block, breakTo: Region | undefined): void {
+  m.region((continueTo) => m.with({ breakTo, continueTo }, () => runBlock(m, body)));
+}
+
+export function runFor(m: Machine, { target, iterable, body, otherwise }: StatementOf<'for'>): void {
+  const [items, outer] = [evaluate(m, iterable), m.context.breakTo];
+  const after = (): void => m.with({ breakTo: outer }, () => runBlock(m, otherwise));
+  m.region((breakTo) =>
+    m.with({ breakTo }, () => void repeatOver(m, items, target, () => runRound(m, body, m.context.breakTo), after)),
+  );
+}
+
+export function runWhile(m: Machine, { condition, body, otherwise }: StatementOf<'while'>): void {
+  const { breakTo: outer, repeats, returnTo, forced } = m.context;
+  const after = (): void => m.with({ breakTo: outer }, () => runBlock(m, otherwise));
+  const round = (rest: () => void): void => {
+    const once = (): never => (runRound(m, body, m.context.breakTo), m.endPath());
+    m.branch(conditionOf(m, condition), once, rest, true);
+  };
+  m.region((breakTo) =>
+    m.with({ breakTo }, () => {
+      const exits = (): number => breakTo.ends.length + (returnTo?.ends.length ?? 0);
+      const before = exits();
+      for (let rounds = 1; rounds * repeats <= MAX_REPEATS / 2 && exits() === before && !forced; rounds++) {
+        let goesOn: boolean | undefined;
+        m.attempt(() => (goesOn = m.outcomeOf(conditionOf(m, condition))));
+        if (goesOn === undefined) break;
+        conditionOf(m, condition);
+        if (!goesOn) return after();
+        m.with({ repeats: repeats * 4 }, () => runRound(m, body, breakTo));
+      }
+      widened(m, round, after);
+    }),
+  );
+}

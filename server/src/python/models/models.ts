@@ -1,0 +1,47 @@
+// The functions of libraries whose results are computed, by their paths.
+import { Machine } from '../machine';
+import type { Arguments, Opaque, Value } from '../values';
+import { ARRAY_MODELS } from './arrays';
+import { BUILTIN_MODELS } from './builtins';
+import { device, DEVICE_MODELS } from './devices';
+import { MATH_MODELS } from './math';
+import type { Model } from './model';
+import { NUMBA_MODELS } from './numba';
+import { SOURCE_MODELS } from './sources';
+import { TRITON_MODELS } from './triton';
+
+let table: ReadonlyMap<string, Model> | undefined;
+
+/** A key lists paths, and `{a,b}.c` stands for two. It is built on first use, as the models refer back to the interpreter. */
+function models(): ReadonlyMap<string, Model> {
+  const expand = (pattern: string): string[] => {
+    const [group, options] = /\{([^{}]*)\}/.exec(pattern) ?? [];
+    return group ? options!.split(',').flatMap((option) => expand(pattern.replace(group, option))) : [pattern];
+  };
+  const all = [
+    BUILTIN_MODELS,
+    MATH_MODELS,
+    ARRAY_MODELS,
+    DEVICE_MODELS,
+    NUMBA_MODELS,
+    SOURCE_MODELS,
+    TRITON_MODELS,
+  ].flatMap((part) => Object.entries(part));
+  return (table ??= new Map(
+    all.flatMap(([paths, model]) =>
+      paths
+        .split(' ')
+        .flatMap(expand)
+        .map((path) => [path, model] as const),
+    ),
+  ));
+}
+
+export const isModelled = (path: string): boolean => (table ?? models()).has(path);
+
+export const callModel = (m: Machine, { path }: Opaque, args: Arguments): Value | undefined =>
+  (table ?? models()).get(path ?? '')?.(m, args);
+
+/** The few objects of libraries that are used without being called. */
+export const modelledValue = (m: Machine, value: Opaque): Value =>
+  value.path === 'pycuda.autoinit.device' ? device(m, 'pycuda') : value;

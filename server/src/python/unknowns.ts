@@ -1,0 +1,74 @@
+// The run-time values of one evaluation, and what is remembered about each.
+import type { Formula } from '../domain/formula';
+import { lostInput } from '../domain/inputs';
+import { BOOL, type Integer, integer } from '../domain/integers';
+import { type Origin, type Range, type Term, Terms, type Unknown } from '../domain/terms';
+import { sourceOf } from '../frontend/python/ast';
+import { canonical } from '../library/python/modules';
+import type { Span } from '../source/source';
+import type { Int, Opaque, Value } from './values';
+
+/** Wide enough that no size overflows it. */
+export const WHOLE: Integer = integer('int', 16, true, 9);
+const LARGEST = 2n ** 62n;
+export const ANY_NUMBER: Range = { min: -LARGEST, max: LARGEST };
+export const COUNT: Range = { min: 0n, max: LARGEST };
+
+const LONGEST_NAME = 40;
+
+/** An expression's text, as messages quote it. */
+export function shortText(node: Span): string {
+  const text = sourceOf({ ...node, end: Math.min(node.end, node.start + 4 * LONGEST_NAME) }).replace(/\s+/g, ' ');
+  return text.length <= LONGEST_NAME ? text : `${text.slice(0, LONGEST_NAME - 1)}…`;
+}
+
+export const lost = (name: string, why = `\`${name}\` is not followed`): Origin => ({ name, why, source: 'lost' });
+export const data = (name: string, why = `\`${name}\` is known only at run time`): Origin => ({
+  name,
+  why,
+  source: 'data',
+});
+
+export class Unknowns {
+  readonly terms = new Terms();
+  /** By the id of the `Input` that stands for each in a formula. */
+  readonly inputs = new Map<number, Unknown>();
+  /** What has been used as a number, and so is no tuple. */
+  readonly numbers = new Set<Unknown>();
+  /** The inputs and the written numbers of which a remainder is taken. */
+  readonly remainders = new Set<Formula | number>();
+  /** The numbers that went into a comparison, or into the result of code out of sight. */
+  readonly behind = new Map<Term, readonly Formula[]>();
+  private readonly remembered = new Map<string, Value>();
+
+  opaque(origin: Origin, bounds = ANY_NUMBER, path?: string): Opaque {
+    const term = this.terms.fresh(origin, WHOLE, bounds);
+    this.inputs.set(term.id, term);
+    return { kind: 'opaque', term, formula: lostInput(term.id, origin.name), path };
+  }
+
+  int(origin: Origin, bounds = ANY_NUMBER, type: Int['type'] = 'int'): Int {
+    const { term, formula } = this.opaque(origin, bounds);
+    return { kind: 'int', type, operand: term, formula };
+  }
+
+  flag(origin: Origin, behind: readonly Formula[] = []): Unknown {
+    const term = this.terms.fresh(origin, BOOL);
+    if (behind.length > 0) this.behind.set(term, behind);
+    return term;
+  }
+
+  /** The same value each time that it is asked for by this key. */
+  once<Own extends Value>(key: string, create: () => Own): Own {
+    if (!this.remembered.has(key)) this.remembered.set(key, create());
+    return this.remembered.get(key) as Own;
+  }
+
+  /** What is imported from outside the workspace. */
+  external(written: string): Opaque {
+    const path = canonical(written);
+    const name = path.replace(/^builtins\./, '');
+    const origin = /^(?:sys\.argv|os\.environ)$/.test(path) ? data(name) : lost(name, `\`${name}\` is not in sight`);
+    return this.once(`import ${path}`, () => this.opaque(origin, ANY_NUMBER, path));
+  }
+}

@@ -1,0 +1,102 @@
+// Which file a Python import means, and which Python files can launch.
+import path from 'node:path';
+import { isKnownPackage } from '../library/python/modules';
+import { gpuLibrariesIn, importedModules, makesKernels, mayCallKernel } from '../library/python/text';
+import { Files, isReadable } from './files';
+import { childPath, isInside, isNotebook } from './paths';
+
+export type FoundModule = { readonly file: string } | 'package' | undefined;
+
+/** Through a package's `__init__.py`, or two. */
+const MAX_IMPORT_DEPTH = 3;
+
+/** A file's own folder, and those above it in the workspace. */
+export function foldersAbove(root: string, file: string): string[] {
+  const folders = [path.dirname(file)];
+  while (folders.at(-1) !== root && isInside(root, folders.at(-1)!)) folders.push(path.dirname(folders.at(-1)!));
+  return folders;
+}
+
+export class PythonModules {
+  private readonly kinds = new Map<string, string | undefined>();
+  private readonly holders = new Map<string, boolean>();
+  private readonly reached = new Map<string, ReadonlySet<string>>();
+
+  constructor(
+    private readonly root: string,
+    private readonly files: Files,
+  ) {}
+
+  /** Any file may have changed. */
+  startRound(): void {
+    this.kinds.clear();
+    this.reached.clear();
+    this.holders.clear();
+  }
+
+  private kindOf(entry: string): string | undefined {
+    if (!this.kinds.has(entry))
+      this.kinds.set(entry, this.files.isOpen(entry) ? 'file' : this.files.system.status(entry)?.kind);
+    return this.kinds.get(entry);
+  }
+
+  /** `name` has its leading dots. `tried` hears of each file that would have been taken, had it been there. */
+  find(name: string, from: string, tried?: (file: string) => void): FoundModule {
+    const [, dots = '', rest = ''] = /^(\.*)(.*)$/.exec(name)!;
+    const bases = dots
+      ? [path.resolve(from, ...[...dots].map(() => '..'))]
+      : foldersAbove(this.root, from).flatMap((folder) => [folder, childPath(folder, 'src')]);
+    let isPackage = false;
+    for (const base of bases.filter((folder) => this.kindOf(folder) === 'folder')) {
+      // Inside a package, a plain name means no sibling.
+      if (!dots && base !== path.dirname(from) && this.kindOf(childPath(base, '__init__.py')) && base !== this.root)
+        continue;
+      const stem = path.join(base, ...rest.split('.'));
+      for (const file of [childPath(stem, '__init__.py'), ...(rest ? [`${stem}.py`] : [])]) {
+        if (file !== from && this.kindOf(file) === 'file') return { file };
+        if (file !== from) tried?.(file);
+      }
+      isPackage ||= this.kindOf(stem) === 'folder';
+    }
+    return isPackage ? 'package' : undefined;
+  }
+
+  /** The workspace's modules that the file imports, directly or through a few others. */
+  importedBy(file: string): ReadonlySet<string> {
+    const found = new Set([file]);
+    for (let depth = 0, level = [file]; depth < MAX_IMPORT_DEPTH; depth++)
+      level = level.flatMap((one) => [...this.direct(one)]).filter((one) => found.size < found.add(one).size);
+    return found;
+  }
+
+  private direct(file: string): ReadonlySet<string> {
+    if (!this.reached.has(file)) {
+      const content = this.files.readOnce(file);
+      const names = isReadable(content) ? importedModules(content.text).filter((name) => !isKnownPackage(name)) : [];
+      const found = [...new Set(names)].map((name) => this.find(name, file));
+      this.reached.set(file, new Set(found.flatMap((one) => (typeof one === 'object' ? one.file : []))));
+    }
+    return this.reached.get(file)!;
+  }
+
+  /** Judged from text alone, so that other Python is never parsed. */
+  canLaunch(file: string): boolean {
+    const content = this.files.readOnce(file);
+    if (!isReadable(content)) return !content.missing;
+    const { text } = content;
+    if (gpuLibrariesIn(text).length > 0)
+      return makesKernels(text) || mayCallKernel(text) || (isNotebook(file) && text.includes('%%'));
+    return mayCallKernel(text) && [...this.importedBy(file)].some((other) => this.holdsKernels(other));
+  }
+
+  private holdsKernels(file: string): boolean {
+    if (!this.holders.has(file)) {
+      const content = this.files.readOnce(file);
+      this.holders.set(
+        file,
+        isReadable(content) && gpuLibrariesIn(content.text).length > 0 && makesKernels(content.text),
+      );
+    }
+    return this.holders.get(file)!;
+  }
+}
