@@ -55,10 +55,8 @@ export function readBaseline(file: string, shownAs = file): Baseline {
   let json: unknown;
   try {
     json = JSON.parse(content.text);
-  } catch (error) {
-    throw refusal(
-      /^<{7} /m.test(content.text) ? 'it holds a merge conflict' : `it is not JSON (${(error as Error).message})`,
-    );
+  } catch {
+    throw refusal(/^<{7} /m.test(content.text) ? 'it holds a merge conflict' : 'it is not JSON');
   }
   if (!v.is(HEAD, json)) throw refusal('it is not a file that --write-baseline wrote');
   if (json.version > VERSION) throw refusal(`its version is ${json.version}, and this release reads up to ${VERSION}`);

@@ -1,9 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, name, version } from '../../../package.json';
+import { SEVERITIES } from '../rules/severity';
 import type { CheckFlags } from './check/command';
 import type { GpusFlags } from './gpus';
+import type { LaunchesFlags } from './launches/command';
 import type { OccupancyFlags } from './occupancy';
 import { flagOf, OCCUPANCY_INPUTS } from './occupancy-inputs';
+import type { ProfileFlags } from './profile';
 import { collect, warnOfOverriddenFlags } from './repeated-flags';
 
 // Each command's module is imported by its action, so that none pays for the start-up of another.
@@ -24,6 +27,13 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help for the usage.')
     .addHelpText('after', '\nExit status: 0 no error found, 1 errors found, 2 could not run.');
   addCheck(program);
+  addLaunches(program);
+  program
+    .command('profile')
+    .description('list the kernels of a profile, with their sizes and times')
+    .argument('<file>', "what nvprof, Nsight Systems, Nsight Compute or PyTorch's profiler wrote")
+    .addOption(formatOption('json'))
+    .action(async (file: string, flags: ProfileFlags) => (await import('./profile')).runProfile(file, flags));
   addOccupancy(program);
 
   program
@@ -55,17 +65,16 @@ export function createProgram(): Command {
   return program;
 }
 
-function addCheck(program: Command): void {
-  program
-    .command('check')
-    .description('check the kernel launches in files and folders')
+/** The paths and flags that shape the analysis, which `check` and `launches` share. */
+function analysing(command: Command): Command {
+  return command
     .argument(
       '[paths...]',
-      'a folder means its CUDA and HIP files, and C and C++ files that launch (default: the working folder)',
+      'a folder means its CUDA and HIP files, and C, C++ and Python files and notebooks that launch (default: the working folder)',
     )
     .option('--changed', 'take the paths as changed files, and check what they affect; for commit hooks')
+    .option('--exclude <pattern>', 'leave out what this .gitignore pattern matches; repeat for several', collect)
     .option('--gpu <name>', 'the target, such as rtx4090, A100, sm_86 or any; repeat for several', collect)
-    .addOption(formatOption('json', 'sarif', 'github'))
     .option('--rule <code=level>', 'set a rule to off, hint, info, warning or error', collect)
     .option('-I, --include <folder>', 'search this folder for headers', collect)
     .option('-D, --define <name[=value]>', 'define a macro', collect)
@@ -73,22 +82,43 @@ function addCheck(program: Command): void {
     .option('--nvcc', 'compile with nvcc to learn register counts')
     .option('--nvcc-path <file>', 'the nvcc that --nvcc runs (default: the one on PATH)')
     .option('--nvcc-host-compiler <file>', 'the host compiler that nvcc uses, as its -ccbin')
+    .option('--profile <file>', 'show what this profile measured of each launch; repeat for several', collect)
+    .addOption(new Option('-q, --quiet', 'leave out notes, totals and progress').conflicts('verbose'))
+    .option('--verbose', 'add the notes that matter to no launch, and why each unknown launch is unknown')
+    .option(
+      '-j, --jobs <n>',
+      'use at most this many threads on a large project (default: the cores, up to 4)',
+      parseJobs,
+    )
+    .option('--no-cache', 'neither use the results of earlier runs nor keep these');
+}
+
+function addCheck(program: Command): void {
+  analysing(program.command('check').description('check the kernel launches in files and folders'))
+    .addOption(formatOption('json', 'sarif', 'github'))
+    .option('--baseline <file>', 'report only the findings that are not in this baseline')
+    .option('--no-baseline', 'ignore the baseline that the settings name')
+    .addOption(
+      new Option('--write-baseline <file>', 'accept all present findings into this baseline').conflicts('baseline'),
+    )
     .option('--fix', 'apply the fixes that cannot change a working program')
     .option('--unsafe-fixes', 'with --fix, apply the other fixes too')
     .option('--report-unused-suppressions', 'warn of suppression comments that silence nothing')
     .addOption(
       new Option('--fail-on <severity>', 'the least severity that gives exit status 1')
-        .choices(['error', 'warning', 'info', 'hint'])
+        .choices(SEVERITIES)
         .default('error'),
     )
-    .option(
-      '-j, --jobs <n>',
-      'check a large project on at most this many threads (default: the cores, up to 4)',
-      parseJobs,
-    )
-    .option('--no-cache', 'neither use the results of earlier runs nor keep these')
     .option('--exit-zero', 'exit with status 0 whatever is found')
     .action(async (paths: string[], flags: CheckFlags) => (await import('./check/command')).runCheck(paths, flags));
+}
+
+function addLaunches(program: Command): void {
+  analysing(program.command('launches').description("list each launch's block, resources and occupancy, worst first"))
+    .addOption(formatOption('json', 'csv', 'markdown'))
+    .action(async (paths: string[], flags: LaunchesFlags) =>
+      (await import('./launches/command')).runLaunches(paths, flags),
+    );
 }
 
 function addOccupancy(program: Command): void {

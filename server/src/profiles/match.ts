@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { ConfigReport, KernelReport, LaunchReport, Report } from '../analysis/report';
 import { appendTo, groupBy } from '../common/collections';
 import { type KernelName, kernelNameOf } from './kernel-name';
-import { isBlockSize, type KernelRuns, type Profile, type Profiler } from './profile';
+import { isBlockSize, type KernelRuns, type Profile, type Profiler, totalTimeOf } from './profile';
 
 export interface Measured extends KernelRuns {
   /** The profile's absolute path. */
@@ -53,8 +53,7 @@ export function matchProfiles(report: Report, profiles: readonly Profile[]): Mea
       }
     }
   }
-  const totalOf = ({ microseconds, count }: Measured): number => (microseconds ?? 0) * count;
-  for (const list of measured.values()) list.sort((a, b) => totalOf(b) - totalOf(a));
+  for (const list of measured.values()) list.sort((a, b) => totalTimeOf(b) - totalTimeOf(a));
   return (launch) => measured.get(keyOf(launch)) ?? [];
 }
 
@@ -109,16 +108,13 @@ function choose(
   theirs: KernelName,
   runs: KernelRuns,
 ): { chosen: readonly Candidate[]; agrees: boolean } {
-  const argumentsHold = ({ name }: Candidate, test: (ours: string, other: string) => boolean): boolean =>
-    (name.templateArguments ?? []).every((ours, index) => {
-      const other = theirs.templateArguments?.[index];
-      return !ours || !other || ours === other || test(ours, other);
-    });
   // An argument that is the block's size changes while one launch is tuned.
   const isTuned = (ours: string, other: string): boolean => /^\d+$/.test(ours) && isBlockSize(other, runs);
   const instances = preferring(
-    possible.filter((one) => argumentsHold(one, (ours, other) => !SETTLED_ARGUMENT.test(ours) || isTuned(ours, other))),
-    (one) => argumentsHold(one, () => false),
+    possible.filter((one) =>
+      argumentsHold(one.name, theirs, (ours, other) => !SETTLED_ARGUMENT.test(ours) || isTuned(ours, other)),
+    ),
+    (one) => argumentsHold(one.name, theirs, () => false),
   );
   const definitions = new Set(
     instances.flatMap(({ config }) => (config.kernel ? JSON.stringify(config.kernel.definition) : [])),
@@ -130,6 +126,19 @@ function choose(
   const agreeing = instances.filter((one) => agreesIn(one, 'block') && agreesIn(one, 'grid'));
   if (agreeing.length > 0) return { chosen: agreeing, agrees: true };
   return { chosen: preferring(instances, (one) => agreesIn(one, 'block')), agrees: false };
+}
+
+/** Whether each template argument that both names spell out is the same in both, or passes the test. */
+function argumentsHold(name: KernelName, theirs: KernelName, test: (ours: string, other: string) => boolean): boolean {
+  return (name.templateArguments ?? []).every((ours, index) => {
+    const other = theirs.templateArguments?.[index];
+    return !ours || !other || ours === other || test(ours, other);
+  });
+}
+
+/** Whether runs that match a launch may be those of this one among its instantiations. */
+export function isInstanceOf(kernel: string, { name }: KernelRuns): boolean {
+  return argumentsHold(kernelNameOf(kernel), kernelNameOf(name), (ours) => !SETTLED_ARGUMENT.test(ours));
 }
 
 function preferring<Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] {

@@ -48,3 +48,9 @@ export const volumeOf = ([x, y, z]: Triple<number>): number => x * y * z;
 /** Whether a template argument may stand for the block that these runs had. */
 export const isBlockSize = (argument: string | null, { block }: Runs): boolean =>
   block !== null && [volumeOf(block), ...block.filter((size) => size > 1)].some((size) => `${size}` === argument);
+
+export const totalTimeOf = ({ microseconds, count }: Runs): number => (microseconds ?? 0) * count;
+
+/** Static and dynamic together. */
+export const sharedBytesOf = ({ staticShared, dynamicShared, totalShared }: Runs): number | null =>
+  totalShared ?? (staticShared === null || dynamicShared === null ? null : staticShared + dynamicShared);

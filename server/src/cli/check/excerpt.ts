@@ -1,6 +1,5 @@
 import { lineBounds } from '../../source/lines';
-import { diskFileSystem } from '../../workspace/file-system';
-import { Files, isReadable } from '../../workspace/files';
+import { diskReader, shownSource } from '../../workspace/shown-source';
 import type { Location } from '../../analysis/report';
 import { printable } from '../terminal';
 
@@ -17,10 +16,11 @@ const CONTEXT = 100;
 
 /** The excerpt is undefined if the file has gone since it was checked. */
 export function createExcerpter(): (location: Location) => Promise<Excerpt | undefined> {
-  const files = new Files(diskFileSystem, () => {});
-  return async ({ path, line, column, endLine, endColumn }) => {
-    const file = files.read(path);
-    if (!isReadable(file)) return undefined;
+  const read = diskReader();
+  return async (location) => {
+    const { line, column, endLine, endColumn } = location;
+    const file = shownSource(read, location);
+    if (!file) return undefined;
 
     const { start, end } = lineBounds(file, line);
     const source = file.text.slice(start, end);

@@ -7,6 +7,8 @@ import { findRule } from '../../rules/index';
 import { isInside } from '../../workspace/paths';
 import type { Analyzer } from '../../analysis/analyzer';
 import type { Diagnostic, FixReport, Report } from '../../analysis/report';
+import { diskReader, type ReadFile } from '../../workspace/shown-source';
+import { savedEdit } from './notebook-json';
 import { type Splice, spliceBytes } from './splice';
 
 /** One fix may uncover or displace another; real files settle in two or three passes. */
@@ -17,6 +19,8 @@ export interface FixRequest {
   /** The files that were checked. */
   readonly files: readonly string[];
   readonly unsafe: boolean;
+  /** Leaves the findings that are to be fixed. */
+  readonly sift: ((report: Report, read: ReadFile) => Report) | undefined;
 }
 
 export interface FixOutcome {
@@ -33,7 +37,11 @@ interface Draft {
 }
 
 /** Fixes and checks again in memory until nothing is left to fix, and then writes each file once. */
-export function fixFiles(analyzer: Analyzer, firstReport: Report, { root, files, unsafe }: FixRequest): FixOutcome {
+export function fixFiles(
+  analyzer: Analyzer,
+  firstReport: Report,
+  { root, files, unsafe, sift }: FixRequest,
+): FixOutcome {
   const drafts = new Map<string, Draft>();
   const failures = new Map<string, string>();
   const applied: FixReport[] = [];
@@ -59,10 +67,12 @@ export function fixFiles(analyzer: Analyzer, firstReport: Report, { root, files,
   const isAllowed = ({ safe, edits }: FixReport): boolean =>
     (safe || unsafe) && edits.every(({ location, text }) => mayEdit(location.path) && !movesUndecodedBytes(text));
 
+  const readSaved = diskReader();
+  const read: ReadFile = (path) => drafts.get(path)?.source ?? readSaved(path);
   let report = firstReport;
   for (let pass = 0; pass < MAX_PASSES;) {
     const keys = new Map<FixReport, string>();
-    for (const { path, launches } of report.files) {
+    for (const { path, launches } of (sift?.(report, read) ?? report).files) {
       launches.forEach(({ diagnostics }, index) => {
         const keyOf = ({ title, edits }: FixReport) =>
           JSON.stringify([path, index, title, edits.map(({ text }) => text)]);
@@ -83,7 +93,7 @@ export function fixFiles(analyzer: Analyzer, firstReport: Report, { root, files,
       });
     }
     if (unread.length === 0) {
-      const { chosen, splices } = chooseCompatible(fixes, (path) => drafts.get(path)!.source);
+      const { chosen, splices } = chooseCompatible(fixes, read);
       applied.push(...chosen);
       for (const fix of chosen) tried.add(keys.get(fix)!);
       for (const [path, list] of splices) {
@@ -125,13 +135,15 @@ function firstFix(diagnostics: readonly Diagnostic[], isAllowed: (fix: FixReport
 /** A fix that touches an earlier one waits for the next pass, by which a duplicate has gone. */
 function chooseCompatible(
   fixes: readonly FixReport[],
-  sourceOf: (path: string) => SourceFile,
+  read: ReadFile,
 ): { chosen: FixReport[]; splices: Map<string, Splice[]> } {
   const chosen: FixReport[] = [];
   const splices = new Map<string, Splice[]>();
   for (const fix of fixes) {
-    const wanted = fix.edits.map(({ location, text }) => {
-      const source = sourceOf(location.path);
+    const edits = fix.edits.map((edit) => savedEdit(read, edit));
+    if (!edits.every((edit) => edit !== undefined)) continue;
+    const wanted = edits.map(({ location, text }) => {
+      const source = read(location.path)!;
       const end = offsetOf(source, { line: location.endLine, column: location.endColumn });
       return { path: location.path, start: offsetOf(source, location), end, text };
     });

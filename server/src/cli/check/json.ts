@@ -1,13 +1,15 @@
 import type { ConfigReport, Diagnostic, Location, SizeReport } from '../../analysis/report';
 import type { Target } from '../../gpu/gpu';
+import { measuredJson } from '../measured-json';
 import { occupancyJson, type OccupancyJson } from '../occupancy-json';
-import { type Results, shownPath } from './results';
+import { notesIn, type Results, shownPath } from './results';
 
 // Scripts rely on this shape: add to it, but rename and remove nothing.
 
-export function renderJson({ report, workingFolder, withUnusedSuppressions }: Results): string {
-  const place = ({ path, line, column, endLine, endColumn }: Location): Location => {
-    return { path: shownPath(workingFolder, path), line, column, endLine, endColumn };
+export function renderJson(results: Results): string {
+  const { report, workingFolder, withUnusedSuppressions, measuredOf, baseline } = results;
+  const place = ({ path, cell, line, column, endLine, endColumn }: Location): object => {
+    return { path: shownPath(workingFolder, path), cell, line, column, endLine, endColumn };
   };
   const diagnosticJson = ({ code, severity, message, cause, gpus, location, related }: Diagnostic): object => ({
     code,
@@ -20,17 +22,30 @@ export function renderJson({ report, workingFolder, withUnusedSuppressions }: Re
   });
   const files = report.files.map((file) => ({
     path: shownPath(workingFolder, file.path),
-    notes: file.notes,
-    launches: file.launches.map(({ at, kernel, configs, diagnostics }) => ({
-      line: at.line,
-      column: at.column,
-      kernel,
-      configs: configsJson(configs, report.targets),
-      diagnostics: diagnostics.map(diagnosticJson),
+    notes: notesIn(file, results),
+    launches: file.launches.map((launch) => ({
+      cell: launch.at.cell,
+      line: launch.at.line,
+      column: launch.at.column,
+      kernel: launch.kernel,
+      library: launch.library,
+      configs: configsJson(launch.configs, report.targets),
+      diagnostics: launch.diagnostics.map(diagnosticJson),
+      measured: measuredOf?.(launch).map((runs) => measuredJson(workingFolder, runs)),
     })),
     ...(withUnusedSuppressions && { unusedSuppressions: file.unusedSuppressions.map(place) }),
   }));
-  return JSON.stringify({ version: 1, gpus: report.targets.map(({ name }) => name), files });
+  const baselineJson = baseline && {
+    path: shownPath(workingFolder, baseline.path),
+    accepted: baseline.accepted.length,
+    stale: baseline.stale.map(({ path, code, kernel, message }) => ({
+      path: shownPath(workingFolder, path),
+      code,
+      kernel,
+      message,
+    })),
+  };
+  return JSON.stringify({ version: 1, gpus: report.targets.map(({ name }) => name), files, baseline: baselineJson });
 }
 
 const valueOf = ({ value }: SizeReport): number | null => value;

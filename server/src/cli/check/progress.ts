@@ -6,6 +6,10 @@ const QUIET_MS = 500;
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
 
+export type WithProgress = typeof withProgress;
+
+export const withoutProgress: WithProgress = async (_, work) => work(undefined);
+
 /** Shows one line of progress on a terminal once the work has taken a while, and erases it afterwards. */
 export async function withProgress<T>(
   activity: string,

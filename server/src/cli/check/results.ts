@@ -1,12 +1,38 @@
 import path from 'node:path';
-import type { Diagnostic, Location, Report } from '../../analysis/report';
+import type { Diagnostic, FileReport, Location, Report } from '../../analysis/report';
 import { onceACause } from '../../analysis/once-a-cause';
+import type { Applied } from '../../baseline/apply';
+import type { Entry } from '../../baseline/format';
+import type { MeasuredOf } from '../../profiles/match';
 
 /** What each output format is made from. */
 export interface Results {
   readonly report: Report;
   readonly workingFolder: string;
   readonly withUnusedSuppressions: boolean;
+  readonly verbosity: 'quiet' | 'normal' | 'verbose';
+  /** Undefined without profiles. */
+  readonly measuredOf: MeasuredOf | undefined;
+  /** `report` lacks what it accepts. */
+  readonly baseline?: {
+    readonly path: string;
+    readonly accepted: Applied['accepted'];
+    readonly stale: readonly Entry[];
+  };
+}
+
+export function verbosityOf({
+  quiet,
+  verbose,
+}: {
+  readonly quiet?: boolean;
+  readonly verbose?: boolean;
+}): Results['verbosity'] {
+  return quiet ? 'quiet' : verbose ? 'verbose' : 'normal';
+}
+
+export function notesIn({ notes, minorNotes = [] }: FileReport, { verbosity }: Results): readonly string[] {
+  return verbosity === 'verbose' ? [...notes, ...minorNotes] : notes;
 }
 
 /** A diagnostic of a launch, or an unused suppression. */
@@ -20,6 +46,13 @@ export const UNUSED_SUPPRESSION = {
 /** From the working folder, with `/`. */
 export function shownPath(workingFolder: string, file: string): string {
   return path.relative(workingFolder, file).split(path.sep).join('/');
+}
+
+export const cellOf = ({ cell }: Location): string => (cell === undefined ? '' : `cell ${cell}:`);
+
+/** `a.cu:3:10`, or `a.ipynb:cell 2:3:10`. */
+export function shownPlace(workingFolder: string, location: Location): string {
+  return `${shownPath(workingFolder, location.path)}:${cellOf(location)}${location.line}:${location.column}`;
 }
 
 export function allDiagnostics({ report, withUnusedSuppressions }: Results): Finding[] {
@@ -52,7 +85,9 @@ function unusedSuppression(location: Location): Finding {
   };
 }
 
-function compareLocations(a: Location, b: Location): number {
-  if (a.path !== b.path) return a.path < b.path ? -1 : 1;
-  return a.line - b.line || a.column - b.column;
+/** The same in every locale. */
+export const compareText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
+
+export function compareLocations(a: Location, b: Location): number {
+  return compareText(a.path, b.path) || (a.cell ?? 0) - (b.cell ?? 0) || a.line - b.line || a.column - b.column;
 }

@@ -7,7 +7,9 @@ import { RULES } from '../../rules/index';
 import { rulePage } from '../../rules/page';
 import type { Rule, Severity } from '../../rules/rule';
 import { isInside } from '../../workspace/paths';
-import { type Results, shownDiagnostics, shownPath, UNUSED_SUPPRESSION } from './results';
+import { diskReader } from '../../workspace/shown-source';
+import { cellPrefix, savedEdit, savedLocation } from './notebook-json';
+import { notesIn, type Results, shownDiagnostics, shownPath, UNUSED_SUPPRESSION } from './results';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const BASE = '%SRCROOT%';
@@ -24,27 +26,31 @@ export function renderSarif(results: Results): string {
   if (withUnusedSuppressions) {
     rules.push({ id: UNUSED_SUPPRESSION.code, shortDescription: { text: UNUSED_SUPPRESSION.message } });
   }
+  const read = diskReader();
   const physical = (location: Location): Sarif.PhysicalLocation => ({
     artifactLocation: artifact(workingFolder, location.path),
-    region: region(location),
+    region: region(savedLocation(read, location)),
+    ...(location.cell !== undefined && { properties: { cell: location.cell, ...region(location) } }),
   });
 
   const findings = shownDiagnostics(results).map((diagnostic): Sarif.Result => ({
     ruleId: diagnostic.code,
     ruleIndex: rules.findIndex(({ id }) => id === diagnostic.code),
     level: LEVELS[diagnostic.severity],
-    message: plain(diagnostic.message),
+    message: plain(cellPrefix(diagnostic.location) + diagnostic.message),
     locations: [{ physicalLocation: physical(diagnostic.location) }],
     relatedLocations: diagnostic.related.map(({ location, message }, id) => ({
       id,
       physicalLocation: physical(location),
-      message: plain(message),
+      message: plain(cellPrefix(location) + message),
     })),
-    fixes: diagnostic.fixes.map((fix) => describeFix(workingFolder, fix)),
+    fixes: diagnostic.fixes.map((fix) =>
+      describeFix(workingFolder, { ...fix, edits: fix.edits.flatMap((edit) => savedEdit(read, edit) ?? []) }),
+    ),
     properties: { gpus: diagnostic.gpus },
   }));
   const notes = report.files.flatMap((file) =>
-    file.notes.map((note): Sarif.Notification => ({
+    notesIn(file, results).map((note): Sarif.Notification => ({
       level: 'note',
       message: plain(note),
       locations: [{ physicalLocation: { artifactLocation: artifact(workingFolder, file.path) } }],

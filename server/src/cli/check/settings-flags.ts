@@ -3,6 +3,7 @@ import path from 'node:path';
 
 import type { RuleLevel } from '../../rules/rule';
 import { CannotRunError } from '../../workspace/errors';
+import { isInside, relativePath } from '../../workspace/paths';
 import type { Settings } from '../../workspace/settings';
 import { requireRule } from '../require-rule';
 import { printDiagnosis } from '../terminal';
@@ -12,6 +13,7 @@ export interface SettingFlags {
   readonly rule?: string[];
   readonly include?: string[];
   readonly define?: string[];
+  readonly exclude?: string[];
   readonly compileCommands?: string;
   readonly nvcc?: boolean;
   readonly nvccPath?: string;
@@ -22,8 +24,8 @@ const LEVELS: readonly RuleLevel[] = ['off', 'hint', 'info', 'warning', 'error']
 const DEFINE = /^[\p{ID_Start}_$][\p{ID_Continue}$]*(\([^()]*\))?(=.*)?$/u;
 
 /** Paths in flags start at the working folder, unlike those in settings. */
-export function settingsFromFlags(flags: SettingFlags): Settings {
-  const { gpu, rule, include, define, compileCommands, nvcc } = flags;
+export function settingsFromFlags(flags: SettingFlags, root: string): Settings {
+  const { gpu, rule, include, define, exclude, compileCommands, nvcc } = flags;
   const programOf = (flag: string, given: string | undefined): string | undefined => {
     if (given !== undefined && !nvcc) printDiagnosis(`warning: ${flag} has no effect without --nvcc.`);
     // A bare name is looked up on PATH.
@@ -36,16 +38,13 @@ export function settingsFromFlags(flags: SettingFlags): Settings {
     ...(rule && { rules: Object.fromEntries(rule.map(readRuleLevel)) }),
     ...(include && { includePaths: include.map(includeFolder) }),
     ...(define && { defines: define.map(checkedDefine) }),
+    ...(exclude && { exclude: exclude.map((pattern) => excludePattern(pattern, root)) }),
     ...(compileCommands !== undefined && { compileCommands: existingPath('-p', compileCommands) }),
     ...(nvcc && { nvcc: { enable: true, ...(program && { path: program }), ...(hostCompiler && { hostCompiler }) } }),
   };
 }
 
-export function absolutePaths(given: readonly string[]): string[] {
-  return given.map((entry) => existingPath('check', entry));
-}
-
-function existingPath(flag: string, given: string): string {
+export function existingPath(flag: string, given: string): string {
   try {
     statSync(given);
   } catch (error) {
@@ -64,6 +63,15 @@ function includeFolder(given: string): string {
     printDiagnosis(`warning: ${(error as CannotRunError).message}`);
   }
   return path.resolve(given);
+}
+
+/** A pattern with a slash before its end is a path, which the setting would take from the root. */
+function excludePattern(given: string, root: string): string {
+  const [, negation = '', pattern = ''] = /^(!?)(.*)$/s.exec(given.replaceAll(path.sep, '/')) ?? [];
+  if (pattern.trim() === '') throw new CannotRunError('--exclude takes a pattern such as "third_party/".');
+  const target = path.resolve(pattern);
+  if (!/\/./.test(pattern) || pattern.startsWith('**/') || !isInside(root, target)) return negation + pattern;
+  return `${negation}/${relativePath(root, target)}${pattern.endsWith('/') ? '/' : ''}`;
 }
 
 function checkedDefine(define: string): string {

@@ -7,6 +7,7 @@ import { diskFileSystem } from '../../workspace/file-system';
 
 export interface Outcome {
   readonly report: Report;
+  readonly files: readonly string[];
   readonly warnings: readonly string[];
 }
 
@@ -18,18 +19,6 @@ export async function storedOutcome(store: Store, key: unknown): Promise<Outcome
     : undefined;
 }
 
-export function storeOutcome(
-  store: Store,
-  key: unknown,
-  recording: Recording,
-  { report, warnings }: Outcome,
-): Promise<void> {
-  // What only the editor shows is most of a report, and some of it is worked out on demand.
-  const files = report.files.map(({ path, notes, launches, inactiveLaunches, unusedSuppressions }) => ({
-    ...{ path, notes, launches, inactiveLaunches, unusedSuppressions },
-    linkedLaunches: [],
-    dependencies: [],
-  }));
-  const outcome = serialize({ report: { ...report, files }, warnings } satisfies Outcome);
-  return store.put(key, serialize({ recording, outcome }));
+export function storeOutcome(store: Store, key: unknown, recording: Recording, outcome: Outcome): Promise<void> {
+  return store.put(key, serialize({ recording, outcome: serialize(outcome) }));
 }

@@ -2,7 +2,7 @@ import type { Location } from '../../analysis/report';
 import type { Severity } from '../../rules/rule';
 import { type Colors, printable } from '../terminal';
 import { createExcerpter, type Excerpt } from './excerpt';
-import { type Finding, type Results, shownDiagnostics, shownPath } from './results';
+import { type Finding, type Results, shownDiagnostics, shownPlace } from './results';
 import { notesOf, totals } from './totals';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'blue', hint: 'cyan' } as const satisfies Record<
@@ -16,6 +16,7 @@ export async function renderText(results: Results, colors: Colors): Promise<stri
   for (const diagnostic of shownDiagnostics(results)) {
     sections.push(diagnosticLines(results, diagnostic, await excerptAt(diagnostic.location), colors));
   }
+  if (results.measuredOf) sections.push((await import('./measured-text')).measuredLines(results));
   sections.push(notesOf(results).map(colors.dim), totals(results));
   return sections
     .filter((lines) => lines.length > 0)
@@ -31,8 +32,7 @@ function diagnosticLines(
 ): string[] {
   const { code, severity, location, related, fixes } = diagnostic;
   const paint = colors[COLORS[severity]];
-  const place = ({ path, line, column }: Location): string =>
-    printable(`${shownPath(results.workingFolder, path)}:${line}:${column}:`);
+  const place = (where: Location): string => printable(`${shownPlace(results.workingFolder, where)}:`);
   const message = printable(diagnostic.message);
   const lines = [`${colors.bold(place(location))} ${paint(`${severity}:`)} ${message} ${colors.dim(`[${code}]`)}`];
 

@@ -2,32 +2,59 @@ import type { LaunchReport } from '../../analysis/report';
 import { formatCount, formatPlural } from '../../gpu/format';
 import { SEVERITIES } from '../../rules/severity';
 import { printable } from '../terminal';
-import { type Results, shownDiagnostics, shownPath } from './results';
+import { notesIn, type Results, shownDiagnostics, shownPath, shownPlace } from './results';
 
 const REASONS_SHOWN = 3;
 
-export function notesOf({ report, workingFolder }: Results): string[] {
-  return report.files.flatMap((file) =>
-    file.notes.map((note) => printable(`note: ${shownPath(workingFolder, file.path)}: ${note}`)),
-  );
+export function notesOf(results: Results): string[] {
+  const { report, workingFolder, verbosity } = results;
+  if (verbosity === 'quiet') return [];
+  const unknownNote = (launch: LaunchReport): string[] => {
+    const why = whyUnknown(launch);
+    return why ? [`${shownPlace(workingFolder, launch.at)}: ${launch.kernel} is left unknown: ${why}.`] : [];
+  };
+  return report.files
+    .flatMap((file) => [
+      ...notesIn(file, results).map((note) => `${shownPath(workingFolder, file.path)}: ${note}`),
+      ...(verbosity === 'verbose' ? file.launches.flatMap(unknownNote) : []),
+    ])
+    .map((note) => printable(`note: ${note}`));
 }
 
-/** The last lines of a report. The very last has the target and the counts of launches. */
+/** The last lines of a report. */
 export function totals(results: Results): string[] {
+  if (results.verbosity === 'quiet') return [];
+  return [...findingCounts(results), ...acceptedCount(results), ...launchTotals(results)];
+}
+
+function acceptedCount({ baseline, workingFolder }: Results): string[] {
+  if (!baseline) return [];
+  const { length } = baseline.accepted.filter(({ diagnostic }) => !diagnostic.folded);
+  return [
+    printable(`The baseline ${shownPath(workingFolder, baseline.path)} hides ${formatPlural(length, 'finding')}.`),
+  ];
+}
+
+const isFaulty = ({ diagnostics }: LaunchReport): boolean => diagnostics.some(({ severity }) => severity === 'error');
+
+/** The very last line has the target and the counts of launches. */
+export function launchTotals(results: Results): string[] {
   const { files, targets } = results.report;
   const launches = files.flatMap((file) => file.launches);
   const reasons = launches.flatMap((launch) => whyUnknown(launch) ?? []);
-  const faulty = launches.filter(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error'));
+  const faulty = launches.filter(isFaulty);
+  const excused = new Set(results.baseline?.accepted.flatMap(({ launch }) => (isFaulty(launch) ? launch.at : [])));
+  for (const { at } of faulty) excused.delete(at);
   const inactive = files.flatMap((file) => file.inactiveLaunches);
   const counts = [
     `${formatPlural(launches.length, 'launch', 'launches')} checked in ${formatPlural(files.length, 'file')}`,
     `${formatCount(reasons.length)} left unknown`,
     `${formatCount(faulty.length)} faulty`,
+    ...(excused.size > 0 ? [`${formatCount(excused.size)} more in the baseline`] : []),
     ...(inactive.length > 0 ? [`${formatCount(inactive.length)} more in inactive code`] : []),
   ];
   const names = targets.map(({ name }) => name).join(', ');
   return [
-    ...findingCounts(results),
     ...commonReasons(reasons),
     `${targets.length > 1 ? 'Targets' : 'Target'} ${names}: ${counts.join(', ')}.`,
   ].map(printable);
