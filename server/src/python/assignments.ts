@@ -54,7 +54,7 @@ export function assign(m: Machine, target: Expression, given: Value, spelling?: 
   if (target.kind === 'attribute' || m.context.scope.kind !== 'function') noteLasting(m, value);
   if (given.kind === 'modelled' && given.kernel) m.session.kernelNames.add(target.name);
   if (target.kind === 'name') return m.set(variable(m, target.name), value);
-  if (target.name === 'shape') forgetShape(m, target.object);
+  if (target.name === 'shape' && forgetShape(m, target.object)) return;
   m.split(evaluate(m, target.object), (object) =>
     storeAttribute(m, object, target.name, { value, node: spelling ?? target }),
   );
@@ -67,10 +67,11 @@ export function noteLasting({ session }: Machine, value: Value): void {
 }
 
 /** An array's shape is part of its value, so one that is reshaped in place is another. */
-export function forgetShape(m: Machine, array: Expression): void {
+export function forgetShape(m: Machine, array: Expression): boolean {
   const isPlace = array.kind === 'name' || array.kind === 'attribute';
-  if (isPlace && leavesOf(evaluate(m, array)).some(({ kind }) => kind === 'array' || kind === 'opaque'))
-    assign(m, array, m.unknown(array));
+  const mayBeArray = isPlace && leavesOf(evaluate(m, array)).some(({ kind }) => kind === 'array' || kind === 'opaque');
+  if (mayBeArray) assign(m, array, m.unknown(array));
+  return mayBeArray;
 }
 
 export function update(m: Machine, { target, value }: StatementOf<'update'>): void {

@@ -55,7 +55,8 @@ export function partOf(m: Machine, whole: Opaque, suffix: string): Cell {
   const { parts } = m.session;
   if (!parts.has(whole.term)) parts.set(whole.term, new Map());
   const own = parts.get(whole.term)!;
-  if (!own.has(suffix)) own.set(suffix, m.cell(whole.term.origin.name + suffix, unknownPart(m, whole, suffix)));
+  if (!own.has(suffix))
+    own.set(suffix, m.cell(whole.term.origin.name + suffix, unknownPart(m, whole, suffix), whole.term.id));
   return own.get(suffix)!;
 }
 

@@ -24,6 +24,7 @@ import { formulasIn } from './subjects';
 import { data, lost, shortText } from './unknowns';
 import {
   type Arguments,
+  Cells,
   type ClassValue,
   type Closure,
   type Instance,
@@ -35,6 +36,9 @@ import {
 const MAX_DEPTH = 12;
 /** For a function that leads to no launch. */
 const HELPER_STEPS = 3000;
+/** One that takes this long does other work than sizes, and is followed only a few times from each entry. */
+const COSTLY_STEPS = 300;
+const MAX_COSTLY_CALLS = 4;
 
 export function evaluateCall(m: Machine, call: Call): Value {
   const { callee } = call;
@@ -154,7 +158,7 @@ export function runBody(
   call: Call | undefined,
 ): Value {
   const { definition, defaults } = closure;
-  const scope = innerScope(closure.scope, 'function', definition.outline);
+  const scope = innerScope(m, closure.scope, 'function', definition.outline);
   for (const { name, span } of definition.parameters)
     scope.cells.set(name, m.cell(name, values.get(name) ?? defaults.get(name) ?? m.unknown(span)));
   const { frame: caller, forced } = m.context;
@@ -196,12 +200,18 @@ export function callClosure(m: Machine, closure: Closure, args: Arguments): Valu
     return skipped();
   }
   const run = (): Value => runBody(m, closure, bindArguments(m, definition.parameters, args), args.call);
-  return m.session.mayLaunch(definition) ? run() : m.within(HELPER_STEPS, run, skipped);
+  if (m.session.mayLaunch(definition)) return run();
+  const { costlyCalls } = m.session;
+  const [before, count] = [m.steps, costlyCalls.get(definition) ?? 0];
+  if (count >= MAX_COSTLY_CALLS) return skipped();
+  const result = m.within(HELPER_STEPS, run, skipped);
+  if (m.steps - before > COSTLY_STEPS) costlyCalls.set(definition, count + 1);
+  return result;
 }
 
 export function instantiate(m: Machine, type: ClassValue, args: Arguments): Value {
   if (classAttribute(m, type, '__new__')) return callUnseen(m, '', args);
-  const self: Instance = { kind: 'instance', of: type, fields: new Map() };
+  const self: Instance = { kind: 'instance', of: type, fields: new Cells(m.now()) };
   const constructor = classAttribute(m, type, '__init__');
   if (constructor) callValue(m, seenThrough(m, constructor, self, args.call), args);
   else if (!type.fields) callUnseen(m, '', args);

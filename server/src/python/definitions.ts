@@ -59,7 +59,7 @@ export function defineFunction(m: Machine, definition: FunctionDefinition): void
 export function defineClass(m: Machine, statement: StatementOf<'class'>): void {
   const { name, decorators, body, outline } = statement;
   const bases = statement.bases.map((base) => (base.kind === 'subscript' ? m.unknown(base) : evaluate(m, base)));
-  const scope = innerScope(m.context.scope, 'class', outline);
+  const scope = innerScope(m, m.context.scope, 'class', outline);
   m.with({ scope }, () => runBlock(m, body));
   const isRecord = [...decorators, ...statement.bases].some((node) =>
     /^(?:dataclass|NamedTuple)$/.test(lastName(node)),

@@ -13,7 +13,7 @@ import { Session } from './session';
 import { runBlock } from './statements';
 import { functionsIn, looksLikeLaunch, mentioners } from './launchers';
 import { ANY_NUMBER, data } from './unknowns';
-import type { ClassValue, Closure, Instance, Value } from './values';
+import { Cells, type ClassValue, type Closure, type Instance, type Value } from './values';
 
 const ENTRY_STEPS = 200_000;
 const SET_UP_STEPS = 5000;
@@ -46,7 +46,7 @@ function anyArgument({ unknowns }: Machine, { name, annotation }: Parameter, fal
 
 /** An object as its constructor leaves it, and as any of its methods may. */
 function anyInstance(m: Machine, type: ClassValue, method: string): Instance {
-  const self: Instance = { kind: 'instance', of: type, fields: new Map() };
+  const self: Instance = { kind: 'instance', of: type, fields: new Cells(m.now()) };
   const setUps = SET_UP_METHODS.slice(0, SET_UP_METHODS.includes(method) ? SET_UP_METHODS.indexOf(method) : undefined);
   for (const name of type.fields ?? []) self.fields.set(name, m.cell(name, m.unknowns.opaque(data(`self.${name}`))));
   for (const setUp of setUps.map((name) => classAttribute(m, type, name))) {
@@ -104,6 +104,7 @@ class Entries {
   private enter(closure: Closure, forced?: 'missed'): void {
     const { m, session } = this;
     const start = session.closures.length;
+    session.costlyCalls.clear();
     m.attempt(() =>
       m.with({ ...startIn(closure.scope), isLate: true, forced }, () => {
         m.path = closure.path;

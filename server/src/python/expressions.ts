@@ -146,7 +146,7 @@ function evaluateComprehension(m: Machine, node: Of<'comprehension'>): Value {
     if (!repeatOver(m, evaluate(m, clause.iterable), clause.target, body)) isKnown = false;
   }
 
-  m.with({ scope: innerScope(m.context.scope, 'comprehension') }, () => run(node.clauses));
+  m.with({ scope: innerScope(m, m.context.scope, 'comprehension') }, () => run(node.clauses));
   if (!isKnown || node.makes === 'set') return m.unknown(node);
   return node.makes === 'dict'
     ? dictOf(

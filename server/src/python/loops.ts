@@ -1,7 +1,8 @@
 // A short loop is run round by round. Any other is run once, with all that it changes unknown.
 import { rangeOf } from '../domain/ranges';
-import type { Range } from '../domain/terms';
+import type { Operand, Range } from '../domain/terms';
 import type { Block, Expression, StatementOf } from '../frontend/python/ast';
+import type { Span } from '../source/source';
 import { assign } from './assignments';
 import { itemsOf } from './collections';
 import { conditionOf } from './conditions';
@@ -11,37 +12,40 @@ import { Machine, type Region } from './machine';
 import { asNumber } from './numbers';
 import { runBlock } from './statements';
 import { ANY_NUMBER, data, lost, shortText } from './unknowns';
-import { type Cell, integerOf, UNBOUND, type Value } from './values';
+import { type Cell, integerOf, type Value } from './values';
 
 /** How often nested loops may repeat their body in all. */
 const MAX_REPEATS = 96;
-const MAX_WIDENINGS = 6;
+const MAX_WIDENINGS = 12;
 
-/** Runs the code and takes it back, with the launches in it. Gives the cells that it set on any way. */
-export function cellsSetBy(m: Machine, run: () => void): Set<Cell> {
-  const { observations, closures } = m.session;
-  const lengths = [m.written.length, observations.length, closures.length] as const;
-  m.with({ returnTo: undefined, breakTo: undefined, continueTo: undefined }, () => m.attempt(run));
-  [observations.length, closures.length] = [lengths[1], lengths[2]];
-  return new Set(m.written.slice(lengths[0]));
+function widen(m: Machine, cell: Cell): void {
+  const wasNumber = cell.value.kind === 'int' && cell.value.type !== 'any';
+  blur(m, cell, 'changes in a loop');
+  if (wasNumber) asNumber(m, m.resolve(cell.value));
 }
 
-/** `round` tests whether the loop goes on, and then runs its body or what follows. */
-function widened(m: Machine, round: (after: () => void) => void, after: () => void): void {
-  const changed = new Set<Cell>();
-  for (let tries = 0, isGrowing = true; isGrowing && tries < MAX_WIDENINGS; tries++) {
-    isGrowing = false;
-    for (const cell of cellsSetBy(m, () => round(() => undefined))) {
-      if (changed.has(cell)) continue;
-      changed.add(cell);
-      // What has no value yet cannot have been read by this round.
-      isGrowing ||= cell.value !== UNBOUND;
-      const wasNumber = cell.value.kind === 'int' && cell.value.type !== 'any';
-      blur(m, cell, 'changes in a loop');
-      if (wasNumber) asNumber(m, m.resolve(cell.value));
-    }
+/** Runs the body until it sets nothing that was taken for known. Only that last run's launches and exits are kept. */
+function runWidened(m: Machine, loop: Span, goesOn: () => Operand, body: () => void): void {
+  const { scope, breakTo, returnTo } = m.context;
+  const { changedInLoops, observations, closures } = m.session;
+  // Starting from what is known keeps the cost of nested loops from multiplying.
+  if (changedInLoops.get(loop)?.scope !== scope) changedInLoops.set(loop, { scope, cells: new Set() });
+  const { cells } = changedInLoops.get(loop)!;
+  for (const cell of cells) widen(m, cell);
+  const results = [observations, closures, breakTo?.ends ?? [], returnTo?.ends ?? []];
+  const lengths = results.map(({ length }) => length);
+  for (let tries = 1; tries <= MAX_WIDENINGS; tries++) {
+    results.forEach((list, i) => (list.length = lengths[i]!));
+    const [start, now] = [m.written.length, m.now()];
+    m.attempt(() => {
+      m.assume(goesOn(), true, true);
+      body();
+    });
+    const added = m.written.slice(start).filter((cell) => cell.age < now && cells.size < cells.add(cell).size);
+    if (added.length === 0) break;
+    for (const cell of added) widen(m, cell);
   }
-  round(after);
+  m.assume(goesOn(), false, true);
 }
 
 function anyItem(m: Machine, iterable: Value, target: Expression): Value {
@@ -93,15 +97,17 @@ export function repeatOver(
     after();
     return true;
   }
-  const round = (rest: () => void): void => {
-    const once = (): never => {
+  const goesOn = m.unknowns.flag(lost('?', 'a loop may go on'));
+  runWidened(
+    m,
+    target,
+    () => goesOn,
+    () => {
       assign(m, target, anyItem(m, iterable, target), undefined, true);
       body();
-      return m.endPath();
-    };
-    m.branch(m.unknowns.flag(lost('?', 'a loop may go on')), once, rest, true);
-  };
-  widened(m, round, after);
+    },
+  );
+  after();
   return false;
 }
 
@@ -120,10 +126,6 @@ export function runFor(m: Machine, { target, iterable, body, otherwise }: Statem
 export function runWhile(m: Machine, { condition, body, otherwise }: StatementOf<'while'>): void {
   const { breakTo: outer, repeats, returnTo, forced } = m.context;
   const after = (): void => m.with({ breakTo: outer }, () => runBlock(m, otherwise));
-  const round = (rest: () => void): void => {
-    const once = (): never => (runRound(m, body, m.context.breakTo), m.endPath());
-    m.branch(conditionOf(m, condition), once, rest, true);
-  };
   m.region((breakTo) =>
     m.with({ breakTo }, () => {
       const exits = (): number => breakTo.ends.length + (returnTo?.ends.length ?? 0);
@@ -136,7 +138,13 @@ export function runWhile(m: Machine, { condition, body, otherwise }: StatementOf
         if (!goesOn) return after();
         m.with({ repeats: repeats * 4 }, () => runRound(m, body, breakTo));
       }
-      widened(m, round, after);
+      runWidened(
+        m,
+        condition,
+        () => conditionOf(m, condition),
+        () => runRound(m, body, breakTo),
+      );
+      after();
     }),
   );
 }

@@ -89,8 +89,13 @@ export class Machine {
     if (this.steps % STEPS_BETWEEN_POLLS === 0) this.session.request.throwIfCancelled();
   }
 
-  cell(name: string, value: Value = UNBOUND): Cell {
-    return { name, value };
+  /** Later on each call, and later than the id of any term so far. */
+  now(): number {
+    return this.unknowns.terms.count++;
+  }
+
+  cell(name: string, value: Value = UNBOUND, age = this.now()): Cell {
+    return { name, value, age };
   }
 
   set(cell: Cell, value: Value): void {

@@ -10,7 +10,7 @@ import { whereBound } from './merge';
 import { modelledValue } from './models/models';
 import { cellIn, fromStars, type Scope, variable } from './scopes';
 import { passOver, run } from './statements';
-import { lazy, type Modelled, UNBOUND, type Value } from './values';
+import { Cells, lazy, type Modelled, UNBOUND, type Value } from './values';
 
 const STATEMENT_STEPS = 200_000;
 const IMPORTED_STEPS = 5000;
@@ -19,7 +19,7 @@ const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/gu;
 export function moduleScope(file: SourceFile, scripts: readonly Script[], isMain: boolean): Scope {
   return {
     kind: 'module',
-    cells: new Map(),
+    cells: new Cells(0),
     parent: undefined,
     outline: undefined,
     module: { file, scripts, isMain, stars: [], libraries: new Set() },

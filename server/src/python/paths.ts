@@ -1,7 +1,7 @@
 // The conditions under which code runs, and how the ends of several ways are told apart where they meet.
 import { Facts, NO_FACTS } from '../domain/facts';
 import { BOOL } from '../domain/integers';
-import { assuming } from '../domain/ranges';
+import { assuming, onlyValue, rangeOf } from '../domain/ranges';
 import { type Operand, type Term, Terms } from '../domain/terms';
 
 export interface Assumption {
@@ -40,6 +40,20 @@ export function assumptionsOf(path: Path, since = START, most = Infinity): Assum
   const all: Assumption[] = [];
   for (let at = path; at.length > since.length && all.length < most; at = at.before!) all.push(at.last!);
   return all.reverse();
+}
+
+/** The comparisons that a condition comes down to, where the facts tell which of its parts hold. */
+export function simplified(assumption: Assumption, facts: Facts): Assumption[] {
+  const { term, truth } = assumption;
+  const part = (operand: Operand, holds = truth): Assumption[] =>
+    typeof operand === 'bigint' ? [] : simplified({ ...assumption, term: operand, truth: holds }, facts);
+  if (term.operator === 'not') return part(term.left, !truth);
+  if (term.operator !== '&&' && term.operator !== '||') return [assumption];
+  const sides = [term.left, term.right];
+  if (truth === (term.operator === '&&')) return sides.flatMap((side) => part(side));
+  const outcomes = sides.map((side) => onlyValue(rangeOf(side, facts)));
+  const deciding = sides.find((_, i) => outcomes[i] === BigInt(truth) || outcomes[1 - i] === BigInt(!truth));
+  return deciding === undefined ? [assumption] : part(deciding);
 }
 
 /** A later condition may show that an earlier one, of the kind `a or b`, cannot hold. */

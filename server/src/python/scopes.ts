@@ -8,7 +8,7 @@ import { whereBound } from './merge';
 import { isModelled } from './models/models';
 import { textOf } from './strings';
 import { lost } from './unknowns';
-import { type Cell, type ClassValue, UNBOUND, type Value } from './values';
+import { type Cell, Cells, type ClassValue, UNBOUND, type Value } from './values';
 
 /** A file, or all the Python cells of a notebook. */
 export interface Module {
@@ -22,7 +22,7 @@ export interface Module {
 
 export interface Scope {
   readonly kind: 'module' | 'class' | 'function' | 'comprehension';
-  readonly cells: Map<string, Cell>;
+  readonly cells: Cells;
   readonly parent: Scope | undefined;
   readonly outline: Outline | undefined;
   readonly module: Module;
@@ -30,9 +30,9 @@ export interface Scope {
   owner?: ClassValue;
 }
 
-export const innerScope = (parent: Scope, kind: Scope['kind'], outline?: Scope['outline']): Scope => ({
+export const innerScope = (m: Machine, parent: Scope, kind: Scope['kind'], outline?: Scope['outline']): Scope => ({
   kind,
-  cells: new Map(),
+  cells: new Cells(m.now()),
   parent,
   outline,
   module: parent.module,
@@ -40,9 +40,9 @@ export const innerScope = (parent: Scope, kind: Scope['kind'], outline?: Scope['
 
 export const outermost = (scope: Scope): Scope => (scope.parent ? outermost(scope.parent) : scope);
 
-export function cellIn(m: Machine, cells: Map<string, Cell>, name: string): Cell {
+export function cellIn(m: Machine, cells: Cells, name: string): Cell {
   let cell = cells.get(name);
-  if (!cell) cells.set(name, (cell = m.cell(name)));
+  if (!cell) cells.set(name, (cell = m.cell(name, UNBOUND, cells.age)));
   return cell;
 }
 

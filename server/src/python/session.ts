@@ -38,6 +38,9 @@ export class Session {
   /** The command line's options that are whole numbers, as `.threads`. */
   readonly integerOptions = new Set<string>();
   readonly placeholders = new Set<Formula>();
+  /** What each loop changed when it was last run in this scope. */
+  readonly changedInLoops = new Map<Span, { readonly scope: Scope; readonly cells: Set<Cell> }>();
+  readonly costlyCalls = new Map<FunctionDefinition, number>();
   readonly notes = new Map<Span, string>();
   readonly mayLaunch: (definition: FunctionDefinition) => boolean;
 
@@ -51,6 +54,9 @@ export class Session {
   }
 
   cutShort(code: Span): void {
-    this.notes.set(code, 'This code is too long to follow to its end, so sizes that it computes are unknown.');
+    this.notes.set(
+      code,
+      'This code is too long to follow to its end, so sizes that it computes are unknown, and later launches in it may not be checked.',
+    );
   }
 }

@@ -12,6 +12,15 @@ import type { Scope } from './scopes';
 export interface Cell {
   readonly name: string;
   value: Value;
+  /** When it, or what it is part of, was made. */
+  readonly age: number;
+}
+
+/** The variables of a scope, or the attributes of an object. Each is made when it is first set. */
+export class Cells extends Map<string, Cell> {
+  constructor(readonly age: number) {
+    super();
+  }
 }
 
 export interface Int {
@@ -96,7 +105,7 @@ export interface ClassValue {
 export interface Instance {
   readonly kind: 'instance';
   readonly of: ClassValue;
-  readonly fields: Map<string, Cell>;
+  readonly fields: Cells;
 }
 
 /** An object of a library. What it leaves out, or gives undefined for, is unknown. */

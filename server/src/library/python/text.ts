@@ -7,7 +7,7 @@ const imports = (module: string): RegExp =>
   new RegExp(String.raw`(?:\b|\\[nt])(?:from|import)[ \t]+(?:[\w. ]+,[ \t]*)*${module}\b`);
 
 const SIGNS: Readonly<Record<GpuLibrary, readonly RegExp[]>> = {
-  numba: [imports('numba(?:_cuda)?'), /\bnumba\.cuda\b|\bimport\b[\w\s,(]{0,400}\bcuda\b/],
+  numba: [imports('numba(?:_cuda)?'), /\bnumba\.cuda\b|\bsharedmem\b|\bimport\b[\w\s,(]{0,400}\bcuda\b/],
   cupy: [imports('cupyx?')],
   pycuda: [imports('pycuda')],
   triton: [imports('triton')],

@@ -7,7 +7,7 @@ import type { Size } from '../../domain/launch';
 import { onlyValue, rangeOf } from '../../domain/ranges';
 import { unknownsIn } from '../../domain/terms';
 import { literal } from '../numbers';
-import { type Assumption, assumptionsOf, type Path, START } from '../paths';
+import { type Assumption, assumptionsOf, type Path, simplified, START } from '../paths';
 import { formulasBehind } from '../subjects';
 import { Unknowns } from '../unknowns';
 import type { Int } from '../values';
@@ -22,7 +22,7 @@ export class Sizer {
     private readonly unknowns: Unknowns,
     private readonly path: Path,
   ) {
-    this.assumptions = assumptionsOf(path, START, MAX_ASSUMPTIONS);
+    this.assumptions = assumptionsOf(path, START, MAX_ASSUMPTIONS).flatMap((one) => simplified(one, path.facts));
   }
 
   private input(placeholder: Input): Input {
