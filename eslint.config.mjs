@@ -28,7 +28,7 @@ const LAYERS = {
   python: CPP,
   rules: CPP,
   workspace: [...CPP, 'rules'],
-  compiler: [...CPP, 'rules', 'workspace'],
+  compiler: [...CPP, 'rules', 'workspace', 'cache'],
   cache: ['workspace'],
   analysis: [...PURE_LAYERS, 'workspace', 'compiler', 'cache'],
   profiles: REPORTS,

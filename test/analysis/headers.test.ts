@@ -132,7 +132,7 @@ describe('notes', () => {
       (name) => `#include ${name}\n`,
     );
     const report = check({ 'a.cu': includes.join('') + launch, 'x/t.h': '', 'y/t.h': '' });
-    assert.deepEqual(report.files[0].notes, [
+    assert.deepEqual(report.files[0].minorNotes, [
       '`torch/extension.h` was not found.',
       '`t.h` was not read: x/t.h and y/t.h fit equally well. Name its folder in includePaths or with -I.',
     ]);

@@ -15,7 +15,7 @@ const KERNEL = '__global__ void k(float *p) { *p = 1; }';
 function setUp(files, settings = {}, timeoutMs = undefined) {
   const root = makeFolder(files);
   const workspace = onDisk(root, settings);
-  const compiler = new Compiler(workspace, timeoutMs);
+  const compiler = new Compiler(workspace, undefined, timeoutMs);
   function unit(name = 'a.cu') {
     workspace.refresh();
     const main = workspace.files.read(path.join(root, name));

@@ -6,6 +6,7 @@ import { affectedBy } from '../workspace/changes';
 import { diskFileSystem, type FileSystem } from '../workspace/file-system';
 import type { Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
+import { CompiledUnits } from './compiled-units';
 import { measureUnits } from './measure';
 import type { CheckOptions, MeasureOptions, MeasureResult, Progress } from './options';
 import { type PrepareOptions, prepareUnits, runTask, type Task } from './parallel';
@@ -60,7 +61,7 @@ export interface Analyzer {
   prepare(paths: readonly string[], options: PrepareOptions): Promise<void>;
   /** A helper's part. Undefined where the unit fails, which the `check` will then tell of. */
   help(task: Task): Uint8Array | undefined;
-  /** Runs nvcc, if enabled, on the saved files behind these paths. Later checks use the figures. Never rejects. */
+  /** Runs nvcc, if enabled, on the saved files behind these paths. Later checks use what it says. Never rejects. */
   measure(paths: readonly string[], options?: MeasureOptions): Promise<MeasureResult>;
 }
 
@@ -71,10 +72,10 @@ const MAX_MEASURED_INCLUDERS = 8;
 const parser = new CachingParser();
 
 /** Most runs never use nvcc, so its modules are loaded late. The tests' loader cannot follow an `import()`. */
-function createCompiler(workspace: Workspace): Compiler {
+function createCompiler(workspace: Workspace, store: Store | undefined): Compiler {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { Compiler } = require('../compiler/compiler') as typeof import('../compiler/compiler');
-  return new Compiler(workspace);
+  return new Compiler(workspace, store);
 }
 
 export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, store }: AnalyzerOptions): Analyzer {
@@ -84,7 +85,7 @@ export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, st
   const unitsBehind = (paths: readonly string[], maxIncluders?: number): string[] =>
     [...planUnits(workspace, paths, maxIncluders).units].filter((unit) => workspace.indexes.finder.mayLaunch(unit));
   let isChecking = false;
-  let compiler: Compiler | undefined;
+  let compiled: CompiledUnits | undefined;
   const usesNvcc = (): boolean => workspace.configuration.settings.nvcc?.enable === true;
 
   return {
@@ -119,8 +120,9 @@ export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, st
       workspace.refresh();
       isChecking = true;
       try {
-        const run = runUnits(workspace, units, paths, options);
-        return buildReport(workspace, run, usesNvcc() ? compiler : undefined, options.throwIfCancelled);
+        const nvcc = usesNvcc() ? compiled : undefined;
+        const run = runUnits(workspace, units, paths, options, nvcc);
+        return buildReport(workspace, run, nvcc?.compiler, options.throwIfCancelled);
       } finally {
         isChecking = false;
       }
@@ -143,9 +145,9 @@ export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, st
     async measure(paths, options = {}) {
       workspace.refresh();
       if (!usesNvcc() || options.signal?.aborted) return { changed: false, failures: [] };
-      compiler ??= createCompiler(workspace);
+      compiled ??= new CompiledUnits(workspace, parser, createCompiler(workspace, store));
       const run = runUnits(workspace, units, paths, { maxIncluders: MAX_MEASURED_INCLUDERS });
-      return measureUnits(workspace, run, compiler, options);
+      return measureUnits(workspace, run, compiled, options);
     },
   };
 }

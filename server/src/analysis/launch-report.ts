@@ -6,10 +6,11 @@ import { firstDoubtIn } from '../rules/doubts';
 import { mayBeOffered } from '../rules/fixes/offer';
 import { formulaText } from '../rules/formula-text';
 import { occupancyQueryOf } from '../rules/occupancy-query';
-import type { Finding, Fix, Measured, Surroundings } from '../rules/rule';
+import type { Finding, Fix, Measured, Refused, Surroundings } from '../rules/rule';
 import { isInUserFile, spanKey } from '../rules/spans';
 import { suppressionFix } from '../rules/suppressions';
 import { locationOf } from '../workspace/location';
+import type { Compiler } from '../compiler/compiler';
 import type { Measurement } from '../compiler/measurement';
 import { feedersOf } from './feeders';
 import type { MergedLaunch, Sighting } from './merge';
@@ -33,7 +34,7 @@ export interface LaunchContext {
   readonly levels: CheckOptions['levels'];
   readonly silencer: Silencer;
   readonly buildFileNaming: CheckOptions['buildFileNaming'];
-  measurementOf(unit: UnitResult, kernel: Kernel, target: Target): Measurement | undefined;
+  readonly compiler: Compiler | undefined;
   surroundingsOf(units: ReadonlySet<UnitResult>): Surroundings;
 }
 
@@ -50,7 +51,7 @@ interface Alternative {
 
 /** Runs the rules on each target, and joins what the targets have in common. */
 export function reportLaunch({ launch, sightings, units }: MergedLaunch, context: LaunchContext): LaunchReport {
-  const { targets, levels, silencer, buildFileNaming } = context;
+  const { targets, levels, silencer, buildFileNaming, compiler } = context;
   const surroundings = context.surroundingsOf(units);
   const alternatives = new Map<string, Alternative>();
   const findings = new Map<string, { finding: Finding; gpus: string[]; folded: boolean }>();
@@ -66,7 +67,14 @@ export function reportLaunch({ launch, sightings, units }: MergedLaunch, context
       const measurement = measurements.get(kernel);
       return target.candidates.length === 1 && measurement?.stale === false ? measurement : undefined;
     };
-    const verdict = checkLaunch({ ...launch, configs }, { target, levels, measured, buildFileNaming, surroundings });
+    const refused: Refused = (kernel) =>
+      target.candidates.length === 1
+        ? [...units].map((unit) => compiler?.refusalOf(unit, kernel, target.assumed.architecture)).find(Boolean)
+        : undefined;
+    const verdict = checkLaunch(
+      { ...launch, configs },
+      { target, levels, measured, refused, buildFileNaming, surroundings },
+    );
 
     for (const finding of verdict.findings.filter((candidate) => !silencer.isSilenced(candidate, launch))) {
       const { key } = finding;
@@ -106,6 +114,9 @@ export function reportLaunch({ launch, sightings, units }: MergedLaunch, context
     extent: locationOf(launch.span),
     kernel: launch.kernelText,
     library: launch.configs[0]?.library?.name,
+    compileFailure: targets
+      .flatMap(({ assumed }) => [...units].map((unit) => compiler?.failureOf(unit, assumed.architecture)))
+      .find(Boolean),
     configs: [...alternatives.values()]
       .map(({ sizes, targets, failsOn, unproved, occupancy }) => ({
         ...sizes,
@@ -130,7 +141,9 @@ function measurementsOf(
   for (const { config, units } of sightings) {
     const { kernel } = config;
     if (!kernel) continue;
-    const all = units.flatMap((unit) => context.measurementOf(unit, kernel, target) ?? []);
+    const all = units.flatMap(
+      (unit) => context.compiler?.measurementOf(unit, kernel, target.assumed.architecture) ?? [],
+    );
     const [best] = all.sort((a, b) => Number(a.stale) - Number(b.stale) || b.registers - a.registers);
     if (best) measurements.set(kernel, best);
   }

@@ -1,15 +1,15 @@
 import { groupBy } from '../common/collections';
+import type { Compiler } from '../compiler/compiler';
 import { formatPlural } from '../gpu/format';
+import type { Target } from '../gpu/gpu';
 import { positionOf } from '../source/lines';
 import type { SourceFile, Span } from '../source/source';
 import type { InactiveLaunch } from '../frontend/cpp/unit';
-import { isSystemHeader } from '../library/system-headers';
 import { isInUserFile } from '../rules/spans';
-import { isReadable } from '../workspace/files';
-import type { Include } from '../workspace/include-search';
 import { outlineOf } from '../workspace/outline';
 import { displayPath, isPythonFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import { headerNote } from './missing-headers';
 import type { UnitResult } from './unit-result';
 import { locationOf } from '../workspace/location';
 import { NO_FLAGS } from '../workspace/flags';
@@ -19,14 +19,24 @@ const MAX_LISTED_LINES = 8;
 
 /** The notes of each file, in order and each once. */
 export class Notes {
-  private readonly byFile = new Map<string, Set<string>>();
+  /** Whether each is minor. */
+  private readonly byFile = new Map<string, Map<string, boolean>>();
 
-  add(file: string, note: string): void {
-    this.byFile.set(file, (this.byFile.get(file) ?? new Set<string>()).add(note));
+  add(file: string, note: string, isMinor = false): void {
+    const own = this.byFile.get(file) ?? new Map<string, boolean>();
+    this.byFile.set(file, own.set(note, isMinor && own.get(note) !== false));
   }
 
   of(file: string): string[] {
-    const notes = [...(this.byFile.get(file) ?? [])];
+    return this.listed(file, false);
+  }
+
+  minorOf(file: string): string[] {
+    return this.listed(file, true);
+  }
+
+  private listed(file: string, areMinor: boolean): string[] {
+    const notes = [...(this.byFile.get(file) ?? [])].flatMap(([note, isMinor]) => (isMinor === areMinor ? note : []));
     if (notes.length <= MAX_NOTES) return notes;
     return [...notes.slice(0, MAX_NOTES), `${formatPlural(notes.length - MAX_NOTES, 'more note')} left out.`];
   }
@@ -52,20 +62,25 @@ export function addUnitNotes(
     notes.add(main.path, `The build's forced include ${displayPath(workspace.root, path)} could not be read.`);
   }
   for (const { span, message } of result.notes) add(span, message);
-  for (const header of result.missingHeaders) {
-    const note = missingHeaderNote(workspace, header, header.from.path, flags.includePaths);
-    // What a header lacks matters to its includer's launches too.
-    if (note) for (const file of [main.path, header.from.path]) notes.add(file, note);
+}
+
+export function addCompilerNotes(compiler: Compiler, unit: UnitResult, targets: readonly Target[], notes: Notes): void {
+  for (const { architecture } of targets.map(({ assumed }) => assumed)) {
+    const [failure, constants] = [compiler.failureOf(unit, architecture), compiler.constantsOf(unit, architecture)];
+    if (failure !== undefined) notes.add(unit.main.path, `Registers were not measured: ${failure}.`);
+    else if (constants && 'why' in constants)
+      notes.add(unit.main.path, `Constant sizes were not obtained: ${constants.why}.`);
   }
 }
 
 /** A header that is not there may hold the macro that launches. */
-export function notesOfSkippedUnit(workspace: Workspace, main: SourceFile): string[] {
-  const { includePaths, notes } = workspace.flagsOf(main.path);
-  const missing = outlineOf(main).includes.flatMap(
-    (include) => missingHeaderNote(workspace, include, main.path, includePaths) ?? [],
-  );
-  return [...notes, ...missing];
+export function addNotesOfSkippedUnit(workspace: Workspace, main: SourceFile, notes: Notes): void {
+  const flags = workspace.flagsOf(main.path);
+  for (const note of flags.notes) notes.add(main.path, note);
+  for (const include of outlineOf(main).includes) {
+    const note = headerNote(workspace, include, main.path, flags.includePaths);
+    if (note) notes.add(main.path, note.text, note.isMinor);
+  }
 }
 
 export function inactiveNotes(launches: readonly InactiveLaunch[]): string[] {
@@ -76,21 +91,4 @@ export function inactiveNotes(launches: readonly InactiveLaunch[]): string[] {
     const count = formatPlural(lines.length, 'inactive launch', 'inactive launches');
     return `${count} (${place} ${listed}) ${verb} not checked: the branch needs \`${condition}\`.`;
   });
-}
-
-function missingHeaderNote(
-  workspace: Workspace,
-  include: Include,
-  from: string,
-  includePaths: readonly string[],
-): string | undefined {
-  const header = workspace.indexes.search.find(include, from, includePaths);
-  if (header.path !== undefined) {
-    const content = workspace.files.read(header.path);
-    return isReadable(content) ? undefined : `\`${include.name}\` was not read: ${content.why}.`;
-  }
-  if (header.isSkipped || isSystemHeader(include.name)) return undefined;
-  if (header.tied.length === 0) return `\`${include.name}\` was not found.`;
-  const [first, second] = header.tied.map((file) => displayPath(workspace.root, file));
-  return `\`${include.name}\` was not read: ${first} and ${second} fit equally well. Name its folder in includePaths or with -I.`;
 }

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { isReadable } from '../workspace/files';
 import { displayPath, isNotebook, isPythonFile, isSourceFile, sharedDepth } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import type { CompiledUnits } from './compiled-units';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
-import { Notes, notesOfSkippedUnit } from './notes';
+import { addNotesOfSkippedUnit, Notes } from './notes';
 import type { CheckOptions } from './options';
 import type { UnitCache } from './unit-cache';
 import type { UnitResult } from './unit-result';
@@ -38,7 +39,13 @@ export function planUnits(workspace: Workspace, paths: readonly string[], maxInc
 }
 
 /** Evaluates each named source file, the units that include each named header, and a header alone if none does. */
-export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly string[], options: CheckOptions): Run {
+export function runUnits(
+  workspace: Workspace,
+  cache: UnitCache,
+  paths: readonly string[],
+  options: CheckOptions,
+  compiled?: CompiledUnits,
+): Run {
   const notes = new Notes();
   const { named, headers, includers, units, isPartial } = planUnits(workspace, paths, options.maxIncluders, notes);
   const results: UnitResult[] = [];
@@ -56,8 +63,7 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
     if (!workspace.indexes.finder.mayLaunch(unit)) {
       const notebook = isNotebook(unit) ? notebookOf(main) : undefined;
       if (notebook && 'problem' in notebook) throw new NotChecked(notebook.problem);
-      if (wanted.has(unit) && !isPythonFile(unit))
-        for (const note of notesOfSkippedUnit(workspace, main)) notes.add(unit, note);
+      if (wanted.has(unit) && !isPythonFile(unit)) addNotesOfSkippedUnit(workspace, main, notes);
       return;
     }
     const result = cache.resultOf(
@@ -69,7 +75,7 @@ export function runUnits(workspace: Workspace, cache: UnitCache, paths: readonly
       },
       options.mayRevise,
     );
-    results.push(result);
+    results.push(compiled?.withConstants(result, cancellation.poll) ?? result);
     for (const file of result.files.keys()) if (file !== unit) included.add(file);
     addCoverage(covered, result);
   }

@@ -12,7 +12,8 @@ import type { Compiler } from '../compiler/compiler';
 import { feedersOf } from './feeders';
 import { type LaunchContext, reportLaunch } from './launch-report';
 import { inactiveEverywhere, type MergedLaunch, mergeLaunches } from './merge';
-import { addUnitNotes, inactiveNotes } from './notes';
+import { MissingHeaders } from './missing-headers';
+import { addCompilerNotes, addUnitNotes, inactiveNotes } from './notes';
 import { describeFailure, type Run } from './plan';
 import type { ConfigReport, Diagnostic, FileReport, LaunchReport, Location, Report } from './report';
 import { Silencer } from './silencer';
@@ -42,12 +43,12 @@ export function buildReport(
     targets,
     levels: settings.rules ?? {},
     silencer: new Silencer(),
-    measurementOf: (unit, kernel, target) =>
-      isPythonFile(unit.main.path) ? undefined : compiler?.measurementOf(unit, kernel, target.assumed.architecture),
+    compiler,
     surroundingsOf: (units) => surroundingsOf(workspace, [...units]),
   };
   const launches = new Map<string, LaunchReport[]>();
   const linked = new Map<string, LaunchReport[]>();
+  const missingHeaders = new MissingHeaders(workspace, run.notes);
 
   function place(merged: MergedLaunch): void {
     const home = pathOf(merged.launch.at);
@@ -57,6 +58,7 @@ export function buildReport(
     const report = reportLaunch(merged, context);
     const links = linksOf(report, named);
     for (const [file, link] of links) appendTo(linked, file, link);
+    if (isOwn) missingHeaders.noteLaunch(report, merged.units);
     if (isOwn) return appendTo(launches, home, report);
     // The launch is not ours to judge, but a fault that lies in a named file is.
     const diagnostics = report.diagnostics.filter(({ location }) => named.has(location.path));
@@ -81,10 +83,11 @@ export function buildReport(
   const isReadByNamedUnit = (file: string): boolean => !!readers.get(file)?.some(({ main }) => named.has(main.path));
   const withInactive = [...inactive.keys()].filter((file) => isReadByNamedUnit(file) && !layout.isLeftOut(file));
   const listed = new Set([...run.named, ...[...launches.keys(), ...withInactive].sort()]);
+  const isListed = (file: string): boolean => listed.has(file);
   for (const unit of run.results) {
-    addUnitNotes(workspace, unit, (file) => listed.has(file), run.notes);
-    for (const failure of (!isPythonFile(unit.main.path) && compiler?.failuresOf(unit, targets)) || [])
-      run.notes.add(unit.main.path, failure);
+    addUnitNotes(workspace, unit, isListed, run.notes);
+    missingHeaders.addNotesOf(unit, isListed);
+    if (compiler) addCompilerNotes(compiler, unit, targets, run.notes);
   }
 
   function unusedSuppressions(file: string, inactiveHere: readonly InactiveLaunch[]): Location[] {
@@ -104,6 +107,7 @@ export function buildReport(
     return {
       path,
       notes: [...run.notes.of(path), ...inactiveNotes(inactiveHere)],
+      minorNotes: run.notes.minorOf(path),
       launches: (launches.get(path) ?? []).sort(compareLaunches),
       linkedLaunches: (linked.get(path) ?? []).sort(compareLaunches),
       inactiveLaunches: inactiveHere.map(({ span, region, condition, enablingDefine }) => ({

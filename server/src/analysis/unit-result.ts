@@ -1,4 +1,5 @@
 import type { SourceFile, Span } from '../source/source';
+import type { ConstantAnswers } from '../domain/compile-time';
 import type { Launch } from '../domain/launch';
 import type { InactiveLaunch, IncludeRequest, SyntaxNote, Unit, UnitParser } from '../frontend/cpp/unit';
 import { preludeFor } from '../library/prelude';
@@ -100,6 +101,8 @@ export interface UnitRequest {
   readonly isIncomplete?: boolean;
   /** Headers that exist only once a notebook has run, by their names. */
   readonly written?: ReadonlyMap<string, SourceFile>;
+  /** The constants that a compiler has worked out, for each target. */
+  readonly answers?: readonly (ConstantAnswers | undefined)[];
   covers(header: HeaderView): boolean;
   throwIfCancelled(): void;
 }
@@ -202,8 +205,9 @@ export function openUnit(workspace: Workspace, parser: UnitParser, request: Unit
     maySetAttributeOf: (kernel) => ask('attributeSetters', lastWord(kernel)),
     handOn: (kernel) => ask('handOvers', lastWord(kernel)),
   };
-  const requests = workspace.configuration.targets.map((target) => ({
+  const requests = workspace.configuration.targets.map((target, index) => ({
     unit,
+    answers: request.answers?.[index],
     build,
     target,
     otherFiles,

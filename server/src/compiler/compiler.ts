@@ -4,40 +4,43 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
-import type { Architecture, Target } from '../gpu/gpu';
+import type { Store } from '../cache/store';
+import { memoised } from '../common/collections';
+import type { Architecture } from '../gpu/gpu';
 import type { SourceFile } from '../source/source';
+import { lineBounds } from '../source/lines';
+import type { ConstantAnswers, ConstantQuestion } from '../domain/compile-time';
 import type { Kernel } from '../domain/launch';
+import type { Refusal } from '../rules/rule';
 import { isReadable } from '../workspace/files';
-import type { BuildFlags } from '../workspace/flags';
 import { displayPath } from '../workspace/paths';
 import { expandHome, type Settings } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
-import { type Invocation, invocationOf } from './arguments';
+import { invocationOf } from './arguments';
 import { codeFor } from './built-code';
 import { digestDeviceCode } from './device-code';
+import { type Compiled, compileKernels, type Refused, type RefusedKernel } from './device-compile';
 import { doubtAbout } from './doubts';
+import { askForConstants } from './host-compile';
+import { KeptResults, type Traced } from './kept-results';
 import { CompiledKernels } from './match';
 import type { Measurement } from './measurement';
-import { compile, type Failure, versionOf } from './nvcc';
+import { type Failure, type Job, versionOf } from './nvcc';
+import { probedTexts } from './probes';
+import type { KernelUsage } from './ptxas';
 import { SharedRuns } from './shared-runs';
+import type { CompileUnit } from './unit';
 
 const TIMEOUT_MS = 300_000;
 const MAX_PARALLEL_RUNS = Math.min(4, availableParallelism());
-const CACHE_BYTES = 32 * 1024 * 1024;
-const KERNEL_BYTES = 1000;
-
-/** A unit as the analysis read it. */
-export interface CompileUnit {
-  readonly main: SourceFile;
-  readonly flags: BuildFlags;
-  readonly files: ReadonlyMap<string, SourceFile>;
-  readonly impliedFolders: readonly string[];
-}
+/** Of kernels, and of the expressions that were asked about. */
+const MAX_KEPT = 32_000;
+/** They change what nvcc compiles, and show in no argument. */
+const ENVIRONMENT = ['NVCC_PREPEND_FLAGS', 'NVCC_APPEND_FLAGS', 'CPATH', 'CPLUS_INCLUDE_PATH', 'INCLUDE'];
 
 interface Figures {
-  readonly kernels: CompiledKernels;
-  readonly count: number;
-  readonly knowsShared: boolean;
+  readonly compiled: Compiled;
+  readonly kernels: CompiledKernels<KernelUsage>;
   /** Of the device code and the flags that were compiled. */
   readonly digest: string;
   readonly isDebug: boolean;
@@ -48,6 +51,22 @@ interface Figures {
 interface State {
   readonly figures: Figures | undefined;
   readonly failure: Failure | undefined;
+  readonly refusal?: { readonly kernels: CompiledKernels<RefusedKernel>; readonly content: string } | undefined;
+}
+
+/** What was learnt of a unit's constants. It names places in the text, so it holds for that very text alone. */
+interface Constants {
+  readonly content: string;
+  readonly outcome: ConstantAnswers | Failure;
+}
+
+/** A compile that is ready to start. */
+interface Plan {
+  readonly job: Omit<Job, 'limits'>;
+  readonly hostCompiler: string | undefined;
+  readonly doubt: string | undefined;
+  /** Of all that the result rests on, as far as the analysis has read it. */
+  readonly key: string;
 }
 
 export interface Outcome {
@@ -59,73 +78,137 @@ export interface Outcome {
 /** The slots are shared by the analyzers of all workspace folders. */
 const limit = pLimit(MAX_PARALLEL_RUNS);
 
-/** Runs nvcc on saved files, and keeps what it measured for each unit and architecture. */
+/** Runs nvcc on saved files, and keeps what it said of each unit and architecture. */
 export class Compiler {
   private readonly states = new LRUCache<string, State>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ figures }) => sizeOf(figures),
+    maxSize: MAX_KEPT,
+    sizeCalculation: ({ figures }) => 1 + (figures?.compiled.kernels.length ?? 0),
   });
-  private readonly byContent = new LRUCache<string, Figures>({ maxSize: CACHE_BYTES, sizeCalculation: sizeOf });
-  private readonly compiles = new SharedRuns<Figures | Failure>();
+  private readonly constants = new LRUCache<string, Constants>({
+    maxSize: MAX_KEPT,
+    sizeCalculation: ({ outcome }) => 1 + ('why' in outcome ? 0 : outcome.size),
+  });
+  private readonly kept: KeptResults;
+  private readonly runs = new SharedRuns<object>();
   private readonly versions = new SharedRuns<string | Failure>();
-  private readonly digests = new WeakMap<CompileUnit, string>();
   private readonly reportedGeneralFailures = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
+    store?: Store,
     private readonly timeoutMs = TIMEOUT_MS,
-  ) {}
+  ) {
+    this.kept = new KeptResults(store);
+  }
 
   measurementOf(unit: CompileUnit, kernel: Kernel, architecture: Architecture): Measurement | undefined {
     const figures = this.states.get(slotOf(unit, architecture))?.figures;
     const usage = figures?.kernels.find(kernel);
     if (!figures || !usage) return undefined;
-    if (!this.digests.has(unit)) this.digests.set(unit, digestOf(unit, [...unit.files.values()]));
     const { symbol: _symbol, staticShared, ...counts } = usage;
     return {
       ...counts,
-      staticShared: figures.knowsShared ? staticShared : Math.max(staticShared, kernel.staticShared),
-      stale: figures.digest !== this.digests.get(unit),
+      staticShared: figures.compiled.knowsShared ? staticShared : Math.max(staticShared, kernel.staticShared),
+      stale: figures.digest !== deviceDigestOf(unit),
       isDebug: figures.isDebug,
       doubt: figures.doubt,
     };
   }
 
-  failuresOf(unit: CompileUnit, targets: readonly Target[]): string[] {
-    const failures = targets.flatMap(
-      ({ assumed }) => this.states.get(slotOf(unit, assumed.architecture))?.failure ?? [],
-    );
-    return failures.map(({ why }) => `Registers were not measured: ${why}.`);
+  /** Undefined unless this very text compiles only for a newer GPU, because of this kernel. */
+  refusalOf(unit: CompileUnit, kernel: Kernel, architecture: Architecture): Refusal | undefined {
+    const refusal = this.states.get(slotOf(unit, architecture))?.refusal;
+    const refused = refusal && refusal.content === contentOf(unit) ? refusal.kernels.find(kernel) : undefined;
+    if (!refused) return undefined;
+    const { error, newer, place } = refused;
+    const file = place && unit.files.get(path.normalize(place.path));
+    return { error, newer, span: file && { file, ...lineBounds(file, place.line) } };
+  }
+
+  /** Why the last compile failed, as a clause. */
+  failureOf(unit: CompileUnit, architecture: Architecture): string | undefined {
+    return this.states.get(slotOf(unit, architecture))?.failure?.why;
+  }
+
+  /** Undefined unless this very text was asked about. */
+  constantsOf(unit: CompileUnit, architecture: Architecture): ConstantAnswers | Failure | undefined {
+    const constants = this.constants.get(slotOf(unit, architecture));
+    return constants && constants.content === contentOf(unit) ? constants.outcome : undefined;
   }
 
   async measure(unit: CompileUnit, architecture: Architecture, signal?: AbortSignal): Promise<Outcome> {
-    const saved = [...unit.files.keys()].map((file) => this.workspace.files.readSaved(file));
+    const files = [...unit.files.keys()].map((file) => this.workspace.files.readSaved(file));
     // A buffer that was never saved has nothing to compile.
-    if (!saved.every(isReadable)) return { changed: false };
-    if (signal) setMaxListeners(0, signal);
+    if (!files.every(isReadable)) return { changed: false };
+    const saved = { ...unit, files: new Map(files.map((file) => [file.path, file])) };
     const slot = slotOf(unit, architecture);
-    const result = await this.figuresOf(unit, saved, architecture, signal);
+    const plan = await this.planOf(saved, architecture, signal);
+    if (!plan) return { changed: false };
+    if ('why' in plan) return this.fail(unit, slot, plan);
+    const result = await this.run<Compiled | Refused>(slot, saved, plan, signal, compileKernels);
     if (!result) return { changed: false };
+    if ('why' in result) return this.fail(unit, slot, result);
+    if ('refused' in result)
+      return this.fail(unit, slot, result.failure, {
+        kernels: new CompiledKernels(result.refused),
+        content: contentOf(saved),
+      });
 
     const before = this.states.get(slot);
-    if (!('why' in result)) {
-      this.states.set(slot, { figures: result, failure: undefined });
-      return { changed: before?.figures !== result || before.failure !== undefined };
-    }
-    this.states.set(slot, { figures: before?.figures, failure: result });
-    const changed = before?.failure?.why !== result.why;
-    if (!changed || this.reportedGeneralFailures.has(result.why)) return { changed };
-    if (result.general) this.reportedGeneralFailures.add(result.why);
-    const subject = result.general ? '' : ` for ${displayPath(this.workspace.root, unit.main.path)}`;
-    return { changed, failure: `Registers were not measured${subject}: ${result.why}.` };
+    if (before?.figures?.compiled === result && !before.failure) return { changed: false };
+    const figures = {
+      compiled: result,
+      kernels: new CompiledKernels(result.kernels),
+      isDebug: plan.job.invocation.args.includes('--device-debug'),
+      doubt: plan.doubt,
+      digest: deviceDigestOf(saved),
+    };
+    this.states.set(slot, { figures, failure: undefined });
+    return { changed: true };
   }
 
-  private async figuresOf(
+  /** What stops every compile is left to `measure` to tell. */
+  async ask(
     unit: CompileUnit,
-    saved: readonly SourceFile[],
+    questions: readonly ConstantQuestion[],
+    architecture: Architecture,
+    signal?: AbortSignal,
+  ): Promise<Outcome> {
+    if (!this.isSaved(unit)) return { changed: false };
+    const slot = slotOf(unit, architecture);
+    const plan = await this.planOf(unit, architecture, signal);
+    if (!plan || 'why' in plan) return { changed: false };
+    const inquiry = { root: this.workspace.root, hostCompiler: plan.hostCompiler, unit, questions };
+    const key = hashOf([plan.key, ...probedTexts(unit.main, questions)].flat());
+    const outcome = await this.run(`constants ${slot}`, unit, { ...plan, key }, signal, (job) =>
+      askForConstants(job, inquiry),
+    );
+    if (!outcome || outcome === this.constantsOf(unit, architecture)) return { changed: false };
+    this.constants.set(slot, { content: contentOf(unit), outcome });
+    return { changed: true };
+  }
+
+  private fail(unit: CompileUnit, slot: string, failure: Failure, refusal?: State['refusal']): Outcome {
+    const before = this.states.get(slot);
+    this.states.set(slot, { figures: before?.figures, failure, refusal });
+    const isNew = before?.failure?.why !== failure.why;
+    const changed = isNew || before.refusal?.content !== refusal?.content;
+    if (!isNew || refusal || this.reportedGeneralFailures.has(failure.why)) return { changed };
+    if (failure.general) this.reportedGeneralFailures.add(failure.why);
+    const subject = failure.general ? '' : ` for ${displayPath(this.workspace.root, unit.main.path)}`;
+    return { changed, failure: `Registers were not measured${subject}: ${failure.why}.` };
+  }
+
+  private isSaved({ files }: CompileUnit): boolean {
+    return [...files.values()].every((file) => this.workspace.files.isSaved(file));
+  }
+
+  private async planOf(
+    unit: CompileUnit,
     { sm }: Architecture,
-    signal: AbortSignal | undefined,
-  ): Promise<Figures | Failure | undefined> {
+    signal?: AbortSignal,
+  ): Promise<Plan | Failure | undefined> {
+    if (signal) setMaxListeners(0, signal);
     const programs = programsOf(this.workspace.configuration.settings);
     if ('why' in programs) return programs;
     const { nvcc, hostCompiler } = programs;
@@ -137,31 +220,34 @@ export class Compiler {
 
     const code = codeFor(unit.flags.command, sm);
     const doubt = doubtAbout(this.workspace, unit.main.path, unit.flags, version) ?? code.doubt;
-    const key = contentKey([nvcc, version, code.virtual, code.real, doubt ?? ''], invocation, saved);
-    const start = async (stop: AbortSignal): Promise<Figures | Failure | undefined> => {
-      const result = await limit(() => compile(nvcc, invocation, code, { timeoutMs, signal: stop }));
-      if (!result || 'why' in result) return result;
+    const job = { nvcc, invocation, code };
+    const environment = ENVIRONMENT.map((name) => process.env[name]);
+    return {
+      job,
+      hostCompiler,
+      doubt,
+      key: hashOf([JSON.stringify([job, version, doubt, environment]), contentOf(unit)]),
+    };
+  }
+
+  /** Undefined when cancelled or superseded. */
+  private run<Result extends object>(
+    slot: string,
+    unit: CompileUnit,
+    { job, key }: Plan,
+    signal: AbortSignal | undefined,
+    compile: (job: Job) => Promise<Traced<Result> | Failure | undefined>,
+  ): Promise<Result | Failure | undefined> {
+    const folders = [...unit.flags.includePaths, ...unit.impliedFolders];
+    const start = async (stop: AbortSignal): Promise<Traced<Result> | Failure | undefined> => {
+      const result = await compile({ ...job, limits: { timeoutMs: this.timeoutMs, signal: stop } });
       this.workspace.files.startRound();
       // A file that was saved again meanwhile may have been compiled in either version.
-      if (!saved.every((file) => this.workspace.files.isSaved(file))) return undefined;
-      const { kernels, knowsShared } = result;
-      const figures = {
-        kernels: new CompiledKernels(kernels),
-        count: kernels.length,
-        knowsShared,
-        isDebug: invocation.args.includes('--device-debug'),
-        doubt,
-        digest: digestOf(unit, saved),
-      };
-      this.byContent.set(key, figures);
-      return figures;
+      return this.isSaved(unit) ? result : undefined;
     };
-    return this.compiles.join(
-      slotOf(unit, { sm }),
-      key,
-      signal,
-      async (stop) => this.byContent.get(key) ?? start(stop),
-    );
+    return this.runs.join(slot, key, signal, (stop) =>
+      this.kept.resultOf(key, folders, () => limit(start, stop)),
+    ) as Promise<Result | Failure | undefined>;
   }
 }
 
@@ -178,23 +264,24 @@ function programsOf({ nvcc: given }: Settings): { nvcc: string; hostCompiler: st
   return { nvcc, hostCompiler };
 }
 
-function slotOf({ main }: CompileUnit, { sm }: Pick<Architecture, 'sm'>): string {
-  return `${sm} ${main.path}`;
-}
+const slotOf = ({ main }: CompileUnit, { sm }: Architecture): string => `${sm} ${main.path}`;
 
-function sizeOf(figures: Figures | undefined): number {
-  return KERNEL_BYTES * (1 + (figures?.count ?? 0));
-}
+const flagsTextOf = ({ main, flags, impliedFolders }: CompileUnit): string =>
+  JSON.stringify([invocationOf(main.path, flags, impliedFolders), flags.command]);
 
-function digestOf({ main, flags, impliedFolders }: CompileUnit, files: readonly SourceFile[]): string {
-  const macros = flags.defines.map((define) => define.split(/\W/, 1)[0]!);
-  return (
-    JSON.stringify([invocationOf(main.path, flags, impliedFolders), flags.command]) + digestDeviceCode(files, macros)
-  );
-}
+const deviceDigestOf = memoised((unit: CompileUnit): string => {
+  const macros = unit.flags.defines.map((define) => define.split(/\W/, 1)[0]!);
+  return flagsTextOf(unit) + digestDeviceCode([...unit.files.values()], macros);
+});
 
-function contentKey(compiler: readonly string[], invocation: Invocation, files: readonly SourceFile[]): string {
-  const hash = createHash('sha256').update(JSON.stringify([compiler, invocation]));
-  for (const { path, text } of files) hash.update(`\0${path}\0${text.length}\0`).update(text);
+const hashOfFile = memoised(({ path, text }: SourceFile): string => hashOf([path, text]));
+
+const contentOf = memoised((unit: CompileUnit): string =>
+  hashOf([flagsTextOf(unit), ...[...unit.files.values()].map(hashOfFile)]),
+);
+
+function hashOf(texts: readonly string[]): string {
+  const hash = createHash('sha256');
+  for (const text of texts) hash.update(`${text.length}\0`).update(text);
   return hash.digest('hex');
 }

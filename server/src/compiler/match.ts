@@ -1,14 +1,13 @@
 import type { Kernel } from '../domain/launch';
 import { demangle, type KernelSymbol } from './demangle';
-import type { KernelUsage } from './ptxas';
 
 type Parts = readonly (string | null)[];
 
 /** The kernels of one compile, found by our description of them. */
-export class CompiledKernels {
-  private readonly byPath = new Map<string, { symbol: KernelSymbol; usage: KernelUsage }[]>();
+export class CompiledKernels<Usage extends { readonly symbol: string }> {
+  private readonly byPath = new Map<string, { symbol: KernelSymbol; usage: Usage }[]>();
 
-  constructor(usages: readonly KernelUsage[]) {
+  constructor(usages: readonly Usage[]) {
     for (const usage of usages) {
       const symbol = demangle(usage.symbol);
       const path = symbol.path.join('::');
@@ -18,7 +17,9 @@ export class CompiledKernels {
   }
 
   /** Undefined unless exactly one fits: another kernel's count could raise a false error. */
-  find(kernel: Pick<Kernel, 'path' | 'templateArguments' | 'parameterTypes' | 'overloaded'>): KernelUsage | undefined {
+  find(
+    kernel: Pick<Kernel, 'path' | 'templateArguments' | 'parameterTypes' | 'overloaded' | 'isInstantiated'>,
+  ): Usage | undefined {
     // An `extern "C"` name does not show its namespace.
     const plain = this.byPath.get(kernel.path.at(-1) ?? '')?.filter(({ symbol }) => symbol.isPlain);
     const named = this.byPath.get(kernel.path.join('::')) ?? plain ?? [];
@@ -28,7 +29,8 @@ export class CompiledKernels {
         (!kernel.overloaded || agree(kernel.parameterTypes, symbol.parameterTypes)),
     );
     const [only] = fitting;
-    return only && fitting.length === 1 && isProven(kernel.templateArguments, only.symbol) ? only.usage : undefined;
+    if (!only || fitting.length > 1) return undefined;
+    return kernel.isInstantiated || isProven(kernel.templateArguments, only.symbol) ? only.usage : undefined;
   }
 }
 

@@ -1,12 +1,12 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type Invocation, SEPARATE_COMPILATION } from './arguments';
 import type { Code } from './built-code';
+import { asClause, ERROR } from './complaints';
 import { type Exit, runProgram } from './process';
-import { type KernelUsage, readPtxas } from './ptxas';
 
-const MAX_CAUSE_LENGTH = 300;
+const DEPENDENCIES = 'dependencies.d';
 const NEEDS_SEPARATE_COMPILATION = /requires separate compilation mode|Unresolved extern function/;
 const NEEDS_SPECIFIC_TARGET = /not supported on \.target 'sm_(9\d|\d{3})'/;
 const NEEDS_HOST_COMPILER =
@@ -25,12 +25,6 @@ export interface Failure {
   readonly general: boolean;
 }
 
-export interface Compiled {
-  readonly kernels: readonly KernelUsage[];
-  /** Separate compilation places shared memory at link time, so ptxas does not know its size. */
-  readonly knowsShared: boolean;
-}
-
 export interface Limits {
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
@@ -47,45 +41,68 @@ export function versionOf(nvcc: string, limits: Limits): Promise<string | Failur
   });
 }
 
-/** Compiles the device code, in a folder of its own that is removed afterwards. Undefined when cancelled. */
-export function compile(
-  nvcc: string,
-  invocation: Invocation,
-  code: Code,
-  limits: Limits,
-): Promise<Compiled | Failure | undefined> {
-  return inScratch(async (scratch) => {
-    const extra: string[] = [];
-    if (invocation.macros !== '') {
-      await writeFile(path.join(scratch, 'build-macros.h'), invocation.macros);
-      extra.push('--pre-include=build-macros.h');
-    }
-    for (let { virtual, real } = code; ;) {
-      const args = [
-        '--cubin',
-        ...(virtual === real
-          ? [`--gpu-architecture=sm_${real}`]
-          : [`--gpu-architecture=compute_${virtual}`, `--gpu-code=sm_${real}`]),
-        '--ptxas-options=-v',
-        '--output-file=kernels.cubin',
-        ...extra,
-        ...invocation.args,
-      ];
-      const exit = await runProgram(nvcc, args, { scratch, ...limits });
-      if (exit.kind !== 'exited') return failureOf(nvcc, exit, limits);
-      const { succeeded, output } = exit;
-      if (succeeded) return { kernels: readPtxas(output), knowsShared: !args.includes(SEPARATE_COMPILATION) };
-
-      // With no build to copy, the flags that the code needs show only in nvcc's complaints.
-      const remedies = REMEDIES.filter(([complaint, option]) => complaint.test(output) && !args.includes(option));
-      if (remedies.length > 0) extra.push(...remedies.map(([, option]) => option));
-      else if (NEEDS_SPECIFIC_TARGET.test(output) && /\d$/.test(real)) virtual = real += 'a';
-      else return causeOf(output, code);
-    }
-  });
+/** All that one compile is given. */
+export interface Job {
+  readonly nvcc: string;
+  readonly invocation: Invocation;
+  readonly code: Code;
+  readonly limits: Limits;
 }
 
-async function inScratch<T>(work: (scratch: string) => Promise<T>): Promise<T | Failure> {
+/** A compile that ran to its end, and either succeeded or found fault with the code. */
+export interface Attempt {
+  readonly succeeded: boolean;
+  readonly output: string;
+  readonly args: readonly string[];
+  /** The files that it read, where nvcc lists them. A relative path starts at the scratch folder. */
+  readonly read: readonly string[] | undefined;
+}
+
+/** Runs nvcc in the scratch folder, with the options that say what to make. Undefined when cancelled. */
+export async function attempt(
+  { nvcc, invocation, code, limits }: Job,
+  scratch: string,
+  product: readonly string[],
+): Promise<Attempt | Failure | undefined> {
+  const extra: string[] = [];
+  if (invocation.macros !== '') {
+    await writeFile(path.join(scratch, 'build-macros.h'), invocation.macros);
+    extra.push('--pre-include=build-macros.h');
+  }
+  for (let { virtual, real } = code; ;) {
+    const args = [
+      ...product,
+      ...(virtual === real
+        ? [`--gpu-architecture=sm_${real}`]
+        : [`--gpu-architecture=compute_${virtual}`, `--gpu-code=sm_${real}`]),
+      '--generate-dependencies-with-compile',
+      `--dependency-output=${DEPENDENCIES}`,
+      ...extra,
+      ...invocation.args,
+    ];
+    const exit = await runProgram(nvcc, args, { scratch, ...limits });
+    if (exit.kind !== 'exited') return failureOf(nvcc, exit, limits);
+    const { succeeded, output } = exit;
+
+    // With no build to copy, the flags that the code needs show only in nvcc's complaints.
+    const remedies = REMEDIES.filter(([complaint, option]) => complaint.test(output) && !args.includes(option));
+    if (!succeeded && remedies.length > 0) extra.push(...remedies.map(([, option]) => option));
+    else if (!succeeded && NEEDS_SPECIFIC_TARGET.test(output) && /\d$/.test(real)) virtual = real += 'a';
+    else return { succeeded, output, args, read: await dependenciesIn(scratch) };
+  }
+}
+
+/** nvcc writes them as a rule of make, one to a line. */
+async function dependenciesIn(scratch: string): Promise<string[] | undefined> {
+  const rule = await readFile(path.join(scratch, DEPENDENCIES), 'utf8').catch(() => undefined);
+  return rule
+    ?.slice(rule.indexOf(' : ') + 3)
+    .split(/ \\\r?\n/)
+    .map((file) => file.trim().replaceAll('\\ ', ' '));
+}
+
+/** The folder is removed afterwards. */
+export async function inScratch<T>(work: (scratch: string) => Promise<T>): Promise<T | Failure> {
   let scratch: string | undefined;
   try {
     scratch = await mkdtemp(path.join(tmpdir(), 'cuda-launch-lint-'));
@@ -108,7 +125,7 @@ function failureOf(nvcc: string, exit: Exclude<Exit, { kind: 'exited' }>, { time
   return { why, general: true };
 }
 
-function causeOf(output: string, { virtual, real }: Code): Failure {
+export function causeOf(output: string, { virtual, real }: Code): Failure {
   if (/Unsupported gpu architecture|is not defined for option 'gpu-architecture'/.test(output)) {
     const from = virtual === real ? '' : ` from compute_${virtual}`;
     return { why: `this nvcc does not compile for sm_${real}${from}`, general: true };
@@ -117,18 +134,20 @@ function causeOf(output: string, { virtual, real }: Code): Failure {
     const advice = 'Name one in nvcc.hostCompiler or --nvcc-host-compiler';
     return { why: `nvcc has no host compiler that it accepts (${firstError(output)}). ${advice}`, general: true };
   }
-  const [, header, windowsHeader] =
-    /fatal error: (.+?): No such file|Cannot open include file: '(.+?)'/.exec(output) ?? [];
-  const missing = header ?? windowsHeader;
+  const missing = missingHeaderIn(output);
   const why = missing
     ? `nvcc did not find \`${missing}\`. Name its folder in includePaths or with -I`
     : `nvcc failed: ${firstError(output)}`;
   return { why, general: false };
 }
 
+export function missingHeaderIn(output: string): string | undefined {
+  const [, header, windowsHeader] =
+    /fatal error: (.+?): No such file|Cannot open include file: '(.+?)'/.exec(output) ?? [];
+  return header ?? windowsHeader;
+}
+
 function firstError(output: string): string {
   const lines = output.split(/\r?\n/).filter((line) => line.trim() !== '');
-  const line =
-    lines.find((candidate) => /\b(error|fatal)\s*(C\d+)?:/.test(candidate)) ?? lines[0] ?? 'it gave no message';
-  return line.replace(/\s+/g, ' ').trim().slice(0, MAX_CAUSE_LENGTH).replace(/\.$/, '');
+  return asClause(lines.find((line) => ERROR.test(line)) ?? lines[0] ?? 'it gave no message');
 }

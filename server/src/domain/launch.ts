@@ -89,6 +89,8 @@ export interface Kernel {
   readonly path: readonly string[];
   /** Numbers in decimal (bool and enum too), types as a demangler prints them; null is unknown. */
   readonly templateArguments: readonly (string | null)[];
+  /** The compiler was seen to instantiate the code that launches it, and so this kernel too. */
+  readonly isInstantiated?: true;
   /** As a demangler prints them (`float const*`); null is unknown. */
   readonly parameterTypes: readonly (string | null)[];
   /** Several kernels share the name, so that it does not convert to a function pointer on its own. */

@@ -55,6 +55,8 @@ export type Trace =
       readonly value: number;
       readonly node: TokenRange | undefined;
       readonly measured?: SpelledType;
+      /** The compiler worked it out from this code. */
+      readonly compiledFrom?: readonly TokenRange[];
     }
   /** `from` holds the values that it depends on in some unseen way. */
   | { readonly kind: 'input'; readonly value: null; readonly term: Unknown; readonly from: readonly Trace[] }

@@ -1,5 +1,6 @@
 import type { Target } from '../gpu/gpu';
 import type { SourceFile } from '../source/source';
+import type { ConstantAnswers, ConstantQuestion } from '../domain/compile-time';
 import type { Launch } from '../domain/launch';
 import type { OuterEdit } from '../frontend/cpp/edits/outer-edits';
 import type { InnerEdit, SyntaxNote, Unit } from '../frontend/cpp/unit';
@@ -32,6 +33,8 @@ export interface EvaluationRequest {
   readonly otherFiles: OtherFiles;
   /** For a unit that was joined with a file that calls it: that file, and the functions that it is there for. */
   readonly caller?: { readonly file: SourceFile; readonly callees: ReadonlySet<string> } | undefined;
+  /** Set where a compiler can be asked for constants: what it has said so far. */
+  readonly answers?: ConstantAnswers | undefined;
   /** The unit as the device code of a GPU, such as 860, is compiled. Asked only if `unit.readsCudaArch`. */
   devicePass(cudaArch: number): Unit;
   /**
@@ -49,6 +52,8 @@ export interface Evaluation {
   /** Budgets that ran out. */
   readonly notes: readonly SyntaxNote[];
   readonly steps: number;
+  /** Where there are `answers`: what a compiler might know of the sizes that are still unknown. */
+  readonly questions?: readonly ConstantQuestion[] | undefined;
 }
 
 export interface RevisableEvaluation extends Evaluation {

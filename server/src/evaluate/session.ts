@@ -15,6 +15,7 @@ import { Survey } from '../survey/survey';
 import { whyUndeclared } from '../survey/undeclared';
 import { UnitIndex } from '../survey/unit-index';
 import { CallHistory } from './calls/call-history';
+import { Inquiry } from './compile-time/inquiry';
 import { Coverage } from './coverage';
 import { constantOn } from './expressions/expressions';
 import { declaredType } from './expressions/static-types';
@@ -48,6 +49,7 @@ export abstract class Session {
   readonly index: UnitIndex;
   readonly survey: Survey;
   readonly dim3: Type;
+  readonly inquiry: Inquiry | undefined;
   coverage = new Coverage();
   readonly globals = new Globals();
   calls = new CallHistory();
@@ -72,6 +74,7 @@ export abstract class Session {
 
   constructor(readonly request: EvaluationRequest) {
     this.machine = new Machine(this, request.target);
+    this.inquiry = request.answers && new Inquiry(this.machine, request.answers);
     this.constants = constantsOf(this.machine);
     const global: Scope = declareUnit(request.unit, this.constants);
     this.index = new UnitIndex(global, request.unit.declarations);

@@ -188,6 +188,12 @@ function optInOf(session: UnitSession, observation: Observation, shared: Size, k
   return fits ? { kind: 'unknown', why: 'the launch needs none' } : optIns.at(session, observation);
 }
 
+const isSizedByCompiler = ({ block, shared, entry }: Observation): boolean =>
+  !entry.generic &&
+  [...block.axes, shared].some(({ trace }) =>
+    hasAncestor(trace, (part) => part.kind === 'literal' && !!part.compiledFrom),
+  );
+
 function configOf(
   session: UnitSession,
   alike: readonly Observation[],
@@ -219,7 +225,7 @@ function configOf(
     kernelFormulas: [...observation.templateNumbers, ...(summary?.staticShared.lengths ?? [])].map(
       (size) => sizeOf(session, size, state).formula,
     ),
-    kernel,
+    kernel: kernel && session.inquiry && isSizedByCompiler(observation) ? { ...kernel, isInstantiated: true } : kernel,
     optIn: optInOf(session, observation, sharedSize, kernel),
     callers,
     doubt: doubtAboutEntry(session, entry),
@@ -281,7 +287,9 @@ export function configsOf(
   all: readonly Observation[],
   inUnit: readonly Observation[],
 ): { configs: Config[]; complete: boolean } {
-  const called = all.filter(({ entry }) => entry.kind !== 'unreached');
+  // Beside the instantiations that the compiler has sized, a header's template that nothing calls adds only an unknown.
+  const isSized = !!session.inquiry && all.some(isSizedByCompiler);
+  const called = all.filter(({ entry }) => entry.kind !== 'unreached' && !(isSized && entry.uncalled && entry.generic));
   const observations = withoutPlaceholders(session, settleAttempts(called.length > 0 ? called : all)).map((one) =>
     withKernelsBlock(session, one),
   );

@@ -54,10 +54,18 @@ const evaluationOf = ({ notes, machine }: UnitSession, listed: readonly ListedLa
   notes: [...notes.values(), ...listed.flatMap(({ note }) => note ?? [])],
 });
 
+const questionsOf = ({ inquiry, observations, optInRequests }: UnitSession): Evaluation['questions'] =>
+  inquiry?.questionsAbout(
+    [...observations.flatMap(({ block, shared }) => [...block.axes, shared]), ...optInRequests].flatMap(
+      ({ trace }) => trace ?? [],
+    ),
+    observations.flatMap(({ grid }) => grid.axes.map(({ trace }) => trace)),
+  );
+
 /** Finds a unit's launches and the ways in which each runs on the target. */
 export function evaluateUnit(request: EvaluationRequest): Evaluation {
   const session = new UnitSession(request);
-  return evaluationOf(session, findLaunches(session));
+  return { ...evaluationOf(session, findLaunches(session)), questions: questionsOf(session) };
 }
 
 /** As `evaluateUnit`, but it keeps the unit's syntax and states for edits to come. */

@@ -5,7 +5,7 @@ import { type BuildFileNaming, withoutDoubts } from './doubts';
 import { findRule, levelOf, type RuleLevels, RULES } from './index';
 import { checkConfig, failingWhicheverRuns, type Hit } from './proof';
 import { relatedOf, wrapperArgumentOf } from './related';
-import type { Fault, Finding, Measured, Severity, Surroundings } from './rule';
+import type { Fault, Finding, Measured, Refused, Severity, Surroundings } from './rule';
 import { spanKey } from './spans';
 import { causeOf } from './causes';
 import { withException } from './wording';
@@ -16,6 +16,7 @@ export interface CheckOptions {
   readonly target: Target;
   readonly levels: RuleLevels;
   readonly measured: Measured;
+  readonly refused?: Refused | undefined;
   readonly surroundings: Surroundings;
   readonly buildFileNaming: BuildFileNaming;
 }

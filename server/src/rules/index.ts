@@ -1,3 +1,4 @@
+import { architecture } from './checks/architecture';
 import { blockDim } from './checks/block-dim';
 import { blockMismatch } from './checks/block-mismatch';
 import { blockThreads } from './checks/block-threads';
@@ -16,6 +17,7 @@ import { mayExceed } from './checks/may-exceed';
 import { mayOverrun } from './checks/may-overrun';
 import { missingSharedSize } from './checks/missing-shared-size';
 import { partialWarp } from './checks/partial-warp';
+import { registerSpill } from './checks/register-spill';
 import { registers } from './checks/registers';
 import { sharedIndex } from './checks/shared-index';
 import { sharedMemory } from './checks/shared-memory';
@@ -23,6 +25,7 @@ import { sharedMemoryOptIn } from './checks/shared-memory-opt-in';
 import { sizeOverflow } from './checks/size-overflow';
 import { swappedConfig } from './checks/swapped-config';
 import { uncheckedLaunch } from './checks/unchecked-launch';
+import { unknownSize } from './checks/unknown-size';
 import { zeroDim } from './checks/zero-dim';
 import type { Rule, RuleLevel } from './rule';
 import { sizeType } from './checks/size-type';
@@ -48,13 +51,16 @@ export const RULES: readonly Rule[] = [
   blockMismatch,
   hostPointer,
   ignoredStream,
+  architecture,
   mayExceed,
   mayOverrun,
   sizeOverflow,
   defaultStream,
+  registerSpill,
   mayBeZero,
   partialWarp,
   uncheckedLaunch,
+  unknownSize,
 ];
 
 /** What the user set, by code. */

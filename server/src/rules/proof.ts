@@ -105,11 +105,13 @@ export function failingWhicheverRuns(subjects: readonly Subject[]): ReadonlySet<
 
 export function checkConfig(subject: Subject, otherRules: readonly Rule[], naming: BuildFileNaming): Outcome {
   const { doubt, expectsFailure } = subject.config;
-  if (doubt !== undefined) return { hits: [], fails: false, unproved: doubtAboutBreach(subject) };
+  const coverage = otherRules.filter(({ kind }) => kind === 'coverage');
+  if (doubt !== undefined)
+    return { hits: hitsOf(coverage, subject), fails: false, unproved: doubtAboutBreach(subject) };
   const limits = hitsOf(LIMIT_RULES, subject);
   const standing = limits.length > 0 ? excused(limits, subject) : { hits: [] };
   const applicable = otherRules.filter((rule) =>
-    limits.length > 0 ? rule.kind === 'mistake' : !(expectsFailure && rule === mayExceed),
+    limits.length > 0 ? rule.kind !== 'running' : !(expectsFailure && rule === mayExceed),
   );
   const doubted = limits.length > 0 || expectsFailure ? [] : risksOfChoices(subject, otherRules);
   const { hits, why } = allowingForGuesses(

@@ -49,12 +49,28 @@ export interface Resources {
   readonly registers: number;
   readonly staticShared: number;
   readonly barriers: number;
+  readonly spillStores: number;
+  readonly spillLoads: number;
+  /** The build passes `-G`. */
+  readonly isDebug: boolean;
   /** Why the build's own figures may differ, as a clause. */
   readonly doubt?: string | undefined;
 }
 
 /** Undefined when the kernel is unmeasured on that GPU, or the figures are stale. */
 export type Measured = (kernel: Kernel, gpu: Gpu) => Resources | undefined;
+
+/** Why a kernel compiles only for a newer GPU than the target. */
+export interface Refusal {
+  /** nvcc's own words. */
+  readonly error: string;
+  /** The line that they are about. */
+  readonly span: Span | undefined;
+  /** An architecture for which it compiles. */
+  readonly newer: string;
+}
+
+export type Refused = (kernel: Kernel) => Refusal | undefined;
 
 /** The text around a launch, in which a fix looks for the other uses of what it edits. */
 export interface Surroundings {
@@ -75,6 +91,7 @@ export interface Subject {
   /** The GPUs that the program may run on. */
   readonly gpus: readonly Gpu[];
   readonly measured: Measured;
+  readonly refused?: Refused | undefined;
   readonly surroundings: Surroundings;
 }
 
@@ -118,9 +135,9 @@ export interface Rule {
   readonly docs: RuleDocs;
   /**
    * `limit`: the launch cannot start. `mistake`: the source does not say what was meant, whether or not it starts.
-   * `running`: matters only for a launch that can start.
+   * `running`: matters only for a launch that can start. `coverage`: about what is known, so no doubt excuses it.
    */
-  readonly kind: 'limit' | 'mistake' | 'running';
+  readonly kind: 'limit' | 'mistake' | 'running' | 'coverage';
   /** When that rule fires on the same range it says the same, and people are shown only that one. */
   readonly foldsInto?: string;
   /** When that rule fires, this one is a consequence of it and is left out. */

@@ -22,3 +22,11 @@ export function whyUndeclared(name: string, unit: Unit): string {
   if (likely || missing.length === 1) return `${clause}, and \`${likely ?? missing[0]}\` was not found`;
   return `${clause}, and ${missing.length} headers, such as \`${missing[0]}\`, were not found`;
 }
+
+/** The reasons for an unknown size, or for a doubt, that any missing header could remove. */
+const WANTS_ANY_HEADER =
+  /, were not found$|is not fully known$|a type that is not known$|a header that (was not found|is missing)/;
+
+/** Whether a reason that evaluation gave would go, or might, if this header were found. */
+export const blamesHeader = (reason: string, header: string): boolean =>
+  reason.endsWith(`\`${header}\` was not found`) || WANTS_ANY_HEADER.test(reason);

@@ -68,7 +68,9 @@ function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   if (first && args.length === 1 && first.value.kind === 'list') return makeDim3(m, type, first.value.items);
   const whole = first && args.length === 1 ? toArithmetic(m, first.value, first.node) : undefined;
   // An object of an unknown type may be a dim3 as well as a number.
-  const isShape = whole?.kind === 'aggregate' || (whole?.kind === 'opaque' && !namesNumber(first?.node));
+  const isShape =
+    whole?.kind === 'aggregate' ||
+    (whole?.kind === 'opaque' && !namesNumber(first?.node) && !m.session.inquiry?.numberOf(whole));
   const axes = AXES.map((axis, i): [string, Value] => {
     if (whole && isShape) return [axis, toInt(m, partOf(m, whole, axis), UNSIGNED)];
     const given = args.some(({ designator }) => designator)

@@ -80,6 +80,8 @@ export function pass(m: Machine, node: Expression, scope: Scope): Passed {
     if (value.kind === 'reference') place = value.place;
   }
   value = place ? read(m, place) : (value ?? NOTHING);
+  const compiled = m.session.inquiry?.improve(value, node, scope);
+  if (compiled) [value, place] = [compiled, undefined];
   const expansion = node.tokens[node.from]?.expansion;
   if (expansion) value = withMacroName(value, node, expansion);
   return { value, place: place?.root.kind === 'value' ? undefined : place, node };

@@ -78,8 +78,10 @@ export function toInt(m: Machine, value: Value, type: IntType): Int {
     }
     case 'float':
       return truncate(m, value, type);
-    case 'opaque':
-      return combine(m, 'cast', type, value.term, 0n, value.trace);
+    case 'opaque': {
+      const number = m.session.inquiry?.numberOf(value);
+      return number ? toInt(m, number, type) : combine(m, 'cast', type, value.term, 0n, value.trace);
+    }
     case 'pointer':
     case 'function':
     case 'closure':

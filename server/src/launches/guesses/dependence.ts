@@ -9,6 +9,7 @@ import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-querie
 import type { Conditional, SkippedBranch } from '../../frontend/cpp/unit';
 import type { Session } from '../../evaluate/session';
 import { type Choice, type Choices, encloses } from './choices';
+import { compileTimeDeclarations, compileTimePartsOf, reachedFrom } from './compiled-constants';
 import { effectsOf, namesIn } from './skipped-code';
 
 const isName = ({ kind, text }: Token): boolean => kind === 'identifier' && !KEYWORDS.has(text);
@@ -35,6 +36,7 @@ function typesAmong(declarations: readonly Declaration[], types = new Map<string
 /** Which choices of the preprocessor a value, or a piece of code, would change with. */
 export class Dependence {
   private types: ReadonlyMap<string, readonly Declaration[]> | undefined;
+  private compileTime: ReadonlyMap<string, readonly Declaration[]> | undefined;
   private readonly ofTypes = new Map<string, readonly Choice[]>();
   private readonly ofConstants = new Map<number, readonly Choice[]>();
 
@@ -58,6 +60,7 @@ export class Dependence {
   });
 
   private readonly ofPart = memoised((part: Trace): readonly Choice[] => {
+    if (part.kind === 'literal' && part.compiledFrom) return this.ofCompiled(part.compiledFrom);
     if (part.kind === 'literal')
       return part.measured ? this.ofType(part.measured) : part.node ? this.ofCode(part.node) : NONE;
     if (part.kind !== 'named') return NONE;
@@ -66,6 +69,19 @@ export class Dependence {
     const places = ['tokens' in at ? spanOf(at) : at, ...(expression ? [spanOf(expression)] : [])];
     return [...places.flatMap((place) => this.choices.around(place)), ...this.changing(part)];
   });
+
+  private readonly partsOf = memoised(compileTimePartsOf);
+
+  private ofCompiled(code: readonly TokenRange[]): readonly Choice[] {
+    const declarations = (this.compileTime ??= compileTimeDeclarations(this.session.request.unit.declarations));
+    const { parts, names } = reachedFrom(code, (name) => declarations.get(name)?.flatMap(this.partsOf) ?? []);
+    const declaring = (name: string): Conditional[] =>
+      this.choices
+        .setting(name)
+        .filter(({ skipped }) => skipped.some((branch) => effectsOf(branch).declared.has(name)));
+    const choices = parts.flatMap((part) => [...this.ofCode(part), ...this.choices.within(extentOf(part))]);
+    return [...new Set([...choices, ...names.flatMap(declaring)])];
+  }
 
   /** A template's arguments keep no trace, so every constant expression that gave this number counts. */
   ofConstant(value: number): readonly Choice[] {
