@@ -11,7 +11,7 @@ describe('the command line', () => {
     assert.deepEqual(cli(REPOSITORY, '--version'), { status: 0, stdout: `${version}\n`, stderr: '' });
     const { status, stdout } = cli(REPOSITORY, '--help');
     assert.equal(status, 0);
-    for (const command of ['check', 'occupancy', 'gpus', 'explain', 'lsp'])
+    for (const command of ['check', 'launches', 'profile', 'occupancy', 'gpus', 'explain', 'lsp'])
       assert.match(stdout, new RegExp(`^  ${command} `, 'm'));
   });
 
@@ -34,6 +34,12 @@ describe('the command line', () => {
 
   const refusals = {
     chekc: /Did you mean check/,
+    'check --quiet --verbose': /cannot be used with/,
+    'check --baseline a --write-baseline b': /cannot be used with/,
+    'check --exclude=': /--exclude takes a pattern/,
+    'launches missing.cu': /given to launches does not exist/,
+    'launches --fix': /unknown option/,
+    'profile missing.csv': /missing\.csv was not read: it does not exist/,
     'check --frob': /unknown option '--frob'/,
     'check --format xml': /text, json, sarif, github/,
     'check missing.cu --exit-zero': /"missing\.cu".* does not exist/,

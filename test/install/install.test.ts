@@ -1,18 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-
-const ROOT = path.resolve(__dirname, '../..');
-
-// As from the user's own shell: `npm run` adds variables that would point the inner npm at this checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([key]) => !/^npm_(?!config_)|^npm_.*prefix$/.test(key)),
-);
-const run = (cwd: string, program: string, ...args: string[]) =>
-  execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+import { copyWorkingTree, ROOT, run } from './support';
 
 describe('installed outside the checkout', () => {
   let folder: string;
@@ -47,12 +39,7 @@ describe('installed outside the checkout', () => {
   });
 
   it('finds a fault from a git URL, in a project and globally', () => {
-    // A repository of the working tree, so that changes count before they are committed.
-    const repository = path.join(folder, 'repository');
-    const files = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-    for (const file of files.filter((name) => name && existsSync(path.join(ROOT, name)))) {
-      cpSync(path.join(ROOT, file), path.join(repository, file));
-    }
+    const repository = copyWorkingTree(path.join(folder, 'repository'));
     run(repository, 'git', 'init');
     run(repository, 'git', 'add', '.');
     run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Test');

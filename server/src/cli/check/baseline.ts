@@ -10,7 +10,7 @@ import { CannotRunError } from '../../workspace/errors';
 import { diskReader, type ReadFile } from '../../workspace/shown-source';
 import { printable, printDiagnosis } from '../terminal';
 import { type Analysis, forTerminal } from './analysis';
-import { type Results, shownPath } from './results';
+import { isRefusal, type Results, shownPath } from './results';
 
 export interface BaselineFlags {
   /** False for `--no-baseline`. */
@@ -39,7 +39,7 @@ export function openBaseline(given: string, analysis: Analysis, flags: BaselineF
     sift: isWritten ? undefined : (report, read) => applyBaseline(forTerminal(report), old, read).report,
     settle(whole) {
       const read = diskReader();
-      const isJudged = judgedBy(analysis);
+      const isJudged = judgedBy(analysis, whole);
       const baseline = isWritten ? renewed(old, whole, isJudged, read) : old;
       if (isWritten) write(baseline, flags);
       const { report, accepted, unused } = applyBaseline(whole, baseline, read);
@@ -51,9 +51,12 @@ export function openBaseline(given: string, analysis: Analysis, flags: BaselineF
 }
 
 /** Whether this check would have met the entry's finding. */
-function judgedBy(analysis: Analysis): (entry: Entry) => boolean {
+function judgedBy(analysis: Analysis, { files }: Report): (entry: Entry) => boolean {
+  const refused = new Set(files.flatMap(({ path, notes }) => (notes.some(isRefusal) ? path : [])));
   return (entry) =>
-    analysis.covers(entry.path) && (wasSought(entry, analysis.configuration) || !existsSync(entry.path));
+    analysis.covers(entry.path) &&
+    !refused.has(entry.path) &&
+    (wasSought(entry, analysis.configuration) || !existsSync(entry.path));
 }
 
 /** A check of one folder, or for one GPU, keeps the entries of the others. */

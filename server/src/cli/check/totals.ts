@@ -2,20 +2,21 @@ import type { LaunchReport } from '../../analysis/report';
 import { formatCount, formatPlural } from '../../gpu/format';
 import { SEVERITIES } from '../../rules/severity';
 import { printable } from '../terminal';
-import { notesIn, type Results, shownDiagnostics, shownPath, shownPlace } from './results';
+import { isRefusal, notesIn, type Results, shownDiagnostics, shownPath, shownPlace } from './results';
 
 const REASONS_SHOWN = 3;
 
 export function notesOf(results: Results): string[] {
   const { report, workingFolder, verbosity } = results;
-  if (verbosity === 'quiet') return [];
   const unknownNote = (launch: LaunchReport): string[] => {
     const why = whyUnknown(launch);
     return why ? [`${shownPlace(workingFolder, launch.at)}: ${launch.kernel} is left unknown: ${why}.`] : [];
   };
   return report.files
     .flatMap((file) => [
-      ...notesIn(file, results).map((note) => `${shownPath(workingFolder, file.path)}: ${note}`),
+      ...notesIn(file, results)
+        .filter((note) => verbosity !== 'quiet' || isRefusal(note))
+        .map((note) => `${shownPath(workingFolder, file.path)}: ${note}`),
       ...(verbosity === 'verbose' ? file.launches.flatMap(unknownNote) : []),
     ])
     .map((note) => printable(`note: ${note}`));
@@ -46,12 +47,14 @@ export function launchTotals(results: Results): string[] {
   const excused = new Set(results.baseline?.accepted.flatMap(({ launch }) => (isFaulty(launch) ? launch.at : [])));
   for (const { at } of faulty) excused.delete(at);
   const inactive = files.flatMap((file) => file.inactiveLaunches);
+  const refused = files.filter(({ notes }) => notes.some(isRefusal));
   const counts = [
     `${formatPlural(launches.length, 'launch', 'launches')} checked in ${formatPlural(files.length, 'file')}`,
     `${formatCount(reasons.length)} left unknown`,
     `${formatCount(faulty.length)} faulty`,
     ...(excused.size > 0 ? [`${formatCount(excused.size)} more in the baseline`] : []),
     ...(inactive.length > 0 ? [`${formatCount(inactive.length)} more in inactive code`] : []),
+    ...(refused.length > 0 ? [`${formatPlural(refused.length, 'file')} not checked`] : []),
   ];
   const names = targets.map(({ name }) => name).join(', ');
   return [
