@@ -62,6 +62,8 @@ export interface Operation {
   readonly operands: readonly Formula[];
   /** For a division that is written in one piece, the text of each operand. */
   readonly operandSpans: readonly Span[] | undefined;
+  /** How its language writes it, where C writes it otherwise. */
+  readonly symbol?: string;
 }
 
 /** A name that the number passed through. */

@@ -3,7 +3,7 @@ import { serialOf } from '../common/collections';
 import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
 import { callClosure, callValue } from './calls';
-import { blur, forget } from './forgetting';
+import { attributesStoredIn, blur, forget } from './forgetting';
 import { Machine } from './machine';
 import { whereBound } from './merge';
 import { attributeOfArray } from './models/arrays';
@@ -93,7 +93,8 @@ export function seenThrough(m: Machine, found: Value, owner: Instance | ClassVal
     if (self.kind === 'class' && value.binding !== 'classmethod') return value;
     const bound = (args: Arguments): Value =>
       callClosure(m, value, { ...args, positional: [{ value: self, node }, ...args.positional] });
-    return value.binding === 'property' ? bound(argumentsAt(node)) : callable(bound);
+    if (value.binding === 'property') return bound(argumentsAt(node));
+    return { ...callable(bound), forget: () => forget(m, self, attributesStoredIn(value.scope.module.scripts)) };
   });
 }
 

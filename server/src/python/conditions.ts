@@ -190,17 +190,25 @@ export function truthOf(m: Machine, given: Value, node: Span): Operand {
 }
 
 export function evaluateComparison(m: Machine, node: Of<'compare'>): Value {
-  const values = node.operands.map((operand) => evaluate(m, operand));
-  // Between arrays it gives an array.
-  if (values.some(({ kind }) => kind === 'array')) return m.unknown(node);
-  const tests = node.operators.map((operator, i) =>
-    truthOf(
+  const { operands, operators } = node;
+  function from(i: number, left: Value): Value {
+    const right = evaluate(m, operands[i + 1]!);
+    // Between arrays it gives an array.
+    if (left.kind === 'array' || right.kind === 'array') return m.unknown(node);
+    const test = truthOf(
       m,
-      m.splitAll(values.slice(i, i + 2), ([a, b]) => bool(relation(m, operator, a!, b!, node))),
+      m.splitAll([left, right], ([a, b]) => bool(relation(m, operators[i]!, a!, b!, node))),
       node,
-    ),
-  );
-  return bool(tests.reduce((a, b) => connected(m, '&&', a, b)));
+    );
+    return i + 1 === operators.length
+      ? bool(test)
+      : m.branch(
+          test,
+          () => from(i + 1, right),
+          () => bool(0n),
+        );
+  }
+  return from(0, evaluate(m, operands[0]!));
 }
 
 const MAX_CONDITION_SIZE = 200;

@@ -3,7 +3,7 @@ import { type Block, type Handler, lastName, type StatementOf } from '../fronten
 import { catchesImports, catchesOtherErrors, expectsException, onlyReports } from '../library/python/guesses';
 import { assign } from './assignments';
 import { evaluate } from './expressions';
-import { blur } from './forgetting';
+import { loseTrack } from './forgetting';
 import { Machine } from './machine';
 import { runBlock } from './statements';
 import { lost } from './unknowns';
@@ -35,7 +35,7 @@ function mayBeCutShort(m: Machine, run: () => void, then: () => void, recover: (
   };
   const cut = (): void => {
     for (const cell of new Set(changed))
-      if (cell.value !== UNBOUND) blur(m, cell, 'depends on where an exception is raised');
+      if (cell.value !== UNBOUND) loseTrack(m, cell, 'depends on where an exception is raised');
     recover();
   };
   m.branch(m.unknowns.flag(lost('?', 'an exception may be raised')), whole, cut, true);
@@ -81,8 +81,13 @@ export function runTry(m: Machine, { body, handlers: all, otherwise, last }: Sta
       m.leave(target, result);
     });
   };
-  through(exits);
-  runBlock(m, last);
+  const finish = (): void => runBlock(m, last);
+  mayBeCutShort(
+    m,
+    () => through(exits),
+    finish,
+    () => (finish(), m.endPath()),
+  );
 }
 
 export function runWith(m: Machine, { items, body }: StatementOf<'with'>): void {

@@ -4,12 +4,19 @@ import type { Outline, Script } from '../frontend/python/ast';
 import { SET_UP_METHODS } from '../library/python/guesses';
 import { classAttribute } from './attributes';
 import { Machine } from './machine';
-import { cellIn, type Scope } from './scopes';
+import { leavesOf } from './merge';
+import { cellIn, cellNamed, type Scope } from './scopes';
 import { lost } from './unknowns';
 import type { Cell, Value } from './values';
 
 export function blur(m: Machine, cell: Cell, why: string): void {
   m.set(cell, m.unknowns.opaque(lost(cell.name, `\`${cell.name}\` ${why}`)));
+}
+
+/** The object that the cell holds may still be changed through it, unseen by the object's other names. */
+export function loseTrack(m: Machine, cell: Cell, why: string): void {
+  for (const value of leavesOf(cell.value)) if (['list', 'dict', 'instance'].includes(value.kind)) forget(m, value);
+  blur(m, cell, why);
 }
 
 const isCode = (value: Value): boolean => ['function', 'class', 'modelled', 'lazy'].includes(value.kind);
@@ -50,6 +57,15 @@ export function forget(m: Machine, value: Value, names?: ReadonlySet<string>, se
       return names && fields(value.scope.cells.values());
     case 'opaque':
       return fields(m.session.assignedParts.get(value.term));
+    case 'function': {
+      const { outer, changed } = value.definition.outline;
+      for (const name of names ? [] : [...outer.keys(), ...changed]) {
+        const cell = value.definition.outline.bound.has(name) ? undefined : cellNamed(value.scope, name);
+        if (cell) inner(cell.value);
+        if (cell && outer.has(name)) blur(m, cell, CHANGED);
+      }
+      return;
+    }
     case 'modelled':
       return names ? undefined : value.forget?.();
   }

@@ -7,7 +7,7 @@ import { assign } from './assignments';
 import { itemsOf } from './collections';
 import { conditionOf } from './conditions';
 import { evaluate } from './expressions';
-import { blur, forget } from './forgetting';
+import { forget, loseTrack } from './forgetting';
 import { Machine, type Region } from './machine';
 import { asNumber } from './numbers';
 import { runBlock } from './statements';
@@ -20,7 +20,7 @@ const MAX_WIDENINGS = 12;
 
 function widen(m: Machine, cell: Cell): void {
   const wasNumber = cell.value.kind === 'int' && cell.value.type !== 'any';
-  blur(m, cell, 'changes in a loop');
+  loseTrack(m, cell, 'changes in a loop');
   if (wasNumber) asNumber(m, m.resolve(cell.value));
 }
 

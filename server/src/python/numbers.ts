@@ -68,6 +68,7 @@ function operation(
     kind: 'operation',
     operator,
     value,
+    ...(operator === '/' && { symbol: ' // ' }),
     operands: parts.map(({ formula }) => formula),
     operandSpans,
   });

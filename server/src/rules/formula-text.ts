@@ -1,6 +1,6 @@
 import type { Formula, FormulaOperator, Operation } from '../domain/formula';
 import { divisionRoundedUp } from './division';
-import { asOperation, namesOneNumber, nodesOf } from './formulas';
+import { asOperation, isQuery, namesOneNumber, nodesOf } from './formulas';
 
 /** Past this length a name says more than the arithmetic behind it. */
 const LONGEST_TEXT = 48;
@@ -50,7 +50,7 @@ function printOperation(operation: Operation): Printed {
     // Few readers know how shifts and bit operations bind, so their operands always get parentheses.
     const least = (index: number) => (precedence === BITWISE ? ATOM : precedence + Math.min(index, 1));
     const parts = operands.map((part, index) => operand(part, least(index)));
-    return { text: parts.join(text), precedence };
+    return { text: parts.join(operation.symbol ?? text), precedence };
   }
   if (operator === 'truncate' && first) return printTruncated(first, operation.value);
   // An integer division has rounded down before `ceil` sees it.
@@ -79,7 +79,7 @@ function describe(formula: Formula): string | undefined {
   const text = describe(inner);
   if (!namesOneNumber(formula)) return text;
   const isPlain = !nodesOf([inner]).some(({ kind }) => kind === 'named' || kind === 'input');
-  const isCall = inner.kind === 'input' && inner.name.includes('(');
+  const isCall = inner.kind === 'input' && isQuery(inner);
   return text === undefined || isPlain || isCall || text.length > LONGEST_TEXT ? name : text;
 }
 

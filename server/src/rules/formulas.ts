@@ -102,3 +102,6 @@ export const SAMPLES = [1009, 2203, 4421, 7919].map(
 export function sameNumber(a: Formula, b: Formula): boolean {
   return SAMPLES.every((sample) => valueWithInputs(a, sample) === valueWithInputs(b, sample));
 }
+
+/** A variable that holds it says more: `batch`, for `x.size(0)` or `x.shape[0]`. */
+export const isQuery = ({ name }: Input): boolean => /\(|\.\w+\[\d/.test(name);

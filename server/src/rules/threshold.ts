@@ -1,7 +1,7 @@
 import { formatCount, formatList } from '../gpu/format';
 import type { Formula, Input } from '../domain/formula';
 import type { Shape } from '../domain/launch';
-import { inputsOf, namesOneNumber, nodesOf, unnamed, valueWithInputs } from './formulas';
+import { inputsOf, isQuery, namesOneNumber, nodesOf, unnamed, valueWithInputs } from './formulas';
 import { AXES, axisName } from './wording';
 import { lastPassing } from '../common/bisect';
 
@@ -60,8 +60,7 @@ export function nameOf(input: Input, formulas: readonly Formula[]): string {
     (node) =>
       node.kind === 'named' && namesOneNumber(node) && node.inner.kind === 'input' && node.inner.id === input.id,
   );
-  // `batch` says more than `x.size(0)`.
-  return holder?.kind === 'named' && input.name.includes('(') ? holder.name : input.name;
+  return holder?.kind === 'named' && isQuery(input) ? holder.name : input.name;
 }
 
 /** Grows `input` from `first`. Undefined unless the product of the factors meets `holds` there. */

@@ -100,7 +100,10 @@ function launchWith(
   const { call } = args;
   const warps = warpsOf(m, tuning, config, args);
   const isOneOfSeveral = typeof tuning.configs === 'object' && tuning.configs.length > 1;
-  const shared = { value: m.unknowns.int(lost('?', "Triton's compiler chooses it"), COUNT), node: call.callee };
+  const shared = {
+    value: m.unknowns.int(lost('?', "Triton's compiler chooses the shared memory"), COUNT),
+    node: call.callee,
+  };
   const pruned = tuning.isPruned ? doubt('choice', 'a hook may drop this configuration') : undefined;
   const launch = ([given, count]: Plain[]): void => {
     const number = asNumber(m, count!);
