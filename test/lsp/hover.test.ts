@@ -47,11 +47,12 @@ const CASES = [
   ['a launch that never runs', run('if (sizeof(float) == 8) scale<<<1, 2048>>>(x, n);'), '<<<'],
 ];
 
-function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = false, ...settings } = {}) {
+function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = false, nvcc = 'off', ...settings } = {}) {
   const { files, targets } = check(source, { gpu, ...settings }, [file]);
   const content = typeof source === 'string' ? source : source[file];
   const position = TextDocument.create('', '', 0, content).positionAt(content.indexOf(needle));
-  return hoverAt({ report: files[0], targets }, `file:///${file}`, position, rich)?.contents.value;
+  const style = { rich, nvcc, uri: `file:///${file}`, part: { path: files[0].path } };
+  return hoverAt({ report: files[0], targets, isPartial: false }, position, style)?.contents.value;
 }
 
 const render = (markdown) => new MarkdownIt({ html: true, linkify: true }).render(markdown);

@@ -1,6 +1,6 @@
 import { type Connection, Emitter } from 'vscode-languageserver';
 import { diskFileSystem } from '../workspace/file-system';
-import { isInside, isSourceFile } from '../workspace/paths';
+import { isInside, isPythonFile, isSourceFile } from '../workspace/paths';
 import type { AnalysisWorker } from './analysis-worker';
 import { withProgress } from './check-progress';
 import { logFailure } from './context';
@@ -173,7 +173,7 @@ export class Checker {
     // News of a deletion may come late, or never.
     if (version === undefined && !diskFileSystem.status(file)) return this.finish(file, undefined);
     const mayRevise = this.outdated.has(file);
-    const isQuick = mayRevise && version !== undefined && !isSourceFile(file);
+    const isQuick = mayRevise && version !== undefined && !isSourceFile(file) && !isPythonFile(file);
     try {
       const maxIncluders = isQuick ? QUICK_INCLUDERS : undefined;
       const params = { path: file, maxIncluders, mayRevise, onlyIfItCanLaunch: !this.isWanted(file) };

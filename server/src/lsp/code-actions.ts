@@ -1,11 +1,12 @@
-import { type CodeAction, CodeActionKind, type Range, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver';
+import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from 'vscode-languageserver';
+import { groupBy } from '../common/collections';
 import type { Diagnostic, FileReport, FixReport, Location } from '../analysis/report';
 import { takesLiteralActions } from './client-support';
 import type { Context } from './context';
 import { type Diagnostics, findingsOf } from './diagnostics';
 import { FixCommands } from './fix-commands';
 import { Command } from './protocol';
-import { rangeOf, touches } from './ranges';
+import { isIn, type Part, rangeOf, touches } from './ranges';
 import { inactiveLaunchesOn } from './sites';
 
 export function provideCodeActions(context: Context, diagnostics: Diagnostics): void {
@@ -19,11 +20,12 @@ export function provideCodeActions(context: Context, diagnostics: Diagnostics): 
     const report = (await checker.current(file))?.checked?.report;
     if (!report) return [];
 
-    const findings = findingsNear(report, range);
+    const part = documents.partOf(uri);
+    const findings = findingsNear(report, part, range);
     const actions = [
       ...findings.flatMap((finding) => finding.fixes.map((fix) => actionOf(finding, fix))),
       ...findings.map((finding) => ({ ...actionOf(finding, finding.suppression), isPreferred: false })),
-      ...(client.richMarkdown ? defineActions(report, range, uri) : []),
+      ...(client.richMarkdown ? defineActions(report, part, range, uri) : []),
     ];
     const byEffect = new Map(actions.map((action) => [JSON.stringify([action.title, action.edit]), action]));
     const distinct = [...byEffect.values()];
@@ -42,34 +44,28 @@ export function provideCodeActions(context: Context, diagnostics: Diagnostics): 
   }
 
   function workspaceEditOf({ edits }: FixReport): WorkspaceEdit {
-    const byFile = new Map<string, TextEdit[]>();
-    for (const { location, text } of edits) {
-      byFile.set(location.path, [...(byFile.get(location.path) ?? []), { range: rangeOf(location), newText: text }]);
-    }
-    if (!client.capabilities.workspace?.workspaceEdit?.documentChanges) {
-      return { changes: Object.fromEntries([...byFile].map(([file, changes]) => [documents.uriOf(file), changes])) };
-    }
-    return {
-      documentChanges: [...byFile].map(([file, changes]) => ({
-        textDocument: { uri: documents.uriOf(file), version: documents.get(file)?.version ?? null },
-        edits: changes,
-      })),
-    };
+    const byUri = groupBy(edits, ({ location }) => documents.locationOf(location).uri);
+    const documentChanges = [...byUri].map(([uri, own]) => ({
+      textDocument: { uri, version: documents.textOf(own[0]!.location)?.version ?? null },
+      edits: own.map(({ location, text }) => ({ range: rangeOf(location), newText: text })),
+    }));
+    if (client.capabilities.workspace?.workspaceEdit?.documentChanges) return { documentChanges };
+    return { changes: Object.fromEntries(documentChanges.map((change) => [change.textDocument.uri, change.edits])) };
   }
 }
 
 /** Those under the cursor; else those on its line, as terminal editors expect, or with a fix that changes its line. */
-function findingsNear(report: FileReport, range: Range): Diagnostic[] {
+function findingsNear(report: FileReport, part: Part, range: Range): Diagnostic[] {
   const findings = findingsOf(report);
-  const touched = findings.filter(({ location }) => location.path === report.path && touches(range, rangeOf(location)));
+  const touched = findings.filter(({ location }) => isIn(location, part) && touches(range, rangeOf(location)));
   if (touched.length > 0) return touched;
   const isOnLine = ({ location }: { location: Location }): boolean =>
-    location.path === report.path && location.line - 1 === range.start.line;
+    isIn(location, part) && location.line - 1 === range.start.line;
   return findings.filter((finding) => isOnLine(finding) || finding.fixes.some(({ edits }) => edits.some(isOnLine)));
 }
 
-function defineActions(report: FileReport, { start, end }: Range, uri: string): CodeAction[] {
-  return inactiveLaunchesOn(report, start.line, end.line).flatMap(({ enablingDefine }) => {
+function defineActions(report: FileReport, part: Part, { start, end }: Range, uri: string): CodeAction[] {
+  return inactiveLaunchesOn(report, part, start.line, end.line).flatMap(({ enablingDefine }) => {
     if (enablingDefine === undefined) return [];
     const title = `Check with ${enablingDefine} defined`;
     const command = { title, command: Command.addDefine, arguments: [enablingDefine, uri] };

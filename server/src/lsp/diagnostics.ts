@@ -1,7 +1,13 @@
 import path from 'node:path';
-import { type Diagnostic as LspDiagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
+import {
+  type Diagnostic as LspDiagnostic,
+  type DiagnosticRelatedInformation,
+  DiagnosticSeverity,
+  Range,
+} from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Diagnostic, FileReport } from '../analysis/report';
+import { groupBy } from '../common/collections';
 import type { Severity } from '../rules/rule';
 import type { Problem } from '../workspace/errors';
 import { type Context, ignoreFailure } from './context';
@@ -9,10 +15,12 @@ import { RULE_PAGES_FOLDER } from './protocol';
 import { keyOf, rangeOf } from './ranges';
 import { onceACause } from '../analysis/once-a-cause';
 import { NumberTyping } from './number-typing';
+import { withFewNotes } from './related-notes';
 
 const SOURCE = 'cuda-launch-lint';
 /** How the analysis begins the note on a file that it skipped as a whole. */
 const NOT_CHECKED = 'Not checked:';
+const FILE_START = Range.create(0, 0, 0, 0);
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
@@ -21,7 +29,6 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
 };
 
 interface Published {
-  readonly uri: string;
   readonly version: number | undefined;
   readonly json: string;
 }
@@ -31,9 +38,15 @@ export function findingsOf({ launches, linkedLaunches }: FileReport): Diagnostic
   return distinct([...launches, ...linkedLaunches].flatMap(({ diagnostics }) => diagnostics.filter((d) => !d.folded)));
 }
 
+/** The squiggles that one file's findings give. */
+export function shownOf(findings: readonly Diagnostic[]): Diagnostic[] {
+  return onceACause(findings.map(withFewNotes));
+}
+
 /** Publishes findings, mistakes in the settings files, and the failure to check a file. */
 export class Diagnostics {
-  private readonly published = new Map<string, Published>();
+  /** By file, and then by the URI of the file or of a cell. */
+  private readonly published = new Map<string, ReadonlyMap<string, Published>>();
   /** For each checked file, its findings that lie in other files. */
   private readonly elsewhere = new Map<string, readonly Diagnostic[]>();
   private readonly loggedNotes = new Map<string, readonly string[]>();
@@ -52,19 +65,26 @@ export class Diagnostics {
     for (const file of new Set(files)) this.publish(file);
   }
 
-  convert({ code, severity, message, location, related }: Diagnostic): LspDiagnostic {
+  convert(finding: Diagnostic): LspDiagnostic {
+    const { code, severity, related } = finding;
+    const { location, message } = this.placed(finding);
     return {
-      range: rangeOf(location),
+      range: location.range,
       severity: SEVERITIES[severity],
       source: SOURCE,
       code,
       codeDescription: { href: URI.file(path.join(__dirname, '..', RULE_PAGES_FOLDER, `${code}.md`)).toString() },
       message,
-      relatedInformation: related.map((note) => ({
-        location: this.context.documents.locationOf(note.location),
-        message: note.message,
-      })),
+      relatedInformation: related.map((note) => this.placed(note)),
     };
+  }
+
+  /** The cells of a closed notebook have no URI, so the place in one is given in words. */
+  private placed({ location, message }: Diagnostic['related'][number]): DiagnosticRelatedInformation {
+    const { documents } = this.context;
+    const { uri, range, cell } = documents.locationOf(location);
+    if (cell === undefined || documents.textOf(location)) return { location: { uri, range }, message };
+    return { location: { uri, range: FILE_START }, message: `Cell ${cell}, line ${location.line}: ${message}` };
   }
 
   private resultChanged(file: string): void {
@@ -83,41 +103,50 @@ export class Diagnostics {
 
   private publish(file: string): void {
     const { connection, checker, documents } = this.context;
-    const diagnostics = this.diagnosticsIn(file);
-    const version = checker.results.get(file)?.version;
-    const last = this.published.get(file);
-    const json = JSON.stringify(diagnostics);
-    const isBlank = version === undefined && diagnostics.length === 0;
-    if (last ? last.version === version && last.json === json : isBlank) return;
-
-    const uri = documents.get(file)?.uri ?? last?.uri ?? documents.uriOf(file);
-    if (isBlank) this.published.delete(file);
-    else this.published.set(file, { uri, version, json });
-    ignoreFailure(connection.sendDiagnostics({ uri, version, diagnostics }));
+    const before = this.published.get(file);
+    const fileUri = documents.uriOf(file);
+    const byUri = this.diagnosticsIn(file, fileUri);
+    const now = new Map<string, Published>();
+    // What is no longer there is cleared first: two spellings of a URI may be one document to the client.
+    const gone = [...(before?.keys() ?? [])].filter((uri) => !byUri.has(uri));
+    for (const uri of [...gone, ...byUri.keys()]) {
+      const diagnostics = byUri.get(uri) ?? [];
+      const version = uri === fileUri ? checker.results.get(file)?.version : undefined;
+      const last = before?.get(uri);
+      const json = JSON.stringify(diagnostics);
+      const isBlank = version === undefined && diagnostics.length === 0;
+      if (!isBlank) now.set(uri, { version, json });
+      if (last ? last.version === version && last.json === json : isBlank) continue;
+      ignoreFailure(connection.sendDiagnostics({ uri, version, diagnostics }));
+    }
+    if (now.size > 0) this.published.set(file, now);
+    else this.published.delete(file);
   }
 
-  private diagnosticsIn(file: string): LspDiagnostic[] {
-    const result = this.context.checker.results.get(file);
+  /** By URI. The file's own is always among them. */
+  private diagnosticsIn(file: string, fileUri: string): Map<string, LspDiagnostic[]> {
+    const { checker, documents } = this.context;
+    const result = checker.results.get(file);
     const message = result?.failure ?? result?.checked?.report.notes.find((note) => note.startsWith(NOT_CHECKED));
     if (message !== undefined) {
-      return [{ range: Range.create(0, 0, 0, 0), severity: DiagnosticSeverity.Information, source: SOURCE, message }];
+      return new Map([
+        [fileUri, [{ range: FILE_START, severity: DiagnosticSeverity.Information, source: SOURCE, message }]],
+      ]);
     }
     // A file with no result of its own still shows the faults that open files cause in it.
     const own = result?.checked ? findingsOf(result.checked.report) : [];
-    const findings = result ? own : distinct([...this.elsewhere.values()].flat());
-    return [
-      ...onceACause(
-        this.typing.withoutFlashes(
-          file,
-          findings.filter(({ location }) => location.path === file),
-        ),
-      ).map((finding) => this.convert(finding)),
-      ...this.problems.flatMap(({ message, location }) =>
-        location?.path === file
-          ? [{ range: rangeOf(location), severity: DiagnosticSeverity.Warning, source: SOURCE, message }]
-          : [],
-      ),
-    ];
+    const findings = (result ? own : distinct([...this.elsewhere.values()].flat())).filter(
+      ({ location }) => location.path === file,
+    );
+    const shown = shownOf(this.typing.withoutFlashes(file, findings));
+    const groups = groupBy(shown, ({ location }) => documents.locationOf(location).uri);
+    const byUri = new Map([...groups].map(([uri, group]) => [uri, group.map((finding) => this.convert(finding))]));
+    const problems = this.problems.flatMap(({ message, location }) =>
+      location?.path === file
+        ? [{ range: rangeOf(location), severity: DiagnosticSeverity.Warning, source: SOURCE, message }]
+        : [],
+    );
+    return byUri.set(fileUri, [...(byUri.get(fileUri) ?? []), ...problems]);
   }
 
   private logNotes(file: string, notes: readonly string[] | undefined): void {

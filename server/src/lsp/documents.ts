@@ -1,16 +1,27 @@
 import path from 'node:path';
-import { type Connection, Emitter, type Location as LspLocation, TextDocuments } from 'vscode-languageserver';
+import { type Connection, Emitter, TextDocuments } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import type { Location } from '../analysis/report';
-import { isCudaFile } from '../workspace/paths';
+import { isCudaFile, isNotebook, isPythonFile } from '../workspace/paths';
 import { NO_FOLDER } from './folders';
-import { rangeOf } from './ranges';
+import { type OpenNotebook, syncNotebooks } from './notebooks';
+import type { CellLocation } from './protocol';
+import { type Part, rangeOf } from './ranges';
 import type { EditorSettings } from './settings';
 
-const CUDA_LANGUAGES = new Set(['cuda', 'cuda-cpp']);
+const NOTEBOOK = 'notebook';
+const ENDINGS = new Map([
+  ['cuda', '.cu'],
+  ['cuda-cpp', '.cu'],
+  ['python', '.py'],
+  [NOTEBOOK, '.ipynb'],
+]);
 
-/** The open documents by path, which is how the analysis names them. A buffer with no file gets a made-up path. */
+/**
+ * The open documents by path, which is how the analysis names them. A buffer with no file gets a made-up path. A
+ * notebook is one document, whose text is its JSON.
+ */
 export class Documents {
   private readonly opened = new Emitter<string>();
   private readonly changed = new Emitter<string>();
@@ -24,31 +35,22 @@ export class Documents {
 
   private readonly byPath = new Map<string, TextDocument>();
   private readonly madeUpPaths = new Map<string, string>();
+  private readonly notebooks: ReadonlyMap<string, OpenNotebook>;
 
-  constructor(connection: Connection, settings: EditorSettings) {
+  constructor(
+    connection: Connection,
+    private readonly settings: EditorSettings,
+  ) {
     const synced = new TextDocuments(TextDocument);
-    synced.onDidOpen(({ document }) => {
-      if (URI.parse(document.uri).scheme === 'file') return;
-      const name = encodeURIComponent(document.uri) + (CUDA_LANGUAGES.has(document.languageId) ? '.cu' : '');
-      this.madeUpPaths.set(document.uri, path.join(settings.folders[0]?.path ?? NO_FOLDER, name));
-    });
-    synced.onDidChangeContent(({ document }) => {
-      const file = this.pathOf(document.uri);
-      const isNew = !this.byPath.has(file);
-      this.byPath.set(file, document);
-      this.changed.fire(file);
-      if (isNew) this.opened.fire(file);
-    });
-    synced.onDidSave(({ document }) => {
-      this.saved.fire(this.pathOf(document.uri));
-    });
-    synced.onDidClose(({ document }) => {
-      const file = this.pathOf(document.uri);
-      this.byPath.delete(file);
-      this.madeUpPaths.delete(document.uri);
-      this.closed.fire(file);
-    });
+    synced.onDidChangeContent(({ document }) => this.set(document));
+    synced.onDidSave(({ document }) => this.saved.fire(this.pathOf(document.uri)));
+    synced.onDidClose(({ document }) => this.close(document.uri));
     synced.listen(connection);
+    this.notebooks = syncNotebooks(connection, {
+      changed: (notebook, version) => this.set(TextDocument.create(notebook.uri, NOTEBOOK, version, notebook.toJson())),
+      saved: (uri) => this.saved.fire(this.pathOf(uri)),
+      closed: (uri) => this.close(uri),
+    });
   }
 
   get paths(): string[] {
@@ -60,15 +62,29 @@ export class Documents {
   }
 
   isCuda(file: string): boolean {
-    return isCudaFile(file) || CUDA_LANGUAGES.has(this.get(file)?.languageId ?? '');
+    return isCudaFile(file) || ENDINGS.get(this.get(file)?.languageId ?? '') === '.cu';
   }
 
   hasFile(file: string): boolean {
     return !this.madeUpPaths.has(this.uriOf(file));
   }
 
+  /** A cell's is that of its notebook. */
   pathOf(uri: string): string {
-    return this.madeUpPaths.get(uri) ?? path.resolve(URI.parse(uri).fsPath);
+    return this.partOf(uri).path;
+  }
+
+  partOf(uri: string): Part {
+    for (const notebook of this.notebooks.values()) {
+      const cell = notebook.numberOf(uri);
+      if (cell !== undefined) return { path: this.pathOf(notebook.uri), cell };
+    }
+    return { path: this.madeUpPaths.get(uri) ?? path.resolve(URI.parse(uri).fsPath) };
+  }
+
+  /** The open document in which the positions of this part count. */
+  textOf({ path: file, cell }: Part): TextDocument | undefined {
+    return cell === undefined ? this.get(file) : this.notebooks.get(this.uriOf(file))?.cellAt(cell);
   }
 
   /** An open document keeps the client's own spelling, since clients differ in what they percent-encode. */
@@ -76,7 +92,36 @@ export class Documents {
     return this.get(file)?.uri ?? URI.file(file).toString();
   }
 
-  locationOf(location: Location): LspLocation {
-    return { uri: this.uriOf(location.path), range: rangeOf(location) };
+  locationOf(location: Location): CellLocation {
+    const { path: file, cell } = location;
+    return { uri: this.textOf(location)?.uri ?? this.uriOf(file), range: rangeOf(location), ...(cell && { cell }) };
+  }
+
+  private set(document: TextDocument): void {
+    const madeUp = this.madeUpPaths.get(document.uri) ?? this.makeUpPath(document);
+    if (madeUp !== undefined) this.madeUpPaths.set(document.uri, madeUp);
+    const file = this.pathOf(document.uri);
+    const isNew = !this.byPath.has(file);
+    this.byPath.set(file, document);
+    this.changed.fire(file);
+    if (isNew) this.opened.fire(file);
+  }
+
+  private close(uri: string): void {
+    const file = this.pathOf(uri);
+    this.byPath.delete(file);
+    this.madeUpPaths.delete(uri);
+    this.closed.fire(file);
+  }
+
+  /** The analysis tells a language by the path's ending. */
+  private makeUpPath({ uri, languageId }: TextDocument): string | undefined {
+    const { scheme, fsPath } = URI.parse(uri);
+    const ending = ENDINGS.get(languageId) ?? '';
+    if (scheme !== 'file')
+      return path.join(this.settings.folders[0]?.path ?? NO_FOLDER, encodeURIComponent(uri) + ending);
+    // A script with no ending, or a notebook that the editor shows as one.
+    const isMisnamed = languageId === 'python' && (!isPythonFile(fsPath) || isNotebook(fsPath));
+    return isMisnamed ? path.resolve(fsPath) + ending : undefined;
   }
 }

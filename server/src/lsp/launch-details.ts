@@ -3,7 +3,7 @@ import type { FileReport } from '../analysis/report';
 import type { Context } from './context';
 import type { Documents } from './documents';
 import { type LaunchDetails, type LaunchParams, type LaunchVariant, Method } from './protocol';
-import { rangeOf } from './ranges';
+import { isIn, type Part } from './ranges';
 import { findMarked, markOf } from './site-marks';
 import { launchSitesOf, type Site, siteAt } from './sites';
 import { axesOf, countOf, isStale, shapeText, type Variant, variantsOf } from './variants';
@@ -11,28 +11,31 @@ import { axesOf, countOf, isStale, shapeText, type Variant, variantsOf } from '.
 /** Gives the explorer panel the launch at a position, or the one that it follows. */
 export function provideLaunchDetails({ connection, documents, checker }: Context): void {
   connection.onRequest(Method.launch, async (params: LaunchParams): Promise<LaunchDetails | null> => {
-    const file = documents.pathOf(params.uri);
-    const checked = (await checker.current(file))?.checked;
+    const part = documents.partOf(params.uri);
+    const checked = (await checker.current(part.path))?.checked;
     if (!checked) return null;
     const { report, targets } = checked;
-    const document = documents.get(file);
-    const site = params.following ? findMarked(report, document, params.following) : siteNear(report, params.position);
+    const site = params.following
+      ? findMarked(report, documents, part, params.following)
+      : siteNear(report, part, params.position);
     const variants = (site ? variantsOf(site, targets) : []).map((variant) => describe(variant, documents));
     if (!site || variants.length === 0) return null;
     return {
       variants: [...new Map(variants.map((variant) => [JSON.stringify(variant), variant])).values()],
-      range: rangeOf(site.location),
-      mark: markOf(report, document, site),
+      ...documents.locationOf(site.location),
+      mark: markOf(report, documents, site),
     };
   });
 }
 
 /** The site at the position, or else the launch on that line. */
-function siteNear(report: FileReport, position: Position): Site | undefined {
+function siteNear(report: FileReport, part: Part, position: Position): Site | undefined {
   const line = position.line + 1;
   return (
-    siteAt(report, position) ??
-    launchSitesOf(report).find(({ location }) => location.line <= line && line <= location.endLine)
+    siteAt(report, part, position) ??
+    launchSitesOf(report).find(
+      ({ location }) => isIn(location, part) && location.line <= line && line <= location.endLine,
+    )
   );
 }
 
@@ -40,6 +43,7 @@ function describe(variant: Variant, documents: Documents): LaunchVariant {
   const { launch, config, target, kernel, occupancy, fails } = variant;
   return {
     kernel,
+    library: launch.library,
     location: documents.locationOf(launch.extent),
     gpu: target.assumed,
     assumed: target.candidates.length > 1,

@@ -39,7 +39,7 @@ export class NumberTyping {
 
   /** Errors are shown at once. */
   withoutFlashes(file: string, findings: readonly Diagnostic[]): readonly Diagnostic[] {
-    const keyOf = ({ code, location }: Diagnostic): string => `${code} ${location.line}`;
+    const keyOf = ({ code, location }: Diagnostic): string => `${code} ${location.cell} ${location.line}`;
     const earlier = this.shown.get(file);
     const kept =
       this.typing?.file === file

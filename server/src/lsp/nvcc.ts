@@ -1,22 +1,33 @@
 import path from 'node:path';
 import type { WorkDoneProgressServerReporter } from 'vscode-languageserver';
+import { diskFileSystem } from '../workspace/file-system';
+import { isReadable, loadFile, MAX_FILE_BYTES } from '../workspace/files';
+import { isPythonFile } from '../workspace/paths';
 import { type Context, ignoreFailure, logFailure, showWarning } from './context';
 import { Method, type NvccConsentParams, type NvccStatus } from './protocol';
 import type { FileWatcher } from './watcher';
+
+/** What stands between a file and its register counts. With `done`, nothing does: nvcc has had its turn. */
+export type NvccState = 'untrusted' | 'off' | 'unanswered' | 'unsaved' | 'compiling' | 'done';
 
 /** Runs nvcc on open files when they are opened, and when they or what they read are saved. */
 export class BackgroundCompiler {
   private readonly controllers = new Map<string, AbortController>();
   private readonly compiling = new Map<Promise<unknown>, string>();
   private readonly consents = new Map<string, Promise<boolean>>();
+  private readonly allowed = new Set<string>();
   private progress: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
 
   constructor(
     private readonly context: Context,
     watcher: FileWatcher,
   ) {
-    const { documents, settings, checker } = context;
+    const { connection, documents, settings, checker } = context;
     documents.onDidOpen((file) => this.start(file));
+    connection.onNotification(Method.compileAgain, () => {
+      this.consents.clear();
+      for (const file of documents.paths) this.start(file);
+    });
     documents.onDidClose((file) => this.cancel(file));
     settings.onDidChange(() => {
       // Turning nvcc off and on again is how a user takes back a refusal.
@@ -31,6 +42,17 @@ export class BackgroundCompiler {
       const flagsChanged = entries.some((entry) => /\.(?:json|rsp)$/.test(entry));
       for (const file of documents.paths) if (flagsChanged || affected.has(file)) this.start(file);
     });
+  }
+
+  stateOf(file: string): NvccState {
+    const { settings, documents, client } = this.context;
+    const nvcc = settings.nvccFor(file);
+    if (!settings.isTrusted) return 'untrusted';
+    if (nvcc === undefined) return 'off';
+    if (!documents.hasFile(file)) return 'unsaved';
+    if (client.extendedProtocol && this.consents.has(nvcc) && !this.allowed.has(nvcc)) return 'unanswered';
+    if ([...this.compiling.values()].includes(file)) return 'compiling';
+    return isSaved(file, documents.get(file)?.getText()) ? 'done' : 'unsaved';
   }
 
   /** Leaves no compiler running. */
@@ -48,7 +70,7 @@ export class BackgroundCompiler {
   private start(file: string): void {
     const { connection, settings, documents } = this.context;
     const nvcc = settings.nvccFor(file);
-    if (nvcc === undefined || !settings.ready || !documents.hasFile(file)) return;
+    if (nvcc === undefined || !settings.ready || !documents.hasFile(file) || isPythonFile(file)) return;
     const controller = this.controllers.get(file) ?? new AbortController();
     this.controllers.set(file, controller);
     this.compile(file, nvcc, controller.signal).catch((error) => logFailure(connection, `Compiling ${file}`, error));
@@ -80,7 +102,10 @@ export class BackgroundCompiler {
     const answer =
       this.consents.get(nvcc) ??
       connection.sendRequest<unknown>(Method.nvccConsent, { nvcc } satisfies NvccConsentParams).then(
-        (agreed) => agreed === true,
+        (agreed) => {
+          if (agreed === true) this.allowed.add(nvcc);
+          return agreed === true;
+        },
         () => false,
       );
     this.consents.set(nvcc, answer);
@@ -107,4 +132,10 @@ export class BackgroundCompiler {
     reporter?.begin('nvcc');
     return reporter;
   }
+}
+
+function isSaved(file: string, text: string | undefined): boolean {
+  const saved = loadFile(diskFileSystem, file, diskFileSystem.status(file), MAX_FILE_BYTES);
+  const plain = (source: string): string => source.replace(/^\uFEFF|\r/g, '');
+  return isReadable(saved) && (text === undefined || plain(saved.text) === plain(text));
 }

@@ -1,9 +1,8 @@
 import { type Context, ignoreFailure } from './context';
 import type { Documents } from './documents';
 import { type FileOverview, type LaunchOverview, Method } from './protocol';
-import { rangeOf } from './ranges';
 import { findingsAt, launchSitesOf } from './sites';
-import { summaryOf, variantsOf } from './variants';
+import { lowestOccupancy, outcomeText, summaryOf, threadsText, variantsOf } from './variants';
 import type { CheckedFile } from './worker-messages';
 
 /** The client answers each `launchesChanged` by asking for the whole overview. */
@@ -38,8 +37,11 @@ function overviewOf({ report, targets }: CheckedFile, documents: Documents): Lau
     const kernels = new Set(variants.map(({ kernel }) => kernel));
     return {
       kernel: kernels.size === 1 ? variants[0]!.kernel : site.kernel,
-      range: rangeOf(site.location),
+      ...documents.locationOf(site.location),
       summary: summaryOf(variants),
+      size: threadsText(variants),
+      outcome: outcomeText(variants),
+      occupancy: lowestOccupancy(variants),
       findings: findingsAt(site).map(({ code, severity, message, location }) => ({
         code,
         severity,

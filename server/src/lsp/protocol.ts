@@ -7,6 +7,12 @@ import type { Severity } from '../rules/rule';
 // What the server says beyond LSP. Only types and names, so that a client can import it at no cost.
 
 export const SETTINGS_SECTION = 'cudaLaunchLint';
+export const NOTEBOOK_TYPE = 'jupyter-notebook';
+
+export interface CellLocation extends Location {
+  /** In a notebook: the cell, counted from 1. `uri` is then the cell's while the notebook is open, else the file's. */
+  readonly cell?: number;
+}
 
 /** The `client` key of `initializationOptions`; its other keys are settings. */
 export interface ClientOptions {
@@ -28,6 +34,16 @@ export const Command = {
   exploreLaunch: 'cudaLaunchLint.exploreLaunch',
   /** `NAME` or `NAME=VALUE`, to add to the `defines` setting, then the document's URI. */
   addDefine: 'cudaLaunchLint.addDefine',
+  /** No argument. Asks whether nvcc may run, turns it on, and compiles the open files. */
+  measureRegisters: 'cudaLaunchLint.measureRegisters',
+  /** No argument. */
+  openNvccSettings: 'cudaLaunchLint.openNvccSettings',
+  /** No argument. */
+  manageTrust: 'cudaLaunchLint.manageTrust',
+  /** The document's URI. */
+  saveDocument: 'cudaLaunchLint.saveDocument',
+  /** No argument. */
+  showLog: 'cudaLaunchLint.showLog',
 } as const;
 
 export const Method = {
@@ -44,6 +60,8 @@ export const Method = {
   checkWorkspace: 'cudaLaunchLint/checkWorkspace',
   /** Notification to the server: `TrustParams`. */
   didChangeTrust: 'cudaLaunchLint/didChangeTrust',
+  /** Notification to the server, no parameters: forget a refusal to run nvcc, and compile the open files. */
+  compileAgain: 'cudaLaunchLint/compileAgain',
 
   /** Notification from the server, no parameters: `target` may now give another answer. */
   targetChanged: 'cudaLaunchLint/targetChanged',
@@ -51,7 +69,8 @@ export const Method = {
   launchesChanged: 'cudaLaunchLint/launchesChanged',
   /**
    * Request from the server: `NvccConsentParams` to a boolean. It comes before the first compile, when `nvcc.enable`
-   * is on in a trusted workspace, and again only if the nvcc settings change. The client remembers the user's answer.
+   * is on in a trusted workspace, and again only if the nvcc settings change, or after `compileAgain`.
+   * The client remembers the user's answer.
    */
   nvccConsent: 'cudaLaunchLint/nvccConsent',
   /** Notification from the server: `NvccStatus`. A failed compile comes once, as `window/showMessage`. */
@@ -113,7 +132,9 @@ export interface Following {
 export interface LaunchVariant {
   /** The instantiation, or the callee as written. */
   readonly kernel: string;
-  readonly location: Location;
+  /** For a launch that is written in Python. */
+  readonly library: string | undefined;
+  readonly location: CellLocation;
   readonly gpu: Gpu;
   /** The target is "any", and `gpu` stands for it. */
   readonly assumed: boolean;
@@ -142,24 +163,27 @@ export interface LaunchVariant {
   readonly doubt: string | undefined;
 }
 
-export interface LaunchDetails {
+/** The location is that of the site that was found. */
+export interface LaunchDetails extends CellLocation {
   /** Never empty. */
   readonly variants: readonly LaunchVariant[];
-  /** Of the site that was found. */
-  readonly range: Range;
   readonly mark: SiteMark;
 }
 
-export interface LaunchOverview {
+export interface LaunchOverview extends CellLocation {
   readonly kernel: string;
-  readonly range: Range;
   /** Plain text, as in the inlay hint: `256 threads · ≤ 67%`. */
   readonly summary: string;
+  /** Its two parts: `256 threads`, and `≤ 67%` or `cannot launch`. Either is left out where the summary has none. */
+  readonly size?: string;
+  readonly outcome?: string;
+  /** The lowest, from 0 to 1. It is 0 where the launch may not start, and null where no block is known. */
+  readonly occupancy: number | null;
   readonly findings: readonly {
     readonly code: string;
     readonly severity: Severity;
     readonly message: string;
-    readonly location: Location;
+    readonly location: CellLocation;
   }[];
 }
 

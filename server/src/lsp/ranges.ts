@@ -1,6 +1,22 @@
 import type { Position, Range } from 'vscode-languageserver';
 import type { Location } from '../analysis/report';
 
+/** A file, or one cell of a notebook: what an editor shows as one text. */
+export type Part = Pick<Location, 'path' | 'cell'>;
+
+export function isIn(location: Part, { path, cell }: Part): boolean {
+  return location.path === path && location.cell === cell;
+}
+
+export function isAt(location: Location, part: Part, position: Position): boolean {
+  return isIn(location, part) && touches(rangeOf(location), { start: position, end: position });
+}
+
+/** The order of the text, within one file. */
+export function byStart(a: Location, b: Location): number {
+  return (a.cell ?? 0) - (b.cell ?? 0) || a.line - b.line || a.column - b.column;
+}
+
 export function rangeOf({ line, column, endLine, endColumn }: Location): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
 }
@@ -10,8 +26,8 @@ export function touches(a: Range, b: Range): boolean {
   return compare(a.start, b.end) <= 0 && compare(b.start, a.end) <= 0;
 }
 
-export function keyOf({ path, line, column, endLine, endColumn }: Location): string {
-  return `${line}:${column}-${endLine}:${endColumn} ${path}`;
+export function keyOf({ path, cell, line, column, endLine, endColumn }: Location): string {
+  return `${cell ?? ''}:${line}:${column}-${endLine}:${endColumn} ${path}`;
 }
 
 function compare(a: Position, b: Position): number {

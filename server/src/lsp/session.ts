@@ -17,6 +17,7 @@ import { APPLY_FIX } from './fix-commands';
 import { provideHovers } from './hover/hover';
 import { provideInlayHints } from './inlay-hints';
 import { provideLaunchDetails } from './launch-details';
+import { NOTEBOOK_SYNC } from './notebooks';
 import { BackgroundCompiler } from './nvcc';
 import { provideOverview } from './overview';
 import type { ClientOptions } from './protocol';
@@ -28,6 +29,7 @@ import { WorkspaceCheck } from './workspace-check';
 function capabilitiesFor(client: Client): ServerCapabilities {
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    notebookDocumentSync: NOTEBOOK_SYNC,
     hoverProvider: true,
     inlayHintProvider: true,
     ...(takesLiteralActions(client)
@@ -60,7 +62,7 @@ function startFeatures(connection: Connection, client: Client, worker: AnalysisW
   const watcher = new FileWatcher(context);
   const compiler = new BackgroundCompiler(context, watcher);
   provideTargets(context, watcher, diagnostics);
-  provideHovers(context);
+  provideHovers(context, compiler);
   provideInlayHints(context);
   provideCodeActions(context, diagnostics);
   provideLaunchDetails(context);

@@ -64,6 +64,10 @@ export class EditorSettings {
     return this.answered;
   }
 
+  get isTrusted(): boolean {
+    return this.trusted;
+  }
+
   get environment(): Environment {
     return {
       folders: this.folders.map(({ path }) => ({ path, section: this.sectionAt(path) })),

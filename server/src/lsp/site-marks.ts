@@ -1,27 +1,27 @@
 // Finds a site again after its file has changed, also where no position can be carried over, as after a checkout.
 
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { FileReport } from '../analysis/report';
+import type { Documents } from './documents';
 import type { Following, SiteMark } from './protocol';
-import { keyOf, rangeOf, touches } from './ranges';
+import { byStart, isIn, keyOf, type Part, rangeOf, touches } from './ranges';
 import { type Site, sitesOf } from './sites';
 
-const textOf = (document: TextDocument | undefined, { location }: Site): string =>
-  document?.getText(rangeOf(location)).replace(/\s+/g, '') ?? '';
+const textOf = (documents: Documents, { location }: Site): string =>
+  documents.textOf(location)?.getText(rangeOf(location)).replace(/\s+/g, '') ?? '';
 
 /** The sites of one kind for one kernel, in the order of the text. */
 function peersOf(report: FileReport, { kind, kernel }: Pick<SiteMark, 'kind' | 'kernel'>): Site[] {
   return sitesOf(report)
     .filter((site) => site.kind === kind && site.kernel === kernel)
-    .sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
+    .sort((a, b) => byStart(a.location, b.location));
 }
 
-export function markOf(report: FileReport, document: TextDocument | undefined, site: Site): SiteMark {
+export function markOf(report: FileReport, documents: Documents, site: Site): SiteMark {
   const peers = peersOf(report, site);
   return {
     kind: site.kind,
     kernel: site.kernel,
-    peers: peers.map((peer) => textOf(document, peer)),
+    peers: peers.map((peer) => textOf(documents, peer)),
     index: peers.findIndex(({ location }) => keyOf(location) === keyOf(site.location)),
   };
 }
@@ -29,22 +29,25 @@ export function markOf(report: FileReport, document: TextDocument | undefined, s
 /** Undefined when the site is gone, or cannot be told from its peers. */
 export function findMarked(
   report: FileReport,
-  document: TextDocument | undefined,
+  documents: Documents,
+  part: Part,
   { mark, range }: Following,
 ): Site | undefined {
   if (range) {
-    const there = sitesOf(report).filter((site) => site.kind === mark.kind && touches(rangeOf(site.location), range));
+    const there = sitesOf(report).filter(
+      ({ kind, location }) => kind === mark.kind && isIn(location, part) && touches(rangeOf(location), range),
+    );
     // With another kernel it is still this site: the user has edited the name.
     const site = there.find(({ kernel }) => kernel === mark.kernel) ?? there[0];
     if (site) return site;
   }
   const peers = peersOf(report, mark);
   const text = mark.peers[mark.index];
-  const alike = peers.filter((peer) => textOf(document, peer) === text);
+  const alike = peers.filter((peer) => textOf(documents, peer) === text);
   if (alike.length === 1 && mark.peers.filter((other) => other === text).length === 1) return alike[0];
 
   // It was rewritten in place, unless another of the old sites now has its turn.
   const inPlace = peers.length === mark.peers.length ? peers[mark.index] : undefined;
-  const newText = inPlace && textOf(document, inPlace);
+  const newText = inPlace && textOf(documents, inPlace);
   return newText === text || !mark.peers.includes(newText ?? '') ? inPlace : undefined;
 }

@@ -7,7 +7,7 @@ import type {
   LaunchReport,
   Location,
 } from '../analysis/report';
-import { keyOf, rangeOf, touches } from './ranges';
+import { byStart, isAt, isIn, keyOf, type Part, rangeOf, touches } from './ranges';
 
 /** A place in a file that stands for launches. */
 export interface Site {
@@ -51,14 +51,14 @@ export function sitesOf({ path, launches, linkedLaunches }: FileReport): Site[] 
 export function launchSitesOf(report: FileReport): Site[] {
   return sitesOf(report)
     .filter(({ kind }) => kind === 'launch' || kind === 'wrapper-call')
-    .sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
+    .sort((a, b) => byStart(a.location, b.location));
 }
 
 /** The innermost. */
-export function siteAt(report: FileReport, position: Position): Site | undefined {
+export function siteAt(report: FileReport, part: Part, position: Position): Site | undefined {
   return sitesOf(report)
-    .filter(({ location }) => touches(rangeOf(location), { start: position, end: position }))
-    .sort(({ location: a }, { location: b }) => b.line - a.line || b.column - a.column || byEnd(a, b))[0];
+    .filter(({ location }) => isAt(location, part, position))
+    .sort(({ location: a }, { location: b }) => byStart(b, a) || byEnd(a, b))[0];
 }
 
 /** A wrapper's launch has the findings of all its callers, and each call has only those marked on it. */
@@ -69,8 +69,15 @@ export function findingsAt({ kind, location, uses }: Site): Diagnostic[] {
 }
 
 /** Inactive code is not parsed, so the whole line stands for its launch. */
-export function inactiveLaunchesOn(report: FileReport, firstLine: number, lastLine: number): InactiveLaunchReport[] {
-  return report.inactiveLaunches.filter(({ at }) => firstLine <= at.endLine - 1 && at.line - 1 <= lastLine);
+export function inactiveLaunchesOn(
+  report: FileReport,
+  part: Part,
+  firstLine: number,
+  lastLine: number,
+): InactiveLaunchReport[] {
+  return report.inactiveLaunches.filter(
+    ({ at }) => isIn(at, part) && firstLine <= at.endLine - 1 && at.line - 1 <= lastLine,
+  );
 }
 
 function byEnd(a: Location, b: Location): number {
@@ -78,5 +85,5 @@ function byEnd(a: Location, b: Location): number {
 }
 
 function isMarkedOn(call: Location, { location }: Diagnostic): boolean {
-  return location.path === call.path && touches(rangeOf(call), rangeOf(location));
+  return isIn(location, call) && touches(rangeOf(call), rangeOf(location));
 }

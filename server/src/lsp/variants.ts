@@ -114,18 +114,30 @@ export function occupancyRange(variants: readonly Variant[]): string | undefined
 
 /** `256 threads · ≤ 67%`. */
 export function summaryOf(variants: readonly Variant[]): string {
-  if (variants.length === 0) return 'never runs';
-  const counts = variants.flatMap(({ config }) => countOf(config.block) ?? []);
-  const threads = rangeText(counts, formatCount);
-  const others = counts.length < variants.length ? ' or ?' : '';
-  const size =
-    counts.length === 0 ? '? threads' : `${threads}${others} ${threads + others === '1' ? 'thread' : 'threads'}`;
+  return [threadsText(variants), outcomeText(variants)].filter(Boolean).join(' · ');
+}
 
-  const trouble = troubleOf(variants);
-  if (trouble) return `${size} · ${trouble}`;
+/** `256 threads`, `32–64 or ? threads`. */
+export function threadsText(variants: readonly Variant[]): string | undefined {
+  if (variants.length === 0) return undefined;
+  const counts = variants.flatMap(({ config }) => countOf(config.block) ?? []);
+  if (counts.length === 0) return '? threads';
+  const threads = rangeText(counts, formatCount) + (counts.length < variants.length ? ' or ?' : '');
+  return `${threads} ${threads === '1' ? 'thread' : 'threads'}`;
+}
+
+/** `≤ 67%`, `cannot launch`. Undefined when no block is known. */
+export function outcomeText(variants: readonly Variant[]): string | undefined {
+  if (variants.length === 0) return 'never runs';
   const occupancy = occupancyRange(variants);
-  if (occupancy === undefined) return size;
-  return `${size} · ${variants.some(isUpperBound) ? '≤ ' : ''}${occupancy}${variants.some(isStale) ? ' (stale)' : ''}`;
+  const [bound, age] = [variants.some(isUpperBound) ? '≤ ' : '', variants.some(isStale) ? ' (stale)' : ''];
+  return troubleOf(variants) ?? (occupancy && bound + occupancy + age);
+}
+
+export function lowestOccupancy(variants: readonly Variant[]): number | null {
+  if (troubleOf(variants)) return 0;
+  const fractions = variants.flatMap(({ occupancy }) => occupancy?.result.occupancy ?? []);
+  return fractions.length > 0 ? fractions.reduce((a, b) => Math.min(a, b)) : null;
 }
 
 function rangeText(values: readonly number[], format: (value: number) => string): string {

@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, type Stats, statSync, watch } from 'node:fs';
 import path from 'node:path';
 import { DidChangeWatchedFilesNotification, Emitter } from 'vscode-languageserver';
-import { isCodeFile, isInside } from '../workspace/paths';
+import { isCodeFile, isInside, isPythonFile } from '../workspace/paths';
 import { type Context, ignoreFailure } from './context';
 import { folderOf } from './folders';
 
@@ -56,7 +56,7 @@ export class FileWatcher {
 
   private matters(entry: string): boolean {
     if (IN_REPOSITORY_DATA.test(entry)) return false;
-    if (isCodeFile(entry) || PROJECT_FILE.test(path.basename(entry))) return true;
+    if (isCodeFile(entry) || isPythonFile(entry) || PROJECT_FILE.test(path.basename(entry))) return true;
     if (this.projectFiles.some((file) => file === entry || path.dirname(file) === entry)) return true;
     const { checker } = this.context;
     if (statusOf(entry)?.isDirectory() || checker.dependentsOf(entry).length > 0) return true;

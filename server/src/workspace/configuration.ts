@@ -7,7 +7,7 @@ import { CannotRunError, type Problem } from './errors';
 import type { FileSystem } from './file-system';
 import { isReadable, loadFile } from './files';
 import { displayPath } from './paths';
-import { checkSettings, gpuNames, mergeSettings, type Settings, SETTINGS_FILE } from './settings';
+import { checkSettings, gpuNames, mergeSettings, resolvePath, type Settings, SETTINGS_FILE } from './settings';
 import { readSettingsFile } from './settings-file';
 
 /** The database of a large project is far larger than any source file. */
@@ -84,6 +84,18 @@ export function loadConfiguration(
     loadCommands(merged.compileCommands, { root, system, read }),
   );
 
+  const warnings = [...(file?.warnings ?? [])];
+  for (const written of [...(user.includePaths ?? []), ...(file?.settings.includePaths ?? [])]) {
+    const folder = resolvePath(root, written);
+    const status = system.status(folder);
+    if (status?.kind === 'folder') continue;
+    // A build may yet make it, so this stops nothing.
+    inputs.set(folder, status?.stamp);
+    const message = `The include folder ${displayPath(root, folder)} ${status ? 'is no folder' : 'does not exist'}.`;
+    const isInFile = file && !user.includePaths?.includes(written);
+    warnings.push(isInFile ? file.problemAt('includePaths', written, message) : { message });
+  }
+
   return {
     configuration: {
       settings: { ...merged, customGpus },
@@ -91,7 +103,7 @@ export function loadConfiguration(
       targetSource: named.length > 0 ? namedSource : fallbackSource,
       buildArchitectures: commands?.architectures() ?? [],
       problems,
-      warnings: file?.warnings ?? [],
+      warnings,
     },
     commands,
     inputs,

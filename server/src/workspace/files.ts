@@ -6,7 +6,7 @@ import { type Outline, outlineOf } from './outline';
 import { childPath } from './paths';
 
 const MEGABYTE = 1024 * 1024;
-const MAX_FILE_BYTES = 16 * MEGABYTE;
+export const MAX_FILE_BYTES = 16 * MEGABYTE;
 const CACHE_BYTES = 128 * MEGABYTE;
 const ENTRY_BYTES = 256;
 const BINARY_SAMPLE_LENGTH = 8192;

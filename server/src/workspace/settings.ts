@@ -56,7 +56,7 @@ export function expandHome(written: string): string {
   return written.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
-function resolvePath(root: string, written: string): string {
+export function resolvePath(root: string, written: string): string {
   return path.resolve(
     root,
     expandHome(written.replaceAll('\\', '/')).replaceAll('${workspaceFolder}', () => root),

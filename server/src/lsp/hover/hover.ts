@@ -4,13 +4,15 @@ import type { InactiveLaunchReport } from '../../analysis/report';
 import type { Target } from '../../gpu/gpu';
 import { wantsMarkdownHovers } from '../client-support';
 import type { Context } from '../context';
+import type { BackgroundCompiler } from '../nvcc';
 import { plainTextOf } from '../plain-text';
 import { Command, type LaunchParams } from '../protocol';
-import { keyOf, rangeOf, touches } from '../ranges';
+import { isAt, keyOf, rangeOf } from '../ranges';
 import { findingsAt, inactiveLaunchesOn, type Site, siteAt } from '../sites';
 import { shapeText, type Variant, variantsOf } from '../variants';
 import type { CheckedFile } from '../worker-messages';
 import { BREAK, clause, code, commandLink, shorten, text } from './markdown';
+import { roomAt } from './room';
 import { describeOne } from './single';
 import { describeSeveral } from './table';
 import { type HoverStyle, kernelText, sharedText, targetText, verdict } from './wording';
@@ -24,28 +26,31 @@ const MAX_CONDITION_LENGTH = 120;
 
 type MarkupHover = Hover & { readonly contents: MarkupContent };
 
-export function provideHovers({ connection, client, documents, checker }: Context): void {
+export function provideHovers({ connection, client, documents, checker }: Context, compiler: BackgroundCompiler): void {
   connection.onHover(async ({ textDocument: { uri }, position }) => {
     const file = documents.pathOf(uri);
     const current = checker.current(file);
     await Promise.race([current, delay(checker.results.has(file) ? PATIENCE_MS : FIRST_PATIENCE_MS)]);
     const checked = checker.results.get(file)?.checked;
     const isMarkdown = wantsMarkdownHovers(client);
-    const hover = checked && hoverAt(checked, uri, position, isMarkdown && client.richMarkdown === true);
+    const rich = isMarkdown && client.richMarkdown === true;
+    const hover =
+      checked && hoverAt(checked, position, { rich, uri, part: documents.partOf(uri), nvcc: compiler.stateOf(file) });
     if (!hover || isMarkdown) return hover ?? null;
     return { ...hover, contents: { kind: MarkupKind.PlainText, value: plainTextOf(hover.contents.value) } };
   });
 }
 
-export function hoverAt(checked: CheckedFile, uri: string, position: Position, rich: boolean): MarkupHover | undefined {
-  const style = { rich, file: checked.report.path };
-  const site = siteAt(checked.report, position);
+export function hoverAt(checked: CheckedFile, position: Position, style: HoverStyle): MarkupHover | undefined {
+  const { uri, part, rich } = style;
+  const site = siteAt(checked.report, part, position);
   if (site) {
     const range = rangeOf(site.location);
-    const paragraphs = describeSite(site, checked.targets, { uri, position }, style);
+    const room = rich ? roomAt(checked.report, part, position) - Number(checked.isPartial) : Infinity;
+    const paragraphs = describeSite(site, checked.targets, { uri, position }, style, room);
     return { range, contents: markdown(checked.isPartial ? [...paragraphs, PROVISIONAL] : paragraphs) };
   }
-  const [inactive] = inactiveLaunchesOn(checked.report, position.line, position.line);
+  const [inactive] = inactiveLaunchesOn(checked.report, part, position.line, position.line);
   return inactive && { contents: markdown(describeInactive(inactive, uri, style)) };
 }
 
@@ -53,7 +58,13 @@ function markdown(paragraphs: readonly string[]): MarkupContent {
   return { kind: MarkupKind.Markdown, value: paragraphs.filter((paragraph) => paragraph !== '').join('\n\n') };
 }
 
-function describeSite(site: Site, targets: readonly Target[], here: LaunchParams, style: HoverStyle): string[] {
+function describeSite(
+  site: Site,
+  targets: readonly Target[],
+  here: LaunchParams,
+  style: HoverStyle,
+  room: number,
+): string[] {
   const groups = groupsOf(variantsOf(site, targets));
   const links = [commandLink('Change GPU', Command.selectGpu)];
   const withLinks = (paragraphs: string[]): string[] => (style.rich ? [...paragraphs, links.join(' · ')] : paragraphs);
@@ -64,18 +75,15 @@ function describeSite(site: Site, targets: readonly Target[], here: LaunchParams
   }
 
   links.push(commandLink('Compare GPUs', Command.compareGpus), commandLink('Explore', Command.exploreLaunch, here));
-  if (groups.length > 1) return withLinks(describeSeveral(groups, style));
+  if (groups.length > 1) return withLinks(describeSeveral(groups, style, room));
   const fault = groups[0]![0]!.fails ? faultLine(site, here.position) : undefined;
-  return withLinks([[...describeOne(groups[0]!, style), ...(fault ? [fault] : [])].join(BREAK)]);
+  return withLinks([[...describeOne(groups[0]!, style, room), ...(fault ? [fault] : [])].join(BREAK)]);
 }
 
 /** Why the launch fails, unless the editor is showing that already, or it may be another configuration's reason. */
 function faultLine(site: Site, position: Position): string | undefined {
   const errors = findingsAt(site).filter(({ severity }) => severity === 'error');
-  const isShown = errors.some(
-    ({ location }) =>
-      location.path === site.location.path && touches(rangeOf(location), { start: position, end: position }),
-  );
+  const isShown = errors.some(({ location }) => isAt(location, site.location, position));
   const failing = site.uses[0]!.launch.configs.filter(({ failsOn }) => failsOn.length > 0);
   const isOwn = site.kind === 'wrapper-call' || failing.length === site.uses.length;
   return errors[0] && isOwn && !isShown ? clause(errors[0].message) : undefined;

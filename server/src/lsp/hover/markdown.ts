@@ -11,7 +11,12 @@ export const LINE_WIDTH = 92;
 
 /** The characters that are seen once it is rendered, roughly. */
 export function widthOf(markdown: string): number {
-  return markdown.replace(/<\/?span[^>]*>|\$\(\w+\)|[*`\\]/g, '').length;
+  return markdown.replace(/<\/?span[^>]*>|\]\(command:[^)]*\)|\$\(\w+\)|[*`\\]/g, '').length;
+}
+
+/** The lines that these take once they wrap. */
+export function heightOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + Math.ceil(widthOf(line) / LINE_WIDTH), 0);
 }
 
 export function text(source: string): string {

@@ -1,6 +1,6 @@
 import type { OccupancyReport, SizeReport } from '../../analysis/report';
-import { blockSizeCurve, forAnyBlock, OCCUPANCY_CAVEAT, type Point, registerBudget } from '../../gpu/advice';
-import { formatBytes, formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
+import { blockSizeCurve, forAnyBlock, OCCUPANCY_CAVEAT, type Point } from '../../gpu/advice';
+import { formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
 import type { Triple } from '../../gpu/gpu';
 import {
   countOf,
@@ -14,25 +14,26 @@ import {
 } from '../variants';
 import { adviceFor, isTooSmallToTune, wavesText } from './advice';
 import { chartOf } from './chart';
-import { code, LINE_WIDTH, widthOf } from './markdown';
+import { code, heightOf } from './markdown';
+import { registersLine } from './registers';
+import { fitted } from './room';
 import {
   doubtText,
   type HoverStyle,
-  kernelText,
   placeText,
   reasonText,
   sharedText,
+  subjectText,
   targetText,
   unknownLines,
   verdict,
 } from './wording';
 
 const MAX_NAMES_LENGTH = 24;
-/** A hover is 250 px tall. Beyond this many lines of text the chart would push the links out of sight. */
-const MAX_LINES_WITH_CHART = 8;
+const CHART_LINES = 3;
 
 /** The lines for a launch that runs one way, though perhaps with several grids. */
-export function describeOne(variants: readonly Variant[], style: HoverStyle): string[] {
+export function describeOne(variants: readonly Variant[], style: HoverStyle, room: number): string[] {
   const variant = variants[0]!;
   const { target } = variant;
   const report = variant.fails ? undefined : variant.occupancy;
@@ -40,24 +41,24 @@ export function describeOne(variants: readonly Variant[], style: HoverStyle): st
   const place = variant.place ? ` · ${placeText(variant.place, style)}` : '';
 
   const facts = [
-    `${verdictOf(variant, style)} · ${kernelText(variant.kernel)} on ${targetText(target, report !== undefined)}${place}`,
+    `${verdictOf(variant, style)} · ${subjectText(variant)} on ${targetText(target, report !== undefined)}${place}`,
     report && residencyLine(variant, report),
     sizesLine(variant, grids),
-    report && registersLine(variant, report),
+    report && registersLine(variant, style),
     ...unknownLines(variants).slice(0, 2),
     report && doubtLine(variant, report),
   ].filter((line) => line !== undefined);
-  if (!report || mayNotLaunch(variant)) return facts;
+  if (!report || mayNotLaunch(variant)) return fitted(facts, room);
 
   const isSmall = variants.every((other) => isTooSmallToTune(other, report));
   const advice = isSmall ? [] : adviceFor(variant, report);
-  const guidance = [
-    grids.length === 1 ? wavesText(variant, report) : undefined,
-    ...(advice.length > 0 ? [advice.join(' · '), `*${OCCUPANCY_CAVEAT}*`] : []),
-  ].filter((line) => line !== undefined);
+  const waves = grids.length === 1 ? wavesText(variant, report) : undefined;
+  const guidance = [waves ?? [], advice.length > 0 ? [advice.join(' · '), `*${OCCUPANCY_CAVEAT}*`] : []].flat();
+  const spare = room - heightOf([...facts, ...guidance]);
+  // Advice is never given without its caveat.
+  if (spare < 0) return fitted([...facts, ...(waves ? [waves] : [])], room);
   const curve = curveOf(variant, report);
-  const lines = [...facts, ...guidance].reduce((sum, line) => sum + Math.ceil(widthOf(line) / LINE_WIDTH), 0);
-  const hasChart = style.rich && curve.length > 1 && lines <= MAX_LINES_WITH_CHART;
+  const hasChart = style.rich && curve.length > 1 && spare >= CHART_LINES;
   return [...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance];
 }
 
@@ -114,21 +115,6 @@ function namesOf(block: Triple<SizeReport>): string {
   if (countOf(block) === null || axes.every(({ formula }) => formula === undefined)) return '';
   const names = axes.map(({ formula, value }) => formula ?? value).join(', ');
   return names.length <= MAX_NAMES_LENGTH ? ` (${code(names)})` : '';
-}
-
-function registersLine({ target }: Variant, { query, measurement }: OccupancyReport): string | undefined {
-  if (!measurement) {
-    const budget = registerBudget(target.assumed.architecture, query);
-    return budget === undefined ? undefined : `Registers not measured: this holds with up to ${budget} a thread`;
-  }
-  const { registers, spillStores, spillLoads, stale, isDebug } = measurement;
-  return [
-    `${formatPlural(registers, 'register')} a thread${isDebug ? ' in a debug build' : ''}`,
-    spillStores + spillLoads > 0
-      ? `spills: ${formatBytes(spillStores)} stored, ${formatBytes(spillLoads)} loaded`
-      : 'no spills',
-    ...(stale ? ['stale: save to measure again'] : []),
-  ].join(' · ');
 }
 
 function doubtLine(variant: Variant, { measurement }: OccupancyReport): string | undefined {

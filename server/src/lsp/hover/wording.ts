@@ -2,6 +2,8 @@ import path from 'node:path';
 import type { Location } from '../../analysis/report';
 import { formatBytes, formatList } from '../../gpu/format';
 import type { Target } from '../../gpu/gpu';
+import type { NvccState } from '../nvcc';
+import type { Part } from '../ranges';
 import { sizeText, type Variant } from '../variants';
 import { clause, code, shorten, text } from './markdown';
 
@@ -12,8 +14,10 @@ const MAX_REASON_LENGTH = 120;
 
 export interface HoverStyle {
   readonly rich: boolean;
-  /** The file under the cursor. */
-  readonly file: string;
+  /** The text under the cursor, and its URI. */
+  readonly part: Part;
+  readonly uri: string;
+  readonly nvcc: NvccState;
 }
 
 export function verdict(kind: 'pass' | 'error' | 'question' | 'info', words: string, { rich }: HoverStyle): string {
@@ -26,14 +30,22 @@ export function kernelText(name: string, length = MAX_KERNEL_LENGTH): string {
   return code(shorten(name, length));
 }
 
+/** With its library, if it is launched from Python. */
+export function subjectText({ kernel, launch: { library } }: Variant): string {
+  return kernelText(kernel) + (library === undefined ? '' : ` (${text(library)})`);
+}
+
 /** `showsOccupancy`: the figures hold only for the GPU that stands in for the target. */
 export function targetText({ name, candidates, assumed }: Target, showsOccupancy: boolean): string {
   const label = name === 'any' ? 'any GPU' : text(name);
   return showsOccupancy && candidates.length > 1 ? `${label}, assuming ${text(assumed.name)}` : label;
 }
 
-export function placeText({ path: file, line }: Location, style: HoverStyle): string {
-  return file === style.file ? `line ${line}` : code(`${path.basename(file)}:${line}`);
+export function placeText({ path: file, cell, line }: Location, { part }: HoverStyle): string {
+  const name = path.basename(file);
+  if (cell === undefined) return file === part.path ? `line ${line}` : code(`${name}:${line}`);
+  if (file !== part.path) return `${code(name)}, cell ${cell}`;
+  return cell === part.cell ? `line ${line}` : `cell ${cell}, line ${line}`;
 }
 
 /** Static and dynamic bytes together. Undefined when there are none. */
