@@ -18,7 +18,7 @@ async function announce({ files, launches, errors, warnings }: WorkspaceSummary)
 
 export async function checkWorkspace(server: Server): Promise<void> {
   if (!vscode.workspace.workspaceFolders?.length) {
-    return void vscode.window.showInformationMessage('Open a folder to check all of its CUDA files.');
+    return void vscode.window.showInformationMessage('Open a folder to check every file in it that can launch.');
   }
   await vscode.commands.executeCommand(`${OVERVIEW_VIEW}.focus`);
   await vscode.window.withProgress(

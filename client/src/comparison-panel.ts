@@ -12,10 +12,14 @@ export class ComparisonPanel {
   private document: vscode.Uri | undefined;
 
   constructor(
-    extension: vscode.Uri,
+    context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
-    this.panel = new Panel(extension, 'comparison', 'GPUs', (action, state) => this.handle(action, state));
+    this.panel = new Panel(context, {
+      name: 'comparison',
+      title: 'GPUs',
+      onAction: (action, state) => this.handle(action, state),
+    });
   }
 
   /** With no names, starts from the targets. */

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolveTarget } from '../../server/src/gpu/names';
 import { ANY_TARGET } from '../../server/src/gpu/table';
@@ -6,6 +5,7 @@ import type { LaunchDetails, LaunchParams } from '../../server/src/lsp/protocol'
 import { FollowedLaunch } from './followed-launch';
 import { pickGpu } from './gpu-list';
 import { Panel } from './panel';
+import { goTo, openDocument, placeText } from './places';
 import type { Server } from './server';
 import type { ExplorerAction, ExplorerState } from './webview/messages';
 
@@ -26,11 +26,8 @@ async function placeOf(launch: LaunchParams | undefined) {
   return { document: editor.document, position: { line, character } };
 }
 
-function withPlaces({ variants }: LaunchDetails): ExplorerState['variants'] {
-  return variants.map((variant) => {
-    const { uri, range } = variant.location;
-    return { ...variant, place: `${path.posix.basename(vscode.Uri.parse(uri).path)}:${range.start.line + 1}` };
-  });
+function launchState({ variants, ...site }: LaunchDetails): Pick<ExplorerState, 'site' | 'variants'> {
+  return { site, variants: variants.map((variant) => ({ ...variant, place: placeText(variant.location) })) };
 }
 
 /** The occupancy calculator, filled in from a launch and kept up to date with it. */
@@ -39,13 +36,17 @@ export class ExplorerPanel implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
   private document: vscode.Uri | undefined;
   private followed: FollowedLaunch | undefined;
-  private session = 0;
 
   constructor(
-    extension: vscode.Uri,
+    context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
-    this.panel = new Panel(extension, 'explorer', 'Occupancy', (action, state) => this.handle(action, state));
+    this.panel = new Panel(context, {
+      name: 'explorer',
+      title: 'Occupancy',
+      onAction: (action, state) => this.handle(action, state),
+      onRestore: (state) => this.restore(state),
+    });
     this.listeners = vscode.Disposable.from(
       server.onDidChangeLaunches(() => this.refresh()),
       vscode.workspace.onDidChangeTextDocument((event) => this.followed?.followEdit(event)),
@@ -58,7 +59,7 @@ export class ExplorerPanel implements vscode.Disposable {
   }
 
   /** With no `launch`, takes the one at the cursor. */
-  async open(launch: LaunchParams | undefined): Promise<void> {
+  async open(launch: LaunchParams | undefined, column?: vscode.ViewColumn): Promise<void> {
     const place = await placeOf(launch);
     const [details, { targets, suggestions }] = await Promise.all([
       place && this.server.launch({ uri: place.document.uri.toString(), position: place.position }),
@@ -66,17 +67,30 @@ export class ExplorerPanel implements vscode.Disposable {
     ]);
     const own = [...targets.filter(({ name }) => name !== ANY_TARGET.name), ...suggestions];
     this.document = place?.document.uri;
-    this.followed = place && details ? new FollowedLaunch(place.document, details) : undefined;
-    this.panel.open({
-      session: ++this.session,
-      variants: details ? withPlaces(details) : [],
-      lost: undefined,
-      target: (targets[0] ?? ANY_TARGET).assumed,
-      chosenGpu: undefined,
-      otherGpus: [...own, ...COMMON_GPUS.map((name) => resolveTarget(name))].map((each) =>
-        'gpu' in each ? each.gpu : each.assumed,
-      ),
-    });
+    this.followed = place && details ? new FollowedLaunch(place.document, details.mark, details.range) : undefined;
+    this.panel.open(
+      {
+        session: crypto.randomUUID(),
+        ...(details ? launchState(details) : { site: undefined, variants: [] }),
+        lost: undefined,
+        target: (targets[0] ?? ANY_TARGET).assumed,
+        chosenGpu: undefined,
+        otherGpus: [...own, ...COMMON_GPUS.map((name) => resolveTarget(name))].map((each) =>
+          'gpu' in each ? each.gpu : each.assumed,
+        ),
+      },
+      column,
+    );
+  }
+
+  private async restore({ site }: ExplorerState): Promise<void> {
+    if (!site) return;
+    const document = await openDocument(site).catch(() => undefined);
+    if (!document) return this.change({ lost: 'closed' });
+    this.document = document.uri;
+    this.followed = new FollowedLaunch(document, site.mark);
+    await this.server.start();
+    await this.refresh();
   }
 
   private async refresh(): Promise<void> {
@@ -84,7 +98,7 @@ export class ExplorerPanel implements vscode.Disposable {
     if (!followed || !this.panel.state || !this.server.running) return;
     const found = await followed.find(this.server);
     if (!found || followed !== this.followed) return;
-    this.change(typeof found === 'string' ? { lost: found } : { variants: withPlaces(found), lost: undefined });
+    this.change(typeof found === 'string' ? { lost: found } : { ...launchState(found), lost: undefined });
   }
 
   private change(changes: Partial<ExplorerState>): void {
@@ -93,19 +107,11 @@ export class ExplorerPanel implements vscode.Disposable {
 
   private async handle(action: ExplorerAction, state: ExplorerState): Promise<void> {
     if (action.kind === 'resetGpu') return this.change({ chosenGpu: undefined });
-    if (action.kind === 'goTo') return goTo(state.variants[action.variant]?.location);
+    if (action.kind === 'goTo') {
+      const variant = state.variants[action.variant];
+      return variant && goTo(variant.location);
+    }
     const gpu = await pickGpu(await this.server.target(this.document), 'GPU to try');
     if (gpu) this.change(action.kind === 'addGpu' ? { otherGpus: [...state.otherGpus, gpu] } : { chosenGpu: gpu });
   }
-}
-
-async function goTo(location: ExplorerState['variants'][number]['location'] | undefined): Promise<void> {
-  if (!location) return;
-  const uri = vscode.Uri.parse(location.uri);
-  const { line, character } = location.range.start;
-  const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
-    selection: new vscode.Range(line, character, line, character),
-  });
 }

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { Command, type LaunchParams } from '../../server/src/lsp/protocol';
 import { checkWorkspace } from './check-workspace';
 import { ComparisonPanel } from './comparison-panel';
-import { openExample } from './example';
+import { lastLaunchIn, openExample } from './example';
 import { ExplorerPanel } from './explorer-panel';
-import { nvccConsent, showNvccProgress } from './nvcc';
-import { createOverview, type OverviewItem } from './overview';
+import { manageTrust, measureRegisters, nvccConsent, openNvccSettings, saveDocuments, showNvccProgress } from './nvcc';
+import { Overview, type OverviewItem } from './overview';
+import { goTo, openDocument } from './places';
 import { Presence } from './presence';
 import { ClientCommand } from './product';
 import { explainRule } from './rule-pages';
@@ -17,40 +18,60 @@ import { createStatusBar } from './status-bar';
 let running: Server | undefined;
 
 /** A hover passes the launch, the overview passes its item, and the editor's menu passes only the file. */
-function launchOf(argument: LaunchParams | OverviewItem | vscode.Uri | undefined): LaunchParams | undefined {
+async function launchOf(argument?: LaunchParams | OverviewItem | vscode.Uri): Promise<LaunchParams | undefined> {
   if (!argument || argument instanceof vscode.Uri) return undefined;
-  return 'position' in argument ? argument : argument.launch;
+  if ('position' in argument) return argument;
+  const { launch } = argument;
+  return launch && { uri: (await openDocument(launch)).uri.toString(), position: launch.range.start };
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const { extensionUri, globalState, subscriptions } = context;
+  const { extensionUri, globalState, globalStorageUri, subscriptions } = context;
   const { registerCommand } = vscode.commands;
   const server = (running = new Server(context, nvccConsent(globalState)));
   const presence = new Presence(server);
-  const explorer = new ExplorerPanel(extensionUri, server);
-  const comparison = new ComparisonPanel(extensionUri, server);
+  const explorer = new ExplorerPanel(context, server);
+  const comparison = new ComparisonPanel(context, server);
+  const overview = new Overview(server);
 
   subscriptions.push(
     explorer,
     presence,
+    overview,
     createStatusBar(server, presence),
-    createOverview(server),
     showNvccProgress(server.onDidChangeNvcc),
     registerCommand(Command.selectGpu, (gpu?: unknown) => selectGpu(server, gpu)),
     registerCommand(Command.compareGpus, (...names: string[]) => comparison.open(names)),
-    registerCommand(Command.exploreLaunch, (at?: LaunchParams | OverviewItem) => explorer.open(launchOf(at))),
+    registerCommand(Command.exploreLaunch, async (at?: LaunchParams | OverviewItem) =>
+      explorer.open(await launchOf(at)),
+    ),
     registerCommand(Command.addDefine, addDefine),
+    registerCommand(Command.measureRegisters, () => measureRegisters(server)),
+    registerCommand(Command.openNvccSettings, openNvccSettings),
+    registerCommand(Command.manageTrust, manageTrust),
+    registerCommand(Command.saveDocuments, saveDocuments),
+    registerCommand(Command.showLog, () => server.showLog()),
     registerCommand(ClientCommand.checkWorkspace, () => presence.show().then(() => checkWorkspace(server))),
+    registerCommand(ClientCommand.filterLaunches, () => overview.pickFilter()),
+    registerCommand(ClientCommand.clearFilter, () => overview.setFilter(undefined)),
+    registerCommand(ClientCommand.goTo, goTo),
     registerCommand(ClientCommand.explainRule, (code?: string) => explainRule(extensionUri, code)),
     registerCommand(ClientCommand.importGpus, async (file?: vscode.Uri) => {
       const { importGpus } = await import('./import-gpus');
       await importGpus(file);
     }),
-    registerCommand(ClientCommand.openExample, openExample),
+    registerCommand(ClientCommand.openExample, () => openExample(globalStorageUri)),
+    registerCommand(ClientCommand.exploreExample, async () => {
+      // Not beside it: with the walkthrough, that would make three narrow columns.
+      await explorer.open(lastLaunchIn(await openExample(globalStorageUri)), vscode.ViewColumn.Active);
+    }),
+    registerCommand(ClientCommand.measureExample, async () => {
+      await (await openExample(globalStorageUri)).save();
+      await measureRegisters(server);
+    }),
     registerCommand(ClientCommand.restartServer, () => server.restart()),
-    registerCommand(ClientCommand.showLog, () => server.showLog()),
   );
-  await server.start();
+  await presence.start();
 }
 
 export async function deactivate(): Promise<void> {

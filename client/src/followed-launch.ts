@@ -1,20 +1,22 @@
 import * as vscode from 'vscode';
+import type { Range } from 'vscode-languageclient';
 import type { LaunchDetails, SiteMark } from '../../server/src/lsp/protocol';
 import { movedSpan, type Span } from './moved-span';
 import type { Server } from './server';
+
+const openDocumentAt = (uri: string) => vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri);
 
 /** Keeps hold of one launch, or of another site that stands for launches, while its file changes. */
 export class FollowedLaunch {
   /** Undefined once an edit has replaced it; the mark alone then finds the launch. */
   private span: Span | undefined;
-  private mark: SiteMark;
 
   constructor(
     private document: vscode.TextDocument,
-    details: LaunchDetails,
+    private mark: SiteMark,
+    range?: Range,
   ) {
-    this.mark = details.mark;
-    this.span = this.spanOf(details);
+    this.span = range && this.spanOf(range);
   }
 
   followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -25,7 +27,7 @@ export class FollowedLaunch {
   /** Undefined when the text changed meanwhile, so that another check is on its way. */
   async find(server: Server): Promise<LaunchDetails | 'gone' | 'closed' | undefined> {
     const uri = this.document.uri.toString();
-    const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri);
+    const document = openDocumentAt(uri);
     if (!document) return 'closed';
     // A file that was closed may have changed with no edit reported.
     if (document !== this.document) [this.document, this.span] = [document, undefined];
@@ -41,11 +43,13 @@ export class FollowedLaunch {
     if (document.version !== version) return undefined;
     if (!details) return 'gone';
     this.mark = details.mark;
-    this.span = this.spanOf(details);
+    // In a notebook, it may have moved to another cell.
+    this.document = openDocumentAt(details.uri) ?? document;
+    this.span = this.spanOf(details.range);
     return details;
   }
 
-  private spanOf({ range: { start, end } }: LaunchDetails): Span {
+  private spanOf({ start, end }: Range): Span {
     return {
       start: this.document.offsetAt(new vscode.Position(start.line, start.character)),
       end: this.document.offsetAt(new vscode.Position(end.line, end.character)),

@@ -4,7 +4,7 @@ import type { TargetInfo } from '../../server/src/lsp/protocol';
 import { gpuItem, type GpuItem, group, pickOne, suggestedItems, tableItems } from './gpu-list';
 import { ClientCommand } from './product';
 import type { Server } from './server';
-import { activeDocument, clearGpuSetting, saveSetting } from './settings';
+import { activeDocument, clearGpuSetting, readSetting, saveSetting } from './settings';
 
 const ANY: GpuItem = {
   label: 'Any GPU',
@@ -41,7 +41,9 @@ export async function selectGpu(server: Server, gpu?: unknown): Promise<void> {
   if (Array.isArray(gpu)) return save(gpu.map(String));
 
   const info = await server.target(document);
-  const choices = [ANY, SEVERAL, IMPORT, ...(info.source === 'setting' ? [AUTOMATIC] : [])];
+  // The target has another source if the setting names no known GPU.
+  const isSet = Boolean(readSetting('gpu', document)?.length);
+  const choices = [ANY, SEVERAL, IMPORT, ...(isSet ? [AUTOMATIC] : [])];
   const items = [...suggestedItems(info.suggestions), ...group('', choices), ...tableItems()].map((item) =>
     info.targets.some(({ name }) => name === (item.gpu?.name ?? item.name))
       ? { ...item, description: `${item.description} · current` }

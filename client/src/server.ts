@@ -15,7 +15,7 @@ import {
   type TrustParams,
   type WorkspaceSummary,
 } from '../../server/src/lsp/protocol';
-import { PRODUCT, SOURCE_FILES } from './product';
+import { CPP_FILES, NOTEBOOK_CELLS, PRODUCT, PYTHON_FILES } from './product';
 import { linkToRulePage } from './rule-pages';
 
 function initializationOptions(): object {
@@ -29,6 +29,7 @@ export class Server {
   private readonly targetChanged = new vscode.EventEmitter<void>();
   private readonly launchesChanged = new vscode.EventEmitter<void>();
   private readonly nvccChanged = new vscode.EventEmitter<NvccStatus>();
+  private started: Promise<void> | undefined;
 
   readonly onDidChangeTarget = this.targetChanged.event;
   readonly onDidChangeLaunches = this.launchesChanged.event;
@@ -40,7 +41,7 @@ export class Server {
       PRODUCT,
       { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
       {
-        documentSelector: SOURCE_FILES,
+        documentSelector: [...CPP_FILES, ...PYTHON_FILES, ...NOTEBOOK_CELLS],
         initializationOptions,
         markdown: {
           isTrusted: { enabledCommands: Object.values(Command) },
@@ -62,9 +63,10 @@ export class Server {
         this.targetChanged.fire();
         this.launchesChanged.fire();
       }),
-      vscode.workspace.onDidGrantWorkspaceTrust(() =>
-        client.sendNotification(Method.didChangeTrust, { trusted: true } satisfies TrustParams),
-      ),
+      vscode.workspace.onDidGrantWorkspaceTrust(async () => {
+        if (client.state !== State.Stopped)
+          await client.sendNotification(Method.didChangeTrust, { trusted: true } satisfies TrustParams);
+      }),
     );
   }
 
@@ -72,8 +74,9 @@ export class Server {
     return this.client.isRunning();
   }
 
+  /** Only the first call starts it. A request does too. */
   start(): Promise<void> {
-    return this.client.start();
+    return (this.started ??= this.client.start());
   }
 
   async stop(): Promise<void> {
@@ -83,11 +86,15 @@ export class Server {
   async restart(): Promise<void> {
     // A server that hangs fails to stop in time, and the client then ends its process.
     await this.stop().catch((error: unknown) => this.client.warn('The server did not stop in time.', error, false));
-    await this.start();
+    await (this.started = this.client.start());
   }
 
   showLog(): void {
     this.client.outputChannel.show();
+  }
+
+  compileAgain(): Promise<void> {
+    return this.client.sendNotification(Method.compileAgain);
   }
 
   target(document: vscode.Uri | undefined): Promise<TargetInfo> {

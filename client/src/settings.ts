@@ -4,7 +4,7 @@ import type { Settings } from '../../server/src/workspace/settings';
 
 /** The document whose folder's settings the user means. */
 export function activeDocument(): vscode.Uri | undefined {
-  return vscode.window.activeTextEditor?.document.uri;
+  return vscode.window.activeNotebookEditor?.notebook.uri ?? vscode.window.activeTextEditor?.document.uri;
 }
 
 export function readSetting<Key extends keyof Settings>(key: Key, document: vscode.Uri | undefined): Settings[Key] {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { Command, type TargetInfo, type TargetSource } from '../../server/src/lsp/protocol';
 import { withoutIcons } from './plain-text';
-import type { Presence } from './presence';
-import { ClientCommand, PRODUCT, SOURCE_FILES } from './product';
+import { concernsGpu, type Presence } from './presence';
+import { ClientCommand, PRODUCT } from './product';
 import type { Server } from './server';
 import { activeDocument } from './settings';
 
@@ -34,7 +34,7 @@ function showStopped(item: vscode.StatusBarItem): void {
   item.command = ClientCommand.restartServer;
 }
 
-/** Shows the target GPU and where it came from, except beside a file in another language. */
+/** Shows the target GPU and where it came from, except beside a file that has nothing to do with it. */
 export function createStatusBar(server: Server, presence: Presence): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('target', vscode.StatusBarAlignment.Right, 100);
   item.name = `${PRODUCT}: Target GPU`;
@@ -44,7 +44,7 @@ export function createStatusBar(server: Server, presence: Presence): vscode.Disp
     if (info) showTarget(item, info);
     else showStopped(item);
     const document = vscode.window.activeTextEditor?.document;
-    if (presence.isShown && (!document || vscode.languages.match(SOURCE_FILES, document))) item.show();
+    if (presence.isShown && (!document || concernsGpu(document))) item.show();
     else item.hide();
   }
 

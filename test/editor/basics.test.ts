@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
+import { writeFiles } from './support/code-server';
 import { ATTEMPT, eventually } from './support/eventually';
 import { ILLEGAL, TILED } from './support/sources';
 import { useWorkbench } from './support/suite';
@@ -108,26 +109,23 @@ describe('the packaged extension', () => {
     });
     await editor.page.keyboard.press('Escape');
   });
-});
 
-describe('with no folder open', () => {
-  let editor: Workbench;
-  useWorkbench({}, (started) => (editor = started));
-
-  it("checks the walkthrough's unsaved example", async () => {
+  it('completes the names of GPUs there, and underlines an include folder that does not exist', async () => {
+    await editor.page.keyboard.type('"includePaths": ["nowhere"], "gpu": "Tesla T');
     await eventually(async () => {
-      await editor.command('Welcome: Open Walkthrough');
-      await editor.page.locator('.quick-input-box input[placeholder*="walkthrough"]').waitFor(ATTEMPT);
-      await editor.choose('CUDA Launch Lint');
+      await editor.page.keyboard.press('Control+Space');
+      await editor.page.locator('.suggest-widget').getByText('"Tesla T4"').click(ATTEMPT);
     });
-    await editor.page.getByText('Open an Example').click();
-    await editor.errorSquiggles.first().waitFor({ state: 'attached' });
+    await editor.page.keyboard.press('Control+s');
+    await editor.hover('nowhere', /The include folder nowhere does not exist/);
   });
 
-  it("saves the target to the user's settings", async () => {
+  it('offers Automatic after a mistyped GPU', async () => {
+    writeFiles(editor.folder, { '.vscode/settings.json': '{ "cudaLaunchLint.gpu": "RTX 4900" }' });
+    await shows(editor.notifications, 'RTX 4900');
     await editor.command(SELECT_GPU);
     await editor.listIsOpen('Target GPU');
-    await editor.choose('Tesla T4');
-    await shows(editor.target, 'Tesla T4 (settings)');
+    await editor.choose('Automatic');
+    await eventually(() => assert.deepEqual(editor.workspaceSettings(), {}));
   });
 });

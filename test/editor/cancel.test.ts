@@ -20,7 +20,7 @@ describe('a long workspace check', () => {
     await shows(progress, /\d+\.cu/);
     await progress.getByRole('button', { name: 'Cancel' }).click();
     await progress.waitFor({ state: 'detached' });
-    await shows(editor.launchRows, /blur\.cu.*cannot launch/s);
+    await shows(editor.launchRows, /cannot launch.*blur\.cu/s);
 
     await editor.open('blur.cu');
     await editor.retype('33, 32', 2, '16');

@@ -62,9 +62,9 @@ describe('names that hold HTML, Markdown or icons', () => {
   it('stay text in the overview', async () => {
     await editor.command('CUDA Launch Lint: Check Workspace');
     await shows(editor.launchRows, FILE);
-    await shows(editor.launchRows, /tile.*line 6 · <img>/s);
-    await shows(editor.launchRows, UNSEEN.replace('unseen', 'line 7 · '));
-    await editor.launchRows.filter({ hasText: 'line 7' }).locator('.monaco-tl-twistie').click();
+    await shows(editor.launchRows, /tile.*\.cu:6 · <img>/s);
+    await shows(editor.launchRows, UNSEEN.replace('unseen', '.cu:7 · '));
+    await editor.launchRows.filter({ hasText: '.cu:7' }).locator('.monaco-tl-twistie').click();
     await shows(editor.launchRows, `${GPU} allows 1,024`);
   });
 });

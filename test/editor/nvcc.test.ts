@@ -92,11 +92,7 @@ describe('a workspace that names its own nvcc', () => {
 
   it("gets only the user's nvcc once it is trusted", async () => {
     await editor.command('Manage Workspace Trust');
-    await editor.page
-      .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
-      .first()
-      .click();
-    await editor.page.keyboard.press('Escape');
+    await editor.grantTrust();
     await shows(question(editor), program('user'));
     await question(editor).getByRole('button', { name: 'Run nvcc' }).click();
     await eventually(() => assert.ok(ran('user')));

@@ -27,8 +27,7 @@ describe('occupancy in the editor', () => {
   ] as const) {
     it(`has a hover on ${place}, which needs no scrolling`, async () => {
       await editor.hover(text, expected);
-      const content = editor.hoverBox.locator('.monaco-hover-content');
-      assert.ok(await content.evaluate((box) => box.scrollHeight <= box.clientHeight + 1));
+      await editor.hoverFits();
     });
   }
 
@@ -94,16 +93,16 @@ describe('occupancy in the editor', () => {
   it('checks closed files for the overview, whose rows go to the line', async () => {
     await editor.command('CUDA Launch Lint: Check Workspace');
     await shows(editor.notifications, 'Checked 3 launches in 2 files: 1 error, 0 warnings.');
-    await shows(editor.launchRows, /blur\.cu.*blur.*scale\.cu.*scale\s*256 threads · ≤ 100% · line 13/s);
-    await editor.launchRows.filter({ hasText: 'line 4' }).click();
+    await shows(editor.launchRows, /blur\.cu:4.*≤ 100% · scale\s*256 threads · scale\.cu:13/s);
+    await editor.launchRows.filter({ hasText: 'blur.cu:4' }).click();
     await shows(editor.code, 'dim3(33, 32)');
     await shows(editor.statusBar, 'Ln 4,');
-    await editor.launchRows.filter({ hasText: 'line 4' }).locator('.monaco-tl-twistie').click();
+    await editor.launchRows.filter({ hasText: 'blur.cu:4' }).locator('.monaco-tl-twistie').click();
     await shows(editor.launchRows, 'Block 33 × 32 has 1,056 threads');
   });
 
   it('opens the explorer from a row of the overview', async () => {
-    const row = editor.launchRows.filter({ hasText: 'line 13' });
+    const row = editor.launchRows.filter({ hasText: 'scale.cu:13' });
     await eventually(async () => {
       await row.hover();
       await row.getByRole('button', { name: 'Explore Occupancy' }).click(ATTEMPT);

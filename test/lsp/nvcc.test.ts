@@ -1,26 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { closeEditors, Editor, eventually, launching, VS_CODE } from './support/editor';
-
-/** Logs each run, then prints the file `nvcc.says`. It hangs while `nvcc.hangs` exists. */
-const NVCC = `#!/bin/sh
-[ "$1" = --version ] && echo 'Cuda compilation tools, release 13.0' && exit
-echo $$ >> "$0.runs"
-while [ -e "$0.hangs" ]; do /bin/sleep 0.05; done
-/bin/cat "$0.says"
-! /bin/grep -q error "$0.says"
-`;
-
-const usage = (registers) => `ptxas info    : Compiling entry function '_Z1kPf' for 'sm_86'
-ptxas info    : Function properties for _Z1kPf
-    16 bytes stack frame, 8 bytes spill stores, 12 bytes spill loads
-ptxas info    : Used ${registers} registers, used 0 barriers, 360 bytes cmem[0]
-`;
+import { FAKE_NVCC, registerUsage } from './support/fake-nvcc';
 
 const ENABLED = { gpu: 'RTX 3090', nvcc: { enable: true } };
 
 async function start(options = {}, files = {}) {
-  const all = { 'bin/nvcc': NVCC, 'bin/nvcc.says': usage(128), 'a.cu': launching('1, 1024'), ...files };
+  const all = { 'bin/nvcc': FAKE_NVCC, 'bin/nvcc.says': registerUsage(128), 'a.cu': launching('1, 1024'), ...files };
   return Editor.start({ files: all, settings: ENABLED, client: VS_CODE, ...options });
 }
 
@@ -53,7 +39,7 @@ describe('server and nvcc', () => {
 
     await editor.replace('a.cu', '= 0', '= 1');
     await editor.expectCodes('a.cu', []);
-    editor.write('bin/nvcc.says', usage(64));
+    editor.write('bin/nvcc.says', registerUsage(64));
     await editor.save('a.cu');
     await editor.watched({ 'a.cu': 'changed' });
     await eventually(async () => assert.match(await editor.hover('a.cu', '<<<'), /\*\*Occupancy 67%\*\*/));

@@ -4,7 +4,7 @@ import type { Gpu } from '../../../server/src/gpu/gpu';
 import { connect, element, headerCell } from './dom';
 import type { ComparisonAction, ComparisonState } from './messages';
 
-const send = connect<ComparisonState, ComparisonAction>(draw);
+const { send } = connect<ComparisonState, ComparisonAction>(draw);
 
 const heading = element('h1');
 const table = element('table', { className: 'comparison' });

@@ -1,6 +1,12 @@
+import type { Saved } from './messages';
+
 type Child = Node | string | false | undefined;
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+declare function acquireVsCodeApi<Kept>(): {
+  postMessage(message: unknown): void;
+  getState(): Kept | undefined;
+  setState(state: Kept): void;
+};
 
 /** Makes an element. Strings become text nodes, so no name from a source file is ever read as HTML. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -24,10 +30,24 @@ export function bar(fraction: number): HTMLElement {
   return element('span', { className: 'bar', ariaHidden: 'true' }, fill);
 }
 
+export interface Host<Action, Own> {
+  readonly send: (action: Action) => void;
+  /** Keeps what only the page knows across a reload, after which it is `kept`. */
+  readonly keep: (own: Own) => void;
+  readonly kept: Own | undefined;
+}
+
 /** Draws each state that the extension sends, and gives the way to answer it. */
-export function connect<State, Action>(draw: (state: State) => void): (action: Action) => void {
-  const host = acquireVsCodeApi();
-  addEventListener('message', ({ data }: MessageEvent<State>) => draw(data));
+export function connect<State, Action, Own = never>(draw: (state: State) => void): Host<Action, Own> {
+  const host = acquireVsCodeApi<Partial<Saved<State>> & { own?: Own }>();
+  addEventListener('message', ({ data }: MessageEvent<Saved<State>>) => {
+    host.setState({ ...host.getState(), ...data });
+    draw(data.state);
+  });
   host.postMessage('ready');
-  return (action) => host.postMessage(action);
+  return {
+    send: (action) => host.postMessage(action),
+    keep: (own) => host.setState({ ...host.getState(), own }),
+    kept: host.getState()?.own,
+  };
 }

@@ -22,9 +22,17 @@ let state: ExplorerState;
 let variant = 0;
 let overrides: Overrides = {};
 
-const send = connect<ExplorerState, ExplorerAction>((next) => {
-  if (next.session !== state?.session) [variant, overrides] = [0, {}];
-  else keepVariant(next);
+/** What the user has chosen and typed. */
+interface Choices {
+  readonly session: string;
+  readonly variant: number;
+  readonly overrides: Overrides;
+}
+
+const { send, keep, kept } = connect<ExplorerState, ExplorerAction, Choices>((next) => {
+  if (next.session === state?.session) keepVariant(next);
+  else if (next.session === kept?.session) ({ variant, overrides } = kept);
+  else [variant, overrides] = [0, {}];
   state = next;
   drawLaunch();
   draw();
@@ -179,6 +187,7 @@ function drawInputs(trial: Trial): boolean {
 }
 
 function draw(): void {
+  keep({ session: state.session, variant, overrides });
   const trial = currentTrial();
   const isTrial = drawInputs(trial);
   const { headline, detail } = verdictOf(trial);

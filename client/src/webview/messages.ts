@@ -1,11 +1,19 @@
 import type { Gpu } from '../../../server/src/gpu/gpu';
-import type { LaunchVariant } from '../../../server/src/lsp/protocol';
+import type { LaunchDetails, LaunchVariant } from '../../../server/src/lsp/protocol';
 
 // What passes between the extension and its pages.
 
+/** What a page is sent, and keeps across a reload. Another version of the extension may not understand it. */
+export interface Saved<State> {
+  readonly version: string;
+  readonly state: State;
+}
+
 export interface ExplorerState {
   /** Changes when another launch is opened, which drops what the user has typed. */
-  readonly session: number;
+  readonly session: string;
+  /** By this the launch is found again after a reload. */
+  readonly site: Omit<LaunchDetails, 'variants'> | undefined;
   /** Empty when the cursor was on no launch: the page is then a plain calculator. */
   readonly variants: readonly (LaunchVariant & { readonly place: string })[];
   /** Why `variants` are no longer kept up to date. */

@@ -7,8 +7,9 @@ import { type Context, ignoreFailure, logFailure, showWarning } from './context'
 import { Method, type NvccConsentParams, type NvccStatus } from './protocol';
 import type { FileWatcher } from './watcher';
 
-/** What stands between a file and its register counts. With `done`, nothing does: nvcc has had its turn. */
-export type NvccState = 'untrusted' | 'off' | 'unanswered' | 'unsaved' | 'compiling' | 'done';
+/** What stands between a file and its register counts. With `done`, nvcc has had its turn. `unsaved` has URIs. */
+export type NvccState =
+  'untrusted' | 'off' | 'unanswered' | 'compiling' | 'done' | { readonly unsaved: readonly string[] };
 
 /** Runs nvcc on open files when they are opened, and when they or what they read are saved. */
 export class BackgroundCompiler {
@@ -45,14 +46,16 @@ export class BackgroundCompiler {
   }
 
   stateOf(file: string): NvccState {
-    const { settings, documents, client } = this.context;
+    const { settings, documents, client, checker } = this.context;
     const nvcc = settings.nvccFor(file);
     if (!settings.isTrusted) return 'untrusted';
     if (nvcc === undefined) return 'off';
-    if (!documents.hasFile(file)) return 'unsaved';
+    if (!documents.hasFile(file)) return { unsaved: [documents.uriOf(file)] };
     if (client.extendedProtocol && this.consents.has(nvcc) && !this.allowed.has(nvcc)) return 'unanswered';
     if ([...this.compiling.values()].includes(file)) return 'compiling';
-    return isSaved(file, documents.get(file)?.getText()) ? 'done' : 'unsaved';
+    const read = new Set([file, ...(checker.results.get(file)?.checked?.report.dependencies ?? [])]);
+    const unsaved = documents.paths.filter((open) => read.has(open) && !isSaved(open, documents.get(open)!.getText()));
+    return unsaved.length > 0 ? { unsaved: unsaved.map((open) => documents.uriOf(open)) } : 'done';
   }
 
   /** Leaves no compiler running. */
@@ -134,8 +137,8 @@ export class BackgroundCompiler {
   }
 }
 
-function isSaved(file: string, text: string | undefined): boolean {
+function isSaved(file: string, text: string): boolean {
   const saved = loadFile(diskFileSystem, file, diskFileSystem.status(file), MAX_FILE_BYTES);
   const plain = (source: string): string => source.replace(/^\uFEFF|\r/g, '');
-  return isReadable(saved) && (text === undefined || plain(saved.text) === plain(text));
+  return isReadable(saved) && plain(saved.text) === plain(text);
 }

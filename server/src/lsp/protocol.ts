@@ -34,14 +34,14 @@ export const Command = {
   exploreLaunch: 'cudaLaunchLint.exploreLaunch',
   /** `NAME` or `NAME=VALUE`, to add to the `defines` setting, then the document's URI. */
   addDefine: 'cudaLaunchLint.addDefine',
-  /** No argument. Asks whether nvcc may run, turns it on, and compiles the open files. */
+  /** No argument. Turns nvcc on and compiles the open files, after asking for consent if there is none. */
   measureRegisters: 'cudaLaunchLint.measureRegisters',
   /** No argument. */
   openNvccSettings: 'cudaLaunchLint.openNvccSettings',
   /** No argument. */
   manageTrust: 'cudaLaunchLint.manageTrust',
-  /** The document's URI. */
-  saveDocument: 'cudaLaunchLint.saveDocument',
+  /** The documents' URIs, one an argument. */
+  saveDocuments: 'cudaLaunchLint.saveDocuments',
   /** No argument. */
   showLog: 'cudaLaunchLint.showLog',
 } as const;

@@ -127,6 +127,27 @@ export class Workbench {
     await this.page.locator('.editor-instance').first().waitFor({ state: 'detached' });
   }
 
+  async reload() {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+  }
+
+  /** On the open page of Workspace Trust. */
+  async grantTrust() {
+    await this.page
+      .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
+      .first()
+      .click();
+    await this.page.keyboard.press('Escape');
+  }
+
+  async hoverFits() {
+    const content = this.hoverBox.locator('.monaco-hover-content');
+    const [needed, shown] = await content.evaluate((box) => [box.scrollHeight, box.clientHeight]);
+    assert.ok(needed <= shown + 1, `The hover needs ${needed} px, and has ${shown}.`);
+  }
+
   /** The middle of the first character of `text` in the editor. */
   private async pointAt(text: string) {
     const point = await this.code.evaluate((lines, wanted) => {

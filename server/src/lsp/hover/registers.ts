@@ -4,7 +4,6 @@ import { registerBudget } from '../../gpu/advice';
 import { formatBytes, formatPlural } from '../../gpu/format';
 import type { Measurement } from '../../analysis/report';
 import { isPythonFile } from '../../workspace/paths';
-import type { NvccState } from '../nvcc';
 import { Command } from '../protocol';
 import type { Variant } from '../variants';
 import { commandLink } from './markdown';
@@ -18,11 +17,14 @@ interface Gap {
 function gapOf({ launch, config }: Variant, { nvcc, uri }: HoverStyle): Gap {
   if (isPythonFile(launch.at.path)) return { reason: 'only a profile tells them for Python', links: [] };
   if (!config.kernel) return { reason: 'the kernel is out of sight', links: [] };
-  const gaps: Record<NvccState, Gap> = {
+  if (typeof nvcc === 'object') {
+    const reason = `${nvcc.unsaved.includes(uri) ? 'the file' : 'a file that it needs'} is not saved`;
+    return { reason, links: [commandLink('Save', Command.saveDocuments, ...nvcc.unsaved)] };
+  }
+  const gaps: Record<typeof nvcc, Gap> = {
     untrusted: { reason: 'Restricted Mode', links: [commandLink('Manage Trust', Command.manageTrust)] },
     off: { reason: 'nvcc is off', links: [commandLink('Turn On', Command.measureRegisters)] },
     unanswered: { reason: 'nvcc needs your consent', links: [commandLink('Ask Again', Command.measureRegisters)] },
-    unsaved: { reason: 'the file is not saved', links: [commandLink('Save', Command.saveDocument, uri)] },
     compiling: { reason: 'nvcc is running', links: [] },
     done: { reason: 'nvcc listed no such kernel', links: [commandLink('Show Log', Command.showLog)] },
   };
