@@ -4,6 +4,7 @@ import { checkWorkspace } from './check-workspace';
 import { ComparisonPanel } from './comparison-panel';
 import { lastLaunchIn, openExample } from './example';
 import { ExplorerPanel } from './explorer-panel';
+import { importProfile } from './import-profile';
 import { manageTrust, measureRegisters, nvccConsent, openNvccSettings, saveDocuments, showNvccProgress } from './nvcc';
 import { Overview, type OverviewItem } from './overview';
 import { goTo, openDocument } from './places';
@@ -60,6 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       const { importGpus } = await import('./import-gpus');
       await importGpus(file);
     }),
+    registerCommand(ClientCommand.importProfile, (file?: vscode.Uri) => importProfile(server, file)),
     registerCommand(ClientCommand.openExample, () => openExample(globalStorageUri)),
     registerCommand(ClientCommand.exploreExample, async () => {
       // Not beside it: with the walkthrough, that would make three narrow columns.

@@ -9,6 +9,8 @@ import {
   Method,
   type NvccConsentParams,
   type NvccStatus,
+  type ProfileParams,
+  type ProfileSummary,
   SETTINGS_SECTION,
   type TargetInfo,
   type TargetParams,
@@ -103,6 +105,10 @@ export class Server {
 
   launch(params: LaunchParams): Promise<LaunchDetails | null> {
     return this.client.sendRequest(Method.launch, params);
+  }
+
+  readProfile(path: string): Promise<ProfileSummary> {
+    return this.client.sendRequest(Method.readProfile, { path } satisfies ProfileParams);
   }
 
   overview(): Promise<FileOverview[]> {

@@ -87,6 +87,7 @@ describe('occupancy in the editor', () => {
     await editor.listIsOpen('GPU to compare');
     await editor.choose('GTX 1080 Ti');
     await shows(editor.webview.locator('table'), /CUDA cores\s+10,496\s+3,584 \(0\.341×\)/);
+    await shows(editor.webview.locator('table'), /Memory bandwidth\s+936 GB\/s\s+484 GB\/s \(0\.517×\)/);
     await editor.closeEditors();
   });
 

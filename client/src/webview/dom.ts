@@ -23,6 +23,10 @@ export function headerCell(scope: 'col' | 'row', ...children: Child[]): HTMLTabl
   return element('th', { scope }, ...children);
 }
 
+export function headerRow(...titles: string[]): HTMLElement {
+  return element('thead', {}, element('tr', {}, ...titles.map((title) => headerCell('col', title))));
+}
+
 /** A bar beside a figure that says the same, so screen readers skip it. */
 export function bar(fraction: number): HTMLElement {
   const fill = element('span');

@@ -4,6 +4,7 @@ import { formatCount } from '../../../server/src/gpu/format';
 import { Curve } from './curve';
 import { type CurvePoint, curvesOf } from './curve-points';
 import { connect, element } from './dom';
+import { measuredSection } from './measured';
 import type { ExplorerAction, ExplorerState } from './messages';
 import { obstacleOf } from './obstacle';
 import { gpuTable, limitTable } from './tables';
@@ -115,6 +116,7 @@ const lost = element('p', { id: 'lost', role: 'alert' });
 const verdict = element('p', { id: 'verdict', role: 'status' });
 const advice = element('ul', { id: 'advice' });
 const assumptions = element('p', { className: 'quiet' });
+const measured = element('section', { id: 'measured' });
 const limits = element('table', { id: 'limits' });
 const gpus = element('table', { id: 'gpus' });
 
@@ -130,6 +132,7 @@ const page = element(
   verdict,
   advice,
   assumptions,
+  measured,
   element('div', { className: 'curves' }, ...Object.values(curves).map((curve) => curve.element)),
   element('h2', {}, 'Limits of one multiprocessor'),
   element('div', { className: 'scrolls' }, limits),
@@ -163,6 +166,7 @@ function drawLaunch(): void {
   lost.hidden = !state.lost;
   lost.textContent = state.lost ? LOST_NOTES[state.lost] : '';
   sizes.textContent = launch ? `· block ${launch.block} · grid ${launch.grid}` : '';
+  measured.replaceChildren(...(launch ? measuredSection(launch.measured) : []));
   variants.hidden = state.variants.length < 2;
   variants.replaceChildren(
     ...state.variants.map(({ kernel, block, gpu, place }, index) =>

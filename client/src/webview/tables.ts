@@ -1,6 +1,6 @@
 import { formatBytes, formatCount, formatLimits, formatPlural } from '../../../server/src/gpu/format';
 import { type Limit, LIMITS } from '../../../server/src/gpu/occupancy';
-import { bar, element, headerCell } from './dom';
+import { bar, element, headerCell, headerRow } from './dom';
 import { obstacleOf } from './obstacle';
 import type { Trial } from './trial';
 import { occupancyText } from './wording';
@@ -16,10 +16,6 @@ function describeLimits({ gpu: { architecture }, query, result }: Trial): Record
     blocks: ['Block count', `1 of ${maxBlocksPerSM}`],
     barriers: ['Barriers', `${query.barriers} of ${barriersPerSM}`],
   };
-}
-
-function headerRow(...titles: string[]): HTMLElement {
-  return element('thead', {}, element('tr', {}, ...titles.map((title) => headerCell('col', title))));
 }
 
 /** The blocks that each limit would allow on its own. The shortest bar decides. */

@@ -31,7 +31,7 @@ export function trialOf(launch: LaunchVariant | undefined, overrides: Overrides,
     staticShared: launch?.staticShared ?? 0,
     dynamicShared: launch?.dynamicShared ?? 0,
     maxThreads: launch?.maxThreads,
-    ...launch?.query,
+    ...(launch?.filled?.query ?? launch?.query),
   };
   const sharedPerThread = launch && !('dynamicShared' in overrides) ? launch.sharedPerThread : 0;
   const anyBlock = forAnyBlock(gpu.architecture, own, sharedPerThread ?? 0);

@@ -5,7 +5,14 @@ import {
   registerBudget,
   waves,
 } from '../../../server/src/gpu/advice';
-import { formatBytes, formatCount, formatLimits, formatPercent, formatPlural } from '../../../server/src/gpu/format';
+import {
+  formatBytes,
+  formatCount,
+  formatLimits,
+  formatList,
+  formatPercent,
+  formatPlural,
+} from '../../../server/src/gpu/format';
 import type { Occupancy } from '../../../server/src/gpu/occupancy';
 import { obstacleOf } from './obstacle';
 import { type Overrides, sharedBytes, type Trial, trialOf } from './trial';
@@ -14,6 +21,8 @@ import { type Overrides, sharedBytes, type Trial, trialOf } from './trial';
 export function occupancyText({ query }: Trial, { occupancy }: Occupancy): string {
   return `${query.registers === undefined && occupancy > 0 ? '≤ ' : ''}${formatPercent(occupancy)}`;
 }
+
+export const fileName = (path: string): string => path.replace(/^.*[\\/]/s, '');
 
 export function verdictOf(trial: Trial): { headline: string; detail: string } {
   const obstacle = obstacleOf(trial);
@@ -64,6 +73,8 @@ export function sourceValueNote({ launch, gpu, overrides, query }: Trial, key: k
   const isUnknown = (key === 'threads' && !launch.query) || (key === 'dynamicShared' && launch.dynamicShared === null);
   const own = trialOf(launch, {}, gpu).query[key];
   if (query[key] === own && !(isUnknown && key in overrides)) return undefined;
+  const profiled = launch.filled?.query[key];
+  if (profiled !== undefined && profiled !== launch.query?.[key]) return `Profile: ${formatCount(profiled)}`;
   return `Source: ${own === undefined || isUnknown ? 'unknown' : formatCount(own)}`;
 }
 
@@ -84,11 +95,14 @@ function growthNote({ launch, overrides, query, sharedPerThread }: Trial): strin
 export function assumptionsOf(trial: Trial): string[] {
   const { gpu, launch, overrides } = trial;
   if (!launch) return ['Put the cursor on a launch and run the command again to fill this in from the source.'];
+  const { filled } = launch;
   const ownRegisters = launch.query?.registers !== undefined && !('registers' in overrides);
   return [
     launch.assumed && gpu.name === launch.gpu.name && `No one GPU is the target, so ${gpu.name} is assumed.`,
-    !launch.query && !('threads' in overrides) && 'The block size is unknown: enter yours.',
+    filled && `${fileName(filled.profile)} gave the ${formatList(filled.figures)}.`,
+    !launch.query && !filled && !('threads' in overrides) && 'The block size is unknown: enter yours.',
     launch.dynamicShared === null &&
+      !filled?.figures.includes('shared memory') &&
       !('dynamicShared' in overrides) &&
       'The dynamic shared size is unknown: enter yours.',
     launch.doubt !== undefined && `The sizes are not certain: ${launch.doubt}.`,

@@ -1,7 +1,10 @@
 import type { Position } from 'vscode-languageserver';
 import type { FileReport } from '../analysis/report';
+import type { MeasuredOf } from '../profiles/match';
 import type { Context } from './context';
 import type { Documents } from './documents';
+import { filledIn, measurementsOf } from './measurements';
+import type { Profiles } from './profiles';
 import { type LaunchDetails, type LaunchParams, type LaunchVariant, Method } from './protocol';
 import { isIn, type Part } from './ranges';
 import { findMarked, markOf } from './site-marks';
@@ -9,7 +12,7 @@ import { launchSitesOf, type Site, siteAt } from './sites';
 import { axesOf, countOf, isStale, shapeText, type Variant, variantsOf } from './variants';
 
 /** Gives the explorer panel the launch at a position, or the one that it follows. */
-export function provideLaunchDetails({ connection, documents, checker }: Context): void {
+export function provideLaunchDetails({ connection, documents, checker }: Context, profiles: Profiles): void {
   connection.onRequest(Method.launch, async (params: LaunchParams): Promise<LaunchDetails | null> => {
     const part = documents.partOf(params.uri);
     const checked = (await checker.current(part.path))?.checked;
@@ -18,7 +21,8 @@ export function provideLaunchDetails({ connection, documents, checker }: Context
     const site = params.following
       ? findMarked(report, documents, part, params.following)
       : siteNear(report, part, params.position);
-    const variants = (site ? variantsOf(site, targets) : []).map((variant) => describe(variant, documents));
+    const measuredOf = profiles.measuredIn(part.path);
+    const variants = (site ? variantsOf(site, targets) : []).map((variant) => describe(variant, documents, measuredOf));
     if (!site || variants.length === 0) return null;
     return {
       variants: [...new Map(variants.map((variant) => [JSON.stringify(variant), variant])).values()],
@@ -39,9 +43,12 @@ function siteNear(report: FileReport, part: Part, position: Position): Site | un
   );
 }
 
-function describe(variant: Variant, documents: Documents): LaunchVariant {
+function describe(variant: Variant, documents: Documents, measuredOf: MeasuredOf): LaunchVariant {
   const { launch, config, target, kernel, occupancy, fails } = variant;
+  const measured = measurementsOf([variant], measuredOf);
   return {
+    measured,
+    filled: filledIn(variant, measured),
     kernel,
     library: launch.library,
     location: documents.locationOf(launch.extent),

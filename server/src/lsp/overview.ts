@@ -1,5 +1,6 @@
 import { type Context, ignoreFailure } from './context';
 import type { Documents } from './documents';
+import type { Profiles } from './profiles';
 import { type FileOverview, type LaunchOverview, Method } from './protocol';
 import { findingsAt, launchSitesOf } from './sites';
 import { lowestOccupancy, outcomeText, summaryOf, threadsText, variantsOf } from './variants';
@@ -9,7 +10,7 @@ import type { CheckedFile } from './worker-messages';
 const NOTIFY_INTERVAL_MS = 150;
 
 /** The list of the launches in all checked files. */
-export function provideOverview({ connection, client, documents, checker }: Context): void {
+export function provideOverview({ connection, client, documents, checker }: Context, profiles: Profiles): void {
   let notification: NodeJS.Timeout | undefined;
 
   connection.onRequest(Method.overview, (): FileOverview[] =>
@@ -23,12 +24,14 @@ export function provideOverview({ connection, client, documents, checker }: Cont
   );
 
   if (!client.extendedProtocol) return;
-  checker.onDidChangeResult(() => {
+  const notifySoon = (): void => {
     notification ??= setTimeout(() => {
       notification = undefined;
       ignoreFailure(connection.sendNotification(Method.launchesChanged));
     }, NOTIFY_INTERVAL_MS);
-  });
+  };
+  checker.onDidChangeResult(notifySoon);
+  profiles.onDidLoad(notifySoon);
 }
 
 function overviewOf({ report, targets }: CheckedFile, documents: Documents): LaunchOverview[] {

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Analyzer, type Configuration, createAnalyzer } from '../analysis/analyzer';
+import type { Report } from '../analysis/report';
 import { diskStore } from '../cache/store';
 import { eitherName, findTarget } from '../gpu/names';
 import { diskFileSystem, type FileSystem } from '../workspace/file-system';
 import { isInside } from '../workspace/paths';
 import { findRoot } from '../workspace/root';
 import { readEditorSettings, SETTINGS_FILE } from '../workspace/settings';
+import { Baselines } from './baselines';
 import { folderOf, NO_FOLDER } from './folders';
 import type { GpuSuggestion, TargetInfo } from './protocol';
 import type { Changes, Discovery, Environment, Project } from './worker-messages';
@@ -23,6 +25,7 @@ export class Projects {
   private readonly analyzers = new Map<string, Analyzer>();
   private readonly buffers = new Map<string, string>();
   private readonly store = diskStore();
+  private readonly baselines = new Baselines();
   private persisting: NodeJS.Timeout | undefined;
   private environment: Environment = { folders: [], section: {}, detectedGpus: [], trusted: false };
 
@@ -32,6 +35,7 @@ export class Projects {
     for (const [file, text] of buffers) {
       if (text === undefined) this.buffers.delete(file);
       else this.buffers.set(file, text);
+      this.baselines.setBuffer(file, text);
     }
     for (const [root, analyzer] of this.analyzers) {
       if (!this.isInUse(root)) {
@@ -48,6 +52,12 @@ export class Projects {
     return this.analyzerAt(this.rootOf(file));
   }
 
+  /** Without the findings that the baseline of the file's project accepts. */
+  sift(file: string, report: Report): Report {
+    const root = this.rootOf(file);
+    return this.baselines.apply(report, root, this.analyzerAt(root).configuration().settings.baseline);
+  }
+
   /** Once no check has been made for a while, so that typing never waits for the disk. */
   persistSoon(): void {
     clearTimeout(this.persisting);
@@ -62,11 +72,18 @@ export class Projects {
   describe(paths: readonly string[]): Project[] {
     return [...new Set(paths.map((entry) => this.rootOf(entry)))].map((root) => {
       const configuration = this.analyzerAt(root).configuration();
-      const { compileCommands = 'build/compile_commands.json' } = configuration.settings;
+      const { compileCommands = 'build/compile_commands.json', baseline, profiles = [] } = configuration.settings;
       return {
         target: targetInfoOf(configuration, this.environment.detectedGpus),
-        problems: [...this.settingsAt(root).problems, ...configuration.problems, ...configuration.warnings],
-        files: [SETTINGS_FILE, compileCommands].map((file) => path.resolve(root, file)),
+        problems: [
+          ...this.settingsAt(root).problems,
+          ...configuration.problems,
+          ...configuration.warnings,
+          ...this.baselines.problemsOf(root, baseline),
+        ],
+        files: [SETTINGS_FILE, compileCommands, ...profiles, ...(baseline ? [baseline] : [])].map((file) =>
+          path.resolve(root, file),
+        ),
       };
     });
   }

@@ -2,7 +2,9 @@ import type { Location, Position, Range } from 'vscode-languageserver';
 import type { Gpu, Target } from '../gpu/gpu';
 import type { OccupancyQuery } from '../gpu/occupancy';
 import type { Axes } from '../gpu/shape';
+import type { Profiler } from '../profiles/profile';
 import type { Severity } from '../rules/rule';
+import type { Measurements } from './measurements';
 
 // What the server says beyond LSP. Only types and names, so that a client can import it at no cost.
 
@@ -58,6 +60,8 @@ export const Method = {
    * them up to date. Cancel it as any request; what was checked by then stays, and is kept up too.
    */
   checkWorkspace: 'cudaLaunchLint/checkWorkspace',
+  /** Request: `ProfileParams` to `ProfileSummary`. It changes no setting. */
+  readProfile: 'cudaLaunchLint/readProfile',
   /** Notification to the server: `TrustParams`. */
   didChangeTrust: 'cudaLaunchLint/didChangeTrust',
   /** Notification to the server, no parameters: forget a refusal to run nvcc, and compile the open files. */
@@ -161,6 +165,19 @@ export interface LaunchVariant {
   readonly fails: boolean;
   /** Why its sizes are not certain. */
   readonly doubt: string | undefined;
+  readonly measured: Measurements;
+  readonly filled: Filled | undefined;
+}
+
+/** The calculator's inputs, with a profile's figures for what the source leaves unknown. */
+export interface Filled {
+  /** Its path. */
+  readonly profile: string;
+  /** What it gave: `block`, `registers`, `shared memory`. */
+  readonly figures: readonly string[];
+  readonly query: OccupancyQuery;
+  /** On the target, from 0 to 1. */
+  readonly occupancy: number;
 }
 
 /** The location is that of the site that was found. */
@@ -204,6 +221,16 @@ export interface WorkspaceSummary {
   readonly errors: number;
   readonly warnings: number;
 }
+
+export interface ProfileParams {
+  /** Absolute. */
+  readonly path: string;
+}
+
+export type ProfileSummary =
+  | { readonly profiler: Profiler; readonly kernels: number; readonly warnings: readonly string[] }
+  /** Why it was not read. There may be several lines. */
+  | { readonly problem: string };
 
 export interface TrustParams {
   readonly trusted: boolean;

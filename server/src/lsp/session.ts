@@ -20,6 +20,7 @@ import { provideLaunchDetails } from './launch-details';
 import { NOTEBOOK_SYNC } from './notebooks';
 import { BackgroundCompiler } from './nvcc';
 import { provideOverview } from './overview';
+import { Profiles } from './profiles';
 import type { ClientOptions } from './protocol';
 import { EditorSettings } from './settings';
 import { provideTargets } from './targets';
@@ -61,12 +62,13 @@ function startFeatures(connection: Connection, client: Client, worker: AnalysisW
   const diagnostics = new Diagnostics(context);
   const watcher = new FileWatcher(context);
   const compiler = new BackgroundCompiler(context, watcher);
+  const profiles = new Profiles(context);
   provideTargets(context, watcher, diagnostics);
-  provideHovers(context, compiler);
+  provideHovers(context, compiler, profiles);
   provideInlayHints(context);
   provideCodeActions(context, diagnostics);
-  provideLaunchDetails(context);
-  provideOverview(context);
+  provideLaunchDetails(context, profiles);
+  provideOverview(context, profiles);
   new WorkspaceCheck(context, watcher);
 
   connection.onInitialized(() => {

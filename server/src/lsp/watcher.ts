@@ -41,7 +41,7 @@ export class FileWatcher {
     ignoreFailure(this.context.connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }));
   }
 
-  /** Where the settings and the build's flags are read from, whether or not the files exist. */
+  /** What the settings are read from, and what they name, whether or not the files exist. */
   setProjectFiles(files: readonly string[]): void {
     this.projectFiles = files;
     this.updateSoon();

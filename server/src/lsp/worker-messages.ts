@@ -28,6 +28,8 @@ export interface Changes {
 export interface CheckedFile {
   readonly report: FileReport;
   readonly targets: readonly Target[];
+  /** The paths that its project's settings give. */
+  readonly profiles: readonly string[];
   readonly isRevision: boolean;
   /** It is a header, and only its first includer has been checked so far. */
   readonly isPartial: boolean;
@@ -36,7 +38,7 @@ export interface CheckedFile {
 export interface Project {
   readonly target: TargetInfo;
   readonly problems: readonly Problem[];
-  /** Where its settings and its build's flags may be read from. */
+  /** Where its settings, its build's flags, its profiles and its baseline may be read from. */
   readonly files: readonly string[];
 }
 

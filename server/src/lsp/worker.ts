@@ -78,8 +78,11 @@ async function check(
   try {
     throwIfCancelled();
     const onProgress = (progress: Progress): void => void (progress.done > 0 && send({ id, progress }));
-    const { files, ...outcome } = analyzer.check([path], { throwIfCancelled, onProgress, ...shortcuts });
-    return { report: files[0]!, ...outcome };
+    const { files, ...outcome } = projects.sift(
+      path,
+      analyzer.check([path], { throwIfCancelled, onProgress, ...shortcuts }),
+    );
+    return { report: files[0]!, profiles: analyzer.configuration().settings.profiles ?? [], ...outcome };
   } catch (error) {
     if (error === CANCELLED) return 'cancelled';
     throw error;

@@ -9,7 +9,10 @@ export type ReadFile = (path: string) => SourceFile | undefined;
 
 /** Reads each file once. */
 export function diskReader(): ReadFile {
-  const files = new Files(diskFileSystem, () => {});
+  return readerOf(new Files(diskFileSystem, () => {}));
+}
+
+export function readerOf(files: Files): ReadFile {
   return (path) => {
     const file = files.read(path);
     return isReadable(file) ? file : undefined;

@@ -127,6 +127,14 @@ export class Workbench {
     await this.page.locator('.editor-instance').first().waitFor({ state: 'detached' });
   }
 
+  async importProfile(file: string) {
+    await this.command('CUDA Launch Lint: Import a Profile');
+    await shows(this.page.locator('.quick-input-title'), 'Import a Profile');
+    await this.page.locator('.quick-input-box input').fill(file);
+    await this.choices.filter({ hasText: path.basename(file) }).waitFor();
+    await this.page.locator('.quick-input-widget').getByRole('button', { name: 'Import' }).click();
+  }
+
   async reload() {
     const loaded = this.page.waitForEvent('load');
     await this.command('Developer: Reload Window');

@@ -6,6 +6,7 @@ import { wantsMarkdownHovers } from '../client-support';
 import type { Context } from '../context';
 import type { BackgroundCompiler } from '../nvcc';
 import { plainTextOf } from '../plain-text';
+import type { Profiles } from '../profiles';
 import { Command, type LaunchParams } from '../protocol';
 import { isAt, keyOf, rangeOf } from '../ranges';
 import { findingsAt, inactiveLaunchesOn, type Site, siteAt } from '../sites';
@@ -26,16 +27,27 @@ const MAX_CONDITION_LENGTH = 120;
 
 type MarkupHover = Hover & { readonly contents: MarkupContent };
 
-export function provideHovers({ connection, client, documents, checker }: Context, compiler: BackgroundCompiler): void {
+export function provideHovers(
+  { connection, client, documents, checker }: Context,
+  compiler: BackgroundCompiler,
+  profiles: Profiles,
+): void {
   connection.onHover(async ({ textDocument: { uri }, position }) => {
     const file = documents.pathOf(uri);
-    const current = checker.current(file);
+    const current = checker.current(file).then(() => profiles.ready(file));
     await Promise.race([current, delay(checker.results.has(file) ? PATIENCE_MS : FIRST_PATIENCE_MS)]);
     const checked = checker.results.get(file)?.checked;
     const isMarkdown = wantsMarkdownHovers(client);
     const rich = isMarkdown && client.richMarkdown === true;
     const hover =
-      checked && hoverAt(checked, position, { rich, uri, part: documents.partOf(uri), nvcc: compiler.stateOf(file) });
+      checked &&
+      hoverAt(checked, position, {
+        rich,
+        uri,
+        part: documents.partOf(uri),
+        nvcc: compiler.stateOf(file),
+        measuredOf: profiles.measuredIn(file),
+      });
     if (!hover || isMarkdown) return hover ?? null;
     return { ...hover, contents: { kind: MarkupKind.PlainText, value: plainTextOf(hover.contents.value) } };
   });

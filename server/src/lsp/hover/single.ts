@@ -2,6 +2,7 @@ import type { OccupancyReport, SizeReport } from '../../analysis/report';
 import { blockSizeCurve, forAnyBlock, OCCUPANCY_CAVEAT, type Point } from '../../gpu/advice';
 import { formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
 import type { Triple } from '../../gpu/gpu';
+import { filledIn, measurementsOf } from '../measurements';
 import {
   countOf,
   isStale,
@@ -15,6 +16,7 @@ import {
 import { adviceFor, isTooSmallToTune, wavesText } from './advice';
 import { chartOf } from './chart';
 import { code, heightOf } from './markdown';
+import { filledLine, measuredLines } from './measured';
 import { registersLine } from './registers';
 import { fitted } from './room';
 import {
@@ -39,26 +41,31 @@ export function describeOne(variants: readonly Variant[], style: HoverStyle, roo
   const report = variant.fails ? undefined : variant.occupancy;
   const grids = [...new Set(variants.map((other) => shapeOf(other.config.grid)))];
   const place = variant.place ? ` · ${placeText(variant.place, style)}` : '';
+  const measurements = measurementsOf(variants, style.measuredOf);
+  const filled = filledIn(variant, measurements);
 
   const facts = [
     `${verdictOf(variant, style)} · ${subjectText(variant)} on ${targetText(target, report !== undefined)}${place}`,
     report && residencyLine(variant, report),
     sizesLine(variant, grids),
-    report && registersLine(variant, style),
+    report && !filled?.figures.includes('registers') ? registersLine(variant, style) : undefined,
     ...unknownLines(variants).slice(0, 2),
     report && doubtLine(variant, report),
+    ...measuredLines(measurements),
+    filled && filledLine(filled),
   ].filter((line) => line !== undefined);
   if (!report || mayNotLaunch(variant)) return fitted(facts, room);
 
   const isSmall = variants.every((other) => isTooSmallToTune(other, report));
-  const advice = isSmall ? [] : adviceFor(variant, report);
+  // Times outrank advice, and so does a register count that it knows nothing of.
+  const advice = isSmall || filled || measurements.comparisons.length > 0 ? [] : adviceFor(variant, report);
   const waves = grids.length === 1 ? wavesText(variant, report) : undefined;
   const guidance = [waves ?? [], advice.length > 0 ? [advice.join(' · '), `*${OCCUPANCY_CAVEAT}*`] : []].flat();
   const spare = room - heightOf([...facts, ...guidance]);
   // Advice is never given without its caveat.
   if (spare < 0) return fitted([...facts, ...(waves ? [waves] : [])], room);
   const curve = curveOf(variant, report);
-  const hasChart = style.rich && curve.length > 1 && spare >= CHART_LINES;
+  const hasChart = style.rich && !filled && curve.length > 1 && spare >= CHART_LINES;
   return [...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance];
 }
 

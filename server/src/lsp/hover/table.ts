@@ -1,9 +1,11 @@
 import { distinctBy, groupBy } from '../../common/collections';
 import { formatLimits, formatPercent, formatPlural } from '../../gpu/format';
+import { measurementsOf } from '../measurements';
 import { keyOf } from '../ranges';
 import { countOf, isStale, isUpperBound, mayNotLaunch, occupancyRange, shapeText, type Variant } from '../variants';
 import { shortKernelNames } from './kernel-names';
 import { BREAK, code, heightOf, LINE_WIDTH, text, widthOf } from './markdown';
+import { measuredLines } from './measured';
 import { unmeasuredLine } from './registers';
 import { fitted } from './room';
 import {
@@ -51,9 +53,9 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
   const unmeasured = rows.find(
     ({ occupancy, fails }) => !fails && occupancy && occupancy.query.registers === undefined,
   );
-  const notes = [doubt ?? unknownLines(groups.flat())[0], unmeasured && unmeasuredLine(unmeasured, style)].filter(
-    (note) => note !== undefined,
-  );
+  const measured = measuredLines(measurementsOf(groups.flat(), style.measuredOf));
+  const registers = measured.length > 0 ? undefined : unmeasured && unmeasuredLine(unmeasured, style);
+  const notes = [doubt ?? unknownLines(groups.flat())[0], registers, ...measured].filter((note) => note !== undefined);
   // One line more, for the count of the rows that are left out.
   const most = Math.min(MAX_ROWS, Math.floor((room - heightOf([headline, ...notes]) - FRAME_HEIGHT - 1) / ROW_HEIGHT));
   if (most < 2) return [fitted([headline, ...notes], room).join(BREAK)];

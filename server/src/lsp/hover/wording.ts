@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Location } from '../../analysis/report';
 import { formatBytes, formatList } from '../../gpu/format';
 import type { Target } from '../../gpu/gpu';
+import type { MeasuredOf } from '../../profiles/match';
 import type { NvccState } from '../nvcc';
 import type { Part } from '../ranges';
 import { sizeText, type Variant } from '../variants';
@@ -18,6 +19,7 @@ export interface HoverStyle {
   readonly part: Part;
   readonly uri: string;
   readonly nvcc: NvccState;
+  readonly measuredOf: MeasuredOf;
 }
 
 export function verdict(kind: 'pass' | 'error' | 'question' | 'info', words: string, { rich }: HoverStyle): string {
