@@ -114,7 +114,7 @@ describe('the packaged extension', () => {
     await editor.page.keyboard.type('"includePaths": ["nowhere"], "gpu": "Tesla T');
     await eventually(async () => {
       await editor.page.keyboard.press('Control+Space');
-      await editor.page.locator('.suggest-widget').getByText('"Tesla T4"').click(ATTEMPT);
+      await editor.page.locator('.suggest-widget').getByText('"Tesla T4"', { exact: true }).click(ATTEMPT);
     });
     await editor.page.keyboard.press('Control+s');
     await editor.hover('nowhere', /The include folder nowhere does not exist/);

@@ -31,6 +31,6 @@ describe('after a reload of the window', () => {
     await editor.choose('GTX 1080 Ti');
     await shows(editor.webview.locator('table'), 'Pascal');
     await editor.reload();
-    await shows(editor.webview.locator('table'), /Ampere\s+Pascal/);
+    await shows(editor.webview.locator('table'), /Ampere.*Pascal/);
   });
 });

@@ -30,9 +30,11 @@ describe('the walkthrough, with no folder open', () => {
   });
 
   it("saves the target to the user's settings", async () => {
-    await take('Pick your GPU', 'Select Target GPU');
-    await editor.listIsOpen('Target GPU');
-    await editor.choose('Tesla T4');
+    // A step that is still unfolding takes the focus, which closes the list.
+    await eventually(async () => {
+      await take('Pick your GPU', 'Select Target GPU');
+      await editor.choose('Tesla T4');
+    });
     await shows(editor.target, 'Tesla T4 (settings)');
   });
 
