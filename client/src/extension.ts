@@ -61,7 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       const { importGpus } = await import('./import-gpus');
       await importGpus(file);
     }),
-    registerCommand(ClientCommand.importProfile, (file?: vscode.Uri) => importProfile(server, file)),
+    registerCommand(Command.importProfile, (file?: vscode.Uri) => importProfile(server, file)),
     registerCommand(ClientCommand.openExample, () => openExample(globalStorageUri)),
     registerCommand(ClientCommand.exploreExample, async () => {
       // Not beside it: with the walkthrough, that would make three narrow columns.

@@ -1,29 +1,38 @@
 import * as vscode from 'vscode';
-import { gpuLibrariesIn } from '../../server/src/library/python/text';
-import { CUDA_EXTENSIONS } from '../../server/src/workspace/paths';
-import { notebookOf } from './places';
+import { gpuLibrariesIn, mayCallKernel } from '../../server/src/library/python/text';
+import { CUDA_EXTENSIONS, isPythonFile } from '../../server/src/workspace/paths';
+import { CELL_SCHEME, notebookOf } from './places';
 import { CPP_FILES, PYTHON_FILES } from './product';
 import type { Server } from './server';
 
 const matches = (selector: vscode.DocumentSelector, document: vscode.TextDocument): boolean =>
   vscode.languages.match(selector, document) > 0;
 
-function notebookUsesGpu(notebook: vscode.NotebookDocument): boolean {
+function codeOf(notebook: vscode.NotebookDocument): string {
   const code = notebook.getCells().filter(({ kind }) => kind === vscode.NotebookCellKind.Code);
-  return gpuLibrariesIn(code.map(({ document }) => document.getText()).join('\n')).length > 0;
+  return code.map(({ document }) => document.getText()).join('\n');
 }
 
 /** It is CUDA, or Python that imports a GPU library, or a cell of a notebook that does. */
 function usesGpu(document: vscode.TextDocument): boolean {
   const notebook = notebookOf(document);
-  if (notebook) return notebookUsesGpu(notebook);
+  if (notebook) return gpuLibrariesIn(codeOf(notebook)).length > 0;
   if (document.languageId === 'cuda-cpp') return true;
   return matches(PYTHON_FILES, document) && gpuLibrariesIn(document.getText()).length > 0;
 }
 
+/** It may launch a kernel that it imports from the workspace. That is judged from the saved files. */
+async function importsKernels(uri: vscode.Uri, text: string): Promise<boolean> {
+  if (uri.scheme !== 'file' || !isPythonFile(uri.fsPath) || !mayCallKernel(text)) return false;
+  const { canLaunch } = await import('./python-files');
+  return canLaunch(uri.fsPath, vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath);
+}
+
 /** Whether the target GPU is of interest beside this document. */
-export function concernsGpu(document: vscode.TextDocument): boolean {
-  return matches(CPP_FILES, document) || usesGpu(document);
+export async function concernsGpu(document: vscode.TextDocument, server: Server): Promise<boolean> {
+  if (matches(CPP_FILES, document) || usesGpu(document)) return true;
+  const uri = (notebookOf(document) ?? document).uri.toString();
+  return server.running && (await server.overview().catch(() => [])).some((file) => file.uri === uri);
 }
 
 /**
@@ -41,8 +50,10 @@ export class Presence implements vscode.Disposable {
     const { workspace } = vscode;
     this.listeners = vscode.Disposable.from(
       workspace.onDidOpenTextDocument((document) => this.lookAt(document)),
-      workspace.onDidChangeTextDocument(({ document }) => this.lookAt(document)),
-      workspace.onDidOpenNotebookDocument((notebook) => notebookUsesGpu(notebook) && this.show()),
+      workspace.onDidSaveTextDocument((document) => this.lookAt(document)),
+      workspace.onDidChangeTextDocument(({ document }) => usesGpu(document) && this.show()),
+      workspace.onDidOpenNotebookDocument((notebook) => this.lookAtNotebook(notebook)),
+      workspace.onDidSaveNotebookDocument((notebook) => this.lookAtNotebook(notebook)),
       server.onDidChangeLaunches(async () => {
         if (server.running && (await server.overview().catch(() => [])).length > 0) await this.show();
       }),
@@ -51,7 +62,11 @@ export class Presence implements vscode.Disposable {
 
   /** Looks at what is open already, and then for CUDA files in the workspace. */
   async start(): Promise<void> {
-    await Promise.all(vscode.workspace.textDocuments.map((document) => this.lookAt(document)));
+    const { textDocuments, notebookDocuments } = vscode.workspace;
+    await Promise.all([
+      ...textDocuments.map((document) => this.lookAt(document)),
+      ...notebookDocuments.map((notebook) => this.lookAtNotebook(notebook)),
+    ]);
     if (this.isShown) return;
     void vscode.workspace
       .findFiles(`**/*.{${CUDA_EXTENSIONS.join(',')}}`, undefined, 1)
@@ -74,8 +89,15 @@ export class Presence implements vscode.Disposable {
   }
 
   private async lookAt(document: vscode.TextDocument): Promise<void> {
-    if (this.isShown) return;
+    if (this.isShown || document.uri.scheme === CELL_SCHEME) return;
     if (usesGpu(document)) await this.show();
-    else if (matches(CPP_FILES, document)) await this.server.start();
+    else if (matches(CPP_FILES, document) || (await importsKernels(document.uri, document.getText())))
+      await this.server.start();
+  }
+
+  private async lookAtNotebook(notebook: vscode.NotebookDocument): Promise<void> {
+    const code = codeOf(notebook);
+    if (gpuLibrariesIn(code).length > 0) await this.show();
+    else if (await importsKernels(notebook.uri, code)) await this.server.start();
   }
 }

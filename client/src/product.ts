@@ -27,7 +27,6 @@ export const ClientCommand = {
   filterLaunches: 'cudaLaunchLint.filterLaunches',
   goTo: 'cudaLaunchLint.goTo',
   importGpus: 'cudaLaunchLint.importGpus',
-  importProfile: 'cudaLaunchLint.importProfile',
   measureExample: 'cudaLaunchLint.measureExample',
   openExample: 'cudaLaunchLint.openExample',
   restartServer: 'cudaLaunchLint.restartServer',

@@ -39,20 +39,28 @@ export function createStatusBar(server: Server, presence: Presence): vscode.Disp
   const item = vscode.window.createStatusBarItem('target', vscode.StatusBarAlignment.Right, 100);
   item.name = `${PRODUCT}: Target GPU`;
 
+  let updates = 0;
   async function update(): Promise<void> {
+    const turn = ++updates;
     const info = server.running ? await server.target(activeDocument()).catch(() => undefined) : undefined;
+    const { activeNotebookEditor, activeTextEditor } = vscode.window;
+    const document = activeNotebookEditor?.notebook.getCells()[0]?.document ?? activeTextEditor?.document;
+    const isWanted = presence.isShown && (!document || (await concernsGpu(document, server)));
+    if (turn !== updates) return;
     if (info) showTarget(item, info);
     else showStopped(item);
-    const document = vscode.window.activeTextEditor?.document;
-    if (presence.isShown && (!document || concernsGpu(document))) item.show();
+    if (isWanted) item.show();
     else item.hide();
   }
 
+  // Until the server has first started or failed to, there is nothing to show.
+  const updateOnceStarted = () => updates > 0 && update();
   return vscode.Disposable.from(
     item,
     server.onDidChangeTarget(update),
-    // Until the server has first started or failed to, there is nothing to show.
-    vscode.window.onDidChangeActiveTextEditor(() => item.text && update()),
-    presence.onDidShow(() => item.text && update()),
+    server.onDidChangeLaunches(() => vscode.window.activeTextEditor?.document.languageId === 'python' && update()),
+    vscode.window.onDidChangeActiveTextEditor(updateOnceStarted),
+    vscode.window.onDidChangeActiveNotebookEditor(updateOnceStarted),
+    presence.onDidShow(updateOnceStarted),
   );
 }

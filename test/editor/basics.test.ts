@@ -90,10 +90,7 @@ describe('the packaged extension', () => {
   it('applies a quick fix', async () => {
     await editor.open('comma.cu');
     await editor.hover('block>>>', /dim3-comma/);
-    await editor.clickAt('block>>>');
-    await editor.page.keyboard.press('Control+.');
-    await shows(editor.page.locator('.action-widget .monaco-list-row.focused'), /dim3.* before the parentheses/);
-    await editor.page.keyboard.press('Enter');
+    await editor.quickFix('block>>>', /dim3.* before the parentheses/);
     await shows(editor.code, 'dim3 block = dim3(32, 8);');
     await shows(editor.code, '256 threads');
   });

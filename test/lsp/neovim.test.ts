@@ -4,30 +4,45 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { requireTool } from '../support/tools';
 import { closeEditors, DIST, launching, makeFolder } from './support/editor';
+import { numba } from './support/python';
 
 const SETUP = /```lua\n([^]*?)```/.exec(readFileSync(path.join(DIST, '../docs/other-editors.md'), 'utf8'))[1];
 
 describe('Neovim', () => {
   afterEach(closeEditors);
 
-  it('gets diagnostics, a fix, a plain hover and hints with the set-up of the docs', function () {
+  before(function () {
     requireTool(this, 'nvim');
-    const source = launching('1, 2048').replace('threadIdx.x', 'blockIdx.x * blockDim.x + threadIdx.x');
-    const root = makeFolder({ 'init.lua': SETUP, 'a.cu': source, '.cuda-launch-lint.json': '{}' });
+  });
+
+  function edit(file: string, source: string) {
+    const root = makeFolder({ 'init.lua': SETUP, [file]: source, '.cuda-launch-lint.json': '{}' });
     symlinkSync(path.join(DIST, 'cli.js'), path.join(root, 'cuda-launch-lint'));
     const homes = Object.fromEntries(['CONFIG', 'DATA', 'STATE', 'CACHE'].map((name) => [`XDG_${name}_HOME`, root]));
     const script = path.join(__dirname, 'support/neovim.lua');
     const output = execFileSync(
       'nvim',
-      ['--headless', '-n', '--noplugin', '-i', 'NONE', '-u', 'init.lua', '-l', script, 'a.cu'],
+      ['--headless', '-n', '--noplugin', '-i', 'NONE', '-u', 'init.lua', '-l', script, file],
       {
         cwd: root,
         env: { ...process.env, ...homes, PATH: root + path.delimiter + process.env.PATH },
         encoding: 'utf8',
       },
     );
+    return JSON.parse(output);
+  }
 
-    const { diagnostic, fixed, hover, hint } = JSON.parse(output);
+  it('checks Python with the set-up of the docs', () => {
+    const { diagnostic, fixed, hover, hint } = edit('a.py', numba('add[1, 2048](x)'));
+    assert.match(diagnostic.message, /2,048 threads.*Numba raises/);
+    assert.equal(fixed, 'add[2, 1024](x)');
+    assert.match(hover, /`add` \(Numba\)/);
+    assert.equal(hint, '1,024 threads · ≤ 67%');
+  });
+
+  it('gets diagnostics, a fix, a plain hover and hints with the set-up of the docs', () => {
+    const source = launching('1, 2048').replace('threadIdx.x', 'blockIdx.x * blockDim.x + threadIdx.x');
+    const { diagnostic, fixed, hover, hint } = edit('a.cu', source);
     assert.deepEqual([diagnostic.lnum, diagnostic.code], [1, 'block-threads']);
     assert.match(diagnostic.message, /GeForce RTX 3090 allows 1,024/);
     assert.match(fixed, /<<<2, 1024>>>/);

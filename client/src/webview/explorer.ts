@@ -165,7 +165,12 @@ function drawLaunch(): void {
   place.disabled = state.lost === 'gone';
   lost.hidden = !state.lost;
   lost.textContent = state.lost ? LOST_NOTES[state.lost] : '';
-  sizes.textContent = launch ? `· block ${launch.block} · grid ${launch.grid}` : '';
+  sizes.textContent = launch
+    ? ['', launch.library, `block ${launch.block}`, `grid ${launch.grid}`]
+        .filter((part) => part !== undefined)
+        .join(' · ')
+        .trim()
+    : '';
   measured.replaceChildren(...(launch ? measuredSection(launch.measured) : []));
   variants.hidden = state.variants.length < 2;
   variants.replaceChildren(

@@ -55,6 +55,7 @@ export function adviceOf(trial: Trial): string[] {
   const budget = query.registers === undefined ? registerBudget(architecture, query) : undefined;
   const registers = nextRegisterStep(architecture, query);
   const shared = nextSharedStep(architecture, query);
+  const optIn = launch ? launch.optIn : 'an opt-in with cudaFuncSetAttribute';
   const wouldGive = (result: Occupancy) => `would give ${occupancyText(trial, result)}.`;
   return [
     budget && `This holds with up to ${budget} registers a thread.`,
@@ -62,7 +63,8 @@ export function adviceOf(trial: Trial): string[] {
     registers && `${registers.value} registers or fewer ${wouldGive(registers.result)}`,
     shared && `${formatBytes(shared.value)} of shared memory or less ${wouldGive(shared.result)}`,
     sharedBytes(query) > architecture.sharedPerBlockDefault &&
-      `Shared memory over ${formatBytes(architecture.sharedPerBlockDefault)} needs an opt-in with cudaFuncSetAttribute.`,
+      optIn !== undefined &&
+      `Shared memory over ${formatBytes(architecture.sharedPerBlockDefault)} needs ${optIn}.`,
     gridAdvice(trial),
   ].filter((line) => typeof line === 'string');
 }

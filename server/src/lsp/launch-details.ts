@@ -3,6 +3,7 @@ import type { FileReport } from '../analysis/report';
 import type { MeasuredOf } from '../profiles/match';
 import type { Context } from './context';
 import type { Documents } from './documents';
+import { optInText } from './libraries';
 import { filledIn, measurementsOf } from './measurements';
 import type { Profiles } from './profiles';
 import { type LaunchDetails, type LaunchParams, type LaunchVariant, Method } from './protocol';
@@ -51,6 +52,7 @@ function describe(variant: Variant, documents: Documents, measuredOf: MeasuredOf
     filled: filledIn(variant, measured),
     kernel,
     library: launch.library,
+    optIn: optInText(variant),
     location: documents.locationOf(launch.extent),
     gpu: target.assumed,
     assumed: target.candidates.length > 1,

@@ -38,6 +38,8 @@ export const Command = {
   addDefine: 'cudaLaunchLint.addDefine',
   /** No argument. Turns nvcc on and compiles the open files, after asking for consent if there is none. */
   measureRegisters: 'cudaLaunchLint.measureRegisters',
+  /** No argument, or the profile's `Uri`. */
+  importProfile: 'cudaLaunchLint.importProfile',
   /** No argument. */
   openNvccSettings: 'cudaLaunchLint.openNvccSettings',
   /** No argument. */
@@ -138,6 +140,8 @@ export interface LaunchVariant {
   readonly kernel: string;
   /** For a launch that is written in Python. */
   readonly library: string | undefined;
+  /** What shared memory over the default takes: `an opt-in with cudaFuncSetAttribute`. */
+  readonly optIn: string | undefined;
   readonly location: CellLocation;
   readonly gpu: Gpu;
   /** The target is "any", and `gpu` stands for it. */

@@ -124,6 +124,7 @@ export async function startCodeServer(options: CodeServerOptions = {}) {
   page.setDefaultTimeout(PATIENCE_MS);
   return {
     page,
+    home,
     /** Each value of `payload` is a path. */
     async open(folder: string | undefined, payload: Record<string, string> = {}) {
       const uris = Object.entries(payload).map(([key, file]) => [key, `vscode-remote://${host}${encodeURI(file)}`]);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -55,10 +56,10 @@ export class Workbench {
   }
 
   get code() {
-    return this.page.locator('.editor-instance .view-lines').first();
+    return this.page.locator(':is(.editor-instance, .notebook-editor) .view-lines');
   }
   get errorSquiggles() {
-    return this.page.locator('.editor-instance .squiggly-error');
+    return this.page.locator(':is(.editor-instance, .notebook-editor) .squiggly-error');
   }
   get statusBar() {
     return this.page.locator('.statusbar');
@@ -76,14 +77,20 @@ export class Workbench {
     return this.page.getByRole('tree', { name: 'CUDA Launches' }).getByRole('treeitem');
   }
   get hoverBox() {
-    return this.page.locator('.monaco-editor .monaco-hover:not(.hidden)').filter({ visible: true });
+    return this.page.locator('.monaco-resizable-hover .monaco-hover:not(.hidden)').filter({ visible: true });
   }
   get webview() {
     return this.page
-      .locator('iframe.webview.ready')
+      .locator('iframe.webview.ready:not([src*="notebookRenderer"])')
       .filter({ visible: true })
       .contentFrame()
       .frameLocator('#active-frame');
+  }
+
+  /** Whether this editor has started our language server. */
+  serverRuns(): boolean {
+    const commands = execFileSync('ps', ['-eww', '-o', 'args'], { encoding: 'utf8' }).split('\n');
+    return commands.some((command) => command.includes(this.editor.home) && command.includes('dist/server.js'));
   }
 
   workspaceSettings() {
@@ -158,20 +165,23 @@ export class Workbench {
 
   /** The middle of the first character of `text` in the editor. */
   private async pointAt(text: string) {
-    const point = await this.code.evaluate((lines, wanted) => {
-      for (const line of lines.children) {
-        let offset = line.textContent.replaceAll('\u00a0', ' ').indexOf(wanted);
-        const walker = line.ownerDocument.createTreeWalker(line, NodeFilter.SHOW_TEXT);
-        for (let node; offset >= 0 && (node = walker.nextNode()); offset -= node.length) {
-          if (offset >= node.length) continue;
-          const range = line.ownerDocument.createRange();
-          range.setStart(node, offset);
-          range.setEnd(node, offset + 1);
-          const { x, y, width, height } = range.getBoundingClientRect();
-          return { x: x + width / 3, y: y + height / 2 };
+    const point = await this.code
+      .locator('.view-line')
+      .filter({ visible: true })
+      .evaluateAll((lines, wanted) => {
+        for (const line of lines) {
+          let offset = line.textContent.replaceAll('\u00a0', ' ').indexOf(wanted);
+          const walker = line.ownerDocument.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+          for (let node; offset >= 0 && (node = walker.nextNode()); offset -= node.length) {
+            if (offset >= node.length) continue;
+            const range = line.ownerDocument.createRange();
+            range.setStart(node, offset);
+            range.setEnd(node, offset + 1);
+            const { x, y, width, height } = range.getBoundingClientRect();
+            return { x: x + width / 3, y: y + height / 2 };
+          }
         }
-      }
-    }, text);
+      }, text);
     assert.ok(point, `${text} is not on the screen`);
     return point;
   }
@@ -194,6 +204,14 @@ export class Workbench {
     await this.clickAt(text);
     for (let i = 0; i < length; i++) await this.page.keyboard.press('Shift+ArrowRight');
     await this.page.keyboard.type(replacement);
+  }
+
+  /** Takes the first quick fix at `text`. */
+  async quickFix(text: string, title: RegExp) {
+    await this.clickAt(text);
+    await this.page.keyboard.press('Control+.');
+    await shows(this.page.locator('.action-widget .monaco-list-row.focused'), title);
+    await this.page.keyboard.press('Enter');
   }
 
   /** Hovers over `text` until the hover matches, and gives its text. */

@@ -16,6 +16,7 @@ export const KERNEL = '__global__ void k(float *x) { x[threadIdx.x] = 0; }\n';
 export const launching = (sizes) => `${KERNEL}void run(float *x, int n) { k<<<${sizes}>>>(x); }\n`;
 
 const PATIENCE_MS = 30_000;
+const LANGUAGES = { '.h': 'cpp', '.cpp': 'cpp', '.py': 'python' };
 const CAPABILITIES = {
   textDocument: {
     hover: { contentFormat: ['markdown', 'plaintext'] },
@@ -135,8 +136,8 @@ export class Editor {
     return this.notify('workspace/didChangeWatchedFiles', { changes });
   }
 
-  open(name, text = readFileSync(this.path(name), 'utf8')) {
-    const [uri, languageId] = [this.uri(name), /\.(h|cpp)$/.test(name) ? 'cpp' : 'cuda-cpp'];
+  open(name, text = readFileSync(this.path(name), 'utf8'), languageId = LANGUAGES[path.extname(name)] ?? 'cuda-cpp') {
+    const uri = this.uri(name);
     this.documents.set(name, TextDocument.create(uri, languageId, 1, text));
     return this.notify('textDocument/didOpen', { textDocument: { uri, languageId, version: 1, text } });
   }

@@ -1,17 +1,20 @@
 import type { OccupancyReport } from '../../analysis/report';
 import { betterBlockOfLaunch, nextRegisterStep, nextSharedStep, type Point, waves } from '../../gpu/advice';
 import { formatBytes, formatCount, formatPercent, formatPlural } from '../../gpu/format';
+import { isTriton } from '../libraries';
 import { countOf, isUpperBound, type Variant } from '../variants';
 
 /** How the grid fills the GPU. Undefined when the grid or the number of multiprocessors is unknown. */
-export function wavesText({ config, target }: Variant, { result }: OccupancyReport): string | undefined {
+export function wavesText(variant: Variant, { result }: OccupancyReport): string | undefined {
+  const { config, target } = variant;
+  const unit = isTriton(variant) ? 'program' : 'block';
   const blocks = countOf(config.grid);
   const fill = blocks === null ? undefined : waves(target.assumed, result, blocks);
   if (blocks === null || !fill) return undefined;
-  const perWave = formatPlural(fill.blocksPerWave, 'block');
+  const perWave = formatPlural(fill.blocksPerWave, unit);
   if (fill.waves >= 1) return `${formatPlural(Math.ceil(fill.waves * 10) / 10, 'wave')} of ${perWave}`;
   return fill.idleSms > 0
-    ? `Too small to fill the GPU: ${fill.idleSms} of ${target.assumed.sms} multiprocessors get no block`
+    ? `Too small to fill the GPU: ${fill.idleSms} of ${target.assumed.sms} multiprocessors get no ${unit}`
     : `Too small to fill the GPU: it holds ${perWave} at once`;
 }
 

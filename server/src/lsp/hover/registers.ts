@@ -15,7 +15,8 @@ interface Gap {
 }
 
 function gapOf({ launch, config }: Variant, { nvcc, uri }: HoverStyle): Gap {
-  if (isPythonFile(launch.at.path)) return { reason: 'only a profile tells them for Python', links: [] };
+  if (isPythonFile(launch.at.path))
+    return { reason: 'no profile gives them', links: [commandLink('Import', Command.importProfile)] };
   if (!config.kernel) return { reason: 'the kernel is out of sight', links: [] };
   if (typeof nvcc === 'object') {
     const reason = `${nvcc.unsaved.includes(uri) ? 'the file' : 'a file that it needs'} is not saved`;

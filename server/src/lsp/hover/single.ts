@@ -2,6 +2,7 @@ import type { OccupancyReport, SizeReport } from '../../analysis/report';
 import { blockSizeCurve, forAnyBlock, OCCUPANCY_CAVEAT, type Point } from '../../gpu/advice';
 import { formatCount, formatLimits, formatPercent, formatPlural } from '../../gpu/format';
 import type { Triple } from '../../gpu/gpu';
+import { isTriton } from '../libraries';
 import { filledIn, measurementsOf } from '../measurements';
 import {
   countOf,
@@ -64,7 +65,7 @@ export function describeOne(variants: readonly Variant[], style: HoverStyle, roo
   const spare = room - heightOf([...facts, ...guidance]);
   // Advice is never given without its caveat.
   if (spare < 0) return fitted([...facts, ...(waves ? [waves] : [])], room);
-  const curve = curveOf(variant, report);
+  const curve = isTriton(variant) ? [] : curveOf(variant, report);
   const hasChart = style.rich && !filled && curve.length > 1 && spare >= CHART_LINES;
   return [...facts, ...(hasChart ? [chartOf(curve, report.query.threads)] : []), ...guidance];
 }
@@ -92,7 +93,7 @@ function residencyLine(variant: Variant, { result, query }: OccupancyReport): st
   if (activeBlocks === 0) return `No block fits a multiprocessor · limited by ${limits}`;
   const refused = refusedShape(variant);
   if (refused) return `The GPU refuses ${refused}`;
-  return `${formatPlural(activeBlocks, 'block')} and ${activeWarps} of ${maxWarps} warps a multiprocessor · limited by ${limits}`;
+  return `${formatPlural(activeBlocks, isTriton(variant) ? 'program' : 'block')} and ${activeWarps} of ${maxWarps} warps a multiprocessor · limited by ${limits}`;
 }
 
 function sizesLine(variant: Variant, grids: readonly string[]): string {
@@ -101,9 +102,12 @@ function sizesLine(variant: Variant, grids: readonly string[]): string {
   const product = threads !== null && usedAxes(block).length > 1 ? ` = ${formatCount(threads)}` : '';
   const total =
     threads !== null && blocks !== null && grids.length === 1 ? BigInt(threads) * BigInt(blocks) : undefined;
+  const { warpSize } = variant.target.assumed.architecture;
   const shared = sharedText(variant);
   return [
-    `Block ${shapeOf(block)}${product}${namesOf(block)}`,
+    isTriton(variant) && threads !== null
+      ? `${code(`num_warps=${threads / warpSize}`)}: ${formatPlural(threads, 'thread')} a program`
+      : `Block ${shapeOf(block)}${product}${namesOf(block)}`,
     grids.length > 2 ? `${grids.length} different grids` : `grid ${grids.join(' or ')}`,
     total === undefined ? undefined : `${formatCount(total)} ${total === 1n ? 'thread' : 'threads'} in all`,
     shared && `shared ${shared}`,
@@ -127,8 +131,9 @@ function namesOf(block: Triple<SizeReport>): string {
 function doubtLine(variant: Variant, { measurement }: OccupancyReport): string | undefined {
   if (measurement?.doubt) return `The build's registers may differ: ${reasonText(measurement.doubt)}`;
   if (mayNotLaunch(variant)) return doubtText(variant);
-  const { kernel } = variant.config;
+  const { kernel, shared } = variant.config;
   if (!kernel) return 'The kernel was not found, so its own shared memory is not counted';
-  if (kernel.staticSharedDoubt === undefined || measurement) return undefined;
+  if (kernel.staticSharedDoubt === undefined || kernel.staticSharedDoubt === shared.whyUnknown || measurement)
+    return undefined;
   return `There may be more shared memory: ${reasonText(kernel.staticSharedDoubt)}`;
 }
