@@ -30,7 +30,7 @@ void run(unsigned char* image) {
 `;
 
 /** It is a file, since nvcc compiles nothing else, and lies outside the workspace. What the user saved there stays. */
-export async function openExample(storage: vscode.Uri): Promise<vscode.TextDocument> {
+export async function openExample(storage: vscode.Uri): Promise<vscode.TextEditor> {
   const { fs } = vscode.workspace;
   const file = vscode.Uri.joinPath(vscode.Uri.file(storage.fsPath), 'example', 'example.cu');
   await fs.stat(file).then(undefined, () => fs.writeFile(file, new TextEncoder().encode(EXAMPLE)));
@@ -38,8 +38,7 @@ export async function openExample(storage: vscode.Uri): Promise<vscode.TextDocum
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   const tab = tabs.find(({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === file.fsPath);
   const viewColumn = tab?.group.viewColumn ?? vscode.ViewColumn.Beside;
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
-  return document;
+  return vscode.window.showTextDocument(document, { viewColumn, preview: false });
 }
 
 export function lastLaunchIn(document: vscode.TextDocument): LaunchParams {

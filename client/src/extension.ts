@@ -62,13 +62,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       await importGpus(file);
     }),
     registerCommand(Command.importProfile, (file?: vscode.Uri) => importProfile(server, file)),
-    registerCommand(ClientCommand.openExample, () => openExample(globalStorageUri)),
+    registerCommand(ClientCommand.openExample, async () => void (await openExample(globalStorageUri))),
     registerCommand(ClientCommand.exploreExample, async () => {
+      const { document, viewColumn } = await openExample(globalStorageUri);
       // Not beside it: with the walkthrough, that would make three narrow columns.
-      await explorer.open(lastLaunchIn(await openExample(globalStorageUri)), vscode.ViewColumn.Active);
+      await explorer.open(lastLaunchIn(document), viewColumn);
     }),
     registerCommand(ClientCommand.measureExample, async () => {
-      await (await openExample(globalStorageUri)).save();
+      await (await openExample(globalStorageUri)).document.save();
       await measureRegisters(server);
     }),
     registerCommand(ClientCommand.restartServer, () => server.restart()),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { launching } from '../lsp/support/editor';
-import { notebookJson, numba, NUMBA_KERNEL } from '../lsp/support/python';
+import { notebookJson, NUMBA_KERNEL, SWAPPED } from '../lsp/support/python';
 import { ATTEMPT, eventually } from './support/eventually';
 import { useWorkbench } from './support/suite';
 import { shows, type Workbench } from './support/workbench';
@@ -16,7 +16,7 @@ describe('a project in Python', () => {
   ];
   const files = {
     'plain.py': 'import math\n\nprint(table[1, 2048](math.pi))\n',
-    'kernels.py': numba('def run(x):\n    add[1, 2048](x)'),
+    'kernels.py': SWAPPED,
     'main.py': 'from kernels import add\n\nadd[64, (33, 32)](x)\n',
     'intro.ipynb': notebookJson(cells),
     '.cuda-launch-lint.json': '{ "gpu": "rtx3090" }',
@@ -45,10 +45,10 @@ describe('a project in Python', () => {
   it('has the squiggle, the hover and the fix in a module', async () => {
     await editor.open('kernels.py');
     await editor.errorSquiggles.waitFor({ state: 'attached' });
-    await editor.hover('2048', /2,048 threads.*Numba raises.*Cannot launch · add \(Numba\)/s);
+    await editor.hover('blocks](', /3,907 threads.*Numba raises.*Cannot launch · add \(Numba\)/s);
     await editor.hoverFits();
-    await editor.quickFix('2048', /1,?024/);
-    await shows(editor.code, /add\[2, 1024\]\(x\).*1,024 threads · ≤ 67%/);
+    await editor.quickFix('blocks](', /exchange|swap/i);
+    await shows(editor.code, /add\[blocks, 256\].*256 threads · ≤ 100%/);
     await editor.page.keyboard.press('Control+s');
     await editor.closeEditors();
   });

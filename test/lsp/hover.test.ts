@@ -123,6 +123,31 @@ describe('hover', () => {
     assert.match(await hover(run(launches), 'scale('), /^\| Launch \| Block \| Shared \| Occupancy \| Limited by \|$/m);
   });
 
+  it('counts one configuration on several GPUs once', () => {
+    const shown = hover(run('scale<<<9000, 1024>>>(x, n);'), '<<<', { gpu: ['T4', 'A100', 'RTX 4090'] });
+    assert.match(shown, /^\*\*Occupancy at most 67–100%\*\* · `scale` on 3 GPUs\n/);
+  });
+
+  it('shows what tells instantiations apart where their names are cut', () => {
+    const source = `template <class T, int A, int B, int C, int N> __global__ void multiply_matrices() {}
+      #define GO(N) multiply_matrices<unsigned long long, 1000, 2000, 3000, N><<<1, 32>>>();
+      #define ALL GO(1) GO(2)
+      void run() { ALL; }`;
+    assert.deepEqual(hover(source, 'ALL;').match(/<….*?>/g), ['<…, 1>', '<…, 2>']);
+  });
+
+  for (const [nvcc, expected] of [
+    ['untrusted', /\(Restricted Mode\).*\[Manage Trust\]/],
+    ['off', /\(nvcc is off\).*\[Turn On\]/],
+    ['unanswered', /\(nvcc needs your consent\).*\[Ask Again\]/],
+    [{ unsaved: ['file:///main.cu'] }, /\(the file is not saved\).*\[Save\].*main\.cu/],
+    [{ unsaved: ['file:///k.cuh'] }, /\(a file that it needs is not saved\).*\[Save\].*k\.cuh/],
+    ['compiling', /\(nvcc is running\)/],
+  ])
+    it(`says why registers are not measured: ${JSON.stringify(nvcc)}`, () => {
+      assert.match(hover(run('scale<<<9000, 256>>>(x, n);'), '<<<', { nvcc, rich: true }), expected);
+    });
+
   it('is absent away from launches', async () => {
     assert.equal(await hover(run('scale<<<1, 32>>>(x, n);'), 'void run'), undefined);
   });

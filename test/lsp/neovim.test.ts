@@ -4,7 +4,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { requireTool } from '../support/tools';
 import { closeEditors, DIST, launching, makeFolder } from './support/editor';
-import { numba } from './support/python';
+import { SWAPPED } from './support/python';
 
 const SETUP = /```lua\n([^]*?)```/.exec(readFileSync(path.join(DIST, '../docs/other-editors.md'), 'utf8'))[1];
 
@@ -33,11 +33,11 @@ describe('Neovim', () => {
   }
 
   it('checks Python with the set-up of the docs', () => {
-    const { diagnostic, fixed, hover, hint } = edit('a.py', numba('add[1, 2048](x)'));
-    assert.match(diagnostic.message, /2,048 threads.*Numba raises/);
-    assert.equal(fixed, 'add[2, 1024](x)');
+    const { diagnostic, fixed, hover, hint } = edit('a.py', SWAPPED);
+    assert.match(diagnostic.message, /3,907 threads.*Numba raises/);
+    assert.match(fixed, /^add\[blocks, 256\]/);
     assert.match(hover, /`add` \(Numba\)/);
-    assert.equal(hint, '1,024 threads · ≤ 67%');
+    assert.equal(hint, '256 threads · ≤ 100%');
   });
 
   it('gets diagnostics, a fix, a plain hover and hints with the set-up of the docs', () => {

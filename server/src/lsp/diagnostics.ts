@@ -40,7 +40,7 @@ export function findingsOf({ launches, linkedLaunches }: FileReport): Diagnostic
 
 /** The squiggles that one file's findings give. */
 export function shownOf(findings: readonly Diagnostic[]): Diagnostic[] {
-  return onceACause(findings.map(withFewNotes));
+  return onceACause(withFewNotes(findings));
 }
 
 /** Publishes findings, mistakes in the settings files, and the failure to check a file. */

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
@@ -87,10 +86,10 @@ export class Workbench {
       .frameLocator('#active-frame');
   }
 
-  /** Whether this editor has started our language server. */
+  /** Whether this editor has started our language server, which opens its log at once. */
   serverRuns(): boolean {
-    const commands = execFileSync('ps', ['-eww', '-o', 'args'], { encoding: 'utf8' }).split('\n');
-    return commands.some((command) => command.includes(this.editor.home) && command.includes('dist/server.js'));
+    const logs = readdirSync(path.join(this.editor.home, 'data/logs'), { recursive: true, encoding: 'utf8' });
+    return logs.some((log) => path.basename(log).startsWith('CUDA Launch Lint'));
   }
 
   workspaceSettings() {

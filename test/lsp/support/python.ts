@@ -9,6 +9,9 @@ def add(x):
 
 export const numba = (launch: string) => `${NUMBA_KERNEL}\n${launch}\n`;
 
+/** Its grid and block are exchanged. */
+export const SWAPPED = numba('n = 1_000_000\nblocks = (n + 255) // 256\nadd[256, blocks](cuda.device_array(n))');
+
 /** A cell that starts with `# ` and a capital is Markdown. */
 export const isMarkdown = (cell: string) => /^# [A-Z]/.test(cell);
 
