@@ -2,8 +2,10 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Locator, Page } from 'playwright-core';
-import { unavailable } from '../test/editor/support/code-server';
+import { unavailable, writeFiles } from '../test/editor/support/code-server';
 import { shows, Workbench } from '../test/editor/support/workbench';
+import { ncuProfile, tuningRuns } from '../test/lsp/support/profile';
+import { notebookJson } from '../test/lsp/support/python';
 
 const { theme, out } = parseArgs({
   options: { theme: { type: 'string', default: 'Dark Modern' }, out: { type: 'string', default: 'media' } },
@@ -43,6 +45,19 @@ void step(float a, const float* x, float* y) {
   saxpy<<<blocks, kThreads>>>(a, x, y, kCount);
 }
 `;
+
+const NUMBA = `import math
+from numba import cuda
+
+@cuda.jit
+def invert(image):
+    x, y = cuda.grid(2)
+    if y < image.shape[0] and x < image.shape[1]:
+        image[y, x] = 255 - image[y, x]
+`;
+const INVERT = `block = (64, 32)
+grid = (math.ceil(1920 / block[0]), math.ceil(1080 / block[1]))
+invert[grid, block](image)`;
 
 const SETTINGS = {
   'cudaLaunchLint.gpu': 'RTX 3090',
@@ -86,16 +101,27 @@ async function takePictures(editor: Workbench) {
   await take('picker', page.locator('.quick-input-widget'));
   await page.keyboard.press('Escape');
 
+  await editor.open('invert.py');
+  await editor.hover('block](', /2,048 threads.*Cannot launch/s);
+  await shows(editor.hoverBox, 'Quick Fix');
+  await take('python', group, { width: 860, height: 480 });
+
+  await editor.open('invert.ipynb');
+  await editor.hover('block](', /2,048 threads.*Cannot launch/s);
+  await shows(editor.hoverBox, 'Quick Fix');
+  await take('notebook', group, { height: 610 });
+  await editor.open('saxpy.cu');
+
   await editor.command('CUDA Launch Lint: Check Workspace');
   await shows(editor.notifications, 'Checked');
-  await editor.launchRows.filter({ hasText: 'cannot launch' }).locator('.monaco-tl-twistie').click();
+  await editor.launchRows.filter({ hasText: 'blur.cu' }).locator('.monaco-tl-twistie').click();
   await shows(editor.launchRows, '2,304 threads;');
   await editor.command('Notifications: Clear All Notifications');
   const sideBar = page.locator('.part.sidebar');
   const { x, width } = (await sideBar.boundingBox())!;
-  await drag(page, x + width, x + 620);
-  await take('overview', sideBar, { height: 180 });
-  await drag(page, x + 620, x + width);
+  await drag(page, x + width, x + 480);
+  await take('overview', sideBar, { height: 270 });
+  await drag(page, x + 480, x + width);
 
   await editor.clickAt('<<<blocks');
   await editor.command('CUDA Launch Lint: Explore Occupancy');
@@ -111,13 +137,32 @@ async function takePictures(editor: Workbench) {
   await editor.listIsOpen('GPU to compare');
   await editor.choose('H100 PCIe');
   await shows(editor.webview.locator('table'), 'Hopper');
-  await take('comparison', panel, { height: 660 });
+  await take('comparison', panel, { height: 690 });
+
+  await editor.closeEditors();
+  await editor.command('View: Toggle Primary Side Bar Visibility');
+  await editor.open('saxpy.cu');
+  writeFiles(editor.folder, { 'ncu.csv': ncuProfile(tuningRuns('saxpy(float, const float *, float *, int)')) });
+  await editor.importProfile(path.join(editor.folder, 'ncu.csv'));
+  await editor.hover('<<<blocks', /Measured/);
+  await take('profile', group, { width: 760, height: 410 });
+  await editor.hoverBox.getByText('Explore').click();
+  await shows(editor.webview.locator('#measured'), 'fastest');
+  await editor.command('View: Toggle Maximize Editor Group');
+  await editor.command('Notifications: Clear All Notifications');
+  await take('times', panel, { height: 450 });
 }
 
 async function main() {
   if (unavailable) throw new Error(`${unavailable}: see docs/contributing.md.`);
   const editor = await Workbench.start({
-    files: { 'kernels.cuh': KERNELS, 'blur.cu': BLUR, 'saxpy.cu': SAXPY },
+    files: {
+      'kernels.cuh': KERNELS,
+      'blur.cu': BLUR,
+      'saxpy.cu': SAXPY,
+      'invert.py': `${NUMBA}\n${INVERT}\n`,
+      'invert.ipynb': notebookJson([NUMBA.trim(), ...INVERT.split(/(?<=32\))\n/)]),
+    },
     settings: SETTINGS,
     viewport: { width: 1300, height: 1000 },
   });

@@ -125,6 +125,17 @@ describe('server diagnostics', () => {
     assert.deepEqual(editor.published('main.cpp'), []);
   });
 
+  it('gives the findings under one squiggle few notes, and none twice', async () => {
+    const sizes = 'const int A = 1000, B = 1000, COUNT = A * B, BLOCKS = (COUNT + 255) / 256;\n';
+    const editor = await Editor.start({ files: { 'a.cu': sizes + launching('256, BLOCKS') } });
+    await editor.open('a.cu');
+    const diagnostics = await editor.expectCodes('a.cu', ['block-threads', 'swapped-config']);
+    assert.deepEqual(
+      diagnostics.map(({ relatedInformation }) => relatedInformation.map(({ message }) => message)),
+      [['`BLOCKS` is 3,907', '`COUNT` is 1,000,000'], []],
+    );
+  });
+
   it('says on a file that it was skipped, and why', async () => {
     const editor = await Editor.start();
     await editor.open('a.cu', launching('1, 2048') + ' '.repeat(17 * 2 ** 20));

@@ -123,6 +123,13 @@ describe('hover', () => {
     assert.match(await hover(run(launches), 'scale('), /^\| Launch \| Block \| Shared \| Occupancy \| Limited by \|$/m);
   });
 
+  it('names an enumerator among the arguments, and gives a number that has no name', () => {
+    const source = `enum class Format { Half = 4, Single, Alias = Single };
+      template <Format F, int N> __global__ void convert() {}
+      void run() { convert<Format::Single, 5><<<1, 32>>>(); convert<Format(9), 4><<<1, 32>>>(); }`;
+    assert.deepEqual(hover(source, 'convert()').match(/convert<.*?>/g), ['convert<Single, 5>', 'convert<9, 4>']);
+  });
+
   it('counts one configuration on several GPUs once', () => {
     const shown = hover(run('scale<<<9000, 1024>>>(x, n);'), '<<<', { gpu: ['T4', 'A100', 'RTX 4090'] });
     assert.match(shown, /^\*\*Occupancy at most 67–100%\*\* · `scale` on 3 GPUs\n/);

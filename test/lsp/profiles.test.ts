@@ -65,6 +65,20 @@ describe('server and profiles', () => {
     await shows(editor, /on sm_86: 1\.5 ms/, 'launch(256');
   });
 
+  it("fills in no registers from another instantiation's run", async () => {
+    const source = `template <class T> __global__ void k(T *x) {}
+      template <class T> void launch(T *x) { k<T><<<4096, 256>>>(x); }
+      void run(float *x, double *y) { launch(x); launch(y); }`;
+    const editor = await start(source, ncuProfile([{ ...RUN, kernel: 'void k<double>(T1 *)' }]));
+    const filledAt = async (needle: string) => {
+      const params = { uri: editor.uri('a.cu'), position: editor.positionOf('a.cu', needle) };
+      const { variants } = await editor.request('cudaLaunchLint/launch', params);
+      return Object.fromEntries(variants.map(({ kernel, filled }) => [kernel, filled?.query.registers]));
+    };
+    await shows(editor, /Measured/);
+    assert.deepEqual(await filledAt('<<<'), { 'k<float>': undefined, 'k<double>': 64 });
+  });
+
   it('matches neither of two checked kernels with one name', async () => {
     const editor = await start(launching('4096, 256'), ncuProfile([RUN]), { 'other/b.cu': launching('4096, 256') });
     await shows(editor, /Measured/);

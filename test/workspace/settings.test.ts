@@ -59,6 +59,15 @@ describe('the settings file', () => {
       assert.match(configured(other).problems[0].message, /an object/);
   });
 
+  it('warns of an include folder that is not there, at its line, and keeps it', () => {
+    const files = { [SETTINGS_FILE]: '{ "includePaths": ["inc",\n"generated",\n"inc/a.h"] }', 'inc/a.h': '' };
+    const { problems, warnings, settings } = inMemory(files).workspace.configuration;
+    assert.deepEqual(problems, []);
+    assert.match(warnings[0].message, /:2\b.*The include folder generated does not exist/);
+    assert.match(warnings[1].message, /:3\b.*The include folder inc\/a\.h is no folder/);
+    assert.deepEqual([warnings.length, settings.includePaths.length], [2, 3]);
+  });
+
   it('keeps what is right beside a mistake', () => {
     const { settings, problems } = configured(
       '{"defines": ["1", "A"], "rules": {"x": "off", "zero-dim": "off"}, "y": 1}',

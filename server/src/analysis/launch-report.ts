@@ -178,6 +178,7 @@ function sizeReport({ value, formula, whyUnknown }: Size): SizeReport {
 
 function kernelReport({
   name,
+  label,
   definition,
   staticShared,
   staticSharedDoubt,
@@ -185,7 +186,7 @@ function kernelReport({
   blockIsFixed,
 }: Kernel): KernelReport {
   const maxThreads = launchBounds?.maxThreads;
-  return { name, definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed };
+  return { name, label, definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed };
 }
 
 function compareConfigs(a: ConfigReport, b: ConfigReport): number {

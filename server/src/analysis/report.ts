@@ -42,6 +42,8 @@ export interface SizeReport {
 
 export interface KernelReport {
   readonly name: string;
+  /** `name`, with enumerators in place of their numbers. */
+  readonly label?: string | undefined;
   readonly definition: Location;
   readonly staticShared: number;
   readonly staticSharedDoubt: string | undefined;

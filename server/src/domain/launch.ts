@@ -83,6 +83,8 @@ export interface AxisFreedom {
 export interface Kernel {
   /** For display: `gemm<128, float>`. */
   readonly name: string;
+  /** `name`, with enumerators in place of their numbers. */
+  readonly label?: string | undefined;
   /** Set where its body is Python. */
   readonly isPython?: true;
   /** Namespaces, then the name. An unnamed namespace is left out. */

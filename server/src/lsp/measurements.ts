@@ -3,7 +3,7 @@
 import { distinctBy } from '../common/collections';
 import { calculateOccupancy } from '../gpu/occupancy';
 import { type BlockComparison, compareBlocks } from '../profiles/fastest';
-import type { Measured, MeasuredOf } from '../profiles/match';
+import { hasSizesOf, isInstanceOf, type Measured, type MeasuredOf } from '../profiles/match';
 import { volumeOf } from '../profiles/profile';
 import type { Filled } from './protocol';
 import { countOf, type Variant } from './variants';
@@ -19,21 +19,19 @@ export function measurementsOf(variants: readonly Variant[], measuredOf: Measure
   const all = distinctBy(launches.flatMap(measuredOf), ({ profile, name, grid, block }) =>
     JSON.stringify([profile, name, grid, block]),
   );
-  // A wrapper's launch has the runs of all its callers.
+  // A launch has the runs of all its callers and instantiations.
   const runs = all.map((one) => ({
     ...one,
-    agrees: one.agrees && variants.some(({ config }) => hasSizesOf(config, one)),
+    agrees: one.agrees && variants.some((variant) => isRunOf(variant, one)),
   }));
   return {
     runs: runs.sort((a, b) => Number(b.agrees) - Number(a.agrees)),
-    comparisons: compareBlocks(runs, launches[0]?.library),
+    comparisons: compareBlocks(all, launches[0]?.library),
   };
 }
 
-function hasSizesOf(config: Variant['config'], runs: Measured): boolean {
-  return (['grid', 'block'] as const).every((size) =>
-    config[size].every(({ value }, axis) => value === null || value === (runs[size]?.[axis] ?? value)),
-  );
+function isRunOf({ config, launch }: Variant, runs: Measured): boolean {
+  return hasSizesOf(config, runs) && isInstanceOf(config.kernel?.name ?? launch.kernel, runs);
 }
 
 /** The calculator's inputs with a profile's figures where the source has none. Undefined if it adds nothing. */

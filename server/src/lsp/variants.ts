@@ -33,7 +33,7 @@ export function variantsOf({ kind, uses }: Site, targets: readonly Target[]): Va
         place: isRemote ? (config.callers.find(({ wraps }) => wraps)?.location ?? launch.at) : undefined,
         config,
         target,
-        kernel: config.kernel?.name ?? launch.kernel,
+        kernel: config.kernel?.label ?? config.kernel?.name ?? launch.kernel,
         fails: config.failsOn.includes(target.name),
         occupancy: config.occupancy.find((report) => report.target === target.name),
       })),

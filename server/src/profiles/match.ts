@@ -121,11 +121,9 @@ function choose(
   );
   if (definitions.size > 1) return { chosen: [], agrees: false };
 
-  const agreesIn = ({ config }: Candidate, size: 'grid' | 'block'): boolean =>
-    config[size].every(({ value }, axis) => value === null || value === (runs[size]?.[axis] ?? value));
-  const agreeing = instances.filter((one) => agreesIn(one, 'block') && agreesIn(one, 'grid'));
+  const agreeing = instances.filter(({ config }) => hasSizesOf(config, runs));
   if (agreeing.length > 0) return { chosen: agreeing, agrees: true };
-  return { chosen: preferring(instances, (one) => agreesIn(one, 'block')), agrees: false };
+  return { chosen: preferring(instances, ({ config }) => agreesIn(config, runs, 'block')), agrees: false };
 }
 
 /** Whether each template argument that both names spell out is the same in both, or passes the test. */
@@ -139,6 +137,15 @@ function argumentsHold(name: KernelName, theirs: KernelName, test: (ours: string
 /** Whether runs that match a launch may be those of this one among its instantiations. */
 export function isInstanceOf(kernel: string, { name }: KernelRuns): boolean {
   return argumentsHold(kernelNameOf(kernel), kernelNameOf(name), (ours) => !SETTLED_ARGUMENT.test(ours));
+}
+
+function agreesIn(config: ConfigReport, runs: KernelRuns, size: 'grid' | 'block'): boolean {
+  return config[size].every(({ value }, axis) => value === null || value === (runs[size]?.[axis] ?? value));
+}
+
+/** As far as both are known. */
+export function hasSizesOf(config: ConfigReport, runs: KernelRuns): boolean {
+  return agreesIn(config, runs, 'block') && agreesIn(config, runs, 'grid');
 }
 
 function preferring<Item>(items: readonly Item[], test: (item: Item) => boolean): readonly Item[] {

@@ -24,6 +24,7 @@ import { keyOfKernel, placeOfKernel } from '../../survey/kernel-keys';
 import { HELPER_STEPS } from '../../evaluate/budgets';
 import type { Observation } from '../../evaluate/launching/observations';
 import type { Machine } from '../../evaluate/machine';
+import { enumeratorFor } from './enumerators';
 import { factsOf, MAX_KERNEL_TOKENS } from './facts';
 import { argumentsFor, takesOnePiece, unusedCountsOf } from './arguments';
 import { staticSharedOf } from './static-shared';
@@ -220,8 +221,11 @@ export class Kernels {
     const functions = entity.scope.names.get(name);
     const token = nameToken(declaration.name);
     const facts = this.factsFor(summary, observation);
+    const spelled = (textOf: (value: TemplateValue) => string): string =>
+      args.length > 0 ? shownName(`${name}<${args.map(textOf).join(', ')}>`) : name;
     return {
-      name: args.length > 0 ? shownName(`${name}<${args.map(displayed).join(', ')}>`) : name,
+      name: spelled(displayed),
+      label: spelled((value) => enumeratorFor(this.m, value) ?? displayed(value)),
       path: [...entity.scope.path, name],
       templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
       parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),

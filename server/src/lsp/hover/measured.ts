@@ -3,6 +3,7 @@
 import path from 'node:path';
 import { formatBytes, formatList, formatPercent, formatPlural } from '../../gpu/format';
 import type { Measured } from '../../profiles/match';
+import { sharedBytesOf } from '../../profiles/profile';
 import { describeComparison, formatDuration, formatSizes } from '../../profiles/wording';
 import type { Measurements } from '../measurements';
 import type { Filled } from '../protocol';
@@ -19,7 +20,7 @@ export function measuredLines({ runs: [first, ...others], comparisons: [comparis
   const where = `${fileText(profile)}${device === null ? '' : ` on ${text(shorten(device, MAX_NAME_LENGTH))}`}`;
   const more = others.length > 0 && !comparison ? ` · and ${others.length} more` : '';
   const lines = [
-    `**Measured** in ${where}${agrees ? '' : ', with other sizes'}: ${outcomeOf(first).join(' · ') || 'no time'}`,
+    `**Measured** in ${where}${agrees ? '' : ', with other sizes or arguments'}: ${outcomeOf(first).join(' · ') || 'no time'}`,
     `Ran with ${sizesOf(first).join(' · ') || 'sizes that the profile does not give'}${more}`,
   ];
   if (!comparison) return lines;
@@ -37,8 +38,9 @@ function outcomeOf({ microseconds, count, achievedOccupancy, profiler }: Measure
   ].filter((part) => part !== false);
 }
 
-function sizesOf({ block, grid, registers, staticShared, dynamicShared, totalShared }: Measured): string[] {
-  const shared = totalShared ?? (staticShared ?? 0) + (dynamicShared ?? 0);
+function sizesOf(runs: Measured): string[] {
+  const { block, grid, registers } = runs;
+  const shared = sharedBytesOf(runs) ?? 0;
   return [
     block !== null && `block ${formatSizes(block)}`,
     grid !== null && `grid ${formatSizes(grid)}`,
