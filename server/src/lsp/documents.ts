@@ -41,14 +41,15 @@ export class Documents {
     connection: Connection,
     private readonly settings: EditorSettings,
   ) {
+    const saved = (uri: string): void => void this.saved.fire(this.pathOf(uri));
     const synced = new TextDocuments(TextDocument);
     synced.onDidChangeContent(({ document }) => this.set(document));
-    synced.onDidSave(({ document }) => this.saved.fire(this.pathOf(document.uri)));
+    synced.onDidSave(({ document }) => saved(document.uri));
     synced.onDidClose(({ document }) => this.close(document.uri));
     synced.listen(connection);
     this.notebooks = syncNotebooks(connection, {
       changed: (notebook, version) => this.set(TextDocument.create(notebook.uri, NOTEBOOK, version, notebook.toJson())),
-      saved: (uri) => this.saved.fire(this.pathOf(uri)),
+      saved,
       closed: (uri) => this.close(uri),
     });
   }
