@@ -38,6 +38,13 @@ describe('the launches command', () => {
     assert.deepEqual(table(moved), table(folder));
   });
 
+  it('does not call a launch failed without proof', () => {
+    const unproved = project({
+      'a.cu': `${KERNELS}bool ok(int);\nvoid f() { int b = 2048; if (ok(b)) scale<<<1, b>>>(0); }`,
+    });
+    assert.match(cli(unproved, 'launches').stdout, /^may fail .* 2,048 /m);
+  });
+
   it('gives JSON', () => {
     const { launches } = JSON.parse(cli(folder, 'launches --gpu t4 --format json').stdout);
     assert.deepEqual(

@@ -18,6 +18,7 @@ const count = (value: number | null): string => (value === null ? '?' : formatCo
 
 function occupancyOf({ figures }: Row): string {
   if (figures.fails) return 'fails';
+  if (figures.occupancy === 0) return 'may fail';
   return figures.occupancy === null ? '?' : `${isUpperBound(figures) ? '≤' : ''}${formatPercent(figures.occupancy)}`;
 }
 

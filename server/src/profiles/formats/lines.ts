@@ -35,6 +35,16 @@ export function csvRecords(lines: readonly string[]): string[][] {
   return half === 0 ? [] : [...csvRecords(lines.slice(0, half)), ...csvRecords(lines.slice(half))];
 }
 
+function occurrences(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+/** The parser is slow to refuse a line, so most of the program's own output is kept from it. Rows may be short. */
+const mayBeRow = (text: string, columns: number): boolean =>
+  occurrences(text, ',') >= columns / 2 && occurrences(text, '"') % 2 === 0;
+
 export function csvReader(columns: readonly string[], onRow: (row: Row) => void): Required<LineReader> {
   const rowOf = rowsUnder(columns);
   let batch: string[] = [];
@@ -45,7 +55,7 @@ export function csvReader(columns: readonly string[], onRow: (row: Row) => void)
   };
   return {
     line(text) {
-      if (!text.includes(',')) return;
+      if (!mayBeRow(text, columns.length)) return;
       batch.push(text);
       if ((characters += text.length) > BATCH_CHARACTERS) end();
     },
