@@ -36,7 +36,12 @@ export class LanguageServer {
     private readonly root: string,
     file: string,
   ) {
-    this.document = TextDocument.create(pathToFileURL(file).href, 'cuda-cpp', 1, readFileSync(file, 'utf8'));
+    this.document = TextDocument.create(
+      pathToFileURL(file).href,
+      file.endsWith('.py') ? 'python' : 'cuda-cpp',
+      1,
+      readFileSync(file, 'utf8'),
+    );
     this.child = spawn(server.command[0]!, server.command.slice(1), {
       cwd: root,
       env: { ...process.env, ...server.env },
@@ -82,7 +87,12 @@ export class LanguageServer {
   /** Adds a constant that nothing reads at the end of the file. */
   addDeclaration(): Promise<PublishDiagnosticsParams> {
     const { length } = this.document.getText();
-    return this.replace(length, length, `\nconst int added${this.document.version} = 1;`);
+    const { languageId, version } = this.document;
+    return this.replace(
+      length,
+      length,
+      languageId === 'python' ? `\nadded${version} = 1` : `\nconst int added${version} = 1;`,
+    );
   }
 
   memory(field: 'VmHWM' | 'VmRSS'): number {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { compareWithClangd } from './editor';
 import { measureLongSession } from './long-session';
+import { measurePython } from './python';
 import { compareWithCppcheck, measureRepositories } from './repositories';
 import { compareWithRelease } from './release';
 import { measureScaling } from './scaling';
@@ -15,6 +16,7 @@ const PARTS = {
   samples: compareWithCppcheck,
   release: compareWithRelease,
   repositories: measureRepositories,
+  python: measurePython,
   scaling: measureScaling,
   session: measureLongSession,
 } satisfies Record<string, (setup: Setup) => Promise<boolean>>;

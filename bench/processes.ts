@@ -9,6 +9,8 @@ interface CheckRun {
   readonly ms: number;
   readonly peakBytes: number;
   readonly files: readonly string[];
+  /** Those of them that launch. */
+  readonly launching: readonly string[];
   readonly launches: number;
 }
 
@@ -48,9 +50,14 @@ export async function checkFolder(
     ms,
     peakBytes: memoryIn(readFileSync(statusFile, 'utf8'), 'VmHWM'),
     files: files.map((file) => file.path),
+    launching: files.filter((file) => file.launches.length > 0).map((file) => file.path),
     launches: files.reduce((sum, file) => sum + file.launches.length, 0),
   };
 }
+
+/** A process that does nothing but parse the files. */
+export const bareParse = (setup: Setup, files: readonly string[], folder: string): Promise<{ ms: number }> =>
+  medianRun(setup, () => timed([process.execPath, path.join(__dirname, 'bare-parse.mjs'), ...files], folder));
 
 /** The run that took the median time. */
 export async function medianRun<Run extends { readonly ms: number }>(

@@ -1,11 +1,18 @@
-import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import path from 'node:path';
 import { memory, printTable, ratio, time, verdict } from './figures';
-import { checkFolder, medianRun, timed } from './processes';
+import { bareParse, checkFolder, medianRun, timed } from './processes';
 import { inPeers, inRepositories, type Setup } from './setup';
 
 const LEAST_SPEEDUP = 2;
+const REPOSITORIES = [
+  'NVIDIA+cuda-samples',
+  'ggml-org+ggml',
+  'karpathy+llm.c',
+  'pjreddie+darknet',
+  'siboehm+SGEMM_CUDA',
+  'xlite-dev+LeetCUDA',
+];
+const WITHOUT_PYTHON = ['--exclude=*.py', '--exclude=*.ipynb'];
 
 export async function compareWithCppcheck(setup: Setup): Promise<boolean> {
   const root = inRepositories(setup, 'NVIDIA+cuda-samples');
@@ -26,11 +33,12 @@ export async function compareWithCppcheck(setup: Setup): Promise<boolean> {
 
 export async function measureRepositories(setup: Setup): Promise<boolean> {
   const rows = [['Repository', 'Files', 'Launches', 'Time', 'Peak memory', 'Bare parse', 'Multiple']];
-  for (const name of readdirSync(inRepositories(setup)).filter((entry) => entry.includes('+'))) {
+  for (const name of REPOSITORIES) {
     const root = inRepositories(setup, name);
-    const { ms, peakBytes, files, launches } = await medianRun(setup, () => checkFolder(setup, root));
-    const parse = [process.execPath, path.join(__dirname, 'bare-parse.mjs'), ...files];
-    const bare = await medianRun(setup, () => timed(parse, root));
+    const { ms, peakBytes, files, launches } = await medianRun(setup, () =>
+      checkFolder(setup, root, { flags: WITHOUT_PYTHON }),
+    );
+    const bare = await bareParse(setup, files, root);
     const figures = [time(ms), memory(peakBytes), time(bare.ms), ratio(ms / bare.ms)];
     rows.push([name.replace('+', '/'), String(files.length), String(launches), ...figures]);
   }

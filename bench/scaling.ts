@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { printTable, ratio, time, verdict } from './figures';
 import { checkFolder, medianRun } from './processes';
+import { serve } from './python';
 import type { Setup } from './setup';
 
 const FACTOR = 10;
@@ -14,8 +15,8 @@ type Files = Record<string, string>;
 const repeat = (count: number, make: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => make(index)).join('\n');
 
-const units = (count: number, make: (index: number) => string): Files =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`unit${index}.cu`, make(index)]));
+const units = (count: number, make: (index: number) => string, extension = 'cu'): Files =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`unit${index}.${extension}`, make(index)]));
 
 const launcher = (index: number, threads = `${32 * (1 + (index % 32))}`): string => `
 __global__ void scale${index}(float *values, int count) {
@@ -26,6 +27,18 @@ void run${index}(float *values, int count) {
   const int threads = ${threads};
   scale${index}<<<(count + threads - 1) / threads, threads>>>(values, count);
 }`;
+
+const NUMBA = 'from numba import cuda\n';
+const pythonLauncher = (index: number): string => `
+@cuda.jit
+def scale${index}(values):
+    i = cuda.grid(1)
+    if i < values.size:
+        values[i] *= ${index}
+def run${index}(values):
+    threads = ${32 * (1 + (index % 32))}
+    scale${index}[(values.size + threads - 1) // threads, threads](values)`;
+const pythonFile = (count: number): Files => ({ 'main.py': NUMBA + repeat(count, pythonLauncher) });
 
 const heavyHeader = (): string =>
   '#pragma once\n' +
@@ -38,7 +51,7 @@ template <class T> constexpr T threads${index}(T rows) { return rows * WIDTH_${i
   );
 
 /** Each makes a project with `count` launches. */
-const SHAPES: readonly { title: string; count: number; make(count: number): Files }[] = [
+const SHAPES: readonly { title: string; count: number; make(count: number): Files; isServed?: boolean }[] = [
   { title: 'launches in one file', count: 500, make: (count) => ({ 'main.cu': repeat(count, launcher) }) },
   { title: 'files', count: 200, make: (count) => units(count, launcher) },
   {
@@ -49,14 +62,17 @@ const SHAPES: readonly { title: string; count: number; make(count: number): File
       ...units(count, (index) => `#include "heavy.cuh"\n${launcher(index, `threads${index}(2)`)}`),
     }),
   },
+  { title: 'launches in one Python file', count: 500, make: pythonFile },
+  { title: 'the same, through the server', count: 500, make: pythonFile, isServed: true },
+  { title: 'Python files', count: 200, make: (count) => units(count, (index) => NUMBA + pythonLauncher(index), 'py') },
 ];
 
 export async function measureScaling(setup: Setup): Promise<boolean> {
   const rows = [['What grows', 'Count', 'Time', `Time for ${FACTOR}×`, 'Growth', 'Target']];
   let allMet = true;
-  for (const { title, count, make } of SHAPES) {
-    const small = await timeOf(setup, make(count), count);
-    const large = await timeOf(setup, make(count * FACTOR), count * FACTOR);
+  for (const { title, count, make, isServed } of SHAPES) {
+    const small = await timeOf(setup, make(count), count, isServed);
+    const large = await timeOf(setup, make(count * FACTOR), count * FACTOR, isServed);
     const met = large / small <= MOST_GROWTH;
     allMet &&= met;
     rows.push([title, String(count), time(small), time(large), ratio(large / small), verdict(`${MOST_GROWTH}×`, met)]);
@@ -65,9 +81,10 @@ export async function measureScaling(setup: Setup): Promise<boolean> {
   return allMet;
 }
 
-async function timeOf(setup: Setup, files: Files, expectedLaunches: number): Promise<number> {
+async function timeOf(setup: Setup, files: Files, expectedLaunches: number, isServed = false): Promise<number> {
   const folder = mkdtempSync(path.join(setup.scratch, 'scaling-'));
   for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, name), text);
+  if (isServed) return (await medianRun(setup, () => serve(setup, folder, Object.keys(files)[0]!, 1))).ms;
   const { ms, launches } = await medianRun(setup, () => checkFolder(setup, folder, { flags: ['--jobs=1'] }));
   if (launches !== expectedLaunches) throw new Error(`Found ${launches} of ${expectedLaunches} launches.`);
   return ms;

@@ -92,13 +92,14 @@ class Entries {
 
   private matters(definition: FunctionDefinition): boolean {
     const { session } = this;
-    const { mentioned, calls, functions } = definition.outline;
+    const { outline } = definition;
     if (session.kernels.has(definition)) return false;
-    return (
-      session.mayLaunch(definition) ||
-      functions.length > 0 ||
-      (calls.length > 0 && (intersects(mentioned, session.kernelNames) || [...mentioned].some(makesKernels)))
-    );
+    if (
+      [definition, ...functionsIn(outline)].some(session.mayLaunch) ||
+      intersects(outline.mentioned, session.kernelNames)
+    )
+      return true;
+    return makesKernels([...outline.mentioned].join(' '));
   }
 
   private enter(closure: Closure, forced?: 'missed'): void {

@@ -1,4 +1,5 @@
-import { spanOf } from '../frontend/python/ast';
+import { sourceOf, spanOf } from '../frontend/python/ast';
+import { mayCallKernel } from '../library/python/text';
 import { runEntries } from './entries';
 import { listLaunches } from './launching/listing';
 import type { PythonEvaluation, PythonRequest } from './request';
@@ -11,7 +12,10 @@ export function evaluatePython(request: PythonRequest): PythonEvaluation {
   const session = new Session(request);
   runEntries(session);
   const launches = listLaunches(session);
-  for (const span of request.scripts.flatMap(({ unparsed }) => unparsed)) session.notes.set(span, UNPARSED);
+  const mayHoldLaunch = (text: string): boolean =>
+    mayCallKernel(text) || text.includes('<<<') || text.split(/\W+/).some((word) => session.kernelNames.has(word));
+  for (const span of request.scripts.flatMap(({ unparsed }) => unparsed))
+    if (mayHoldLaunch(sourceOf(span))) session.notes.set(span, UNPARSED);
   return {
     launches,
     notes: [...session.notes].map(([span, message]) => ({ span: spanOf(span), message })),

@@ -1,13 +1,26 @@
 // Which functions may lead to a launch, judged from their syntax alone.
 import { appendTo, memoised } from '../common/collections';
-import { type Call, type FunctionDefinition, lastName, type Outline, type Script } from '../frontend/python/ast';
+import {
+  type Call,
+  type FunctionDefinition,
+  lastName,
+  type Of,
+  type Outline,
+  type Script,
+} from '../frontend/python/ast';
+import { namesTable } from '../library/python/guesses';
 
 const LAUNCHING_METHOD = /^(?:prepared_\w*call|launch)$/;
 
+const picksFromTable = ({ object, index }: Of<'subscript'>): boolean =>
+  index.kind === 'string' ||
+  index.kind === 'constant' ||
+  (namesTable(lastName(object)) && !/grid/i.test(lastName(index)));
+
 /** By its form alone, whatever it calls. */
 export function looksLikeLaunch({ callee, args }: Call): boolean {
-  if (callee.kind === 'subscript' || (callee.kind === 'call' && /^(?:forall|configure)$/.test(lastName(callee))))
-    return true;
+  if (callee.kind === 'subscript') return callee.index.kind === 'tuple' || !picksFromTable(callee);
+  if (callee.kind === 'call' && /^(?:forall|configure)$/.test(lastName(callee))) return true;
   if (LAUNCHING_METHOD.test(lastName(callee)) || args.some(({ name }) => name === 'block' || name === 'grid'))
     return true;
   const [grid, block, more] = args.map(({ value }) => value);

@@ -1,4 +1,5 @@
 // What a condition is about.
+import { memoised } from '../common/collections';
 import type { Formula, Input } from '../domain/formula';
 import type { Operand, Term } from '../domain/terms';
 import { Unknowns } from './unknowns';
@@ -25,12 +26,18 @@ export function nodesWithin(
 
 /** Every number that has gone into a test, through code out of sight too. */
 export function formulasBehind({ behind, inputs }: Unknowns, test: Term): Formula[] {
-  const direct = (term: Operand): readonly Formula[] =>
-    typeof term === 'bigint'
-      ? []
-      : [...(behind.get(term) ?? []), ...(term.operator === 'unknown' ? [] : [term.left, term.right].flatMap(direct))];
-  return nodesWithin(direct(test), ({ id }) => behind.get(inputs.get(id)!) ?? []);
+  const terms = new Set<Operand>([test]);
+  const direct: Formula[] = [];
+  for (const term of terms) {
+    if (typeof term === 'bigint') continue;
+    direct.push(...(behind.get(term) ?? []));
+    if (term.operator !== 'unknown') terms.add(term.left).add(term.right);
+  }
+  return nodesWithin(direct, ({ id }) => behind.get(inputs.get(id)!) ?? []);
 }
+
+/** The same, once evaluation has ended and no more goes into any test. */
+export const finallyBehind = memoised((unknowns: Unknowns) => memoised((test: Term) => formulasBehind(unknowns, test)));
 
 /** The numbers that a value holds. */
 export function formulasIn(value: Value, depth = 0): Formula[] {

@@ -180,7 +180,7 @@ export interface Script {
   readonly comments: readonly Span[];
   /** The statements that did not parse. */
   readonly unparsed: readonly Span[];
-  /** It has a `print` statement, so `/` divides whole numbers as Python 2 does. */
+  /** It has a `print` statement or uses `xrange`, so `/` divides whole numbers as Python 2 does. */
   readonly isPython2: boolean;
 }
 

@@ -7,12 +7,12 @@ import { formatList } from '../../gpu/format';
 import { namesCapability, namesLimit } from '../../library/capabilities';
 import type { Assumption } from '../paths';
 import { Session } from '../session';
-import { formulasBehind, nodesWithin } from '../subjects';
+import { finallyBehind, nodesWithin } from '../subjects';
 import { Unknowns } from '../unknowns';
 
 const originsIn = (unknowns: Unknowns, { term }: Assumption): Origin[] => [
   ...unknownsIn(term).map(({ origin }) => origin),
-  ...formulasBehind(unknowns, term).flatMap(
+  ...finallyBehind(unknowns)(term).flatMap(
     (node) => (node.kind === 'input' && unknowns.inputs.get(node.id)?.origin) || [],
   ),
 ];
@@ -36,7 +36,7 @@ export function guardOf(
     );
     const tested =
       isOpen &&
-      formulasBehind(unknowns, assumption.term).find(
+      finallyBehind(unknowns)(assumption.term).find(
         (node) => node.value !== null && (own.has(node) || (node.value > 1 && values.has(node.value))),
       );
     if (tested)

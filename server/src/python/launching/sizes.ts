@@ -8,7 +8,7 @@ import { onlyValue, rangeOf } from '../../domain/ranges';
 import { unknownsIn } from '../../domain/terms';
 import { literal } from '../numbers';
 import { type Assumption, assumptionsOf, type Path, simplified, START } from '../paths';
-import { formulasBehind } from '../subjects';
+import { finallyBehind } from '../subjects';
 import { Unknowns } from '../unknowns';
 import type { Int } from '../values';
 
@@ -32,7 +32,7 @@ export class Sizer {
     if (!term) return placeholder;
     if (!this.inputs.has(id)) {
       const wentInto = (assumption: Assumption): boolean =>
-        formulasBehind(unknowns, assumption.term).some((node) => node.kind === 'input' && node.id === id);
+        finallyBehind(unknowns)(assumption.term).some((node) => node.kind === 'input' && node.id === id);
       const context = {
         facts: this.path.facts,
         assumptions,
