@@ -105,6 +105,14 @@ describe('check --quiet and --verbose', () => {
     assert.match(stdout, /^a\.cu:3:.*\nnote: c\.cu: Not checked[^\n]*\n$/s);
   });
 
+  it('names a header that no launch misses only on request', () => {
+    const lacking = project({ 'a.cu': `#include "absent.h"\n${launch('64')}` });
+    for (const format of ['text', 'json', 'sarif']) {
+      assert.doesNotMatch(cli(lacking, `check --format ${format}`).stdout, /absent\.h/);
+      assert.match(cli(lacking, `check --format ${format} --verbose`).stdout, /absent\.h/);
+    }
+  });
+
   it('says why a launch is unknown, also from the cache', () => {
     assert.doesNotMatch(cli(folder, 'check').stdout, /is left unknown/);
     assert.match(cli(folder, 'check --verbose').stdout, /note: b\.cu:3:4: k is left unknown: `n` is a parameter\./);

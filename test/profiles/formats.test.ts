@@ -162,6 +162,13 @@ describe('reading a profile', () => {
     assert.deepEqual([profiler, kernels[0].totalShared, kernels[0].device], ['PyTorch', 512, 'NVIDIA L4']);
   });
 
+  it('reads CSV whose heading a spreadsheet has saved without quotes', async () => {
+    const [text, expected] = SHAPES["nvprof's CSV, in the units of its second row"];
+    assert.deepEqual(await summary(text.replace(/.*/, (heading) => heading.replaceAll('"', ''))), [expected]);
+    const details = 'ID,Host Name,Kernel Name,Metric Name,Metric Unit,Metric Value\n0,box,blur(),Duration,us,4';
+    assert.deepEqual(await summary(details), ['blur - - - - - 4 1 -']);
+  });
+
   it('joins lines and events that lie across chunks', async () => {
     const rows = Array<string>(5000).fill(nvprofRow('2.0000us', '0B  0B', 'größe(int) [1]'));
     assert.deepEqual(await summary([NVPROF_HEADING, ...rows].join('\n')), ['größe 40,2,1 32,4,1 24 0 0 2 5000 -']);
@@ -185,7 +192,13 @@ describe('reading a profile', () => {
   });
 
   it('lists the commands that write known formats', async () => {
-    for (const content of ['', 'Time(%)  Calls  Name\n', '{"a": 1}', Buffer.from([0, 1, 2, 255, 254])]) {
+    for (const content of [
+      '',
+      'Time(%)  Calls  Name\n',
+      '{"a": 1}',
+      'CorrId;GrdX;GrdY\n1;2;3',
+      Buffer.from([0, 1, 2, 255, 254]),
+    ]) {
       await assert.rejects(read(content), /format is unknown.*nvprof.*nsys stats.*ncu.*export_chrome_trace/s);
     }
   });

@@ -89,7 +89,8 @@ function summaryValues(text: string): string[] {
 export const NSIGHT_COMPUTE_CSV: TextFormat = {
   profiler: 'Nsight Compute',
   open(heading, add) {
-    if (!heading.includes('"Kernel Name"')) return undefined;
+    // A spreadsheet saves it without the quotes.
+    if (!/,"Kernel Name",|,Host Name,Kernel Name,/.test(heading)) return undefined;
     const columns = csvColumns(heading);
     return (columns.includes('Metric Name') ? detailsReader : rawReader)(columns, add);
   },

@@ -5,7 +5,7 @@ import { csvColumns, csvReader, type LineReader, type Row, rowsUnder, spacedCell
 export const NSIGHT_SYSTEMS: TextFormat = {
   profiler: 'Nsight Systems',
   open(heading, add) {
-    if (!heading.includes('GrdX') || !heading.includes('CorrId')) return undefined;
+    if (!/GrdX(?:"?,| {2})/.test(heading) || !heading.includes('CorrId')) return undefined;
     const isCsv = heading.includes(',');
     const units = new Map<string, string>();
     const columns = (isCsv ? csvColumns(heading) : spacedCells(heading)).map((title) => {

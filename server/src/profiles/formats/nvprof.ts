@@ -57,7 +57,7 @@ export const NVPROF_TABLE: TextFormat = {
 export const NVPROF_CSV: TextFormat = {
   profiler: 'nvprof',
   open(heading, add) {
-    if (!heading.includes('"Grid X"')) return undefined;
+    if (!/,"?Grid X"?,/.test(heading)) return undefined;
     let units: Row | undefined;
     return csvReader(csvColumns(heading), (row) => {
       if (/^[num]?s$/.test(row('Duration') ?? '')) units = row;
