@@ -24,6 +24,14 @@ const FIRST_GRID = /(?<=<<<)[^,]+/;
 const BELOW_INCLUDES = /(?<=#include.*\n)(?![^]*#include)/;
 const CONSTANT = 'benchmarkGrid';
 
+const documentOf = (file: string): TextDocument =>
+  TextDocument.create(
+    pathToFileURL(file).href,
+    file.endsWith('.py') ? 'python' : 'cuda-cpp',
+    1,
+    readFileSync(file, 'utf8'),
+  );
+
 /** A language server with one file open, driven as an editor drives it. */
 export class LanguageServer {
   private readonly child: ChildProcessWithoutNullStreams;
@@ -36,12 +44,7 @@ export class LanguageServer {
     private readonly root: string,
     file: string,
   ) {
-    this.document = TextDocument.create(
-      pathToFileURL(file).href,
-      file.endsWith('.py') ? 'python' : 'cuda-cpp',
-      1,
-      readFileSync(file, 'utf8'),
-    );
+    this.document = documentOf(file);
     this.child = spawn(server.command[0]!, server.command.slice(1), {
       cwd: root,
       env: { ...process.env, ...server.env },
@@ -50,7 +53,7 @@ export class LanguageServer {
     this.connection = connectTo(this.child);
     this.connection.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
       // Servers differ in what they percent-encode.
-      if (URI.parse(params.uri).fsPath === file) this.onDiagnostics?.(params);
+      if (URI.parse(params.uri).fsPath === URI.parse(this.document.uri).fsPath) this.onDiagnostics?.(params);
     });
     this.connection.listen();
   }
@@ -63,6 +66,17 @@ export class LanguageServer {
       initializationOptions: this.server.initializationOptions,
     });
     await this.connection.sendNotification('initialized', {});
+    return this.show();
+  }
+
+  /** Closes the file, and opens another. */
+  async turnTo(file: string): Promise<PublishDiagnosticsParams> {
+    await this.connection.sendNotification('textDocument/didClose', { textDocument: { uri: this.document.uri } });
+    this.document = documentOf(file);
+    return this.show();
+  }
+
+  private show(): Promise<PublishDiagnosticsParams> {
     const { uri, languageId, version } = this.document;
     return this.diagnosticsAfter('textDocument/didOpen', {
       textDocument: { uri, languageId, version, text: this.document.getText() },

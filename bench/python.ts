@@ -10,19 +10,21 @@ const ONLY_SCRIPTS = ['*.ipynb', '*.cu', '*.cuh', '*.c', '*.cpp', '*.h', '*.hpp'
 const MOST_MULTIPLE = 5;
 const EDITS = 10;
 
-/** From starting the server to the file's first diagnostics, and from an edit to the next. */
+/** From starting the server to the diagnostics of each file in turn, and from an edit of the last to its next. */
 export async function serve(
   setup: Setup,
   root: string,
-  file: string,
-  count = EDITS,
+  files: readonly string[],
+  editCount = EDITS,
 ): Promise<{ ms: number; editMs: number }> {
+  const [first, ...others] = files.map((file) => path.join(root, file));
   const start = performance.now();
-  const server = new LanguageServer(ourServer(setup), root, path.join(root, file));
+  const server = new LanguageServer(ourServer(setup), root, first!);
   await server.open();
+  for (const file of others) await server.turnTo(file);
   const ms = performance.now() - start;
   const edits: number[] = [];
-  while (edits.length < count) {
+  while (edits.length < editCount) {
     const before = performance.now();
     await server.addDeclaration();
     edits.push(performance.now() - before);
@@ -32,33 +34,30 @@ export async function serve(
 }
 
 export async function measurePython(setup: Setup): Promise<boolean> {
-  const folders = [['Repository', 'Files that launch', 'Launches', 'Time', 'Bare parse', 'Multiple', 'Target']];
-  const files = [['File', 'First diagnostics', 'Edit', 'Bare parse', 'Multiple', 'Target']];
+  const rows = [
+    ['Repository', 'Files', 'Launches', 'Bare parse', 'Command line', 'Server', 'Target', 'Edit of the largest'],
+  ];
   let allMet = true;
-  const against = (ms: number, bare: number): string[] => {
-    const met = ms / bare <= MOST_MULTIPLE;
-    allMet &&= met;
-    return [time(bare), ratio(ms / bare), verdict(`${MOST_MULTIPLE}×`, met)];
-  };
   for (const name of REPOSITORIES) {
     const root = inRepositories(setup, name);
-    const { ms, launching, launches } = await medianRun(setup, () => checkFolder(setup, root, { flags: ONLY_SCRIPTS }));
-    const bare = await bareParse(setup, launching, root);
-    folders.push([
-      name.replace('+', '/'),
-      String(launching.length),
-      String(launches),
-      time(ms),
-      ...against(ms, bare.ms),
-    ]);
-
+    const checked = await medianRun(setup, () => checkFolder(setup, root, { flags: ONLY_SCRIPTS }));
     const sizeOf = (file: string): number => statSync(path.join(root, file)).size;
-    const largest = launching.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
-    const served = await medianRun(setup, () => serve(setup, root, largest));
-    const alone = await bareParse(setup, [largest], root);
-    files.push([path.basename(largest), time(served.ms), time(served.editMs), ...against(served.ms, alone.ms)]);
+    const files = checked.launching.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+    const bare = await bareParse(setup, files, root);
+    const served = await medianRun(setup, () => serve(setup, root, files));
+    const met = Math.max(checked.ms, served.ms) <= MOST_MULTIPLE * bare.ms;
+    allMet &&= met;
+    const times = [checked, served].map(({ ms }) => `${time(ms)}, ${ratio(ms / bare.ms)}`);
+    rows.push([
+      name.replace('+', '/'),
+      `${files.length}`,
+      `${checked.launches}`,
+      time(bare.ms),
+      ...times,
+      verdict(`${MOST_MULTIPLE}×`, met),
+      time(served.editMs),
+    ]);
   }
-  printTable('Python through the command line', folders);
-  printTable("Python through the server: each repository's largest file that launches", files);
+  printTable('Python, beside the bare parse of the files that launch', rows);
   return allMet;
 }

@@ -84,7 +84,7 @@ export async function measureScaling(setup: Setup): Promise<boolean> {
 async function timeOf(setup: Setup, files: Files, expectedLaunches: number, isServed = false): Promise<number> {
   const folder = mkdtempSync(path.join(setup.scratch, 'scaling-'));
   for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, name), text);
-  if (isServed) return (await medianRun(setup, () => serve(setup, folder, Object.keys(files)[0]!, 1))).ms;
+  if (isServed) return (await medianRun(setup, () => serve(setup, folder, Object.keys(files), 0))).ms;
   const { ms, launches } = await medianRun(setup, () => checkFolder(setup, folder, { flags: ['--jobs=1'] }));
   if (launches !== expectedLaunches) throw new Error(`Found ${launches} of ${expectedLaunches} launches.`);
   return ms;

@@ -140,9 +140,8 @@ export function storeAttribute(m: Machine, object: Plain, name: string, given: P
   if (object.kind === 'instance') {
     const shared = classAttribute(m, object.of, name);
     // A property's setter may do anything to the object.
-    return shared?.kind === 'function' && shared.binding === 'property'
-      ? forget(m, object)
-      : m.set(cellIn(m, object.fields, name), value);
+    if (shared?.kind === 'function' && shared.binding === 'property') return forget(m, object);
+    return m.set(Object.assign(cellIn(m, object.fields, name), { hidesDefault: shared !== undefined }), value);
   }
   if (object.kind === 'class') return m.set(cellIn(m, object.scope.cells, name), value);
   if (object.kind === 'modelled') return object.store?.(name, given);

@@ -1,7 +1,8 @@
 // Which calls are run, and what stands in for the others.
+import { memoised } from '../common/collections';
 import { type Call, dottedName, type FunctionDefinition, lastName, type Of, sourceOf } from '../frontend/python/ast';
 import { namesExtent } from '../library/names';
-import { expectsException, namesCheck } from '../library/python/guesses';
+import { expectsException, namesCheck, SET_UP_METHODS } from '../library/python/guesses';
 import { changesArguments, endsProgram, isKnownPackage, RESHAPES_IN_PLACE } from '../library/python/modules';
 import { argumentOf, bindArguments, evaluateArguments } from './arguments';
 import { forgetShape } from './assignments';
@@ -12,6 +13,7 @@ import { evaluate } from './expressions';
 import { attributesStoredIn, forget, unsettleAround } from './forgetting';
 import { guessedCall, guessedConfiguration, guessedMethod } from './launching/guesses';
 import { type Frame, Machine } from './machine';
+import { leavesOf } from './merge';
 import { methodOfArray } from './models/arrays';
 import { noteOption } from './models/builtins';
 import { bitLength } from './models/math';
@@ -38,6 +40,8 @@ const MAX_DEPTH = 12;
 const HELPER_STEPS = 3000;
 /** One that takes this long does other work than sizes, and is followed only a few times from each entry. */
 const COSTLY_STEPS = 300;
+/** The same, for one that gives nothing known. */
+const WASTED_STEPS = 60;
 const MAX_COSTLY_CALLS = 4;
 
 export function evaluateCall(m: Machine, call: Call): Value {
@@ -181,6 +185,8 @@ export function runBody(
   );
 }
 
+const mayRefuse = memoised(({ span }: FunctionDefinition): boolean => /\b(?:raise|assert|exit)\b/.test(sourceOf(span)));
+
 export function callClosure(m: Machine, closure: Closure, args: Arguments): Value {
   const { definition, scope } = closure;
   const skipped = (): Value => {
@@ -188,10 +194,9 @@ export function callClosure(m: Machine, closure: Closure, args: Arguments): Valu
       forget(m, value, value.kind === 'instance' ? attributesStoredIn(scope.module.scripts) : undefined);
     if (changesOthers(definition)) unsettleAround(m, scope);
     const result = m.unknown(args.call);
-    m.unknowns.behind.set(
-      result.term,
-      valuesOf(args).flatMap((value) => formulasIn(value)),
-    );
+    const behind = valuesOf(args).flatMap((value) => formulasIn(value));
+    m.unknowns.behind.set(result.term, behind);
+    if (behind.length > 0 && mayRefuse(definition)) m.assume(m.unknowns.flag(result.term.origin, behind), true, true);
     return result;
   };
   if (scope.kind === 'class' && isAbstract(definition)) return m.unknown(args.call);
@@ -205,7 +210,11 @@ export function callClosure(m: Machine, closure: Closure, args: Arguments): Valu
   const [before, count] = [m.steps, costlyCalls.get(definition) ?? 0];
   if (count >= MAX_COSTLY_CALLS) return skipped();
   const result = m.within(HELPER_STEPS, run, skipped);
-  if (m.steps - before > COSTLY_STEPS) costlyCalls.set(definition, count + 1);
+  const isTelling =
+    leavesOf(result).some(({ kind }) => kind !== 'opaque' && kind !== 'none') ||
+    SET_UP_METHODS.includes(definition.name);
+  if (m.steps - before > (isTelling ? COSTLY_STEPS : WASTED_STEPS))
+    costlyCalls.set(definition, count + (isTelling ? 1 : MAX_COSTLY_CALLS / 2));
   return result;
 }
 

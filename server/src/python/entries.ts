@@ -3,7 +3,7 @@ import { intersects } from '../common/collections';
 import { type FunctionDefinition, lastName, type Outline, type Parameter, sourceOf } from '../frontend/python/ast';
 import { namesCapability } from '../library/capabilities';
 import { excusesTest, SET_UP_METHODS } from '../library/python/guesses';
-import { makesKernels } from '../library/python/text';
+import { makesCalledKernels } from '../library/python/text';
 import { classAttribute } from './attributes';
 import { runBody } from './calls';
 import { attributesStoredIn, forget, unsettle, unsettleAround } from './forgetting';
@@ -99,7 +99,9 @@ class Entries {
       intersects(outline.mentioned, session.kernelNames)
     )
       return true;
-    return makesKernels([...outline.mentioned].join(' '));
+    return outline.mentioned.has('jit')
+      ? outline.hasTupleIndex
+      : makesCalledKernels(`.${[...outline.mentioned].join('( .')}(`);
   }
 
   private enter(closure: Closure, forced?: 'missed'): void {

@@ -1,7 +1,7 @@
 // A short loop is run round by round. Any other is run once, with all that it changes unknown.
 import { rangeOf } from '../domain/ranges';
 import type { Operand, Range } from '../domain/terms';
-import type { Block, Expression, StatementOf } from '../frontend/python/ast';
+import { type Block, type Expression, lastName, type StatementOf, type Write } from '../frontend/python/ast';
 import type { Span } from '../source/source';
 import { assign } from './assignments';
 import { itemsOf } from './collections';
@@ -10,9 +10,10 @@ import { evaluate } from './expressions';
 import { forget, loseTrack } from './forgetting';
 import { Machine, type Region } from './machine';
 import { asNumber } from './numbers';
+import { cellNamed, variable } from './scopes';
 import { runBlock } from './statements';
 import { ANY_NUMBER, data, lost, shortText } from './unknowns';
-import { type Cell, integerOf, type Value } from './values';
+import { type Cell, integerOf, UNBOUND, type Value } from './values';
 
 /** How often nested loops may repeat their body in all. */
 const MAX_REPEATS = 96;
@@ -24,13 +25,22 @@ function widen(m: Machine, cell: Cell): void {
   if (wasNumber) asNumber(m, m.resolve(cell.value));
 }
 
+/** A round that read it took nothing for known. */
+const saysNothing = (m: Machine, { value, hidesDefault }: Cell): boolean =>
+  value.kind === 'opaque' ? !value.path && !m.path.facts.get(value.term) : value === UNBOUND && !hidesDefault;
+
 /** Runs the body until it sets nothing that was taken for known. Only that last run's launches and exits are kept. */
-function runWidened(m: Machine, loop: Span, goesOn: () => Operand, body: () => void): void {
+function runWidened(m: Machine, loop: Span, writes: readonly Write[], goesOn: () => Operand, body: () => void): void {
   const { scope, breakTo, returnTo } = m.context;
   const { changedInLoops, observations, closures } = m.session;
   // Starting from what is known keeps the cost of nested loops from multiplying.
   if (changedInLoops.get(loop)?.scope !== scope) changedInLoops.set(loop, { scope, cells: new Set() });
   const { cells } = changedInLoops.get(loop)!;
+  for (const { name, isInPlace } of writes) {
+    const value = cellNamed(scope, name)?.value;
+    if (!isInPlace) cells.add(variable(m, name));
+    else if (value?.kind === 'list' || value?.kind === 'dict') cells.add(value.cell);
+  }
   for (const cell of cells) widen(m, cell);
   const results = [observations, closures, breakTo?.ends ?? [], returnTo?.ends ?? []];
   const lengths = results.map(({ length }) => length);
@@ -42,8 +52,9 @@ function runWidened(m: Machine, loop: Span, goesOn: () => Operand, body: () => v
       body();
     });
     const added = m.written.slice(start).filter((cell) => cell.age < now && cells.size < cells.add(cell).size);
-    if (added.length === 0) break;
+    const isSettled = added.every((cell) => saysNothing(m, cell));
     for (const cell of added) widen(m, cell);
+    if (isSettled) break;
   }
   m.assume(goesOn(), false, true);
 }
@@ -83,6 +94,7 @@ export function repeatOver(
   target: Expression,
   body: () => void,
   after: () => void = () => undefined,
+  writes: readonly Write[] = [],
 ): boolean {
   const iterable = m.resolve(given);
   const items = itemsOf(m, iterable);
@@ -101,6 +113,7 @@ export function repeatOver(
   runWidened(
     m,
     target,
+    [{ name: lastName(target), isInPlace: target.kind !== 'name' }, ...writes],
     () => goesOn,
     () => {
       assign(m, target, anyItem(m, iterable, target), undefined, true);
@@ -115,15 +128,18 @@ function runRound(m: Machine, body: Block, breakTo: Region | undefined): void {
   m.region((continueTo) => m.with({ breakTo, continueTo }, () => runBlock(m, body)));
 }
 
-export function runFor(m: Machine, { target, iterable, body, otherwise }: StatementOf<'for'>): void {
+export function runFor(m: Machine, { target, iterable, body, writes, otherwise }: StatementOf<'for'>): void {
   const [items, outer] = [evaluate(m, iterable), m.context.breakTo];
   const after = (): void => m.with({ breakTo: outer }, () => runBlock(m, otherwise));
   m.region((breakTo) =>
-    m.with({ breakTo }, () => void repeatOver(m, items, target, () => runRound(m, body, m.context.breakTo), after)),
+    m.with(
+      { breakTo },
+      () => void repeatOver(m, items, target, () => runRound(m, body, m.context.breakTo), after, writes),
+    ),
   );
 }
 
-export function runWhile(m: Machine, { condition, body, otherwise }: StatementOf<'while'>): void {
+export function runWhile(m: Machine, { condition, body, writes, otherwise }: StatementOf<'while'>): void {
   const { breakTo: outer, repeats, returnTo, forced } = m.context;
   const after = (): void => m.with({ breakTo: outer }, () => runBlock(m, otherwise));
   m.region((breakTo) =>
@@ -141,6 +157,7 @@ export function runWhile(m: Machine, { condition, body, otherwise }: StatementOf
       runWidened(
         m,
         condition,
+        writes,
         () => conditionOf(m, condition),
         () => runRound(m, body, breakTo),
       );

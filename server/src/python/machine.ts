@@ -29,7 +29,7 @@ import { type Cell, type Choice, NONE, type Opaque, type Plain, UNBOUND, type Va
 const PATH_ENDS = new Error('The path ends.');
 const OUT_OF_STEPS = new Error('The budget is spent.');
 
-const MAX_TEST_SIZE = 80;
+const MAX_TEST_SIZE = 32;
 const STEPS_BETWEEN_POLLS = 4096;
 
 interface End {

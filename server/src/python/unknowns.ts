@@ -1,4 +1,5 @@
 // The run-time values of one evaluation, and what is remembered about each.
+import { memoised } from '../common/collections';
 import type { Formula } from '../domain/formula';
 import { lostInput } from '../domain/inputs';
 import { BOOL, type Integer, integer } from '../domain/integers';
@@ -17,10 +18,10 @@ export const COUNT: Range = { min: 0n, max: LARGEST };
 const LONGEST_NAME = 40;
 
 /** An expression's text, as messages quote it. */
-export function shortText(node: Span): string {
+export const shortText = memoised((node: Span): string => {
   const text = sourceOf({ ...node, end: Math.min(node.end, node.start + 4 * LONGEST_NAME) }).replace(/\s+/g, ' ');
   return text.length <= LONGEST_NAME ? text : `${text.slice(0, LONGEST_NAME - 1)}…`;
-}
+});
 
 export const lost = (name: string, why = `\`${name}\` is not followed`): Origin => ({ name, why, source: 'lost' });
 export const data = (name: string, why = `\`${name}\` is known only at run time`): Origin => ({

@@ -14,6 +14,8 @@ export interface Cell {
   value: Value;
   /** When it, or what it is part of, was made. */
   readonly age: number;
+  /** Until it is set, an attribute of the class stands in for it. */
+  hidesDefault?: boolean;
 }
 
 /** The variables of a scope, or the attributes of an object. Each is made when it is first set. */

@@ -1,7 +1,14 @@
 // Which file a Python import means, and which Python files can launch.
 import path from 'node:path';
 import { isKnownPackage } from '../library/python/modules';
-import { gpuLibrariesIn, importedModules, makesKernels, mayCallKernel } from '../library/python/text';
+import {
+  gpuLibrariesIn,
+  importedModules,
+  makesCalledKernels,
+  makesKernels,
+  mayCallKernel,
+  maySubscriptKernel,
+} from '../library/python/text';
 import { Files, isReadable } from './files';
 import { childPath, isInside, isNotebook } from './paths';
 
@@ -84,19 +91,23 @@ export class PythonModules {
     const content = this.files.readOnce(file);
     if (!isReadable(content)) return !content.missing;
     const { text } = content;
-    if (gpuLibrariesIn(text).length > 0)
-      return makesKernels(text) || mayCallKernel(text) || (isNotebook(file) && text.includes('%%'));
-    return mayCallKernel(text) && [...this.importedBy(file)].some((other) => this.holdsKernels(other));
+    const libraries = gpuLibrariesIn(text);
+    const imports = (makes: typeof makesKernels): boolean =>
+      [...this.importedBy(file)].some((other) => this.holds(other, makes));
+    if (libraries.length > 0 && (makesCalledKernels(text) || (isNotebook(file) && text.includes('%%')))) return true;
+    if (maySubscriptKernel(text) && (libraries.length > 0 || imports(makesKernels))) return true;
+    return (
+      mayCallKernel(text) &&
+      (libraries.some((name) => name !== 'numba' && name !== 'triton') || imports(makesCalledKernels))
+    );
   }
 
-  private holdsKernels(file: string): boolean {
-    if (!this.holders.has(file)) {
+  private holds(file: string, makes: typeof makesKernels): boolean {
+    const key = `${makes === makesKernels} ${file}`;
+    if (!this.holders.has(key)) {
       const content = this.files.readOnce(file);
-      this.holders.set(
-        file,
-        isReadable(content) && gpuLibrariesIn(content.text).length > 0 && makesKernels(content.text),
-      );
+      this.holders.set(key, isReadable(content) && makes(content.text) && gpuLibrariesIn(content.text).length > 0);
     }
-    return this.holders.get(file)!;
+    return this.holders.get(key)!;
   }
 }

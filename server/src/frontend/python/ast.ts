@@ -97,6 +97,12 @@ export interface FunctionDefinition {
   readonly outline: Outline;
 }
 
+/** What a loop's body does to a variable. */
+export interface Write {
+  readonly name: string;
+  readonly isInPlace: boolean;
+}
+
 export interface Handler {
   /** As written; empty for a bare `except`. */
   readonly caught: string;
@@ -124,12 +130,19 @@ export type Statement = Span &
       }
     | { readonly kind: 'update'; readonly target: Expression; readonly value: Of<'binary'> }
     | { readonly kind: 'if'; readonly condition: Expression; readonly then: Block; readonly otherwise: Block }
-    | { readonly kind: 'while'; readonly condition: Expression; readonly body: Block; readonly otherwise: Block }
+    | {
+        readonly kind: 'while';
+        readonly condition: Expression;
+        readonly body: Block;
+        readonly writes: readonly Write[];
+        readonly otherwise: Block;
+      }
     | {
         readonly kind: 'for';
         readonly target: Expression;
         readonly iterable: Expression;
         readonly body: Block;
+        readonly writes: readonly Write[];
         readonly otherwise: Block;
       }
     | {

@@ -1,5 +1,5 @@
 import type { SourceFile, Span } from '../../source/source';
-import type { Expression, Outline } from './ast';
+import type { Block, Expression, Outline, Write } from './ast';
 import type { Node } from './grammar';
 
 export const emptyOutline = (): Outline => ({
@@ -19,6 +19,8 @@ export class Reader {
   outline = emptyOutline();
   readonly unparsed: Span[] = [];
   hasPrintStatement = false;
+  /** Each variable of this scope that is assigned or changed in place, in order. */
+  private writes: Write[] = [];
 
   /** `text` is the file's, with what is no Python written over. */
   constructor(
@@ -37,24 +39,36 @@ export class Reader {
   /** Reads code that has names of its own. */
   inScope<Result>(read: () => Result): [Result, Outline] {
     const [outer, own] = [this.outline, emptyOutline()];
-    this.outline = own;
+    const { writes } = this;
+    [this.outline, this.writes] = [own, []];
     const result = read();
-    this.outline = outer;
+    [this.outline, this.writes] = [outer, writes];
     for (const name of own.outer.keys()) own.bound.delete(name);
     for (const name of own.mentioned) outer.mentioned.add(name);
     return [result, own];
   }
 
+  /** Reads the body of a loop. */
+  repeated(read: () => Block): { body: Block; writes: readonly Write[] } {
+    const start = this.writes.length;
+    const body = read();
+    return { body, writes: this.writes.slice(start) };
+  }
+
   noteAssigned(target: Expression): void {
-    if (target.kind === 'name') this.outline.bound.add(target.name);
-    else if (target.kind === '*') this.noteAssigned(target.operand);
+    if (target.kind === 'name') {
+      this.outline.bound.add(target.name);
+      this.writes.push({ name: target.name, isInPlace: false });
+    } else if (target.kind === '*') this.noteAssigned(target.operand);
     else if ('items' in target) for (const item of target.items) this.noteAssigned(item);
     else this.noteChanged(target.kind === 'subscript' ? target.object : target);
   }
 
   noteChanged(place: Expression): void {
-    if (place.kind === 'name') this.outline.changed.add(place.name);
-    else if (place.kind === 'attribute') this.outline.stored.add(place.name);
+    if (place.kind === 'name') {
+      this.outline.changed.add(place.name);
+      this.writes.push({ name: place.name, isInPlace: true });
+    } else if (place.kind === 'attribute') this.outline.stored.add(place.name);
     else if (place.kind === 'subscript') this.noteChanged(place.object);
   }
 }

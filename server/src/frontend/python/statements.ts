@@ -44,7 +44,7 @@ function readStatement(r: Reader, node: Node, decorators: readonly Expression[] 
         kind: 'while',
         ...span,
         condition: readExpression(r, first),
-        body: blockIn(r, node),
+        ...r.repeated(() => blockIn(r, node)),
         otherwise: otherwise(),
       };
     case 'for_statement':
@@ -53,7 +53,7 @@ function readStatement(r: Reader, node: Node, decorators: readonly Expression[] 
         ...span,
         target: readTarget(r, first),
         iterable: readExpression(r, second),
-        body: blockIn(r, node),
+        ...r.repeated(() => blockIn(r, node)),
         otherwise: otherwise(),
       };
     case 'try_statement': {

@@ -4,7 +4,7 @@ export type GpuLibrary = 'numba' | 'cupy' | 'pycuda' | 'triton' | 'cuda.core' | 
 
 /** In a notebook's JSON, a line begins after a quote or an escape. */
 const imports = (module: string): RegExp =>
-  new RegExp(String.raw`(?:\b|\\[nt])(?:from|import)[ \t]+(?:[\w. ]+,[ \t]*)*${module}\b`);
+  new RegExp(String.raw`(?:\b|\\[nt])(?:from|import)[ \t]+(?:[\w., ]{1,200},[ \t]*)?${module}\b`);
 
 const SIGNS: Readonly<Record<GpuLibrary, readonly RegExp[]>> = {
   numba: [imports('numba(?:_cuda)?'), /\bnumba\.cuda\b|\bsharedmem\b|\bimport\b[\w\s,(]{0,400}\bcuda\b/],
@@ -25,15 +25,32 @@ export function gpuLibrariesIn(text: string): GpuLibrary[] {
 }
 
 export const makesKernels = (text: string): boolean =>
-  /\bjit\b|Raw(?:Kernel|Module)|rawkernel|SourceModule|get_(?:function|kernel)\b|load_inline|_compile_kernel|<<<|\bcuda\.(?:grid|threadIdx)\b/.test(
+  /\bjit\b|\bcuda\.(?:grid|threadIdx)\b/.test(text) || makesCalledKernels(text);
+
+const SUBSCRIPT_FORM = /\][\s\\]*\(|\.(?:forall|configure)\b/;
+const CALL_FORM = /\b(?:grid|block)\w*\s*[=,]|\.prepared_\w*call\b|LaunchConfig|\w\(\s*\([^()]*\)\s*,\s*\(/;
+
+/** It has one of the forms in which a kernel from elsewhere is launched. */
+export const mayCallKernel = (text: string): boolean => SUBSCRIPT_FORM.test(text) || CALL_FORM.test(text);
+
+/** Their kernels are called like functions, so any call may be a launch. */
+export const makesCalledKernels = (text: string): boolean =>
+  /Raw(?:Kernel|Module)|rawkernel|SourceModule|\.get_(?:function|kernel)\(|load_inline|_compile_kernel|<<<|LaunchKernel/.test(
     text,
   );
 
-/** It has one of the forms in which a kernel from elsewhere is launched. */
-export const mayCallKernel = (text: string): boolean =>
-  /\][\s\\]*\(|\b(?:grid|block)\w*\s*[=,]|\.(?:prepared_\w*call|forall|configure)\b|LaunchConfig|\w\(\s*\([^()]*\)\s*,\s*\(/.test(
-    text,
+/** A launch of Numba or Triton has a subscript, either before its call or on a kernel of this text. */
+export function maySubscriptKernel(text: string): boolean {
+  if (SUBSCRIPT_FORM.test(text)) return true;
+  const kernels = new Set(
+    [...text.matchAll(/\bjit\b[^]{0,400}?\bdef (\w+)|\b(\w+) = [\w.]*\bjit\(/g)].map(
+      ([, defined, assigned]) => defined ?? assigned,
+    ),
   );
+  return [...text.matchAll(/\b(\w+)\[(grid|block)?/g)].some(
+    ([, name, shape]) => shape !== undefined || kernels.has(name),
+  );
+}
 
 const IMPORT = /(?:^|["\t ]|\\n)(?:from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^()]*\)|[\w, *]+)|import[ \t]+([\w., ]+))/gm;
 
