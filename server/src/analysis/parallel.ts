@@ -109,7 +109,11 @@ export async function prepareUnits(
   const absent = units.filter((unit) => !restored.get(unit));
   const length = absent
     .map((unit) => workspace.files.read(unit))
-    .reduce((sum, content) => sum + (isReadable(content) ? content.text.length + INCLUDED_LENGTH : 0), 0);
+    .reduce(
+      (sum, content) =>
+        sum + (isReadable(content) ? content.text.length + (isPythonFile(content.path) ? 0 : INCLUDED_LENGTH) : 0),
+      0,
+    );
   const count = Math.min(jobs, absent.length, Math.floor(length / LENGTH_PER_HELPER));
   if (count < 2) return;
   const schedule = new Schedule(workspace, units, named);

@@ -53,7 +53,8 @@ function nearestFirst(subject: Subject, blocks: readonly SmallerBlock[]): Smalle
     const change = axes.reduce((sum, axis, index) => sum + Math.log(axis / before[index]!) ** 2, 0);
     return change + (threadsOf(axes) % WARP === 0 ? 0 : 1) + (axes[0] === before[0] ? 0 : 1e-9);
   };
-  return blocks.filter(({ axes }) => isLegal(subject, axes)).sort((a, b) => distance(a) - distance(b));
+  const legal = blocks.filter(({ axes }) => isLegal(subject, axes)).map((block) => ({ block, away: distance(block) }));
+  return legal.sort((a, b) => a.away - b.away).map(({ block }) => block);
 }
 
 const upTo = (most: number): number[] => Array.from({ length: most }, (_, index) => index + 1);

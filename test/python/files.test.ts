@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { diagnosticsOf, launchesOf } from '../support/check';
+import { applyEdits, textAt } from '../rules/snippet';
+import { alarmsIn, checkPython, notebook, notesIn, NUMBA, sizesIn } from './snippet';
+
+const FAULTY = `${NUMBA}def run(a):\n    t = 2048\n    k[1, \\\n        t](a)\n`;
+const INLINE = `from torch.utils.cpp_extension import load_inline
+SOURCE = f"""
+__global__ void fill(float *p) {{}}
+void run(float *p) {{ fill<<<1, {32 * 64}>>>(p); }}
+"""
+load_inline("m", cpp_sources="", cuda_sources=SOURCE)
+`;
+
+const places = (source) =>
+  launchesOf(checkPython(source)).map(({ at }) => [at.cell, at.line, at.column].filter(Boolean).join(':'));
+
+describe('Python files', () => {
+  it('gives one result for each way in which a file is saved', () => {
+    for (const text of [FAULTY, INLINE]) {
+      const findings = (saved) =>
+        diagnosticsOf(checkPython({ 'main.py': saved })).map(({ message, location }) => [message, location.line]);
+      const forms = [
+        text.replaceAll('\n', '\r\n'),
+        text.replaceAll('\n', '\r'),
+        text.replaceAll('    ', '\t'),
+        text.trimEnd(),
+      ];
+      const withMarks = [Buffer.from(`\uFEFF${text}`), Buffer.from(`\uFEFF${text}`, 'utf16le')];
+      assert.ok(findings(text).length > 0);
+      for (const form of [...forms, ...withMarks]) assert.deepEqual(findings(form), findings(text));
+    }
+  });
+
+  it('places a finding in C++ where Python writes it', () => {
+    assert.deepEqual(places(INLINE), ['4:27']);
+    assert.equal(textAt(INLINE, diagnosticsOf(checkPython(INLINE))[0]!.location), '{32 * 64}');
+  });
+
+  it('reads a kernel from the file that is named', () => {
+    const files = {
+      'gpu/k.cu': 'extern "C" __global__ void __launch_bounds__(128) k() {}',
+      'gpu/main.py':
+        'import os, cupy\ncode = open(os.path.join(os.path.dirname(__file__), "k.cu")).read()\ncupy.RawKernel(code, "k")((1,), (256,), ())',
+    };
+    assert.deepEqual(alarmsIn(files), ['launch-bounds']);
+  });
+
+  it('checks what follows a line that does not parse, and tells of a launch in one', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}def broken(:\n    pass\ndef run():\n    k[1, 2048](0)\n`), ['block-threads']);
+    assert.deepEqual(notesIn(`${NUMBA}k[1, 32](0)\n1 → 2\n`), []);
+    assert.match(notesIn(`${NUMBA}k[1, 32](0 → 1)\n`).join(), /Line 12: This does not parse/);
+  });
+
+  it('leaves out environments, installed packages, and Python that uses no GPU', () => {
+    const files = {
+      'env/pyvenv.cfg': '',
+      'env/bin/a.py': FAULTY,
+      'lib/site-packages/b.py': FAULTY,
+      '.ipynb_checkpoints/c.ipynb': notebook(FAULTY),
+      'web.py': 'routes[1, 2048](0)',
+      'own.py': FAULTY,
+    };
+    assert.deepEqual(
+      checkPython(files).files.map(({ path }) => path.split(/[\\/]/).at(-1)),
+      ['own.py'],
+    );
+  });
+
+  it('is quick over a long list of imports', () => {
+    const names = Array.from({ length: 60 }, (_, i) => `name${i}`).join(', ');
+    assert.deepEqual(sizesIn(`from pkg import ${names}\n${NUMBA}k[1, 32](0)`), ['1 / 32']);
+  });
+
+  it('honours comments, but not their text in a string', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}k[1, (64, 64)](0)  # cuda-launch-lint-disable-line block-threads`), []);
+    assert.deepEqual(alarmsIn(`${NUMBA}# cuda-launch-lint-disable-next-line\nk[1, 2048](0)`), []);
+    assert.deepEqual(alarmsIn(`${NUMBA}k[1, (64, 64)]("# cuda-launch-lint-disable-line")`), ['block-threads']);
+  });
+
+  const FIXES = [
+    ['a = np.zeros(1000)\neach[a.size // 256, 256](a)', 'a = np.zeros(1000)\neach[(a.size + 255) // 256, 256](a)'],
+    ['each[np.ceil(1000 / 256), 256](np.zeros(1000))', 'each[int(np.ceil(1000 / 256)), 256](np.zeros(1000))'],
+    ['each[1024 / 256, 256](np.zeros(1024))', 'each[1024 // 256, 256](np.zeros(1024))'],
+    [
+      'def f(n):\n    t = 256\n    b = (n + t - 1) // t\n    k[t, b](0)',
+      'def f(n):\n    t = 256\n    b = (n + t - 1) // t\n    k[b, t](0)',
+    ],
+  ];
+  for (const [before, after] of FIXES)
+    it(`mends ${before.split('\n').at(-1).trim()}`, () => {
+      const [fix] = diagnosticsOf(checkPython(NUMBA + before)).flatMap(({ fixes }) => fixes);
+      assert.equal(applyEdits(NUMBA + before, fix.edits), NUMBA + after);
+      assert.deepEqual(alarmsIn(NUMBA + after), []);
+    });
+});
+
+describe('notebooks', () => {
+  const inCells = (...cells) => ({ 'main.ipynb': notebook(...cells) });
+
+  it('shares names among cells, counts every cell, and passes over magics', () => {
+    const files = inCells(
+      '# Title',
+      `!pip install numba\n%matplotlib inline\n${NUMBA}`,
+      't = 2048\nnames = !ls',
+      '%%time\nk[1, t](0)',
+      '%timeit -n 5 k[2, 64](0)',
+    );
+    assert.deepEqual(sizesIn(files), ['1 / 2048', '2 / 64']);
+    assert.deepEqual(places(files), ['4:2:1', '5:1:14']);
+  });
+
+  it('goes on after a cell that raises', () => {
+    assert.deepEqual(sizesIn(inCells(NUMBA, 't = 64\nraise ValueError', 'k[1, t](0)')), ['1 / 64']);
+  });
+
+  it('reads CUDA cells as C++, with the headers that other cells write', () => {
+    const program = '#include "sizes.h"\n__global__ void k() {}\nint main() { k<<<1, THREADS>>>(); }';
+    const files = inCells(
+      '%%writefile sizes.h\n#define THREADS 2048',
+      `%%cuda\n${program}`,
+      `%%writefile b.cu\n${program}`,
+      `%%bash\n${program}`,
+    );
+    assert.deepEqual(sizesIn(files), ['1 / 2048', '1 / 2048']);
+    assert.deepEqual(
+      places(files).map((place) => place.slice(0, 3)),
+      ['2:4', '3:4'],
+    );
+  });
+
+  it('names one that is broken', () => {
+    assert.match(notesIn({ 'main.ipynb': notebook(FAULTY).slice(0, -40) }).join(), /not checked.*JSON/i);
+  });
+});

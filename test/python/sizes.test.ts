@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { NUMBA, sizesIn, TRITON } from './snippet';
+
+const NUMBA_SIZES = {
+  'floor division and remainders of negative numbers': ['k[-(-1000 // 256), -7 % 32](0)', '4 / 25'],
+  'numbers beyond 64 bits': ['k[2 ** 70 // 2 ** 68, 32](0)', '4 / 32'],
+  'a rounded quotient': ['k[int(np.ceil(1000 / 256)), round(64.5)](0)', '4 / 64'],
+  unpacking: ['a, (b, *c) = 2, (8, 4, 2)\nk[a, (b, *c)](0)', '2 / 8,4,2'],
+  'the shape of an array': ['a = cuda.to_device(np.zeros((30, 40)).T)\nk[a.shape, a.size // 10](0)', '40,30 / 120'],
+  'an array that is reshaped in place': ['a = np.zeros(100)\na.shape = (10, -1)\nk[a.shape[1], 32](0)', '? / 32'],
+  'keywords and defaults': ['def run(n, t=64, *, d=2):\n    k[n // d, t](0)\nrun(d=4, n=40)', '10 / 64'],
+  attributes: [
+    'class A:\n    def __init__(self, t):\n        self.t = (t, t)\n    def run(self):\n        k[1, self.t](0)\nA(8).run()',
+    '1 / 8,8',
+  ],
+  'a dataclass': [
+    'from dataclasses import dataclass\n@dataclass\nclass C:\n    blocks: int\n    threads: int = 96\nc = C(3)\nk[c.blocks, c.threads](0)',
+    '3 / 96',
+  ],
+  'a closure': ['def make(t):\n    return lambda n: k[n, t](0)\nmake(128)(5)', '5 / 128'],
+  'a comprehension': ['k[tuple(math.ceil(n / 16) for n in (100, 33)), (16, 16)](0)', '7,3 / 16,16'],
+  'a short loop': ['for t in (32, 64):\n    k[1, t](0)', '1 / 32 | 1 / 64'],
+  'a long loop': ['t = 32\nfor i in range(1000):\n    k[1, t](0)\n    t += 1', '1 / ?'],
+  'a constant in nested loops': [
+    'def run(a):\n' +
+      [1, 2, 3, 4, 5, 6, 7, 8]
+        .map((n) => `${' '.repeat(n)}for i${n} in a:\n${' '.repeat(n + 1)}x${n} = [i${n}]\n`)
+        .join('') +
+      '         k[1, 32](0)',
+    '1 / 32',
+  ],
+  'a configured kernel': ['go = k[2, 64]\ngo(0)', '2 / 64'],
+  'a tuple of both sizes': ['both = 2, 64\nk[both](0)', '2 / 64'],
+  'the device': ['k[1, cuda.get_current_device().MAX_THREADS_PER_BLOCK](0)', '1 / 1024'],
+  'a chain of comparisons that stops early': ['t = 32\n2 < 1 < (t := 64)\nk[1, t](0)', '1 / 32'],
+  'a list that unseen code is given': ['import other\nt = [32]\nother.tune(t)\nk[1, t[0]](0)', '1 / ?,?,?'],
+  'a method that unseen code is given': [
+    'import other\nclass A:\n    t = 32\n    def tune(self):\n        self.t = 64\na = A()\nother.call(a.tune)\nk[1, a.t](0)',
+    '1 / ?,?,?',
+  ],
+  "Python 2's division": ['print "start"\nk[1000 / 256, 256](0)', '3 / 256'],
+};
+
+const TRITON_SIZES = {
+  'a subscript of two numbers': ['k[3, 4](0)', '3,4 / 128'],
+  'a grid function': ["k[lambda meta: (triton.cdiv(1000, meta['BLOCK']),)](0, BLOCK=256, num_warps=8)", '4 / 256'],
+  "a parameter's default in a grid function": ["k[lambda meta: (640 // meta['BLOCK'],)](0)", '10 / 128'],
+};
+
+describe('sizes in Python', () => {
+  for (const [prelude, table] of [
+    [NUMBA, NUMBA_SIZES],
+    [TRITON, TRITON_SIZES],
+  ] as const)
+    for (const [title, [code, expected]] of Object.entries(table))
+      it(`follows ${title}`, () => assert.deepEqual(sizesIn(`${prelude}${code}\n`), [expected]));
+
+  it('takes kernels and constants from the workspace, through a package', () => {
+    const files = {
+      'src/pkg/__init__.py': 'from .kernels import k\nfrom .sizes import *\n',
+      'src/pkg/kernels.py': NUMBA,
+      'src/pkg/sizes.py': 'THREADS = 192\n',
+      'run.py': 'import pkg\nfrom pkg import k\nk[2, pkg.THREADS](0)\n',
+    };
+    assert.deepEqual(sizesIn(files), ['2 / 192']);
+  });
+
+  it('ends where modules import each other', () => {
+    assert.deepEqual(sizesIn({ 'a.py': `from b import T\n${NUMBA}k[1, T](0)\n`, 'b.py': 'from a import T\n' }), [
+      '1 / ?,?,?',
+    ]);
+  });
+
+  it('takes no lookup in a table for a launch', () => {
+    assert.deepEqual(
+      sizesIn(`${NUMBA}table = {(1, 2048): print}\ntable[1, 2048](0)\ndef f(ops, a, b):\n    ops[a, b](0)\n`),
+      [],
+    );
+  });
+});
