@@ -77,10 +77,14 @@ async function drag({ mouse }: Page, from: number, to: number) {
 }
 
 async function takePictures(editor: Workbench) {
-  const { page } = editor;
+  const { page, panel } = editor;
   const file = (name: string) => path.join(out, `${name}.png`);
   async function take(name: string, area: Locator, limits = {}) {
-    await page.screenshot({ path: file(name), clip: { ...(await area.boundingBox())!, ...limits } });
+    await page.screenshot({
+      path: file(name),
+      animations: 'disabled',
+      clip: { ...(await area.boundingBox())!, ...limits },
+    });
   }
   const group = page.locator('.editor-group-container').first();
 
@@ -104,12 +108,12 @@ async function takePictures(editor: Workbench) {
   await editor.open('invert.py');
   await editor.hover('block](', /2,048 threads.*Cannot launch/s);
   await shows(editor.hoverBox, 'Quick Fix');
-  await take('python', group, { width: 860, height: 480 });
+  await take('python', group, { width: 860, height: 450 });
 
   await editor.open('invert.ipynb');
   await editor.hover('block](', /2,048 threads.*Cannot launch/s);
   await shows(editor.hoverBox, 'Quick Fix');
-  await take('notebook', group, { height: 610 });
+  await take('notebook', group, { height: 630 });
   await editor.open('saxpy.cu');
 
   await editor.command('CUDA Launch Lint: Check Workspace');
@@ -120,7 +124,7 @@ async function takePictures(editor: Workbench) {
   const sideBar = page.locator('.part.sidebar');
   const { x, width } = (await sideBar.boundingBox())!;
   await drag(page, x + width, x + 480);
-  await take('overview', sideBar, { height: 270 });
+  await take('overview', sideBar, { height: 250 });
   await drag(page, x + 480, x + width);
 
   await editor.clickAt('<<<blocks');
@@ -128,7 +132,6 @@ async function takePictures(editor: Workbench) {
   await editor.webview.getByLabel('Registers per thread').fill('40');
   await editor.command('View: Toggle Maximize Editor Group');
   await shows(editor.webview.getByRole('status'), 'Occupancy 67%');
-  const panel = page.locator('iframe.webview.ready').filter({ visible: true });
   await take('explorer', panel);
 
   await editor.closeEditors();
@@ -137,7 +140,7 @@ async function takePictures(editor: Workbench) {
   await editor.listIsOpen('GPU to compare');
   await editor.choose('H100 PCIe');
   await shows(editor.webview.locator('table'), 'Hopper');
-  await take('comparison', panel, { height: 690 });
+  await take('comparison', panel, { height: 655 });
 
   await editor.closeEditors();
   await editor.command('View: Toggle Primary Side Bar Visibility');
@@ -145,12 +148,12 @@ async function takePictures(editor: Workbench) {
   writeFiles(editor.folder, { 'ncu.csv': ncuProfile(tuningRuns('saxpy(float, const float *, float *, int)')) });
   await editor.importProfile(path.join(editor.folder, 'ncu.csv'));
   await editor.hover('<<<blocks', /Measured/);
-  await take('profile', group, { width: 760, height: 410 });
+  await take('profile', group, { width: 860, height: 375 });
   await editor.hoverBox.getByText('Explore').click();
   await shows(editor.webview.locator('#measured'), 'fastest');
   await editor.command('View: Toggle Maximize Editor Group');
   await editor.command('Notifications: Clear All Notifications');
-  await take('times', panel, { height: 450 });
+  await take('times', panel, { height: 435 });
 }
 
 async function main() {

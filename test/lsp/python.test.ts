@@ -86,6 +86,7 @@ describe('server and notebooks', () => {
     const { editor, change, finds } = await open(CELLS);
     const [{ relatedInformation }] = await finds(3, ['block-threads 1']);
     assert.equal(relatedInformation[0].location.uri, cellUri(2));
+    assert.equal(relatedInformation[0].message, '`THREADS` is 2,048 (cell 3)');
     await change({ textContent: [{ document: { uri: cellUri(2), version: 2 }, changes: [{ text: 'THREADS = 64' }] }] });
     await finds(3, []);
     const params = { textDocument: { uri: cellUri(2) }, position: { line: 0, character: 1 } };

@@ -12,7 +12,7 @@ import type { Severity } from '../rules/rule';
 import type { Problem } from '../workspace/errors';
 import { type Context, ignoreFailure } from './context';
 import { RULE_PAGES_FOLDER } from './protocol';
-import { keyOf, rangeOf } from './ranges';
+import { isIn, keyOf, rangeOf } from './ranges';
 import { onceACause } from '../analysis/once-a-cause';
 import { NumberTyping } from './number-typing';
 import { withFewNotes } from './related-notes';
@@ -75,15 +75,17 @@ export class Diagnostics {
       code,
       codeDescription: { href: URI.file(path.join(__dirname, '..', RULE_PAGES_FOLDER, `${code}.md`)).toString() },
       message,
-      relatedInformation: related.map((note) => this.placed(note)),
+      relatedInformation: related.map((note) => this.placed(note, finding.location)),
     };
   }
 
-  /** The cells of a closed notebook have no URI, so the place in one is given in words. */
-  private placed({ location, message }: Diagnostic['related'][number]): DiagnosticRelatedInformation {
+  /** The cells of a closed notebook have no URI, so the place in one is given in words. Editors never name a cell. */
+  private placed({ location, message }: Diagnostic['related'][number], from = location): DiagnosticRelatedInformation {
     const { documents } = this.context;
     const { uri, range, cell } = documents.locationOf(location);
-    if (cell === undefined || documents.textOf(location)) return { location: { uri, range }, message };
+    if (cell === undefined) return { location: { uri, range }, message };
+    if (documents.textOf(location))
+      return { location: { uri, range }, message: isIn(location, from) ? message : `${message} (cell ${cell})` };
     return { location: { uri, range: FILE_START }, message: `Cell ${cell}, line ${location.line}: ${message}` };
   }
 

@@ -78,12 +78,12 @@ export class Workbench {
   get hoverBox() {
     return this.page.locator('.monaco-resizable-hover .monaco-hover:not(.hidden)').filter({ visible: true });
   }
+  /** A notebook keeps a frame of the same kind for its outputs. */
+  get panel() {
+    return this.page.locator('iframe.webview.ready:not([src*="notebookRenderer"])').filter({ visible: true });
+  }
   get webview() {
-    return this.page
-      .locator('iframe.webview.ready:not([src*="notebookRenderer"])')
-      .filter({ visible: true })
-      .contentFrame()
-      .frameLocator('#active-frame');
+    return this.panel.contentFrame().frameLocator('#active-frame');
   }
 
   /** Whether this editor has started our language server, which opens its log at once. */

@@ -26,7 +26,13 @@ export function measuredLines({ runs: [first, ...others], comparisons: [comparis
   if (!comparison) return lines;
   const [fastest, second, ...slower] = comparison;
   const sentence = describeComparison([fastest, second, ...slower.slice(0, MAX_SLOWER_BLOCKS - 1)]).replace(/\.$/, '');
-  return [...lines, sentence + (fastest.profile === profile ? '' : ` (${fileText(fastest.profile)})`)];
+  const unnamed = slower.length - (MAX_SLOWER_BLOCKS - 1);
+  return [
+    ...lines,
+    sentence +
+      (unnamed > 0 ? `, and ${unnamed} more` : '') +
+      (fastest.profile === profile ? '' : ` (${fileText(fastest.profile)})`),
+  ];
 }
 
 function outcomeOf({ microseconds, count, achievedOccupancy, profiler }: Measured): string[] {
