@@ -61,7 +61,10 @@ export function textFilter(text: string): Filter {
 
 /** "663 launches in 201 files: 2 with errors, 80 with an unknown block." */
 export function countsText(rows: readonly Row[], filter: Filter | undefined): string {
-  const launches = formatPlural(rows.length, 'launch', 'launches');
+  const calls = rows.filter(({ launch }) => launch.isCall).length;
+  const launches =
+    formatPlural(rows.length - calls, 'launch', 'launches') +
+    (calls > 0 ? ` and ${formatPlural(calls, 'wrapper call')}` : '');
   if (filter) return `${filter.title}: ${formatCount(rows.filter(filter.keeps).length)} of ${launches}.`;
   const byGroup = groupBy(rows, groupOf);
   const counted = {

@@ -48,5 +48,7 @@ describe('the list of launches', () => {
     const counts = '8 launches in 5 files: 1 with errors, 1 with warnings, 2 with an unknown block.';
     assert.equal(countsText(ROWS, undefined), counts);
     assert.equal(countsText(ROWS, textFilter('half')), '“half”: 2 of 8 launches.');
+    const call = { ...ROWS[4], launch: { ...ROWS[4].launch, isCall: true } };
+    assert.equal(countsText([ROWS[4], call], undefined), '1 launch and 1 wrapper call in 1 file.');
   });
 });

@@ -102,6 +102,11 @@ describe('occupancy in the editor', () => {
     await shows(editor.launchRows, 'Block 33 × 32 has 1,056 threads');
   });
 
+  it('fits the hover on a squiggle, whose notes come first', async () => {
+    await editor.hover('33, 32', /1,056 threads.*Cannot launch/s);
+    await editor.hoverFits();
+  });
+
   it('opens the explorer from a row of the overview', async () => {
     const row = editor.launchRows.filter({ hasText: 'scale.cu:13' });
     await eventually(async () => {

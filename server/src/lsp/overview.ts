@@ -41,6 +41,7 @@ function overviewOf({ report, targets }: CheckedFile, documents: Documents): Lau
     return {
       kernel: kernels.size === 1 ? variants[0]!.kernel : site.kernel,
       ...documents.locationOf(site.location),
+      isCall: site.kind === 'wrapper-call',
       summary: summaryOf(variants),
       size: threadsText(variants),
       outcome: outcomeText(variants),

@@ -192,6 +192,8 @@ export interface LaunchDetails extends CellLocation {
 }
 
 export interface LaunchOverview extends CellLocation {
+  /** It is the call of a wrapper, whose launch has a row too. */
+  readonly isCall: boolean;
   readonly kernel: string;
   /** Plain text, as in the inlay hint: `256 threads · ≤ 67%`. */
   readonly summary: string;

@@ -4,7 +4,7 @@ import { measurementsOf } from '../measurements';
 import { keyOf } from '../ranges';
 import { countOf, isStale, isUpperBound, mayNotLaunch, occupancyRange, shapeText, type Variant } from '../variants';
 import { shortKernelNames } from './kernel-names';
-import { BREAK, code, heightOf, LINE_WIDTH, text, widthOf } from './markdown';
+import { BREAK, code, heightOf, LINE_WIDTH, shorten, text, widthOf } from './markdown';
 import { measuredLines } from './measured';
 import { unmeasuredLine } from './registers';
 import { fitted } from './room';
@@ -24,6 +24,7 @@ const MAX_ROWS = 5;
 const FRAME_HEIGHT = 2.4;
 const ROW_HEIGHT = 1.2;
 const MAX_CELL_LENGTH = 36;
+const MAX_BLOCK_LENGTH = 24;
 /** Cells that wrap double the table's height, so these columns go, in this order, until it is narrow enough. */
 const DISPENSABLE_COLUMNS = ['Grid', 'Limited by', 'Shared'];
 const COLUMN_GAP = 5;
@@ -42,7 +43,11 @@ export function describeSeveral(groups: readonly (readonly Variant[])[], style: 
     ['Launch', differ(({ place }) => (place ? keyOf(place) : '')), ({ place }) => placeText(place!, style)],
     ['Kernel', kernelsDiffer, ({ kernel }) => code(shortName(kernel))],
     ['GPU', targetsDiffer, ({ target }) => targetText(target, true)],
-    ['Block', true, ({ config: { block } }) => (countOf(block) === null ? code : text)(shapeText(block))],
+    [
+      'Block',
+      true,
+      ({ config: { block } }) => (countOf(block) === null ? code : text)(shorten(shapeText(block), MAX_BLOCK_LENGTH)),
+    ],
     ['Grid', !kernelsDiffer, (_, group) => gridCell(group)],
     ['Shared', rows.some(sharedText), (variant) => sharedText(variant) ?? '0'],
     ['Occupancy', true, occupancyCell],
@@ -76,13 +81,15 @@ function rowsOf(allColumns: readonly (readonly string[])[], most: number): strin
     const rows = columns[0]!.map((_, row) => columns.map((cells) => cells[row]!));
     return distinctBy(rows, (cells) => cells.join('\n')).slice(0, most + 1);
   };
-  for (const dispensable of DISPENSABLE_COLUMNS) {
+  const wraps = (): boolean => {
     const rows = firstRows();
     const widths = columns.map((_, column) => Math.max(...rows.map((cells) => widthOf(cells[column]!))));
-    const width = widths.reduce((sum, each) => sum + each + COLUMN_GAP, 0);
-    if (width > LINE_WIDTH) columns = columns.filter(([title]) => title !== dispensable);
+    return widths.reduce((sum, each) => sum + each + COLUMN_GAP, 0) > LINE_WIDTH;
+  };
+  for (const dispensable of DISPENSABLE_COLUMNS) {
+    if (wraps()) columns = columns.filter(([title]) => title !== dispensable);
   }
-  return firstRows();
+  return firstRows().slice(0, 1 + (wraps() ? Math.floor(most / 2) : most));
 }
 
 function tableOf(cells: readonly (readonly string[])[], { rich }: HoverStyle): string {
