@@ -131,9 +131,9 @@ function namesOf(block: Triple<SizeReport>): string {
 function doubtLine(variant: Variant, { measurement }: OccupancyReport): string | undefined {
   if (measurement?.doubt) return `The build's registers may differ: ${reasonText(measurement.doubt)}`;
   if (mayNotLaunch(variant)) return doubtText(variant);
-  const { kernel, shared } = variant.config;
+  const { kernel } = variant.config;
   if (!kernel) return 'The kernel was not found, so its own shared memory is not counted';
-  if (kernel.staticSharedDoubt === undefined || kernel.staticSharedDoubt === shared.whyUnknown || measurement)
-    return undefined;
+  // Of a Triton kernel, the line on its unknown shared size says as much.
+  if (kernel.staticSharedDoubt === undefined || isTriton(variant) || measurement) return undefined;
   return `There may be more shared memory: ${reasonText(kernel.staticSharedDoubt)}`;
 }
