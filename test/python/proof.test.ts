@@ -45,6 +45,19 @@ describe('errors in Python', () => {
       assert.deepEqual(alarmsIn(`${NUMBA}${wrong}\n`), TOO_MANY);
     });
 
+  it('reports a missing block, and a string for a size', () => {
+    for (const sizes of ['256', '1, "32"']) assert.deepEqual(alarmsIn(`${NUMBA}k[${sizes}](0)`), ['size-type']);
+  });
+
+  it("knows the size of PyCUDA's buffers", () => {
+    const run = (buffer) => `import numpy as np, pycuda.driver as drv
+from pycuda.compiler import SourceModule
+SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function("k")(${buffer}, block=(128, 1, 1))`;
+    for (const buffer of ['drv.mem_alloc(128)', 'drv.Out(np.zeros(100, np.float32))'])
+      assert.deepEqual(alarmsIn(run(buffer)), ['buffer-overrun']);
+    assert.deepEqual(alarmsIn(run('drv.mem_alloc(512)')), []);
+  });
+
   const messagesOf = (source) =>
     diagnosticsOf(checkPython(source, { rules: { 'may-be-zero': 'info' } }))
       .filter(({ folded }) => !folded)

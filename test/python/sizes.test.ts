@@ -17,6 +17,19 @@ const NUMBA_SIZES = {
     'from dataclasses import dataclass\n@dataclass\nclass C:\n    blocks: int\n    threads: int = 96\nc = C(3)\nk[c.blocks, c.threads](0)',
     '3 / 96',
   ],
+  'a named tuple': [
+    "from collections import namedtuple\nb = namedtuple('Dim', 'x y')(8, y=4)\nk[1, (b.x, b.y)](0)",
+    '1 / 8,4',
+  ],
+  'a product of lists': [
+    'import itertools\nfor b in itertools.product((8,), (2, 4)):\n    k[1, b](0)',
+    '1 / 8,2 | 1 / 8,4',
+  ],
+  'a test for the simulator': ['from numba import config\nk[1, 2048 if config.ENABLE_CUDASIM else 64](0)', '1 / 64'],
+  'values that hold themselves': [
+    `t = (1,)\n${'t = t, t\n'.repeat(200)}l = []\nl.append(l)\nnp.array(l), t == t\nk[1, 32](0)`,
+    '1 / 32',
+  ],
   'a closure': ['def make(t):\n    return lambda n: k[n, t](0)\nmake(128)(5)', '5 / 128'],
   'a comprehension': ['k[tuple(math.ceil(n / 16) for n in (100, 33)), (16, 16)](0)', '7,3 / 16,16'],
   'a short loop': ['for t in (32, 64):\n    k[1, t](0)', '1 / 32 | 1 / 64'],
@@ -43,6 +56,9 @@ const NUMBA_SIZES = {
 
 const TRITON_SIZES = {
   'a subscript of two numbers': ['k[3, 4](0)', '3,4 / 128'],
+  'a test for AMD': ['import torch\nk[1,](0, num_warps=16 if torch.version.hip is not None else 32)', '1 / 1024'],
+  "PyTorch's wrapper": ['import torch\ntorch.library.wrap_triton(k)[(5,)](0)', '5 / 128'],
+  '`run`': ['k.run(0, grid=(2, 3), warmup=False)', '2,3 / 128'],
   'a grid function': ["k[lambda meta: (triton.cdiv(1000, meta['BLOCK']),)](0, BLOCK=256, num_warps=8)", '4 / 256'],
   "a parameter's default in a grid function": ["k[lambda meta: (640 // meta['BLOCK'],)](0)", '10 / 128'],
 };

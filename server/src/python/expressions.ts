@@ -15,6 +15,16 @@ import { innerScope, lookUp } from './scopes';
 import { concatenated, evaluateString, joinedPath, printed, withPercent } from './strings';
 import { type Int, integerOf, NONE, type Opaque, type Plain, tuple, type Tuple, type Value } from './values';
 
+/** Deeper tuples could share their parts, and so be vast. */
+const MAX_NESTING = 4;
+
+const nestingOf = (value: Value): number =>
+  value.kind === 'tuple'
+    ? 1 + Math.max(0, ...value.items.map(nestingOf))
+    : value.kind === 'choice'
+      ? Math.max(nestingOf(value.then), nestingOf(value.otherwise))
+      : 0;
+
 export function evaluate(m: Machine, node: Expression): Value {
   m.step();
   switch (node.kind) {
@@ -35,7 +45,7 @@ export function evaluate(m: Machine, node: Expression): Value {
       const items = node.items.length > 4 * MAX_ITEMS ? undefined : evaluateItems(m, node.items);
       if (node.kind === 'list') return listOf(m, items, node);
       // A set's order is not known, and it may hold an item only once.
-      if (!items || node.kind === 'set') return m.unknown(node);
+      if (!items || node.kind === 'set' || items.some((item) => nestingOf(item) >= MAX_NESTING)) return m.unknown(node);
       return tuple(items, node.items.some(({ kind }) => kind === '*') ? undefined : node.items);
     }
     case 'dict':

@@ -11,7 +11,7 @@ import { launchersIn } from './launchers';
 import type { Cell, Closure } from './values';
 
 /** Past this, only a little more is spent on each function. */
-const FILE_STEPS = 4_000_000;
+const FILE_STEPS = 1_500_000;
 const THRIFTY_STEPS = 2000;
 
 export class Session {

@@ -72,3 +72,7 @@ export const KEEPS_TYPE = wordsOf(
 );
 export const KEEPS_SHAPE = wordsOf('astype to float half double bfloat16 int long');
 export const RESHAPES_IN_PLACE = wordsOf('resize resize_ resize_as_ squeeze_ unsqueeze_ transpose_ t_');
+
+/** The target is a GPU of NVIDIA's, and neither AMD's nor Numba's simulator. */
+export const isSetOnOtherPlatforms = (path: string): boolean =>
+  path.endsWith('config.ENABLE_CUDASIM') || /^cupy(?:_backends)?\.cuda\.(?:api\.)?runtime\.is_hip$/.test(path);

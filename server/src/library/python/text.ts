@@ -27,7 +27,7 @@ export function gpuLibrariesIn(text: string): GpuLibrary[] {
 export const makesKernels = (text: string): boolean =>
   /\bjit\b|\bcuda\.(?:grid|threadIdx)\b/.test(text) || makesCalledKernels(text);
 
-const SUBSCRIPT_FORM = /\][\s\\]*\(|\.(?:forall|configure)\b/;
+const SUBSCRIPT_FORM = /\][\s\\]*\(|\.(?:forall|configure)\b|\bwarmup=False/;
 const CALL_FORM = /\b(?:grid|block)\w*\s*[=,]|\.prepared_\w*call\b|LaunchConfig|\w\(\s*\([^()]*\)\s*,\s*\(/;
 
 /** It has one of the forms in which a kernel from elsewhere is launched. */

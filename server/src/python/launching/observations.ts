@@ -59,7 +59,7 @@ export interface Observation extends Sizes {
 function kernelNodeOf(callee: Expression): Expression {
   if (callee.kind === 'subscript') return callee.object;
   const method = callee.kind === 'call' ? callee.callee : callee;
-  return method.kind === 'attribute' && /^(?:prepared_\w*call|forall|configure)$/.test(method.name)
+  return method.kind === 'attribute' && /^(?:prepared_\w*call|forall|configure|run)$/.test(method.name)
     ? method.object
     : callee;
 }

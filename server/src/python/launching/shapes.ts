@@ -100,11 +100,15 @@ export function readShape(m: Machine, what: 'grid' | 'block', given: Passed, lau
     (value.kind === 'opaque' && rule.takesNumber && m.unknowns.numbers.has(value.term));
   const items = contents.kind === 'tuple' ? contents.items : isNumber ? [value] : undefined;
   if (!items) {
+    const message = `The ${what} is a string; ${launcher.library.name} takes integers, and raises an exception.`;
     const { why } = value.kind === 'opaque' ? value.term.origin : lost(shortText(node));
     const key = value.kind === 'opaque' ? value.term.id : `${serialOf(node)}.`;
     const axis = (i: number): Int =>
       m.unknowns.once(`axis ${key} ${i}`, () => m.unknowns.int(lost(`${shortText(node)}[${i}]`, why), COUNT));
-    return { axes: [axis(0), axis(1), axis(2)], misfit: undefined };
+    return {
+      axes: [axis(0), axis(1), axis(2)],
+      misfit: value.kind === 'text' ? { message, mended: undefined } : undefined,
+    };
   }
   const [x = ONE, y = ONE, z = ONE] = items.map((item) => {
     const axis = axisOf(m, item, node);

@@ -72,10 +72,13 @@ const making =
   (m, args) =>
     array(shapeOf(m, args, isSpread, shapeAt), sizeGiven(m, args, typeAt, defaultSize), args);
 
-function shapeOfItems(m: Machine, value: Value): Int[] | undefined {
-  const items = value.kind === 'dict' ? undefined : itemsOf(m, value);
+const MAX_RANK = 6;
+
+function shapeOfItems(m: Machine, value: Value, rank = 1): Int[] | undefined {
+  const items = value.kind === 'dict' || rank > MAX_RANK ? undefined : itemsOf(m, value);
   const inner =
-    items?.[0] && (items.every(({ kind }) => kind === 'int' || kind === 'float') ? [] : shapeOfItems(m, items[0]));
+    items?.[0] &&
+    (items.every(({ kind }) => kind === 'int' || kind === 'float') ? [] : shapeOfItems(m, items[0], rank + 1));
   const isWritten = items?.every((item) => item.kind !== 'int' || item.type === 'int');
   return inner && isWritten ? [constant(items.length), ...inner] : undefined;
 }
@@ -113,6 +116,8 @@ export const ARRAY_MODELS: Models = {
     copying,
   'numba.cuda.{to_device,device_array_like,as_cuda_array} pycuda.gpuarray.{to_gpu,to_gpu_async,zeros_like,empty_like}':
     copying,
+  'pycuda.driver.{In,Out,InOut}': onPlain((_, [given]) => (given?.kind === 'array' ? given : undefined)),
+  'pycuda.driver.mem_alloc': (m, args) => array(shapeOf(m, args, false), 1, args),
   '{numpy,cupy}.dtype': onPlain((_, [type]) => dtype(itemSizeOfType(type))),
 };
 
@@ -122,6 +127,7 @@ export function attributeOfArray(m: Machine, value: ArrayValue, name: string): V
   if (name === 'size') return productOf(m, shape);
   if (name === 'ndim') return constant(shape.length);
   if (name === 'T') return { ...value, shape: shape.toReversed() };
+  if (name === 'gpudata') return value;
   if (name === 'dtype') return dtype(itemSize);
   if (itemSize === undefined) return undefined;
   return name === 'itemsize'

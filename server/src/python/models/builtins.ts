@@ -3,12 +3,12 @@ import type { Span } from '../../source/source';
 import { argumentsAt } from '../arguments';
 import { callSpecial, extentOf, inheritedAttribute, opaqueBehind, seenThrough } from '../attributes';
 import { callValue } from '../calls';
-import { dictOf, entriesOf, itemsOf, listOf, pairsOfKeywords } from '../collections';
+import { dictOf, entriesOf, itemsOf, listOf, MAX_ITEMS, pairsOfKeywords } from '../collections';
 import { truthOf } from '../conditions';
 import { forgetVariables } from '../forgetting';
 import { Machine } from '../machine';
 import { asNumber, bool, constant } from '../numbers';
-import { outermost } from '../scopes';
+import { innerScope, outermost } from '../scopes';
 import { joinedPath, printed, template, textOfFile } from '../strings';
 import { nodesWithin } from '../subjects';
 import { COUNT, lost, shortText } from '../unknowns';
@@ -79,6 +79,18 @@ function superOf(m: Machine): Value | undefined {
   return { kind: 'modelled', attribute };
 }
 
+function namedTuple(m: Machine, [, given]: Plain[], { named, call }: Arguments): Value | undefined {
+  const fields = given && (stringOf(given)?.match(/\w+/g) ?? itemsOf(m, given)?.map(stringOf));
+  if (named.size > 0 || !fields?.every((field) => field !== undefined)) return undefined;
+  return {
+    kind: 'class',
+    span: call,
+    scope: innerScope(m, m.context.scope, 'class'),
+    bases: [],
+    fields: fields as string[],
+  };
+}
+
 function setsAnything(m: Machine): undefined {
   for (const scope of new Set([m.context.scope, outermost(m.context.scope)])) forgetVariables(m, scope);
 }
@@ -104,6 +116,21 @@ export const BUILTIN_MODELS: Models = {
       ),
     );
   }),
+  'itertools.product': onPlain((m, values, { named }) => {
+    const lists = values.map((value) => itemsOf(m, value));
+    if (
+      named.size > 0 ||
+      !lists.every((list) => list !== undefined) ||
+      lists.reduce((count, { length }) => count * length, 1) > MAX_ITEMS
+    )
+      return undefined;
+    return tuple(
+      lists
+        .reduce<Value[][]>((rows, list) => rows.flatMap((row) => list.map((item) => [...row, item])), [[]])
+        .map((row) => tuple(row)),
+    );
+  }),
+  'collections.namedtuple': onPlain(namedTuple),
   'builtins.map': onPlain((m, [callee, sequence, more], { call }) => {
     const items = sequence && !more ? itemsOf(m, sequence) : undefined;
     return items && tuple(items.map((value) => callValue(m, callee!, argumentsAt(call, [{ value, node: call }]))));

@@ -1,6 +1,8 @@
 // The functions of libraries whose results are computed, by their paths.
+import { isSetOnOtherPlatforms } from '../../library/python/modules';
 import { Machine } from '../machine';
-import type { Arguments, Opaque, Value } from '../values';
+import { bool } from '../numbers';
+import { type Arguments, NONE, type Opaque, type Value } from '../values';
 import { ARRAY_MODELS } from './arrays';
 import { BUILTIN_MODELS } from './builtins';
 import { device, DEVICE_MODELS } from './devices';
@@ -43,5 +45,8 @@ export const callModel = (m: Machine, { path }: Opaque, args: Arguments): Value 
   (table ?? models()).get(path ?? '')?.(m, args);
 
 /** The few objects of libraries that are used without being called. */
-export const modelledValue = (m: Machine, value: Opaque): Value =>
-  value.path === 'pycuda.autoinit.device' ? device(m, 'pycuda') : value;
+export function modelledValue(m: Machine, value: Opaque): Value {
+  if (value.path === 'pycuda.autoinit.device') return device(m, 'pycuda');
+  if (value.path === 'torch.version.hip') return NONE;
+  return isSetOnOtherPlatforms(value.path ?? '') ? bool(0n) : value;
+}

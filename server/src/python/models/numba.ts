@@ -27,6 +27,15 @@ export const configured = (m: Machine, launcher: Launcher, kernel: KernelObject,
 export function bySubscript(m: Machine, launcher: Launcher, kernel: KernelObject, index: Passed): Value {
   return m.split(index.value, (value) => {
     const { node } = index;
+    if (value.kind === 'int' && value.type === 'int' && !kernel.guess) {
+      const problem = `The subscript has a grid but no block; ${launcher.library.name} takes both, and raises \`TypeError\`.`;
+      return configured(m, launcher, kernel, {
+        grid: index,
+        block: { node, value: m.unknown(node, 'no block is given') },
+        shared: undefined,
+        problem,
+      });
+    }
     const items =
       value.kind === 'tuple'
         ? value.items

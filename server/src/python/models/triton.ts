@@ -143,7 +143,11 @@ export function tritonKernel(m: Machine, kernel: KernelObject, tuning = UNTUNED)
       return m.unknown(args.call);
     }),
   });
-  const self: Modelled = { kind: 'modelled', kernel, item };
+  const run = callable((args) => {
+    const [grid, warmup] = ['grid', 'warmup'].map((name) => args.named.get(name));
+    return grid && warmup && integerOf(warmup.value) === 0 ? item(grid).call!(args) : undefined;
+  });
+  const self: Modelled = { kind: 'modelled', kernel, item, attribute: (name) => (name === 'run' ? run : undefined) };
   tunings.set(self, tuning);
   return self;
 }
@@ -190,5 +194,6 @@ export const TRITON_MODELS: Models = {
   ),
   'triton.autotune': retuning(tuned),
   'triton.heuristics': retuning(withHeuristics),
+  'torch.{library,_library}.{wrap,capture}_triton': (_, { positional: [kernel] }) => kernel?.value,
   'triton.Config': (_, settings) => ({ kind: 'modelled', settings }),
 };
