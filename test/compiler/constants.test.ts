@@ -137,6 +137,16 @@ describe('constants from nvcc', function () {
     assert.ok(launchesOf(report)[0].configs[0].occupancy[0].measurement.registers > 0);
   });
 
+  it('settles the constant conditions on the way too', async () => {
+    const report = await checked(`template <int N> void launch() {
+        using Tile = lib::Tile<int, N>;
+        if (Tile::kWarps > 64) return;
+        k<<<1, Tile::THREADS>>>();
+      }
+      void run() { launch<8192>(); launch<16384>(); }`);
+    assert.deepEqual([sizesIn(report), codesIn(report)], [['2048/0'], ['block-threads']]);
+  });
+
   it('raises no error on a constant that the build may change', async () => {
     const source = `#ifdef SMALL
       constexpr int kCells = 128;

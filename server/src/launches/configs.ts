@@ -189,7 +189,7 @@ function optInOf(session: UnitSession, observation: Observation, shared: Size, k
 }
 
 const isSizedByCompiler = ({ block, shared, entry }: Observation): boolean =>
-  !entry.generic &&
+  (!entry.generic || entry.kind === 'missed') &&
   [...block.axes, shared].some(({ trace }) =>
     hasAncestor(trace, (part) => part.kind === 'literal' && !!part.compiledFrom),
   );

@@ -60,6 +60,7 @@ const questionsOf = ({ inquiry, observations, optInRequests }: UnitSession): Eva
       ({ trace }) => trace ?? [],
     ),
     observations.flatMap(({ grid }) => grid.axes.map(({ trace }) => trace)),
+    observations.flatMap(({ state }) => state.assumptions.map(({ trace }) => trace)),
   );
 
 /** Finds a unit's launches and the ways in which each runs on the target. */

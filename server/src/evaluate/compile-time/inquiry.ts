@@ -70,10 +70,13 @@ export class Inquiry {
     return this.objects.get(term);
   }
 
-  /** For the unknowns behind these sizes. Most calls in a grid give run-time numbers, and are not worth a compile. */
-  questionsAbout(sizes: readonly Trace[], grids: readonly Trace[]): ConstantQuestion[] {
+  /**
+   * For the unknowns behind the sizes. Most calls in a grid or a condition give run-time numbers, and are left out. An
+   * unknown condition could keep a fault from being proved, but is not worth a compile by itself.
+   */
+  questionsAbout(sizes: readonly Trace[], grids: readonly Trace[], conditions: readonly Trace[]): ConstantQuestion[] {
     const behind = (traces: readonly Trace[]): Sighting[] => {
-      const parts = traces.flatMap((trace) => (trace.value === null ? [...ancestry(trace)] : []));
+      const parts = [...new Set(traces)].flatMap((trace) => (trace.value === null ? [...ancestry(trace)] : []));
       const used = new Set(
         parts.flatMap<Trace | Unknown>((part) => (part.kind === 'input' ? [part, part.term] : [part])),
       );
@@ -82,7 +85,9 @@ export class Inquiry {
         used.has(seen) || ('derived' in seen && [...(seen.derived?.values() ?? [])].some(isUsed));
       return [...this.sightings].flatMap(([seen, sightings]) => (isUsed(seen) ? sightings : []));
     };
-    const all = [...behind(sizes), ...behind(grids).filter(({ node }) => node.kind !== 'call')];
+    const isNoCall = ({ node }: Sighting): boolean => node.kind !== 'call';
+    const all = [...behind(sizes), ...behind(grids).filter(isNoCall)];
+    if (all.length > 0) all.push(...behind(conditions).filter(isNoCall));
     return [...groupBy(all, ({ span }) => keyOfQuestion(span)).values()].map((group) => ({
       span: group[0]!.span,
       uses: [...new Set(group.map(({ node }) => node))].map(spanOf),
