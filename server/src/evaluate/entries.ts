@@ -230,6 +230,26 @@ export class Entries {
     }
   }
 
+  /** In a program, a function whose own calls are all in dead code is not reached by a call of a method of its name. */
+  private isNamesakeOfMethod(definition: Definition): boolean {
+    const { index, coverage } = this.session;
+    const { name, className } = definition;
+    return (
+      className === undefined &&
+      !coverage.escapedFunctions.has(name) &&
+      index.functionsNamed('main').length > 0 &&
+      index.functionsNamed(name).some((other) => index.isMethod(other)) &&
+      index
+        .mentioning(name)
+        .some(
+          (user) =>
+            user.className === undefined &&
+            coverage.entered.has(user.declaration) &&
+            mayReferTo(user, definition, index.global),
+        )
+    );
+  }
+
   /** Runs what was called, or named, in a way that could not be followed. */
   private runMissed(uncalled: boolean): void {
     const { coverage } = this.session;
@@ -243,7 +263,7 @@ export class Entries {
         const isNamed =
           coverage.escapedFunctions.has(name) || (!entered && (coverage.reached.has(name) || className !== undefined));
         if (this.ranAlone.has(definition) || !(isLost || isNamed)) continue;
-        if (!isLost && !this.isCovered(definition)) continue;
+        if (!isLost && (!this.isCovered(definition) || this.isNamesakeOfMethod(definition))) continue;
         // An overload that no call chose has, like any function, callers in other files.
         this.runAlone(definition, {
           kind: isLost ? 'missed' : 'root',
