@@ -61,11 +61,11 @@ describe('constants from nvcc', function () {
         k<<<1, Tile::kWarps * 32, kBytes>>>();
         [&] { k<<<1, THREADS_OF_TILE, Tile::bytes()>>>(); }();
         auto threads = twice(lib::Int<48>{});
-        k<<<1, dim3(threads)>>>();
+        k<<<1, dim3(threads), threads * sizeof(float)>>>();
         k<<<1, lib::kByPass>>>();
         k<<<(n + Tile::THREADS - 1) / Tile::THREADS, 32>>>();
       }`);
-    assert.deepEqual(sizesIn(report), ['128/4096', '128/4104', '128/4096', '96/0', '64/0', '32/0']);
+    assert.deepEqual(sizesIn(report), ['128/4096', '128/4104', '128/4096', '96/384', '64/0', '32/0']);
     assert.match(launchesOf(report)[5].configs[0].grid[0].formula, /n/);
     assert.deepEqual(codesIn(report), []);
   });
@@ -135,6 +135,17 @@ describe('constants from nvcc', function () {
       void run() { launch<lib::Tile<int, 8192>>(); }`);
     assert.deepEqual(codesIn(report), ['block-threads']);
     assert.ok(launchesOf(report)[0].configs[0].occupancy[0].measurement.registers > 0);
+  });
+
+  it('answers inside a template that passes an object for a number, as CuTe is used', async () => {
+    const report = await checked(`template <int N> void launch() {
+        auto half = lib::Int<N>{};
+        using Whole = decltype(twice(lib::Int<half>{}));
+        static constexpr int threads = twice(Whole{});
+        k<<<1, threads>>>();
+      }
+      void run() { launch<16>(); launch<32>(); }`);
+    assert.deepEqual(sizesIn(report), ['64/0 128/0']);
   });
 
   it('settles the constant conditions on the way too', async () => {

@@ -6,13 +6,11 @@ import { positionOf } from '../source/lines';
 import { invocationOf } from './arguments';
 import { complaintsIn, type Line } from './complaints';
 import type { Traced } from './kept-results';
-import { attempt, causeOf, type Failure, inScratch, type Job } from './nvcc';
+import { attempt, causeOf, type Failure, inScratch, type Job, missingHeaderIn } from './nvcc';
 import { Overlay } from './overlay';
-import { PROBE_HEADER, probedTexts, readAnswers } from './probes';
+import { PROBE_HEADER, probedTexts, readAnswers, STATEMENT_PROBE_HEADER } from './probes';
 import type { CompileUnit } from './unit';
 
-/** An expression may not compile inside a probe. It is then left out, and the rest are asked again. */
-const MAX_ATTEMPTS = 3;
 const OBJECT = 'probes.o';
 
 export interface Inquiry {
@@ -32,28 +30,32 @@ export async function askForConstants(
   const shownFlags = { ...flags, includePaths: shown(flags.includePaths), forcedIncludes: shown(flags.forcedIncludes) };
   const plain = invocationOf(overlay.pathOf(main.path), shownFlags, shown(impliedFolders), hostCompiler);
   if ('why' in plain) return { ...plain, general: false };
-  const invocation = { ...plain, macros: plain.macros + PROBE_HEADER };
 
-  const ask = (asked: readonly ConstantQuestion[]) =>
+  const ask = (asked: readonly ConstantQuestion[], header: string) =>
     inScratch(async (scratch) => {
       await overlay.write(scratch, probedTexts(main, asked));
+      const invocation = { ...plain, macros: plain.macros + header };
       const outcome = await attempt({ ...job, invocation }, scratch, ['--compile', '-w', `--output-file=${OBJECT}`]);
       if (!outcome || 'why' in outcome || !outcome.succeeded) return outcome;
       const result = readAnswers(await readFile(path.join(scratch, OBJECT), 'latin1'), asked);
       return { result, read: outcome.read?.map((file) => overlay.originalOf(file)) };
     });
 
-  for (let [asked, attempts] = [questions, 1]; ; attempts++) {
-    const outcome = await ask(asked);
-    if (!outcome || !('output' in outcome)) return outcome;
-    const lines = complaintsIn(outcome.output).flatMap(({ places }) =>
-      places.map((place) => ({ ...place, path: overlay.originalOf(place.path) })),
-    );
-    const rest = asked.filter((question) => !lines.some((line) => liesOn(question, line)));
-    if (attempts === MAX_ATTEMPTS || rest.length === 0 || rest.length === asked.length)
-      return causeOf(outcome.output, job.code);
-    asked = rest;
-  }
+  const first = await ask(questions, PROBE_HEADER);
+  if (!first || !('output' in first)) return first;
+  const failure = causeOf(overlay.withOriginals(first.output), job.code);
+  if (failure.general || missingHeaderIn(first.output)) return failure;
+
+  // An expression may not compile inside a probe. Another form is tried, and then the rest are asked without it.
+  const second = await ask(questions, STATEMENT_PROBE_HEADER);
+  if (!second || !('output' in second)) return second;
+  const lines = complaintsIn(first.output).flatMap(({ places }) =>
+    places.map((place) => ({ ...place, path: overlay.originalOf(place.path) })),
+  );
+  const rest = questions.filter((question) => !lines.some((line) => liesOn(question, line)));
+  if (rest.length === 0 || rest.length === questions.length) return failure;
+  const third = await ask(rest, PROBE_HEADER);
+  return third && 'output' in third ? failure : third;
 }
 
 function liesOn({ span, uses }: ConstantQuestion, { path, line }: Line): boolean {

@@ -30,6 +30,11 @@ export class Overlay {
     return shown.startsWith(COPY + path.sep) ? path.join(this.base, shown.slice(COPY.length)) : shown;
   }
 
+  /** For messages whose lines begin with a path. */
+  withOriginals(output: string): string {
+    return output.replace(/^[^\n:(]+/gm, (start) => this.originalOf(start));
+  }
+
   /** The links come last, so that nothing is written through one. */
   async write(scratch: string, texts: ReadonlyMap<string, string>): Promise<void> {
     const placeOf = (original: string): string => path.join(scratch, this.pathOf(original));

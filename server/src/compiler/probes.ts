@@ -11,7 +11,7 @@ import type { SourceFile } from '../source/source';
 import { demangle } from './demangle';
 
 /** C++11. `integer` takes what converts to an integer without loss, and `__builtin_constant_p` lets the rest through. */
-export const PROBE_HEADER = `
+const DECLARATIONS = `
 namespace launch_lint {
 template <bool Known, long long Value> struct Number {};
 template <int Question, int Line, class Value, class Type, bool IsObject, class... Settings> struct Answer {
@@ -23,16 +23,35 @@ ${['int', 'unsigned', 'long', 'unsigned long', 'long long', 'unsigned long long'
 float integer(double);
 template <class T> constexpr auto number(T x, int) -> decltype(integer(x) + integer(x) % 1) { return integer(x); }
 template <class T> int number(const T &, long);
+template <class T> constexpr long long setting(T x) { return (long long)x; }
 template <class T> struct Kind { typedef char Bytes[1 + __is_class(T)]; };
 template <class T> typename Kind<T>::Bytes &kind(T);
 }
 #define LAUNCH_LINT_ALL(...) __VA_ARGS__
-#define LAUNCH_LINT_VALUE(...) \\
-  ::launch_lint::Number<__builtin_constant_p(__VA_ARGS__), (__builtin_constant_p(__VA_ARGS__) ? (long long)(__VA_ARGS__) : 0)>
-#define LAUNCH_LINT_ASK(question, settings, ...) \\
-  ((void)sizeof(::launch_lint::Answer<question, __LINE__, LAUNCH_LINT_VALUE(::launch_lint::number((__VA_ARGS__), 0)), \\
-    decltype(::launch_lint::number((__VA_ARGS__), 0)), sizeof(::launch_lint::kind(__VA_ARGS__)) == 2 \\
-    LAUNCH_LINT_ALL settings>), __VA_ARGS__)
+#define LAUNCH_LINT_KNOWN(...) __builtin_constant_p(__VA_ARGS__)
+#define LAUNCH_LINT_VALUE(...) (LAUNCH_LINT_KNOWN(__VA_ARGS__) ? (long long)(__VA_ARGS__) : 0)
+#define LAUNCH_LINT_NUMBER(...) ::launch_lint::Number<LAUNCH_LINT_KNOWN(__VA_ARGS__), LAUNCH_LINT_VALUE(__VA_ARGS__)>
+#define LAUNCH_LINT_SETTING(name) LAUNCH_LINT_NUMBER(::launch_lint::setting(name))
+#define LAUNCH_LINT_MARK(question, ...) (void)sizeof(::launch_lint::Answer<question, __LINE__, __VA_ARGS__>)
+`;
+
+const ASKED = '::launch_lint::number((__VA_ARGS__), 0)';
+const IS_OBJECT = 'sizeof(::launch_lint::kind(__VA_ARGS__)) == 2';
+
+/** Its probes may stand wherever an expression may. */
+export const PROBE_HEADER = `${DECLARATIONS}
+#define LAUNCH_LINT_ASK(question, settings, ...) (LAUNCH_LINT_MARK(question, LAUNCH_LINT_NUMBER(${ASKED}), \\
+  decltype(${ASKED}), ${IS_OBJECT} LAUNCH_LINT_ALL settings), __VA_ARGS__)
+`;
+
+/** GCC 12 refuses some of CuTe's expressions in a template's argument. These probes name each part first. */
+export const STATEMENT_PROBE_HEADER = `${DECLARATIONS}
+#define LAUNCH_LINT_ASK(question, settings, ...) (__extension__({ \\
+  constexpr bool launch_lint_known = LAUNCH_LINT_KNOWN(${ASKED}), launch_lint_object = ${IS_OBJECT}; \\
+  constexpr long long launch_lint_value = LAUNCH_LINT_VALUE(${ASKED}); \\
+  constexpr auto launch_lint_zero = decltype(${ASKED})(); \\
+  LAUNCH_LINT_MARK(question, ::launch_lint::Number<launch_lint_known, launch_lint_value>, \\
+    decltype(+launch_lint_zero), launch_lint_object LAUNCH_LINT_ALL settings); }), __VA_ARGS__)
 `;
 
 const SYMBOL = /_ZN11launch_lint6AnswerI[\w$.]+?E4markEv/g;
@@ -41,7 +60,9 @@ const NUMBER = /^launch_lint::Number<([01]), (-?\d+)>$/;
 /** The text of each file that holds a probe, and of the main file. No line moves. */
 export function probedTexts(main: SourceFile, questions: readonly ConstantQuestion[]): Map<string, string> {
   const insertions = questions.flatMap(({ span: { file, start, end }, settings }, number) => {
-    const listed = settings.map(({ name, isType }) => (isType ? `, ${name}` : `, LAUNCH_LINT_VALUE(${name})`)).join('');
+    const listed = settings
+      .map(({ name, isType }) => (isType ? `, ${name}` : `, LAUNCH_LINT_SETTING(${name})`))
+      .join('');
     return [
       { file, at: start, order: start - end, text: ` LAUNCH_LINT_ASK(${number}, (${listed}), ` },
       { file, at: end, order: -Infinity, text: ')' },

@@ -145,7 +145,7 @@ export interface Caller {
 /** Why the real build may see other text than was read. */
 export type Guess =
   /** A clause: "`WIDE` may be defined by a header that is missing". */
-  | { readonly why: string }
+  | { readonly why: string; readonly isOfToolchain?: true }
   /** It is a guess only if a build file names the macro. */
   | { readonly macro: string };
 

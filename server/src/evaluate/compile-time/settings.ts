@@ -43,7 +43,11 @@ export function settingsAt(m: Machine, node: Expression, scope: Scope, mentioned
     for (const [name, entity] of around.names) {
       const matters = mentioned.has(name) || (entity.kind === 'argument' && !isInMacro);
       const value = matters && lookUp(name, scope) === entity && valueOf(m, entity, node);
-      if (value) settings.push({ name, isType: value.kind === 'type', spelling: spellingOf(value) });
+      if (!value) continue;
+      const spelling = spellingOf(value);
+      // A library's own types tell little apart, and some compile only where they stand.
+      if (entity.kind === 'argument' || isFullyKnown(spelling))
+        settings.push({ name, isType: value.kind === 'type', spelling });
     }
   }
   return settings;

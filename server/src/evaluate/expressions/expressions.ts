@@ -144,7 +144,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       const right = pass(m, expression.right, scope);
       return (
         applyOverloaded(m, expression.operator, [left, right], expression, scope) ??
-        applyBinary(m, expression.operator, left, right, expression)
+        applyBinary(m, expression.operator, asOperand(m, left), asOperand(m, right), expression)
       );
     }
     case 'logical':
@@ -201,6 +201,12 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'index':
       return reference(locate(m, expression, scope));
   }
+}
+
+/** An object that the compiler has found to be a number, as CuTe's `Int<8>` is, counts as that number. */
+function asOperand({ session: { inquiry } }: Machine, operand: Passed): Passed {
+  const number = operand.value.kind === 'opaque' && inquiry?.numberOf(operand.value);
+  return number ? passed(number, operand.node) : operand;
 }
 
 const hasGap = ({ kind, tokens, from, to }: Expression): boolean =>

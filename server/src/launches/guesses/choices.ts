@@ -116,7 +116,7 @@ export class Choices {
     if (PROCESSOR_MACROS.includes(macro) && build.host !== 'arm' && target.candidates.every(hasArmHost))
       return { why: `\`${macro}\` differs on the Arm processor beside this GPU` };
     if (isDefined || isOfOtherPlatform(macro)) return undefined;
-    if (isOfToolchain(macro)) return { why: `the compiler or a library may know \`${macro}\`` };
+    if (isOfToolchain(macro)) return { why: `the compiler or a library may know \`${macro}\``, isOfToolchain: true };
     if (this.lacksHeader && isOfProject(macro)) return { why: `a header that is missing may define \`${macro}\`` };
     return build.hasCommand ? undefined : { macro };
   }

@@ -80,7 +80,10 @@ export class Dependence {
         .setting(name)
         .filter(({ skipped }) => skipped.some((branch) => effectsOf(branch).declared.has(name)));
     const choices = parts.flatMap((part) => [...this.ofCode(part), ...this.choices.within(extentOf(part))]);
-    return [...new Set([...choices, ...names.flatMap(declaring)])];
+    // The compiler knew its own macros.
+    return [...new Set([...choices, ...names.flatMap(declaring)])].filter((choice) =>
+      this.choices.guessesOf(choice).some((guess) => !('isOfToolchain' in guess)),
+    );
   }
 
   /** A template's arguments keep no trace, so every constant expression that gave this number counts. */
