@@ -12,6 +12,8 @@ void run(float *p) {{ fill<<<1, {32 * 64}>>>(p); }}
 load_inline("m", cpp_sources="", cuda_sources=SOURCE)
 `;
 
+const CUPY = 'import cupy\nc = cupy.RawKernel("__global__ void c() {}", "c")\ndef run():\n';
+
 const places = (source) =>
   launchesOf(checkPython(source)).map(({ at }) => [at.cell, at.line, at.column].filter(Boolean).join(':'));
 
@@ -86,6 +88,15 @@ describe('Python files', () => {
       'def f(n):\n    t = 256\n    b = (n + t - 1) // t\n    k[t, b](0)',
       'def f(n):\n    t = 256\n    b = (n + t - 1) // t\n    k[b, t](0)',
     ],
+    [
+      'def f(a):\n    t = 2048\n    each[math.ceil(a.size / t), t](a)',
+      'def f(a):\n    t = 1024\n    each[math.ceil(a.size / t), t](a)',
+    ],
+    ['each[4, 2048](np.zeros(8192))', 'each[8, 1024](np.zeros(8192))'],
+    [
+      `${CUPY}    c((1,), (32,), (), shared_mem=64 * 1024)`,
+      `${CUPY}    c.max_dynamic_shared_size_bytes = 64 * 1024\n    c((1,), (32,), (), shared_mem=64 * 1024)`,
+    ],
   ];
   for (const [before, after] of FIXES)
     it(`mends ${before.split('\n').at(-1).trim()}`, () => {
@@ -93,6 +104,26 @@ describe('Python files', () => {
       assert.equal(applyEdits(NUMBA + before, fix.edits), NUMBA + after);
       assert.deepEqual(alarmsIn(NUMBA + after), []);
     });
+
+  it('shrinks no block that the kernel or other code can see', () => {
+    const seeing = (line) => `@cuda.jit\ndef sees(a):\n    ${line}\nsees[4, 2048](0)`;
+    const programs = [
+      't = 2048\neach[4, t](0)\nprint(t)',
+      'def f(t):\n    each[4, t](0)\nf(2048)',
+      seeing('a[cuda.threadIdx.x] = 0'),
+      seeing('cuda.syncthreads()'),
+      seeing('unseen(a)'),
+    ];
+    for (const program of programs) {
+      const diagnostics = diagnosticsOf(checkPython(NUMBA + program));
+      assert.ok(diagnostics.length > 0);
+      assert.deepEqual(
+        diagnostics.flatMap(({ fixes }) => fixes).filter(({ title }) => title.startsWith('Shrink')),
+        [],
+        program,
+      );
+    }
+  });
 });
 
 describe('notebooks', () => {

@@ -9,6 +9,8 @@ export interface Library {
   readonly allowsZero: boolean;
   /** How a kernel opts in to more than 48 KiB; undefined if it cannot. */
   readonly optIn: string | undefined;
+  /** The statement that does so, if it needs no import, with `KERNEL` and `BYTES` to be filled in. */
+  readonly optInCode?: string;
   /** The order of the two, as a clause. */
   readonly order: string;
 }

@@ -21,6 +21,7 @@ export function roleInKernel(path: string): Role | undefined {
   const name = /^(?:numba\.cuda|cupyx\.jit)\.(.*)$/.exec(path)?.[1];
   if (name !== undefined && Object.hasOwn(BY_NAME, name)) return BY_NAME[name];
   if (name?.startsWith('atomic')) return 'atomic';
+  if (name !== undefined && /sync|lane|warp|activemask|^cg\b/.test(name)) return 'collective';
   if (name === 'range') return 'range';
   return /^(?:builtins|c?math|numpy)\.|^numba\.(?:u?int|float|complex|bool)/.test(path) ||
     (name !== undefined && !name.startsWith('random'))

@@ -74,6 +74,8 @@ const BLANK = {
   freedom: undefined,
 } as const;
 
+const REGROUPS = { regroups: true, bound: undefined };
+
 function pythonKernel({ kernel, body }: Observation): Kernel | undefined {
   if (kernel.language !== 'numba' && kernel.language !== 'triton') return undefined;
   const { name, nameSpan, outline } = kernel.closure.definition;
@@ -96,6 +98,7 @@ function pythonKernel({ kernel, body }: Observation): Kernel | undefined {
     launchBounds: maxThreads && node ? { maxThreads, span: spanOf(node) } : undefined,
     blockIsFixed: body.staticShared > 0 || (outline.mentioned.has('threadIdx') && !outline.mentioned.has('blockDim')),
     facts: body.facts,
+    freedom: body.seesBlocks ? undefined : [REGROUPS, REGROUPS, REGROUPS],
   };
 }
 

@@ -7,6 +7,7 @@ import { definitionsOf, macroAround, variableAround } from './text/definitions';
 import { mentionsOf } from './text/mentions';
 import { isArithmetic } from './text/purity';
 import { bracketsOf, callAround, type Place, placeAt, placesOf, rangeOf, spanOfRange, tokenAt } from './text/tokens';
+import type { Holder } from './titles';
 
 export type Side = 'grid' | 'block';
 
@@ -14,7 +15,7 @@ export interface Flow {
   /** The arguments of the launch that change with the text. */
   readonly sides: ReadonlySet<Side>;
   /** The constant that it is written in, or the wrapper that it is passed to; undefined at the launch. */
-  readonly holder: Token | undefined;
+  readonly holder: Holder | undefined;
   /** The outermost call by which it gets into a wrapper. */
   readonly call: Span | undefined;
   /** An `#ifndef` lets another build give it another value. */

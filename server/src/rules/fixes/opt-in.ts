@@ -6,6 +6,7 @@ import { exceedsGpu, type SharedBudget, sharedBudgets } from '../shared-budget';
 import { spanKey, textOf } from '../spans';
 import { usesCudaRuntime } from './launch-traits';
 import { mayLowerOptIn, optInAround } from './other-opt-ins';
+import { optInInPython } from './python';
 import { settlingOf } from './settled';
 import { insertBefore } from './statements';
 import { isRepeatable } from './text/purity';
@@ -98,6 +99,7 @@ function addCall(subject: Subject, bytes: number, { dynamicLimit }: SharedBudget
 
 /** Lets this instantiation have `bytes` of dynamic shared memory. */
 export function optInFixes(subject: Subject, bytes: number, budget: SharedBudget): Fix[] {
+  if (subject.config.library) return optInInPython(subject, bytes);
   if (subject.launch.onDevice || !usesCudaRuntime(subject)) return [];
   const raise = raiseNumber(subject, bytes);
   const fix = raise?.safe ? raise : (addCall(subject, bytes, budget) ?? raise);

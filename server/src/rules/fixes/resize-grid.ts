@@ -2,6 +2,7 @@
 import type { Formula } from '../../domain/formula';
 import type { Config } from '../../domain/launch';
 import { divisionRoundedDown, divisionRoundedUp } from '../division';
+import { elementGuardsOf } from '../fit/element-guards';
 import { namesAlong, sameNumber, unnamed } from '../formulas';
 import { formulaWith, numberAt, type Setting, writtenNumbersOf } from './numbers';
 
@@ -14,7 +15,10 @@ export function keepsThreads({ grid, block, kernel }: Config, axis: number, sett
   const freedom = kernel?.freedom?.[axis];
   if (!freedom?.regroups || before === null || after === null) return false;
 
-  const { bound } = freedom;
+  // A Python kernel's bound is not worked out. If it has one, that is taken for the count which the grid covers.
+  const isGuarded =
+    kernel?.isPython && kernel.facts && elementGuardsOf(kernel.facts).some((guard) => guard.axis === axis);
+  const bound = isGuarded ? divisionRoundedUp(blocks.formula)?.count : freedom.bound;
   const coversBound = (formula: Formula, size: number): boolean => {
     const division = divisionRoundedUp(formula);
     return !!bound && division?.divisor.value === size && sameNumber(division.count, bound);

@@ -1,6 +1,6 @@
 import { distinctBy } from '../../common/collections';
 import type { Span } from '../../source/source';
-import type { Token, TokenRange } from '../../source/token';
+import type { TokenRange } from '../../source/token';
 import type { Size } from '../../domain/launch';
 import { divisionRoundedDown } from '../division';
 import type { Edit, Fix, Subject } from '../rule';
@@ -9,7 +9,7 @@ import { argumentText, flowFrom } from './flow';
 import { definitionsOf, resultOf, variableAt } from './text/definitions';
 import { isRepeatable } from './text/purity';
 import { itemsIn, placeAt, rangeOf, spanOfRange, tokensIn, topLevelOf } from './text/tokens';
-import { titleWith } from './titles';
+import { type Holder, titleWith } from './titles';
 import { elementGuardsOf } from '../fit/element-guards';
 import { roundUpInPython } from './python';
 
@@ -66,7 +66,7 @@ function padding({ count, divisor, arePassed }: Operands, { surroundings }: Subj
   ];
 }
 
-function roundUp(axis: Size, subject: Subject): { edits: Edit[]; holder: Token | undefined }[] {
+function roundUp(axis: Size, subject: Subject): { edits: Edit[]; holder: Holder | undefined }[] {
   if (subject.config.library) return [{ edits: roundUpInPython(axis, subject), holder: undefined }];
   const division = divisionRoundedDown(axis.formula);
   if (!division || (division.count.value ?? NaN) % (division.divisor.value ?? NaN) === 0) return [];

@@ -8,6 +8,7 @@ import { AXES, axesText } from '../wording';
 import { argumentText, type Flow, flowFrom } from './flow';
 import { namesItsKernel } from './launch-traits';
 import { formulaWith, numberAt, numberEdit, type Setting, type WrittenNumber, writtenNumbersOf } from './numbers';
+import { flowInPython } from './python';
 import { gridSettings, keepsThreads } from './resize-grid';
 import { scaleShape } from './scale-shape';
 import { type Settling, settlingOf } from './settled';
@@ -25,19 +26,20 @@ class Shrinker {
 
   constructor(private readonly subject: Subject) {
     const { launch, config, surroundings } = subject;
-    const text = argumentText(subject, 'block');
+    const text = config.library ? undefined : argumentText(subject, 'block');
     this.before = axesOf(subject);
     const isAlone =
       namesItsKernel(launch) &&
       launch.configs.every(({ block }) => block.axes.every(({ value }, axis) => value === this.before[axis]));
-    this.settling = text && isAlone ? settlingOf(text, config.block.axes, surroundings) : 'open';
+    if (config.library) this.settling = isAlone ? 'default' : 'open';
+    else this.settling = text && isAlone ? settlingOf(text, config.block.axes, surroundings) : 'open';
   }
 
   /** The flow of a number, where the formulas show all of it. */
   private flowOf({ span }: WrittenNumber): Flow | undefined {
     const key = spanKey(span);
     if (!this.flows.has(key)) {
-      const flow = flowFrom(span, this.subject);
+      const flow = (this.subject.config.library ? flowInPython : flowFrom)(span, this.subject);
       const isShown = (side: 'grid' | 'block') =>
         flow?.sides.has(side) ===
         (numberAt(writtenNumbersOf(formulasOf(this.subject.config, side)), span) !== undefined);

@@ -1,7 +1,6 @@
 import { distinctBy } from '../../common/collections';
 import { positionOf } from '../../source/lines';
 import type { Span } from '../../source/source';
-import type { Token } from '../../source/token';
 import { shownSpanOf } from '../../source/embedded';
 
 /** "tile.cu:4". */
@@ -10,8 +9,11 @@ export function placeText(span: Span): string {
   return `${file.cell ? `cell ${file.cell.number}` : file.path.split(/[\\/]/).at(-1)}:${positionOf(file, start).line}`;
 }
 
+/** A name, where it is written. */
+export type Holder = Span & { readonly text: string };
+
 /** Tells of the edits that are not at the launch, by the names that hold them. */
-export function titleWith(title: string, holders: readonly (Token | undefined)[]): string {
+export function titleWith(title: string, holders: readonly (Holder | undefined)[]): string {
   const names = distinctBy(
     holders.filter((holder) => holder !== undefined),
     ({ start }) => start,

@@ -77,6 +77,7 @@ export function lowerCall(l: Lowering, call: Call, name: string): Operand {
       return lowerBody(l, definition, globals, args);
     l.sharedDoubt ??= `\`${definition.name}\` is not followed`;
   }
+  l.seesBlocks = true;
   for (const one of args) l.lend(one, call);
   l.emit({ kind: 'access', mode: 'lend', address: UNKNOWN, bytes: undefined, subscripts: [], span: spanOf(call) });
   return DATA;

@@ -20,6 +20,7 @@ import { type Expression, type Of, spanOf } from '../ast';
 import { accessElement, extentIn } from './arrays';
 import { lowerCall } from './calls';
 import { DATA, Lowering, type Operand, operandOf, value } from './lowering';
+import type { Role } from './meanings';
 
 /** `//` and `%` differ from C's only below 0, where an index is out of range anyway. */
 const OPERATORS: Readonly<Record<string, Operator>> = {
@@ -81,9 +82,23 @@ export function lowerCondition(l: Lowering, node: Expression): Term {
     .reduce((a, b) => operation('and', a, b));
 }
 
+const WITHIN_BLOCKS: readonly (Role | undefined)[] = [
+  ...INDICES,
+  'shared array',
+  'shared memory',
+  'shuffle',
+  'collective',
+];
+
+function lowerGlobal(l: Lowering, node: Expression): Operand {
+  const meaning = l.frame.globals(node);
+  l.seesBlocks ||= meaning.kind === 'library' && WITHIN_BLOCKS.includes(meaning.role);
+  return operandOf(meaning);
+}
+
 function lowerAttribute(l: Lowering, node: Of<'attribute'>): Operand {
   const axis = ['x', 'y', 'z'].indexOf(node.name);
-  if (axis < 0 && !isLocal(l, node)) return operandOf(l.frame.globals(node));
+  if (axis < 0 && !isLocal(l, node)) return lowerGlobal(l, node);
   const object = lower(l, node.object);
   if (object.kind === 'library' && axis >= 0 && INDICES.includes(object.role as Index))
     return value(indexTerm(object.role as Index, axis as Axis));
@@ -110,7 +125,7 @@ export function lower(l: Lowering, node: Expression, name = '?'): Operand {
   l.count();
   switch (node.kind) {
     case 'name':
-      return isLocal(l, node) ? (l.frame.locals.get(node.name) ?? DATA) : operandOf(l.frame.globals(node));
+      return isLocal(l, node) ? (l.frame.locals.get(node.name) ?? DATA) : lowerGlobal(l, node);
     case 'constant':
       return typeof node.value === 'bigint' || typeof node.value === 'boolean'
         ? operandOf({ kind: 'number', value: Number(node.value) })

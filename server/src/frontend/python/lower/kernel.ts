@@ -9,6 +9,7 @@ export interface LoweredKernel {
   readonly statements: readonly Statement[] | undefined;
   /** How many indices each array among the arguments is given. Its addresses count in that many axes. */
   readonly ranks: ReadonlyMap<string, number>;
+  readonly seesBlocks: boolean;
   readonly staticShared: number;
   readonly staticSharedDoubt: string | undefined;
 }
@@ -44,6 +45,7 @@ export function lowerPythonKernel(definition: FunctionDefinition, globals: Globa
     return {
       statements,
       ranks: l.ranks,
+      seesBlocks: l.seesBlocks,
       staticShared: kept.reduce((sum, { bytes = 0 }) => sum + bytes, 0),
       staticSharedDoubt: doubt,
     };
@@ -52,6 +54,7 @@ export function lowerPythonKernel(definition: FunctionDefinition, globals: Globa
     return {
       statements: undefined,
       ranks: new Map(),
+      seesBlocks: true,
       staticShared: 0,
       staticSharedDoubt: 'the kernel is too large to follow',
     };

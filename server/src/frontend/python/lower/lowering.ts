@@ -57,6 +57,8 @@ export class Lowering {
   /** By the path of each array among the arguments, the most indices that it is given. */
   readonly ranks = new Map<string, number>();
   sharedDoubt: string | undefined;
+  /** The kernel may notice how its threads are divided into blocks. */
+  seesBlocks = false;
   private statements: Statement[] = [];
   private nodes = 0;
   private variables = 0;
@@ -67,6 +69,7 @@ export class Lowering {
   }
 
   emit(statement: Statement): void {
+    this.seesBlocks ||= statement.kind === 'unseen';
     this.statements.push(statement);
   }
 

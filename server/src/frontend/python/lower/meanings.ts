@@ -11,6 +11,8 @@ export type Role =
   | 'shared memory'
   | 'shuffle'
   | 'atomic'
+  /** It involves the other threads of the warp or the block. */
+  | 'collective'
   | 'len'
   | 'min'
   | 'max'
