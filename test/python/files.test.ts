@@ -76,6 +76,10 @@ describe('Python files', () => {
 
   it('honours comments, but not their text in a string', () => {
     assert.deepEqual(alarmsIn(`${NUMBA}k[1, (64, 64)](0)  # cuda-launch-lint-disable-line block-threads`), []);
+    assert.deepEqual(
+      alarmsIn(`${NUMBA}k[1, (64, 64)](0)  # noqa: E501  # cuda-launch-lint-disable-line block-threads  # why`),
+      [],
+    );
     assert.deepEqual(alarmsIn(`${NUMBA}# cuda-launch-lint-disable-next-line\nk[1, 2048](0)`), []);
     assert.deepEqual(alarmsIn(`${NUMBA}k[1, (64, 64)]("# cuda-launch-lint-disable-line")`), ['block-threads']);
   });
@@ -104,6 +108,18 @@ describe('Python files', () => {
       assert.equal(applyEdits(NUMBA + before, fix.edits), NUMBA + after);
       assert.deepEqual(alarmsIn(NUMBA + after), []);
     });
+
+  it('writes no value that Python puts in into C++', () => {
+    const kernel =
+      '__global__ void k(float *y, int n) {{ int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] = 1; }}';
+    const fixesWith = (size) =>
+      diagnosticsOf(
+        checkPython(
+          `from torch.utils.cpp_extension import load_inline\nT = 256\nload_inline("m", "", f'''${kernel}\nvoid f(float *y) {{ int n = 1000; k<<<n / ${size}, ${size}>>>(y, n); }}''')`,
+        ),
+      ).flatMap(({ fixes }) => fixes.map(({ title }) => title));
+    assert.deepEqual([fixesWith('{T}'), fixesWith('256')], [[], ['Round the grid up']]);
+  });
 
   it('shrinks no block that the kernel or other code can see', () => {
     const seeing = (line) => `@cuda.jit\ndef sees(a):\n    ${line}\nsees[4, 2048](0)`;
@@ -139,6 +155,24 @@ describe('notebooks', () => {
     );
     assert.deepEqual(sizesIn(files), ['1 / 2048', '2 / 64']);
     assert.deepEqual(places(files), ['4:2:1', '5:1:14']);
+  });
+
+  it('knows what `%%timeit` keeps to itself, and that `%run` may assign anything', () => {
+    const files = inCells(
+      `${NUMBA}t = u = 2048`,
+      '%%timeit t = 256\nk[1, t](0)',
+      'r = %timeit -o k[1, t](0)',
+      '%run settings.py\nk[u + 1, 32](0)',
+    );
+    assert.deepEqual(sizesIn(files), ['1 / 256', '1 / 2048', '? / 32']);
+  });
+
+  it('takes the macros of the line that compiles a file', () => {
+    const program =
+      '%%writefile b.cu\n#ifndef T\n#define T 2048\n#endif\n__global__ void k() {}\nint main() { k<<<1, T>>>(); }';
+    assert.deepEqual(sizesIn(inCells(program, '!nvcc -DT=256 b.cu -o b')), ['1 / 256']);
+    assert.deepEqual(alarmsIn(inCells(program, '!nvcc -DT=256 b.cu\n!nvcc b.cu')), []);
+    assert.deepEqual(alarmsIn(inCells(program, '!nvcc b.cu')), ['block-threads']);
   });
 
   it('goes on after a cell that raises', () => {

@@ -32,6 +32,51 @@ const PAIRS = {
     'def run(a, b):\n    k[1, (64 if a else 4, 64 if b else 4)](0)',
     'def run(a):\n    k[1, 2048 if a else 4096](0)',
   ],
+  'a loop that tries until one works': [
+    'for t in (2048, 512):\n    try:\n        k[1, t](0)\n        break\n    except Exception:\n        print(t)',
+    'for t in (2048, 512):\n    try:\n        k[1, t](0)\n    except Exception:\n        print(t)',
+  ],
+  '`any`': [
+    'b = 64, 64\nif not any(x > 32 for x in b):\n    k[1, b](0)',
+    'b = 64, 64\nif all(x > 32 for x in b):\n    k[1, b](0)',
+  ],
+  '`setattr`': [
+    'class A:\n    t = 2048\na = A()\nsetattr(a, "t", 32)\nk[1, a.t](0)',
+    'class A:\n    t = 2048\na = A()\nk[1, a.t](0)',
+  ],
+  "an object's `__dict__`": [
+    'class A:\n    def __init__(s, **kw):\n        s.t = 2048\n        s.__dict__.update(kw)\nk[1, A(t=32).t](0)',
+    'class A:\n    def __init__(s, **kw):\n        s.t = 2048\nk[1, A(t=32).t](0)',
+  ],
+  'a test for another device': [
+    'def f(x):\n    k[1, 2048 if x.device.type == "xpu" else 32](x)',
+    'def f(x):\n    k[1, 32 if x.device.type == "xpu" else 2048](x)',
+  ],
+  "a parser's error": [
+    'import argparse\np = argparse.ArgumentParser()\np.error("no")\nk[1, 2048](0)',
+    'import logging\nlogging.getLogger().error("no")\nk[1, 2048](0)',
+  ],
+  'an import of all names': [
+    'T = 2048\nfrom local_settings import *\nk[1, T](0)',
+    'from local_settings import *\nT = 2048\nk[1, T](0)',
+  ],
+  'a context manager': [
+    'class C:\n    t = 2048\n    def __enter__(s):\n        s.t = 32\nc = C()\nwith c:\n    k[1, c.t](0)',
+    'class C:\n    t = 32\n    def __enter__(s):\n        s.t = 2048\n        return s\nwith C() as c:\n    k[1, c.t](0)',
+  ],
+  'a decorated setter': [
+    'import other\nT = 2048\n@other.wrap\ndef small():\n    global T\n    T = 32\nsmall()\nk[1, T](0)',
+    'import other\nT = 2048\n@other.wrap\ndef small():\n    T = 32\nsmall()\nk[1, T](0)',
+  ],
+  'a loop over an array': ['for row in np.zeros(0):\n    k[1, 2048](0)', 'for row in np.zeros(3):\n    k[1, 2048](0)'],
+  '`None` and truth': [
+    'def f(a):\n    k[1, (1024 if a is None else 32, 32 if a else 1)](0)',
+    'def f(a):\n    k[1, (1024 if a else 32, 32 if a else 1)](0)',
+  ],
+  'several bases': [
+    'class A: t = 2048\nclass B(A): pass\nclass C(A): t = 32\nclass D(B, C): pass\nk[1, D.t](0)',
+    'class A: t = 32\nclass B(A): pass\nclass C(A): t = 2048\nclass D(B, C): pass\nk[1, D.t](0)',
+  ],
   'a finally block': [
     'try:\n    raise ValueError\nfinally:\n    k[1, 1024](0)',
     'try:\n    raise ValueError\nfinally:\n    k[1, 2048](0)',
@@ -56,6 +101,59 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
     for (const buffer of ['drv.mem_alloc(128)', 'drv.Out(np.zeros(100, np.float32))'])
       assert.deepEqual(alarmsIn(run(buffer)), ['buffer-overrun']);
     assert.deepEqual(alarmsIn(run('drv.mem_alloc(512)')), []);
+  });
+
+  it('reports a call with no sizes, unless the caller may be device code', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}k(0)\n`), ['size-type']);
+    assert.deepEqual(alarmsIn(`${NUMBA}def helper(a):\n    k(a)\nk[1, 32](0)`), []);
+    assert.deepEqual(alarmsIn('from pycuda.compiler import SourceModule\nSourceModule("").get_function("k")(0)'), [
+      'size-type',
+    ]);
+  });
+
+  it('excuses a float only if Numba has its integer, and reports nothing beside it', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}k[32, 32](0)\nk[1024 / 32, 32](0)`), []);
+    assert.deepEqual(alarmsIn(`${NUMBA}k[31, 32](0)\nk[1000 / 32, 32](0)`), ['size-type']);
+    assert.deepEqual(alarmsIn(`${NUMBA}def f(n):\n    k[n // 32, 32](0)\n    k[n / 32, 32](0)`), ['size-type']);
+    assert.deepEqual(alarmsIn(`${NUMBA}k[100 / 256, 256](0)`), ['size-type']);
+  });
+
+  it('lets the tuner drop a configuration only if another is left', () => {
+    const tuned = (warps) =>
+      `import triton\n@triton.autotune([triton.Config({}, w) for w in (${warps})], [])\n@triton.jit\ndef k(): pass\nk[1,]()`;
+    assert.deepEqual(alarmsIn(tuned('4, 64')), []);
+    assert.deepEqual([...new Set(alarmsIn(tuned('64, 128')))], TOO_MANY);
+  });
+
+  it('takes the globals of a kernel with a signature when it is defined', () => {
+    const run = (signature) =>
+      `from numba import cuda, float32\nT = 256\n@cuda.jit${signature}\ndef k():\n    s = cuda.shared.array(T, float32)\n    s[cuda.threadIdx.x] = 1\nT = 16\nk[1, 256]()`;
+    assert.deepEqual(alarmsIn(run('("void()")')), []);
+    assert.deepEqual(alarmsIn(run('')), ['shared-index']);
+  });
+
+  it("allows for an opt-in through the driver, and reads cuda.core's macros", () => {
+    const cupy = (optIn) =>
+      `import cupy\nk = cupy.RawKernel("__global__ void k() {}", "k")\n${optIn}\nk((1,), (32,), (), shared_mem=90000)`;
+    assert.deepEqual(alarmsIn(cupy('cupy.cuda.driver.funcSetAttribute(k.kernel.ptr, 8, 90000)')), []);
+    assert.deepEqual(alarmsIn(cupy('')), ['shared-memory-opt-in']);
+    const core = (bound) =>
+      `from cuda.core import *\np = Program("__global__ void __launch_bounds__(T) k() {}", "c++", ProgramOptions(define_macro=("T", "${bound}")))\nlaunch(0, LaunchConfig(grid=1, block=256), p.compile("cubin").get_kernel("k"))`;
+    assert.deepEqual(
+      [256, 128].map((bound) => alarmsIn(core(bound))),
+      [[], ['launch-bounds']],
+    );
+  });
+
+  it("checks the driver's own call, and C++ that unseen code is given", () => {
+    assert.deepEqual(
+      alarmsIn('from cuda.bindings import driver\ndriver.cuLaunchKernel(f, 1, 1, 1, 64, 64, 1, 0, 0, 0, 0)'),
+      TOO_MANY,
+    );
+    assert.deepEqual(
+      alarmsIn('from utils import build\nbuild("__global__ void k() {} void f() { k<<<1, 2048>>>(); }")'),
+      TOO_MANY,
+    );
   });
 
   const messagesOf = (source) =>
@@ -84,6 +182,13 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
     assert.match(
       messagesOf(`${NUMBA}${helper}def run(n, t):\n    t = threads(t)\n    k.configure((n + t - 1) // t, t)(0)`),
       /when `n` is 0/,
+    );
+  });
+
+  it('names the extents that a starred shape is unpacked to', () => {
+    assert.match(
+      messagesOf(`${TRITON}def run(q, v):\n    B, T, V = *q.shape, v.shape[-1]\n    k[(1, T)](q)`),
+      /once `T` passes/,
     );
   });
 

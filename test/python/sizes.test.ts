@@ -30,6 +30,13 @@ const NUMBA_SIZES = {
     `t = (1,)\n${'t = t, t\n'.repeat(200)}l = []\nl.append(l)\nnp.array(l), t == t\nk[1, 32](0)`,
     '1 / 32',
   ],
+  'more ways to make an array': [
+    'k[(np.linspace(0, 1, 9).size, len(np.eye(5)[1:]), np.array(range(700)).size), np.random.default_rng().random(64).size](0)',
+    '9,4,700 / 64',
+  ],
+  'a float that NumPy makes whole': ['k[np.ceil(100 / 8).astype(int), int(math.pow(2, 5))](0)', '13 / 32'],
+  'a namespace': ['from types import SimpleNamespace\nk[1, SimpleNamespace(t=96).t](0)', '1 / 96'],
+  "a list's method that is kept": ['xs = []\nadd = xs.append\nadd(1)\nk[len(xs), 32](0)', '? / 32'],
   'a closure': ['def make(t):\n    return lambda n: k[n, t](0)\nmake(128)(5)', '5 / 128'],
   'a comprehension': ['k[tuple(math.ceil(n / 16) for n in (100, 33)), (16, 16)](0)', '7,3 / 16,16'],
   'a short loop': ['for t in (32, 64):\n    k[1, t](0)', '1 / 32 | 1 / 64'],
@@ -79,6 +86,18 @@ describe('sizes in Python', () => {
       'run.py': 'import pkg\nfrom pkg import k\nk[2, pkg.THREADS](0)\n',
     };
     assert.deepEqual(sizesIn(files), ['2 / 192']);
+  });
+
+  it('copies a name as it is when it is imported', () => {
+    const run = (lines) => sizesIn({ 'c.py': 'T = 256\n', 'run.py': `${NUMBA}import c\n${lines}\nk[1, T](0)` });
+    assert.deepEqual(run('from c import T\nc.T = 64'), ['1 / 256']);
+    assert.deepEqual(run('c.T = 64\nfrom c import T\nc.T = 32'), ['1 / 64']);
+    assert.deepEqual(run('T = 32\nfrom c import *'), ['1 / 256']);
+  });
+
+  it('looks first in a folder that is put on the path', () => {
+    const run = `${NUMBA}import sys\nsys.path.insert(0, "gpu")\nimport c\nk[1, c.T](0)`;
+    assert.deepEqual(sizesIn({ 'c.py': 'T = 2048', 'gpu/c.py': 'T = 256', 'run.py': run }), ['1 / 256']);
   });
 
   it('ends where modules import each other', () => {

@@ -1,8 +1,8 @@
 /** The Python library through which a launch goes: what it does about a fault, and its words for things. */
 export interface Library {
   readonly name: string;
-  /** The exception for a launch that cannot start. */
-  readonly raises: string;
+  /** The exception for a launch that cannot start; undefined if it only returns a code. */
+  readonly raises: string | undefined;
   /** By a rule's code, where it is another. */
   readonly raisesFor?: Readonly<Record<string, string>>;
   /** It skips an empty launch, or makes it 1. */

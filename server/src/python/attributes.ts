@@ -1,5 +1,6 @@
 // Attributes of objects in sight, and the parts of those that are not.
 import { serialOf } from '../common/collections';
+import { asksForOtherDevice } from '../library/python/guesses';
 import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
 import { callClosure, callValue } from './calls';
@@ -8,6 +9,7 @@ import { Machine } from './machine';
 import { whereBound } from './merge';
 import { attributeOfArray } from './models/arrays';
 import { modelledValue } from './models/models';
+import { bool } from './numbers';
 import { cellIn } from './scopes';
 import { COUNT, data, lost, shortText } from './unknowns';
 import {
@@ -40,7 +42,9 @@ function unknownPart(m: Machine, whole: Opaque, suffix: string): Value {
     origin.source === 'lost' && whole.formula.kind === 'named' && !whole.formula.member
       ? whole.formula.name
       : origin.name;
-  const name = holder + suffix;
+  const name = (/^[\w.]+(?:[([].*[)\]…])?$/.test(holder) ? holder : `(${holder})`) + suffix;
+  if (asksForOtherDevice(suffix)) return bool(0n);
+  if (suffix === '.is_cuda') return unknowns.opaque(lost(name));
   if (suffix === '.size' || (isShape(origin.name) && /^\[-?\d/.test(suffix))) return unknowns.int(data(name), COUNT);
   const why = origin.source === 'data' ? undefined : origin.why;
   const part = unknowns.opaque(origin.source === 'data' ? data(name) : lost(name, why));
@@ -71,19 +75,25 @@ export function extentOf(m: Machine, array: Opaque, axis: number): Value {
   return shape.kind === 'opaque' ? partOf(m, shape, `[${axis}]`).value : m.unknowns.int(lost('?'), COUNT);
 }
 
-/** Undefined if no class in sight has it. */
-export function classAttribute(m: Machine, { scope, bases }: ClassValue, name: string): Value | undefined {
-  const own = whereBound(scope.cells.get(name)?.value ?? UNBOUND);
-  return own === UNBOUND ? inheritedAttribute(m, bases, name) : own;
+/** The classes and their bases in sight, as Python searches them: each before all of its own bases. */
+export function lineageOf(m: Machine, types: readonly Value[]): ClassValue[] {
+  const all = types
+    .map((type) => m.resolve(type))
+    .flatMap((type) => (type.kind === 'class' ? [type, ...lineageOf(m, type.bases)] : []));
+  return all.filter((type, i) => all.lastIndexOf(type) === i);
 }
 
-export function inheritedAttribute(m: Machine, bases: readonly Value[], name: string): Value | undefined {
-  for (const base of bases.map((one) => m.resolve(one))) {
-    const found = base.kind === 'class' ? classAttribute(m, base, name) : undefined;
-    if (found) return found;
-  }
-  return undefined;
+function ownAttribute({ scope }: ClassValue, name: string): Value | undefined {
+  const own = whereBound(scope.cells.get(name)?.value ?? UNBOUND);
+  return own === UNBOUND ? undefined : own;
 }
+
+/** Undefined if no class in sight has it. */
+export const classAttribute = (m: Machine, type: ClassValue, name: string): Value | undefined =>
+  ownAttribute(type, name) ?? inheritedAttribute(m, type.bases, name);
+
+export const inheritedAttribute = (m: Machine, bases: readonly Value[], name: string): Value | undefined =>
+  lineageOf(m, bases).reduce<Value | undefined>((found, type) => found ?? ownAttribute(type, name), undefined);
 
 /** What a class holds, as it is seen through the class or one of its objects. */
 export function seenThrough(m: Machine, found: Value, owner: Instance | ClassValue, node: Span): Value {
@@ -115,6 +125,8 @@ function fieldOf(m: Machine, self: Instance, name: string, node: Span): Value {
 }
 
 export function attributeOf(m: Machine, object: Plain, name: string, node: Span): Value {
+  // Through either, the object can be changed unseen.
+  if (name === '__dict__' || object.kind === 'list' || object.kind === 'dict') forget(m, object);
   switch (object.kind) {
     case 'instance':
       return fieldOf(m, object, name, node);

@@ -18,6 +18,7 @@ import { methodOfArray } from './models/arrays';
 import { noteOption } from './models/builtins';
 import { bitLength } from './models/math';
 import { callModel } from './models/models';
+import { noteHandedText } from './models/sources';
 import { named } from './naming';
 import { innerScope } from './scopes';
 import { runBlock } from './statements';
@@ -30,6 +31,7 @@ import {
   type ClassValue,
   type Closure,
   type Instance,
+  NONE,
   type Plain,
   type Value,
   valuesOf,
@@ -86,6 +88,7 @@ export const callValue = (m: Machine, callee: Value, args: Arguments): Value =>
 function callPlain(m: Machine, callee: Plain, args: Arguments, object?: Plain): Value {
   if (callee.kind === 'function') return callClosure(m, callee, args);
   if (callee.kind === 'class') return instantiate(m, callee, args);
+  if (callee.kind === 'opaque') forget(m, m.session.wrapped.get(callee.term) ?? NONE);
   const method = callee.kind === 'instance' ? classAttribute(m, callee.of, '__call__') : undefined;
   if (method) return callValue(m, seenThrough(m, method, callee as Instance, args.call), args);
   const known =
@@ -113,12 +116,15 @@ const changesOthers = ({ outline: { outer, stored, calls, changed } }: FunctionD
 function callUnseen(m: Machine, path: string, args: Arguments, object?: Plain): Value {
   const { call } = args;
   const name = lastName(call.callee);
-  if (endsProgram(path, dottedName(call.callee) ?? '')) m.endPath();
+  const owner = object?.kind === 'opaque' ? object.term.origin.name : '';
+  if (endsProgram(path, owner.includes('ArgumentParser') ? `parser.${name}` : (dottedName(call.callee) ?? '')))
+    m.endPath();
   const values = valuesOf(args);
   const isPure = isKnownPackage(path) && !changesArguments(path) && !/set_?attr/i.test(name);
   const behind = [...values, ...(object ? [object] : [])].flatMap((value) => formulasIn(value));
   for (const value of values) {
     if (value.kind === 'function') handOver(m, value, expectsException(name));
+    else if (value.kind === 'text') noteHandedText(m, value);
     else if (!isPure) forget(m, value);
   }
   const text = shortText(call);

@@ -5,6 +5,7 @@ import { callSpecial, forgetItems, opaqueBehind, partOf } from './attributes';
 import { evaluate } from './expressions';
 import { forget } from './forgetting';
 import { Machine } from './machine';
+import { sliceOfArray } from './models/arrays';
 import { constant } from './numbers';
 import { textOf } from './strings';
 import {
@@ -84,6 +85,19 @@ export function evaluateItems(m: Machine, nodes: readonly Expression[]): Value[]
   return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 
+/** `a, b, c = *x.shape, n`: the count of the targets tells the length of the one `*`. */
+export function evaluateUnpacked(m: Machine, node: Expression, count: number): Value {
+  if (node.kind !== 'tuple' || node.items.filter(({ kind }) => kind === '*').length !== 1) return evaluate(m, node);
+  const spread = (whole: Value): readonly Value[] =>
+    itemsOf(m, whole) ??
+    Array.from({ length: count + 1 - node.items.length }, (_, i) =>
+      m.split(whole, (one) => itemOf(m, one, constant(i), node) ?? m.unknown(node)),
+    );
+  return tuple(
+    node.items.flatMap((item) => (item.kind === '*' ? spread(evaluate(m, item.operand)) : evaluate(m, item))),
+  );
+}
+
 export function evaluateDict(m: Machine, { entries }: Of<'dict'>): Value {
   const pairs: (readonly [Value, Value])[] = [];
   for (const entry of entries) {
@@ -95,11 +109,16 @@ export function evaluateDict(m: Machine, { entries }: Of<'dict'>): Value {
   return dictOf(m, pairs);
 }
 
-function sliceOf(m: Machine, items: readonly Value[], { bounds }: Of<'slice'>): readonly Value[] | undefined {
+/** NaN for one that is not known. */
+function boundsOf(m: Machine, { bounds }: Of<'slice'>): (number | undefined)[] {
   const given = bounds.map((bound) => bound && m.resolve(evaluate(m, bound)));
-  const [start, stop, step = 1] = given.map((bound) =>
-    !bound || bound.kind === 'none' ? undefined : (integerOf(bound) ?? NaN),
-  );
+  return given.map((bound) => (!bound || bound.kind === 'none' ? undefined : (integerOf(bound) ?? NaN)));
+}
+
+function sliceOf(
+  items: readonly Value[],
+  [start, stop, step = 1]: readonly (number | undefined)[],
+): readonly Value[] | undefined {
   if (Number.isNaN(start) || Number.isNaN(stop)) return undefined;
   if (step === -1 && start === undefined && stop === undefined) return items.toReversed();
   return step > 0 ? items.slice(start, stop).filter((_, i) => i % step === 0) : undefined;
@@ -132,8 +151,9 @@ export function evaluateSubscript(m: Machine, node: Of<'subscript'>): Value {
   const { index } = node;
   return m.split(evaluate(m, node.object), (whole) => {
     if (index.kind === 'slice') {
+      if (whole.kind === 'array') return sliceOfArray(whole, boundsOf(m, index)) ?? m.unknown(node);
       const all = whole.kind === 'dict' ? undefined : itemsOf(m, whole);
-      const items = all && sliceOf(m, all, index);
+      const items = all && sliceOf(all, boundsOf(m, index));
       return !items ? m.unknown(node) : whole.kind === 'list' ? listOf(m, items, node) : tuple(items);
     }
     const given = { value: evaluate(m, index), node: index };

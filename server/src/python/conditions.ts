@@ -3,6 +3,7 @@ import { BOOL } from '../domain/integers';
 import { rangeOf } from '../domain/ranges';
 import type { Operand, Range, Term, Unknown } from '../domain/terms';
 import type { Expression, Of } from '../frontend/python/ast';
+import { namesOtherDevice } from '../library/python/guesses';
 import type { Span } from '../source/source';
 import { itemsOf } from './collections';
 import { evaluate } from './expressions';
@@ -68,6 +69,7 @@ function compareNumbers(m: Machine, operator: '<' | '==', a: Numeric, b: Numeric
 
 /** Each string, and `None`, gets a number, so that a value cannot equal two of them. */
 function equalsConstant(m: Machine, { term }: Opaque, key: string): Operand {
+  if (namesOtherDevice(term.origin.name, key)) return 0n;
   const { unknowns } = m;
   const code = unknowns.once(`code ${key}`, () => constant(unknowns.terms.count++));
   return ordered(

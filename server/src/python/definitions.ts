@@ -40,7 +40,11 @@ function decorated(m: Machine, inner: Value, node: Expression): Value {
     const guessed = guessedKernel(m, inner, node);
     if (guessed) return guessed;
     if (isTransparent(path ?? name) || (path !== undefined && isTransparent(name))) return inner;
-    if (path !== undefined) return m.unknown(node, `the decorator \`${name}\` is not in sight`);
+    if (path !== undefined) {
+      const wrapper = m.unknown(node, `the decorator \`${name}\` is not in sight`);
+      m.session.wrapped.set(wrapper.term, inner);
+      return wrapper;
+    }
   }
   return callValue(m, node.kind === 'call' ? evaluate(m, node) : head, argumentsAt(node, [{ value: inner, node }]));
 }

@@ -2,6 +2,7 @@
 import { type Block, type Handler, lastName, type StatementOf } from '../frontend/python/ast';
 import { catchesImports, catchesOtherErrors, expectsException, onlyReports } from '../library/python/guesses';
 import { assign } from './assignments';
+import { callSpecial } from './attributes';
 import { evaluate } from './expressions';
 import { loseTrack } from './forgetting';
 import { Machine } from './machine';
@@ -22,6 +23,14 @@ function onlyTells(body: Block): boolean {
 /** It tries something else, or takes the failure for an answer. */
 const dealsWithFailure = ({ caught, body }: Handler): boolean =>
   !catchesOtherErrors(caught) && (body.length === 0 || !onlyTells(body));
+
+/** Success leaves the loop, and a failure goes on to its next round. */
+const triesAgain = (tried: Block, handlers: readonly Handler[]): boolean =>
+  tried.some(({ kind }) => kind === 'break' || kind === 'return') &&
+  handlers.some(
+    ({ caught, body }) =>
+      !catchesOtherErrors(caught) && body.every(({ kind }) => kind !== 'raise' && kind !== 'return'),
+  );
 
 /** Either the code runs to its end, or it is cut short at some point and `recover` runs. */
 function mayBeCutShort(m: Machine, run: () => void, then: () => void, recover: () => void): void {
@@ -54,7 +63,10 @@ export function runTry(m: Machine, { body, handlers: all, otherwise, last }: Sta
   // Code that launches runs only where its imports succeed.
   const onlyImports = body.every(({ kind }) => kind === 'import');
   const handlers = m.context.forced ? all : all.filter(({ caught }) => !catchesImports(caught) && !onlyImports);
-  const expectsFailure = m.context.expectsFailure === true || handlers.some(dealsWithFailure);
+  const expectsFailure =
+    m.context.expectsFailure === true ||
+    handlers.some(dealsWithFailure) ||
+    (!!m.context.breakTo && triesAgain([...body, ...otherwise], handlers));
   const run = (): void => m.with({ expectsFailure }, () => runBlock(m, body));
   const guarded = (): void => {
     if (handlers.length > 0)
@@ -91,11 +103,22 @@ export function runTry(m: Machine, { body, handlers: all, otherwise, last }: Sta
 }
 
 export function runWith(m: Machine, { items, body }: StatementOf<'with'>): void {
-  for (const { value, target } of items) {
-    const manager = evaluate(m, value);
-    if (target) assign(m, target, manager.kind === 'modelled' ? manager : m.unknown(target));
+  const managers = items.map(({ value, target }) => {
+    const manager = m.resolve(evaluate(m, value));
+    const entered =
+      manager.kind === 'instance'
+        ? callSpecial(m, manager, '__enter__')
+        : manager.kind === 'modelled'
+          ? manager
+          : undefined;
+    if (target) assign(m, target, entered ?? m.unknown(target));
+    return manager;
+  });
+  if (!items.some(({ value }) => expectsException(lastName(value)))) {
+    runBlock(m, body);
+    for (const manager of managers) if (manager.kind === 'instance') callSpecial(m, manager, '__exit__');
+    return;
   }
-  if (!items.some(({ value }) => expectsException(lastName(value)))) return runBlock(m, body);
   const nothing = (): void => undefined;
   mayBeCutShort(m, () => m.with({ expectsFailure: true }, () => runBlock(m, body)), nothing, nothing);
 }

@@ -2,12 +2,12 @@
 import { memoised } from '../common/collections';
 import type { Outline, Script } from '../frontend/python/ast';
 import { SET_UP_METHODS } from '../library/python/guesses';
-import { classAttribute } from './attributes';
+import { classAttribute, lineageOf } from './attributes';
 import { Machine } from './machine';
 import { leavesOf } from './merge';
 import { cellIn, cellNamed, type Scope } from './scopes';
 import { lost } from './unknowns';
-import type { Cell, Value } from './values';
+import type { Cell, ClassValue, Value } from './values';
 
 export function blur(m: Machine, cell: Cell, why: string): void {
   m.set(cell, m.unknowns.opaque(lost(cell.name, `\`${cell.name}\` ${why}`)));
@@ -20,6 +20,12 @@ export function loseTrack(m: Machine, cell: Cell, why: string): void {
 }
 
 const isCode = (value: Value): boolean => ['function', 'class', 'modelled', 'lazy'].includes(value.kind);
+
+/** Those that are named as constants are taken to stay. */
+const dataOfClass = (m: Machine, type: ClassValue): string[] =>
+  lineageOf(m, [type]).flatMap(({ scope }) =>
+    [...scope.cells].flatMap(([name, { value }]) => (isCode(value) || name === name.toUpperCase() ? [] : name)),
+  );
 
 const CHANGED = 'may be changed by code that is not followed';
 
@@ -51,7 +57,8 @@ export function forget(m: Machine, value: Value, names?: ReadonlySet<string>, se
       return names ? undefined : blur(m, value.cell, CHANGED);
     case 'instance':
       // What is not assigned yet may be, and would then hide the class's value.
-      for (const name of names ?? []) if (classAttribute(m, value.of, name)) cellIn(m, value.fields, name);
+      for (const name of names ?? dataOfClass(m, value.of))
+        if (classAttribute(m, value.of, name)) cellIn(m, value.fields, name);
       return fields(value.fields.values());
     case 'class':
       return names && fields(value.scope.cells.values());

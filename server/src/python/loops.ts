@@ -97,7 +97,7 @@ export function repeatOver(
   writes: readonly Write[] = [],
 ): boolean {
   const iterable = m.resolve(given);
-  const items = itemsOf(m, iterable);
+  const items = iterable.kind === 'array' && iterable.shape[0]!.operand === 0n ? [] : itemsOf(m, iterable);
   const repeats = m.context.repeats * (items?.length ?? Infinity);
   if (items && repeats <= MAX_REPEATS && !m.context.forced) {
     m.with({ repeats }, () => {

@@ -4,12 +4,13 @@ import { scriptOf } from '../frontend/python/parse';
 import { canonical, isKnownPackage } from '../library/python/modules';
 import { memberOfModule } from '../library/python/text';
 import type { SourceFile, Span } from '../source/source';
-import { unsettle } from './forgetting';
+import { blur, unsettle } from './forgetting';
 import { type Context, Machine } from './machine';
 import { whereBound } from './merge';
 import { modelledValue } from './models/models';
 import { cellIn, fromStars, type Scope, variable } from './scopes';
 import { passOver, run } from './statements';
+import { formulasIn } from './subjects';
 import { Cells, lazy, type Modelled, UNBOUND, type Value } from './values';
 
 const STATEMENT_STEPS = 200_000;
@@ -22,7 +23,7 @@ export function moduleScope(file: SourceFile, scripts: readonly Script[], isMain
     cells: new Cells(0),
     parent: undefined,
     outline: undefined,
-    module: { file, scripts, isMain, stars: [], libraries: new Set() },
+    module: { file, scripts, isMain, stars: [], libraries: new Set(), searchedFirst: [] },
   };
 }
 
@@ -45,8 +46,11 @@ function runAtTop(m: Machine, statement: Statement): void {
 
 /** A cell that raises does not keep the next from running. */
 export function runModule(m: Machine): void {
-  for (const { body } of m.context.scope.module.scripts)
-    m.completes(() => body.forEach((statement) => runAtTop(m, statement)));
+  for (const { body, keepsNames } of m.context.scope.module.scripts) {
+    const runCell = (): void => body.forEach((statement) => runAtTop(m, statement));
+    if (keepsNames) m.attempt(runCell);
+    else m.completes(runCell);
+  }
 }
 
 function scopeOf(m: Machine, file: SourceFile): Scope {
@@ -59,15 +63,18 @@ function scopeOf(m: Machine, file: SourceFile): Scope {
     runModule(m);
     unsettle(m, scope);
   });
+  scope.module.initial = new Map([...scope.cells].map(([name, { value }]) => [name, value]));
   return scope;
 }
 
 /** `name` has its leading dots. Undefined if the workspace has no such module or package. */
-function ownModule(m: Machine, name: string, from: SourceFile): Modelled | undefined {
+function ownModule(m: Machine, name: string, from: SourceFile, isCopied = false): Modelled | undefined {
   const found = isKnownPackage(name) ? undefined : m.session.request.findModule(name, from);
   if (!found) return undefined;
   const scope = (): Scope | undefined => (found === 'package' ? undefined : scopeOf(m, found));
   const asked = new Set<string>();
+  // An import is evaluated late, and must not see what has been assigned since.
+  const isFresh = isCopied && found !== 'package' && !m.session.modules.has(found);
   return {
     kind: 'modelled',
     attribute(member, node) {
@@ -76,7 +83,11 @@ function ownModule(m: Machine, name: string, from: SourceFile): Modelled | undef
       asked.add(member);
       try {
         const own = scope();
-        const value = m.resolve(whereBound(own?.cells.get(member)?.value ?? UNBOUND));
+        const value = m.resolve(
+          whereBound(
+            (isFresh ? own?.module.initial?.get(member) : undefined) ?? own?.cells.get(member)?.value ?? UNBOUND,
+          ),
+        );
         const isMissing = value === UNBOUND || (value.kind === 'opaque' && value.path?.startsWith('.'));
         return isMissing
           ? (ownModule(m, memberOfModule(name, member), from) ?? (own && fromStars(m, own.module, member, node)))
@@ -92,26 +103,47 @@ function ownModule(m: Machine, name: string, from: SourceFile): Modelled | undef
   };
 }
 
+/** What `from … import *` brings takes the place of the variables so far. */
+function importAll(m: Machine, star: Value, module: string, node: Span): void {
+  const { scope } = m.context;
+  scope.module.stars.unshift(star);
+  for (const cell of isKnownPackage(module) ? [] : scope.cells.values()) {
+    if (formulasIn(cell.value).every(({ value }) => value === null)) continue;
+    const source = m.resolve(star);
+    if (source.kind === 'modelled') m.set(cell, source.attribute!(cell.name, node) ?? cell.value);
+    else blur(m, cell, `may be replaced by the import from \`${module}\``);
+  }
+}
+
 export function runImport(m: Machine, { module, member, alias }: Import, node: Span): void {
-  const { file, stars, libraries } = m.context.scope.module;
+  const { file, libraries, searchedFirst } = m.context.scope.module;
   const external = (path: string): Value => modelledValue(m, m.unknowns.external(path));
-  const imported = (name: string): Value => ownModule(m, name, file) ?? external(name);
+  const own = (name: string, isCopied = false): Modelled | undefined =>
+    [...searchedFirst.map((folder) => `${folder}.${name}`), name].reduce<Modelled | undefined>(
+      (found, one) => found ?? ownModule(m, one, file, isCopied),
+      undefined,
+    );
+  const imported = (name: string): Value => own(name) ?? external(name);
   const whole = member === undefined ? module : memberOfModule(module, member);
   libraries.add(canonical(whole).startsWith('numba.cuda') ? 'numba.cuda' : module.split('.')[0]!);
   if (member === '*')
-    return void stars.unshift(
+    return importAll(
+      m,
       lazy(
         () => imported(module),
         () => external(module),
       ),
+      module,
+      node,
     );
   const first = module.split('.')[0]!;
-  const compute = (): Value => {
-    if (member === undefined) return imported(alias ? module : first);
-    return ownModule(m, module, file)?.attribute!(member, node) ?? external(whole);
-  };
+  const holder = member === undefined ? undefined : own(module, true);
+  const compute = (): Value =>
+    member === undefined ? imported(alias ? module : first) : (holder?.attribute!(member, node) ?? external(whole));
+  const isLoaded =
+    holder !== undefined && m.session.modules.has(m.session.request.findModule(module, file) as SourceFile);
   m.set(
     variable(m, alias ?? member ?? first),
-    isKnownPackage(module) ? compute() : lazy(compute, () => external(whole)),
+    isKnownPackage(module) || isLoaded ? compute() : lazy(compute, () => external(whole)),
   );
 }

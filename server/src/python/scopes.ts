@@ -18,6 +18,10 @@ export interface Module {
   /** What `from … import *` has named, newest first. */
   readonly stars: Value[];
   readonly libraries: Set<string>;
+  /** The folders that it has put on `sys.path`, as packages. */
+  readonly searchedFirst: string[];
+  /** Its variables once it has run, which is what `from … import` copies. */
+  initial?: ReadonlyMap<string, Value>;
 }
 
 export interface Scope {

@@ -8,7 +8,7 @@ import { Machine } from './machine';
 import type { CudaSource, PythonRequest } from './request';
 import type { Scope } from './scopes';
 import { launchersIn } from './launchers';
-import type { Cell, Closure } from './values';
+import type { Cell, Closure, Value } from './values';
 
 /** Past this, only a little more is spent on each function. */
 const FILE_STEPS = 1_500_000;
@@ -41,6 +41,8 @@ export class Session {
   /** What each loop changed when it was last run in this scope. */
   readonly changedInLoops = new Map<Span, { readonly scope: Scope; readonly cells: Set<Cell> }>();
   readonly costlyCalls = new Map<FunctionDefinition, number>();
+  /** What each decorator that is out of sight was given. */
+  readonly wrapped = new Map<Unknown, Value>();
   readonly notes = new Map<Span, string>();
   readonly mayLaunch: (definition: FunctionDefinition) => boolean;
 

@@ -1,6 +1,7 @@
 import type { Block, MatchCase, Statement, StatementOf } from '../frontend/python/ast';
 import type { Span } from '../source/source';
 import { assign, update } from './assignments';
+import { evaluateUnpacked } from './collections';
 import { conditionOf, relation, truthOf, unknownTest } from './conditions';
 import { defineClass, defineFunction } from './definitions';
 import { runTry, runWith } from './exceptions';
@@ -83,7 +84,10 @@ export function run(m: Machine, statement: Statement): void {
     case 'expression':
       return void (statement.value.kind !== 'string' && evaluate(m, statement.value));
     case 'assign': {
-      const value = statement.value && evaluate(m, statement.value);
+      const [first] = statement.targets;
+      const count = first?.kind === 'tuple' && first.items.every(({ kind }) => kind !== '*') ? first.items.length : 0;
+      const value =
+        statement.value && (count > 0 ? evaluateUnpacked(m, statement.value, count) : evaluate(m, statement.value));
       if (value) for (const target of statement.targets) assign(m, target, value, statement.value);
       return;
     }

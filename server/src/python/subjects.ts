@@ -42,6 +42,8 @@ export const finallyBehind = memoised((unknowns: Unknowns) => memoised((test: Te
 /** The numbers that a value holds. */
 export function formulasIn(value: Value, depth = 0): Formula[] {
   if ('formula' in value) return [value.formula];
+  // Little but emptiness decides a test of an array by its shape.
+  if (value.kind === 'array') return value.shape.flatMap(({ operand, formula }) => (operand === 0n ? formula : []));
   if (depth > 3) return [];
   const parts =
     value.kind === 'tuple'

@@ -4,6 +4,7 @@ import type { Gpu } from '../gpu/gpu';
 import { ANY_TARGET } from '../gpu/table';
 import { type Config, doubtsAboutSizes } from '../domain/launch';
 import { mayExceed } from './checks/may-exceed';
+import { sizeType } from './checks/size-type';
 import { type BuildFileNaming, firstDoubtIn, standingGuesses, withoutDoubts, withoutGuessed } from './doubts';
 import { RULES } from './index';
 import type { Fault, Rule, Subject } from './rule';
@@ -108,7 +109,8 @@ export function checkConfig(subject: Subject, otherRules: readonly Rule[], namin
   const coverage = otherRules.filter(({ kind }) => kind === 'coverage');
   if (doubt !== undefined)
     return { hits: hitsOf(coverage, subject), fails: false, unproved: doubtAboutBreach(subject) };
-  const limits = hitsOf(LIMIT_RULES, subject);
+  // A size of the wrong type is refused before any limit is looked at.
+  const limits = hitsOf(subject.config.misfits?.length ? [sizeType] : LIMIT_RULES, subject);
   const standing = limits.length > 0 ? excused(limits, subject) : { hits: [] };
   const applicable = otherRules.filter((rule) =>
     limits.length > 0 ? rule.kind !== 'running' : !(expectsFailure && rule === mayExceed),

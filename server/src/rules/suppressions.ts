@@ -21,7 +21,8 @@ export interface Suppression {
 }
 
 const NEXT_LINE = 'cuda-launch-lint-disable-next-line';
-const OWN = /^(?:#|\/[/*])[\s*/!#]*cuda-launch-lint-disable-(next-line|line|file)(?![\w-])([^]*?)(?:\s--|:|\*\/|$)/;
+const OWN =
+  /^(?:#(?:.*#)?|\/[/*])[\s*/!#]*cuda-launch-lint-disable-(next-line|line|file)(?![\w-])([^]*?)(?:\s--|\s#|:|\*\/|$)/;
 const NOLINT = /\bNOLINT(NEXTLINE)?\b(?:\(([^)]*)\))?/;
 
 const wordsOf = (list: string) => list.split(/[\s,]+/).filter((word) => word !== '');

@@ -52,7 +52,7 @@ export function axisClause(what: 'Block' | 'Grid', axis: Axis, size: Size): stri
 
 /** Ends the message about a launch from Python with what its library does about it. */
 export function withException(message: string, code: string, { library, kernel }: Config): string {
-  if (!library || code === 'size-type') return message;
+  if (!library?.raises || code === 'size-type') return message;
   const failsToLink = code.startsWith('shared-memory') && (kernel?.staticShared ?? 0) > MOST_STATIC_BYTES;
   return failsToLink
     ? `${message} The kernel does not compile.`

@@ -25,8 +25,18 @@ export function programsIn(notebook: SourceFile, cells: readonly SourceFile[]): 
     if (before) before.excerpt = joined([before.excerpt, verbatim(use.code)]);
     else files.push({ name, excerpt: verbatim(use.code), options: use.options, isCuda: use.kind === 'cuda' });
   }
-  // A `!nvcc` line may give other macros.
-  const hasFlags = /nvcc[^\n"]* -D/.test(notebook.text);
+  const commands = python.flatMap(({ text }) => text.match(/^[ \t]*!.*\bnvcc\b.*/gm) ?? []);
+  /** Unknown where the lines that compile the file disagree, or name it in some other way. */
+  function optionsFor(name: string | undefined, own: string): string[] | undefined {
+    const naming = commands.filter((line) => name !== undefined && line.includes(name));
+    const lists = new Set(
+      (naming.length > 0 || name === undefined ? naming : commands).map((line) =>
+        (line.match(/\s-D\s*\S+/g) ?? []).join(''),
+      ),
+    );
+    const [macros = ''] = lists;
+    return lists.size > 1 || /[${]/.test(macros) || (macros && naming.length === 0) ? undefined : [own, macros];
+  }
   return {
     python,
     written: new Map(
@@ -36,6 +46,6 @@ export function programsIn(notebook: SourceFile, cells: readonly SourceFile[]): 
     ),
     cuda: files
       .filter(({ isCuda }) => isCuda)
-      .map(({ excerpt, options }) => ({ excerpt, options: hasFlags ? undefined : [options], home: notebook.path })),
+      .map(({ name, excerpt, options }) => ({ excerpt, options: optionsFor(name, options), home: notebook.path })),
   };
 }

@@ -195,6 +195,8 @@ export interface Script {
   readonly unparsed: readonly Span[];
   /** It has a `print` statement or uses `xrange`, so `/` divides whole numbers as Python 2 does. */
   readonly isPython2: boolean;
+  /** What a `%%timeit` cell assigns is gone after it. */
+  readonly keepsNames: boolean;
 }
 
 /** Without the tree below it, for what outlasts the evaluation. */

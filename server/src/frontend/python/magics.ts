@@ -1,7 +1,10 @@
 // IPython's additions to Python. They are written over with text of the same length, so that positions stay.
 
 /** `%timeit -n 3 statement` runs its statement, so only its head goes. */
-const TIMED = /^([ \t]*)(%(?:time|timeit|prun)(?:[ \t]+-[qotc]+\b|[ \t]+-[a-zA-Z][ \t]*\d+)*[ \t]+)(?=\S)/gm;
+const TIMED =
+  /^([ \t]*(?:\w+[ \t]*=[ \t]*)?)(%%?(?:time|timeit|prun)(?:[ \t]+-[qotc]+\b|[ \t]+-[a-zA-Z][ \t]*\d+)*[ \t]+)(?=[^\s-])/gm;
+/** They may assign any name, as `exec` may. */
+const ASSIGNING = /^%(?:run|store -r|load) ./;
 /** Strings and brackets come first, since a line inside them may begin with `%` or `!=` too. */
 const TOKEN = new RegExp(
   [
@@ -14,8 +17,14 @@ const TOKEN = new RegExp(
   'gm',
 );
 
+/** The shortest name stands for what it gives, and keeps a block that holds nothing else from being empty. */
+function standIn(magic: string): string {
+  const code = ASSIGNING.test(magic) ? 'exec()' : '_';
+  return code + magic.slice(code.length).replace(/[^\r\n]/g, ' ');
+}
+
 export function withoutMagics(text: string): string {
-  const timed = text.replace(TIMED, (_, indent: string, head: string) => indent + 'pass;'.padEnd(head.length));
+  const timed = text.replace(TIMED, (_, indent: string, head: string) => indent + '_;'.padEnd(head.length));
   let [plain, depth] = ['', 0];
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(timed); token; token = TOKEN.exec(timed)) {
@@ -23,8 +32,7 @@ export function withoutMagics(text: string): string {
     if (lead === undefined || magic === undefined)
       depth = Math.max(0, depth + Number('([{'.includes(token[0])) - Number(')]}'.includes(token[0])));
     else if (depth > 0) TOKEN.lastIndex = token.index + lead.length + 1;
-    // The shortest name stands for what it gives, and keeps a block that holds nothing else from being empty.
-    else plain += `${timed.slice(plain.length, token.index)}${lead}_${magic.slice(1).replace(/[^\r\n]/g, ' ')}`;
+    else plain += `${timed.slice(plain.length, token.index)}${lead}${standIn(magic)}`;
   }
   return plain + timed.slice(plain.length);
 }

@@ -35,7 +35,7 @@ export class Choices {
   constructor(private readonly request: EvaluationRequest) {
     const { unit, build } = request;
     this.byFile = groupBy(unit.conditionals, ({ span }) => span.file);
-    this.lacksHeader = build.lacksForcedInclude || lacksOwnHeader(unit);
+    this.lacksHeader = lacksOwnHeader(unit);
     const tested = unit.errors.flatMap((error) => this.inFileAround(error)).flatMap(({ tested }) => [...tested.keys()]);
     this.refuted = new Set(tested.filter((macro) => !isOfOtherPlatform(macro) && !isOfDevicePass(macro)));
   }
@@ -118,6 +118,8 @@ export class Choices {
     if (isDefined || isOfOtherPlatform(macro)) return undefined;
     if (isOfToolchain(macro)) return { why: `the compiler or a library may know \`${macro}\``, isOfToolchain: true };
     if (this.lacksHeader && isOfProject(macro)) return { why: `a header that is missing may define \`${macro}\`` };
+    if (build.lacksForcedInclude && isOfProject(macro))
+      return { why: `a flag or a header out of sight may define \`${macro}\`` };
     return build.hasCommand ? undefined : { macro };
   }
 }

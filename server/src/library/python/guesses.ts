@@ -38,3 +38,13 @@ export function kernelLanguageOf(mentioned: ReadonlySet<string>): 'numba' | 'tri
   const hasIndex = ['grid', 'threadIdx', 'blockIdx'].some((name) => mentioned.has(name));
   return hasIndex && mentioned.has('cuda') ? 'numba' : undefined;
 }
+
+const OTHER_DEVICES = 'xpu|npu|hip|rocm|amd|mps|mlu|musa|ascend';
+
+/** As `x.is_xpu` does. The target is a GPU of NVIDIA's. */
+export const asksForOtherDevice = (attribute: string): boolean =>
+  attribute.startsWith('.is_') && new RegExp(`_(?:${OTHER_DEVICES})$`).test(attribute);
+
+/** As `x.device.type == "xpu"` does. `quoted` is the string. */
+export const namesOtherDevice = (compared: string, quoted: string): boolean =>
+  /device|backend|platform|target|vendor/i.test(compared) && new RegExp(`^"(?:${OTHER_DEVICES})"$`).test(quoted);

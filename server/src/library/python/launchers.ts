@@ -11,6 +11,8 @@ export interface ShapeRule {
   readonly most: number;
   /** The exception for anything else. */
   readonly raises: string;
+  /** For too many items or too few, where it is another. */
+  readonly raisesForCount?: string;
 }
 
 export interface Launcher {
@@ -40,7 +42,7 @@ const numba: Library = {
   optIn: undefined,
   order: FIRST,
 };
-const NUMBA_SHAPE = { ...TUPLE, takesNumber: true, takesList: false };
+const NUMBA_SHAPE = { ...TUPLE, takesNumber: true, takesList: false, raisesForCount: 'ValueError' };
 export const NUMBA: Launcher = { library: numba, grid: NUMBA_SHAPE, block: NUMBA_SHAPE };
 export const FORALL: Launcher = { ...NUMBA, library: { ...numba, allowsZero: true }, onZero: 'skips' };
 
@@ -110,5 +112,11 @@ export const TRITON: Launcher = {
   onZero: 'skips',
 };
 
+export const DRIVER: Launcher = {
+  library: { name: 'cuda.bindings', raises: undefined, allowsZero: false, optIn: 'cuFuncSetAttribute', order: FIRST },
+  grid: { ...TUPLE, takesFloats: true },
+  block: { ...TUPLE, takesFloats: true },
+};
+
 /** Each way of opting in to more shared memory holds one of these words. */
-export const OPT_IN_WORDS = /max_dynamic_shared_size_bytes|set_shared_memory_config|MaxDynamicSharedMemorySize/gi;
+export const OPT_IN_WORDS = /max_dynamic_shared_size_bytes|set_shared_memory_config|(?:func|kernel)SetAttribute/gi;

@@ -13,6 +13,8 @@ const ALIASES: readonly (readonly [RegExp, string])[] = [
   [/^cuda\.core\.experimental\b/, 'cuda.core'],
   [/^cupy\.(?:_core|core)\./, 'cupy.'],
   [/^triton\.runtime\.(?:jit\.|autotuner\.)?(?=jit$|autotune$|heuristics$|Config$)/, 'triton.'],
+  [/^triton\.experimental\.gluon\.jit$/, 'triton.jit'],
+  [/^cuda\.cuda\./, 'cuda.bindings.driver.'],
   [/^pycuda\.compiler\.Dynamic(?=SourceModule)/, 'pycuda.compiler.'],
   [/^pycuda\.autoprimaryctx\b/, 'pycuda.autoinit'],
 ];
@@ -30,10 +32,10 @@ export const BUILTINS = wordsOf(
 /** They do not return. */
 export const endsProgram = (path: string, name: string): boolean =>
   /^(?:builtins\.(?:exit|quit)|sys\.exit|os\.(?:_exit|abort)|pytest\.(?:skip|fail|xfail|exit))$/.test(path) ||
-  /^(?:self\.(?:skipTest|fail)|\w*parser\.error)$/.test(name);
+  /^(?:self\.(?:skipTest|fail)|\w*parser\.error|die|abort|panic|bail)$/.test(name);
 
 /** It changes what it is given, although its package is known. */
-export const changesArguments = (path: string): boolean => /\.(?:shuffle|setattr|exec|eval)$/.test(path);
+export const changesArguments = (path: string): boolean => /\.(?:shuffle|setattr|vars|exec|eval)$/.test(path);
 
 /** Under such a decorator a function takes and gives what it would without. */
 export const isTransparent = (decorator: string): boolean =>

@@ -13,11 +13,11 @@ const SIGNS: Readonly<Record<GpuLibrary, readonly RegExp[]>> = {
   triton: [imports('triton')],
   'cuda.core': [imports(String.raw`cuda(?:\.core| import core)`)],
   inline: [
-    /\bload_inline\b|\b_compile_kernel\b|%%(?:cuda|cu\b|cuda_group_save|(?:write)?file\b[^\n]{0,200}?\.(?:cuh?|hip)\b)/,
+    /\bload_inline\b|\bcuLaunchKernel\(|\w ?<<<[^<>]{1,200}>>> ?\(|\b_compile_kernel\b|%%(?:cuda|cu\b|cuda_group_save|(?:write)?file\b[^\n]{0,200}?\.(?:cuh?|hip)\b)/,
   ],
 };
 
-const ANY_SIGN = /numba|cupy|pycuda|triton|cuda\.core|from cuda |load_inline|_compile_kernel|%%/;
+const ANY_SIGN = /numba|cupy|pycuda|triton|cuda\.core|from cuda |load_inline|_compile_kernel|cuLaunchKernel|<<<|%%/;
 
 export function gpuLibrariesIn(text: string): GpuLibrary[] {
   if (!ANY_SIGN.test(text)) return [];
@@ -47,6 +47,7 @@ export function maySubscriptKernel(text: string): boolean {
       ([, defined, assigned]) => defined ?? assigned,
     ),
   );
+  if ([...text.matchAll(/^(\w+)\(/gm)].some(([, name]) => kernels.has(name))) return true;
   return [...text.matchAll(/\b(\w+)\[(grid|block)?/g)].some(
     ([, name, shape]) => shape !== undefined || kernels.has(name),
   );

@@ -88,7 +88,7 @@ function bytesOf(m: Machine, given: Passed | undefined): Int {
 
 export interface Arrival {
   readonly config: Config;
-  /** Its only misfit is a float. */
+  /** Its only misfits are floats that equal integers. */
   readonly hasFloat: boolean;
 }
 
@@ -163,5 +163,10 @@ export function arrivalOf(
     wants: [],
     choice: undefined,
   };
-  return { config, hasFloat: misfits.length > 0 && problems.every((misfit) => !misfit || 'isFloat' in misfit) };
+  return {
+    config,
+    hasFloat:
+      misfits.length > 0 &&
+      problems.every((misfit) => !misfit || ('isWholeFloat' in misfit && misfit.isWholeFloat === true)),
+  };
 }

@@ -57,11 +57,12 @@ export function capabilityGuardOf(unknowns: Unknowns, assumptions: readonly Assu
 /** One plain input that chooses a size can go either way. Several may be related, and code out of sight may never do so. */
 export function choiceDoubtOf(assumptions: readonly Assumption[]): Doubt | undefined {
   if (!assumptions.some(({ picks }) => picks)) return undefined;
-  const origins = assumptions
-    .filter(({ isIncidental }) => !isIncidental)
-    .flatMap(({ term }) => unknownsIn(term).map(({ origin }) => origin));
+  const tested = new Set(
+    assumptions.filter(({ isIncidental }) => !isIncidental).flatMap(({ term }) => unknownsIn(term)),
+  );
+  const origins = [...tested].map(({ origin }) => origin);
   const names = [...new Set(origins.map(({ name }) => name))].filter((name) => name !== '?');
-  const isPlain = names.length === 1 && origins.every(({ source }) => source === 'data');
+  const isPlain = tested.size === 1 && origins.every(({ source }) => source === 'data');
   const listed = formatList(names.slice(0, 3).map((name) => `\`${name}\``));
   return isPlain
     ? undefined

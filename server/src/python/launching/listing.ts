@@ -94,11 +94,7 @@ export function listLaunches(session: Session): Launch[] {
     const configs = all.flatMap((one) => {
       const arrival = arrivals.get(one);
       if (!arrival) return [];
-      const isCached =
-        arrival.hasFloat &&
-        one.launcher === NUMBA &&
-        !valuesKey(arrival.config).includes(',,') &&
-        cached.has(keyOfCached(one, arrival));
+      const isCached = arrival.hasFloat && one.launcher === NUMBA && cached.has(keyOfCached(one, arrival));
       return isCached ? { ...arrival.config, misfits: [] } : arrival.config;
     });
     const { kernelNode } = all[0]!;

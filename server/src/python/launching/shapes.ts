@@ -13,7 +13,7 @@ import { type Float, type Int, integerOf, type Passed, type Value } from '../val
 export interface ReadShape {
   readonly axes: readonly [Int, Int, Int];
   readonly misfit:
-    { readonly message: string; readonly mended: string | undefined; readonly isFloat?: boolean } | undefined;
+    { readonly message: string; readonly mended: string | undefined; readonly isWholeFloat?: boolean } | undefined;
 }
 
 const ONE = constant(1);
@@ -48,7 +48,8 @@ function misfitOf(
   rule: ShapeRule,
   library: string,
 ): ReadShape['misfit'] {
-  const raises = `and raises ${rule.raises.includes(' ') ? rule.raises : `\`${rule.raises}\``}`;
+  const raising = (name: string): string => `and raises ${name.includes(' ') ? name : `\`${name}\``}`;
+  const raises = raising(rule.raises);
   const text = sourceOf(node);
   const isBare = value.kind === 'float' || (value.kind === 'int' && value.type === 'int');
   const padding = ', 1'.repeat(Math.max(rule.fewest - items.length, 0));
@@ -70,7 +71,7 @@ function misfitOf(
         : undefined;
     if (items.length < rule.fewest || items.length > rule.most)
       return {
-        message: `The ${what} has ${formatPlural(items.length, 'item')}; ${library} takes ${wanted}, ${raises}.`,
+        message: `The ${what} has ${formatPlural(items.length, 'item')}; ${library} takes ${wanted}, ${raising(rule.raisesForCount ?? rule.raises)}.`,
         mended: mended || undefined,
       };
   }
@@ -87,7 +88,11 @@ function misfitOf(
       ? ' `/` and `np.ceil` give floats; `//` and `math.ceil` give integers.'
       : '';
   const message = `The ${what}'s ${'xyz'[axis]} is ${shown}; ${library} takes integers, ${raises}.${why}`;
-  return { message, mended: isBare ? asInteger(float, node) : undefined, isFloat: true };
+  return {
+    message,
+    mended: isBare ? asInteger(float, node) : undefined,
+    isWholeFloat: items.every((item) => item.kind !== 'float' || Number.isInteger(item.value)),
+  };
 }
 
 export function readShape(m: Machine, what: 'grid' | 'block', given: Passed, launcher: Launcher): ReadShape {

@@ -2,11 +2,11 @@
 import { rangeOf } from '../../domain/ranges';
 import { lastName, spanOf } from '../../frontend/python/ast';
 import { itemSizeOf, KEEPS_SHAPE, KEEPS_TYPE } from '../../library/python/modules';
-import { valueOfArgument } from '../arguments';
+import { argumentOf, valueOfArgument } from '../arguments';
 import { extentOf, opaqueBehind, partOf } from '../attributes';
 import { itemsOf } from '../collections';
 import { Machine } from '../machine';
-import { asNumber, constant, productOf, whole } from '../numbers';
+import { asNumber, constant, productOf, rounded, whole } from '../numbers';
 import { COUNT, data, shortText } from '../unknowns';
 import {
   type Arguments,
@@ -75,6 +75,8 @@ const making =
 const MAX_RANK = 6;
 
 function shapeOfItems(m: Machine, value: Value, rank = 1): Int[] | undefined {
+  const [start, stop, step] = (value.kind === 'modelled' && value.range) || [];
+  if (start?.operand === 0n && step?.operand === 1n && (integerOf(stop!) ?? 0) >= 0) return [stop!];
   const items = value.kind === 'dict' || rank > MAX_RANK ? undefined : itemsOf(m, value);
   const inner =
     items?.[0] &&
@@ -108,9 +110,22 @@ export const ARRAY_MODELS: Models = {
   '{numpy,cupy}.full': making(2, undefined),
   '{numpy,cupy}.random.{rand,randn}': making(-1, 8, true),
   '{numpy,cupy}.random.{random,random_sample,standard_normal}': making(-1, 8),
-  '{numpy,cupy}.random.{randint,uniform,normal} torch.randint': making(-1, undefined, false, 2),
+  '{numpy,cupy}.random.{randint,integers,uniform,normal} torch.randint': making(-1, undefined, false, 2),
   'torch.{zeros,ones,empty,rand,randn}': making(-1, undefined, true),
   'torch.full': making(-1, undefined),
+  '{numpy,cupy}.linspace': (m, args) =>
+    array(extentsOf(m, [argumentOf(m, args, 2, 'num')?.value ?? constant(50)]), sizeGiven(m, args, -1, 8), args),
+  '{numpy,cupy}.{eye,identity}': onPlain((m, [side, more], args) =>
+    array(
+      side && !more && !args.named.has('M') ? extentsOf(m, [side, side]) : undefined,
+      sizeGiven(m, args, -1, 8),
+      args,
+    ),
+  ),
+  '{numpy,cupy}.random.{default_rng,RandomState}': (m) => ({
+    kind: 'modelled',
+    attribute: (name) => m.unknowns.external(`numpy.random.${name}`),
+  }),
   '{numpy,cupy,torch}.arange': arange,
   '{numpy,cupy,torch}.{zeros,ones,empty,full,rand,randn}_like {numpy,cupy}.{array,asarray,ascontiguousarray,asnumpy,copy} torch.{tensor,as_tensor,from_numpy}':
     copying,
@@ -149,6 +164,8 @@ function reshaped(m: Machine, value: ArrayValue, args: Arguments): Value | undef
 export function methodOfArray(m: Machine, object: Plain, name: string, args: Arguments): Value | undefined {
   const [first] = args.positional;
   const axis = first && name === 'size' ? integerOf(m.resolve(first.value)) : undefined;
+  if (object.kind === 'float' && name === 'astype' && /int/.test(shortText(first?.node ?? args.call.callee)))
+    return rounded(m, 'truncate', object);
   if (object.kind !== 'array') {
     const whole = opaqueBehind(m, object);
     if (!whole || whole.path) return undefined;
@@ -171,6 +188,18 @@ export function methodOfArray(m: Machine, object: Plain, name: string, args: Arg
       ? undefined
       : reshaped(m, object, args)
     : undefined;
+}
+
+/** `a[:n]` and `a[i:j]`, where the bounds and the first extent are known. */
+export function sliceOfArray(
+  value: ArrayValue,
+  [start = 0, stop = Infinity, step = 1]: readonly (number | undefined)[],
+): Value | undefined {
+  const [first, ...others] = value.shape;
+  const length = integerOf(first!) ?? NaN;
+  const [from, to] = [start, stop].map((bound) => (bound < 0 ? Math.max(length + bound, 0) : Math.min(bound, length)));
+  const count = Math.max(to! - from!, 0);
+  return step === 1 && !Number.isNaN(count) ? { ...value, shape: [constant(count), ...others] } : undefined;
 }
 
 /** Arithmetic with a number, or with an array of the same shape. */

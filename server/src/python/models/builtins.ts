@@ -1,18 +1,19 @@
 // Python's own functions on sequences, objects and files.
+import type { Operand } from '../../domain/terms';
 import type { Span } from '../../source/source';
 import { argumentsAt } from '../arguments';
 import { callSpecial, extentOf, inheritedAttribute, opaqueBehind, seenThrough } from '../attributes';
-import { callValue } from '../calls';
+import { callValue, instantiate } from '../calls';
 import { dictOf, entriesOf, itemsOf, listOf, MAX_ITEMS, pairsOfKeywords } from '../collections';
-import { truthOf } from '../conditions';
+import { connected, truthOf } from '../conditions';
 import { forgetVariables } from '../forgetting';
 import { Machine } from '../machine';
 import { asNumber, bool, constant } from '../numbers';
 import { innerScope, outermost } from '../scopes';
-import { joinedPath, printed, template, textOfFile } from '../strings';
+import { HOLE, joinedPath, printed, template, textOfFile } from '../strings';
 import { nodesWithin } from '../subjects';
 import { COUNT, lost, shortText } from '../unknowns';
-import { type Arguments, callable, NONE, type Plain, stringOf, tuple, type Value } from '../values';
+import { type Arguments, callable, type ClassValue, NONE, type Plain, stringOf, tuple, type Value } from '../values';
 import { type Model, type Models, onPlain } from './model';
 
 export function lengthOf(m: Machine, value: Plain, node: Span): Value | undefined {
@@ -82,13 +83,21 @@ function superOf(m: Machine): Value | undefined {
 function namedTuple(m: Machine, [, given]: Plain[], { named, call }: Arguments): Value | undefined {
   const fields = given && (stringOf(given)?.match(/\w+/g) ?? itemsOf(m, given)?.map(stringOf));
   if (named.size > 0 || !fields?.every((field) => field !== undefined)) return undefined;
-  return {
-    kind: 'class',
-    span: call,
-    scope: innerScope(m, m.context.scope, 'class'),
-    bases: [],
-    fields: fields as string[],
-  };
+  return record(m, fields as string[], call);
+}
+
+const record = (m: Machine, fields: readonly string[], span: Span): ClassValue => ({
+  kind: 'class',
+  span,
+  scope: innerScope(m, m.context.scope, 'class'),
+  bases: [],
+  fields,
+});
+
+/** Only the known end of the folder's path is looked for. */
+function searchFirst(m: Machine, [, folder]: Plain[]): undefined {
+  const parts = folder?.kind === 'text' ? folder.excerpt.text.split(HOLE).at(-1)!.match(/\w+/g) : undefined;
+  if (parts) m.context.scope.module.searchedFirst.unshift(parts.join('.'));
 }
 
 function setsAnything(m: Machine): undefined {
@@ -141,6 +150,15 @@ export const BUILTIN_MODELS: Models = {
       ? undefined
       : dictOf(m, [...(entries?.pairs.values() ?? []), ...pairsOfKeywords(args)], args.hasMoreNames || entries?.isOpen);
   }),
+  '{builtins,numpy}.any': onItems((m, items, { call }) =>
+    bool(items.reduce<Operand>((test, item) => connected(m, '||', test, truthOf(m, item, call)), 0n)),
+  ),
+  '{builtins,numpy}.all': onItems((m, items, { call }) =>
+    bool(items.reduce<Operand>((test, item) => connected(m, '&&', test, truthOf(m, item, call)), 1n)),
+  ),
+  '{types.SimpleNamespace,argparse.Namespace}': (m, args) =>
+    instantiate(m, record(m, [...args.named.keys()], args.call), args),
+  'sys.path.insert': onPlain(searchFirst),
   'builtins.bool': onPlain((m, [value], { call }) => bool(value ? truthOf(m, value, call) : 0n)),
   'builtins.str os.{fspath,path.abspath,path.realpath}': onPlain((m, [value], { call }) =>
     value?.kind === 'opaque' ? undefined : printed(m, value, call),

@@ -129,6 +129,7 @@ export const MATH_MODELS: Models = {
   ),
   'builtins.divmod': onNumbers((m, [a, b]) => b && tuple([arithmetic(m, '//', a, b), arithmetic(m, '%', a, b)])),
   'builtins.pow': onNumbers((m, [a, b, modulus]) => (b && !modulus ? arithmetic(m, '**', a, b) : undefined)),
+  'math.pow': onNumbers((m, [a, b]) => b && arithmetic(m, '**', asFloat(a), b)),
   'builtins.round': computing(roundToEven, asConstant),
   'math.isqrt': computing((x) => (x < 2 ** 52 ? Math.floor(Math.sqrt(x)) : NaN), asConstant),
   '{math,numpy}.sqrt': computing(Math.sqrt, unknownFloat),

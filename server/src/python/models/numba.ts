@@ -4,6 +4,7 @@ import { CUPY_SUBSCRIPT, FORALL, type Launcher, NUMBA } from '../../library/pyth
 import type { Span } from '../../source/source';
 import { argumentOf } from '../arguments';
 import { itemOf } from '../collections';
+import { bodyOf } from '../launching/kernels';
 import { type KernelObject, observe, passedValues, type Sizes, unknownKernel } from '../launching/observations';
 import { Machine } from '../machine';
 import { leavesOf } from '../merge';
@@ -71,6 +72,14 @@ export function byForall(m: Machine, kernel: KernelObject, args: Arguments): Val
   });
 }
 
+/** A function that nothing in sight calls may itself run on the GPU, where such a call is right. */
+function callUnconfigured(m: Machine, kernel: KernelObject, { call }: Arguments): Value | undefined {
+  if (m.context.isLate || m.context.forced) return undefined;
+  const unset = { node: call.callee, value: m.unknown(call, 'no grid and block are given') };
+  const problem = `The kernel is called without \`[grid, block]\`; Numba raises \`ValueError\`.`;
+  return observe(m, NUMBA, kernel, call, [], { grid: unset, block: unset, shared: undefined, problem });
+}
+
 export function numbaKernel(m: Machine, closure: Closure, options?: Arguments, guess?: string): Modelled {
   const kernel: KernelObject = {
     language: 'numba',
@@ -80,10 +89,14 @@ export function numbaKernel(m: Machine, closure: Closure, options?: Arguments, g
     guess,
   };
   m.session.kernels.add(closure.definition);
+  // With a signature it is compiled at once.
+  if (options?.positional[0] && options.positional[0].value.kind !== 'function' && m.context.scope.module.isMain)
+    bodyOf(m, closure);
   const self: Modelled = {
     kind: 'modelled',
     kernel,
     item: (index) => bySubscript(m, NUMBA, kernel, index),
+    call: (args) => (guess ? undefined : callUnconfigured(m, kernel, args)),
     attribute(name) {
       if (name === 'specialize') return callable(() => self);
       const configure = name === 'forall' ? byForall : name === 'configure' ? byConfigure : undefined;

@@ -1,6 +1,7 @@
 // The libraries that compile CUDA C++ from a string: CuPy, PyCUDA, cuda.core and PyTorch.
 import { serialOf } from '../../common/collections';
-import { CUDA_CORE, CUPY, PYCUDA, PYCUDA_PREPARED, TORCH } from '../../library/python/launchers';
+import { spanOf } from '../../frontend/python/ast';
+import { CUDA_CORE, CUPY, DRIVER, PYCUDA, PYCUDA_PREPARED, TORCH } from '../../library/python/launchers';
 import type { Span } from '../../source/source';
 import { argumentOf, argumentsAt, valueOfArgument } from '../arguments';
 import { itemsOf } from '../collections';
@@ -10,13 +11,35 @@ import { Machine } from '../machine';
 import { leavesOf } from '../merge';
 import type { CudaSource } from '../request';
 import { concatenated, printed, textOf, textOfFile } from '../strings';
-import { type Arguments, callable, type Modelled, NONE, type Passed, stringOf, tuple, type Value } from '../values';
+import {
+  type Arguments,
+  callable,
+  type Modelled,
+  NONE,
+  type Passed,
+  stringOf,
+  type Text,
+  tuple,
+  type Value,
+} from '../values';
 import type { Model, Models } from './model';
+
+/** cuda.core's `ProgramOptions`. A macro is `NAME=value` or a pair, or there is a list of those. */
+function flagsOfProgram(m: Machine, { named, hasMoreNames, call }: Arguments): string[] | undefined {
+  if (hasMoreNames || named.has('pre_include') || named.has('undefine_macro')) return undefined;
+  const given = named.get('define_macro')?.value;
+  const macros = !given ? [] : given.kind === 'list' ? itemsOf(m, given) : [given];
+  const texts = macros?.map((macro) =>
+    (macro.kind === 'tuple' ? macro.items : [macro]).map((part) => stringOf(printed(m, part, call))),
+  );
+  return texts?.flat().includes(undefined) === false ? texts.map((parts) => `-D${parts.join('=')}`) : undefined;
+}
 
 /** The flags that are known, or undefined if there may be others. */
 function optionsOf(m: Machine, given: Value | undefined): string[] | undefined {
   if (!given || given.kind === 'none') return [];
-  const options = itemsOf(m, given)?.map((item) => stringOf(m.resolve(item)));
+  if (given.kind === 'modelled' && given.settings) return flagsOfProgram(m, given.settings);
+  const options = (given.kind === 'dict' ? undefined : itemsOf(m, given))?.map((item) => stringOf(m.resolve(item)));
   return options?.every((option) => option !== undefined) ? options : undefined;
 }
 
@@ -31,6 +54,12 @@ function cudaSourceOf(
   const { sources } = m.session;
   if (!sources.has(key)) sources.set(key, { text: code, options, home: m.context.scope.module.file });
   return sources.get(key);
+}
+
+/** Code out of sight that is given a whole CUDA program is taken to compile it, with flags of its own. */
+export function noteHandedText(m: Machine, text: Text): void {
+  if (text.holes !== 'any' && text.excerpt.text.includes('<<<') && text.excerpt.text.includes('__global__'))
+    cudaSourceOf(m, text, undefined);
 }
 
 export const keyOfKernel = (kernel: KernelObject): string =>
@@ -116,7 +145,11 @@ export function callAsPycuda(m: Machine, kernel: KernelObject, args: Arguments):
   const [grid = implied(args, 1), block, shared] = ['grid', 'block', 'shared'].map((name) =>
     argumentOf(m, args, -1, name),
   );
-  return block && observe(m, PYCUDA, kernel, args.call, passedValues(args), { grid, block, shared });
+  const missing = {
+    block: { node: args.call.callee, value: m.unknown(args.call, 'no block is given') },
+    problem: 'The call has no `block=`; PyCUDA needs one, and raises `ValueError`.',
+  };
+  return observe(m, PYCUDA, kernel, args.call, passedValues(args), { grid, shared, ...(block ? { block } : missing) });
 }
 
 export function callPrepared(m: Machine, kernel: KernelObject, method: string, args: Arguments): Value | undefined {
@@ -157,6 +190,17 @@ const launchInCore: Model = (m, args) => {
     if (grid && block)
       observe(m, CUDA_CORE, kernel, args.call, passedValues(args, 3), { grid, block, shared, cluster }, given.node);
   });
+};
+
+const launchInDriver: Model = (m, { positional, call }) => {
+  const [kernel, shared] = [positional[0], positional[7]];
+  if (!kernel || !shared) return undefined;
+  const [grid, block] = [1, 4].map((first): Passed => {
+    const axes = positional.slice(first, first + 3);
+    return { value: tuple(axes.map(({ value }) => value)), node: { ...spanOf(axes[0]!.node), end: axes[2]!.node.end } };
+  }) as [Passed, Passed];
+  observe(m, DRIVER, unknownKernel(kernel.node), call, [], { grid, block, shared }, kernel.node);
+  return undefined;
 };
 
 const launchConfig: Model = (m, args) => {
@@ -210,6 +254,8 @@ export const SOURCE_MODELS: Models = {
   'pycuda.compiler.SourceModule': compiling('source', 2, 'options', (m, source) => library(m, source, callAsPycuda)),
   'pycuda.driver.module_from_{file,buffer}': (m) => library(m, undefined, callAsPycuda),
   'cuda.core.Program': compiling('code', 2, 'options', (m, source) => library(m, source)),
+  'cuda.core.ProgramOptions': (_, settings) => ({ kind: 'modelled', settings }),
+  'cuda.bindings.driver.cuLaunchKernel': launchInDriver,
   'cuda.core.LaunchConfig': launchConfig,
   'cuda.core.launch': launchInCore,
   'torch.cuda._compile_kernel': compiling('kernel_source', -1, 'nvcc_options', (m, source, args) =>

@@ -99,7 +99,8 @@ function launchWith(
 ): void {
   const { call } = args;
   const warps = warpsOf(m, tuning, config, args);
-  const isOneOfSeveral = typeof tuning.configs === 'object' && tuning.configs.length > 1;
+  const mayFit = (other: Arguments): boolean => !((integerOf(warpsOf(m, tuning, other, args).value) ?? 0) > MOST_WARPS);
+  const hasFallback = (): boolean => typeof tuning.configs === 'object' && tuning.configs.some(mayFit);
   const shared = {
     value: m.unknowns.int(lost('?', "Triton's compiler chooses the shared memory"), COUNT),
     node: call.callee,
@@ -109,7 +110,7 @@ function launchWith(
     const number = asNumber(m, count!);
     const known = integerOf(count!);
     // The tuner drops what is out of resources.
-    if (isOneOfSeveral && known !== undefined && known > MOST_WARPS) return;
+    if (known !== undefined && known > MOST_WARPS && hasFallback()) return;
     const isCallable = given!.kind === 'function' || (given!.kind === 'modelled' && given!.call);
     const grid = isCallable
       ? callValue(
