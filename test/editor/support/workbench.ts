@@ -136,6 +136,8 @@ export class Workbench {
   async importProfile(file: string) {
     await this.command('CUDA Launch Lint: Import a Profile');
     await shows(this.page.locator('.quick-input-title'), 'Import a Profile');
+    // The dialog writes over its input once it has listed the folder.
+    await this.choices.first().waitFor();
     await this.page.locator('.quick-input-box input').fill(file);
     await this.choices.filter({ hasText: path.basename(file) }).waitFor();
     await this.page.locator('.quick-input-widget').getByRole('button', { name: 'Import' }).click();
