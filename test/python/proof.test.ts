@@ -105,6 +105,10 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
 
   it('reports a call with no sizes, unless the caller may be device code', () => {
     assert.deepEqual(alarmsIn(`${NUMBA}k(0)\n`), ['size-type']);
+    assert.deepEqual(
+      alarmsIn(`${NUMBA}import numba\n@numba.vectorize(target='cuda')\ndef f(a):\n    return k(a)\nf(0)\nk[1, 32](0)`),
+      [],
+    );
     assert.deepEqual(alarmsIn(`${NUMBA}def helper(a):\n    k(a)\nk[1, 32](0)`), []);
     assert.deepEqual(alarmsIn('from pycuda.compiler import SourceModule\nSourceModule("").get_function("k")(0)'), [
       'size-type',

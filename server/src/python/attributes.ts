@@ -4,7 +4,7 @@ import { asksForOtherDevice } from '../library/python/guesses';
 import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
 import { callClosure, callValue } from './calls';
-import { attributesStoredIn, blur, forget } from './forgetting';
+import { blur, forget } from './forgetting';
 import { Machine } from './machine';
 import { whereBound } from './merge';
 import { attributeOfArray } from './models/arrays';
@@ -104,7 +104,7 @@ export function seenThrough(m: Machine, found: Value, owner: Instance | ClassVal
     const bound = (args: Arguments): Value =>
       callClosure(m, value, { ...args, positional: [{ value: self, node }, ...args.positional] });
     if (value.binding === 'property') return bound(argumentsAt(node));
-    return { ...callable(bound), forget: () => forget(m, self, attributesStoredIn(value.scope.module.scripts)) };
+    return { ...callable(bound), owner: self };
   });
 }
 

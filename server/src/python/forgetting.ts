@@ -74,7 +74,10 @@ export function forget(m: Machine, value: Value, names?: ReadonlySet<string>, se
       return;
     }
     case 'modelled':
-      return names ? undefined : value.forget?.();
+      if (names) return;
+      return value.owner
+        ? forget(m, value.owner, attributesStoredIn(m.context.scope.module.scripts), seen)
+        : value.forget?.();
   }
 }
 

@@ -30,7 +30,7 @@ export function formulasBehind({ behind, inputs }: Unknowns, test: Term): Formul
   const direct: Formula[] = [];
   for (const term of terms) {
     if (typeof term === 'bigint') continue;
-    direct.push(...(behind.get(term) ?? []));
+    direct.push(...(behind.get(term) ?? []).slice(0, MAX_VISITED - direct.length));
     if (term.operator !== 'unknown') terms.add(term.left).add(term.right);
   }
   return nodesWithin(direct, ({ id }) => behind.get(inputs.get(id)!) ?? []);

@@ -117,6 +117,8 @@ export interface Modelled {
   attribute?(name: string, node: Span): Value | undefined;
   item?(index: Passed): Value | undefined;
   store?(name: string, given: Passed): void;
+  /** The object whose method it is. */
+  readonly owner?: Instance | ClassValue;
   /** Code out of sight has been given it. */
   forget?(): void;
   /** For the models that take it as an argument. */

@@ -64,7 +64,7 @@ const SIZES: Readonly<Record<string, number>> = {
 /** The bytes of `float32` and the like, by the last part of the name. */
 export function itemSizeOf(path: string): number | undefined {
   const name = path.slice(path.lastIndexOf('.') + 1);
-  const bits = /^(?:u?int|b?float|complex)(\d+)$/.exec(name)?.[1];
+  const bits = /^(?:u?int|b?float|complex)(8|16|32|64|128)$/.exec(name)?.[1];
   return bits ? Number(bits) / 8 : Object.hasOwn(SIZES, name) ? SIZES[name] : undefined;
 }
 

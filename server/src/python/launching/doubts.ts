@@ -1,8 +1,9 @@
 // Why sizes that are known on a path may yet be no witness to a fault.
+import { memoised } from '../../common/collections';
 import { type Doubt, doubt } from '../../domain/doubt';
 import type { Formula } from '../../domain/formula';
 import type { Size } from '../../domain/launch';
-import { type Origin, unknownsIn } from '../../domain/terms';
+import { type Origin, type Term, unknownsIn } from '../../domain/terms';
 import { formatList } from '../../gpu/format';
 import { namesCapability, namesLimit } from '../../library/capabilities';
 import type { Assumption } from '../paths';
@@ -10,12 +11,17 @@ import { Session } from '../session';
 import { finallyBehind, nodesWithin } from '../subjects';
 import { Unknowns } from '../unknowns';
 
-const originsIn = (unknowns: Unknowns, { term }: Assumption): Origin[] => [
-  ...unknownsIn(term).map(({ origin }) => origin),
-  ...finallyBehind(unknowns)(term).flatMap(
-    (node) => (node.kind === 'input' && unknowns.inputs.get(node.id)?.origin) || [],
-  ),
-];
+/** What a condition asks about the GPU, if anything. */
+const capabilityIn = memoised((unknowns: Unknowns) =>
+  memoised((term: Term): Origin | undefined => {
+    const inputs = finallyBehind(unknowns)(term).flatMap(
+      (node) => (node.kind === 'input' && unknowns.inputs.get(node.id)) || [],
+    );
+    return [...unknownsIn(term), ...inputs].find(
+      ({ origin }) => origin.source === 'device' || namesCapability(origin.name),
+    )?.origin;
+  }),
+);
 
 /** A condition that is not understood, or that holds a limit, may be there to keep these very numbers out. */
 export function guardOf(
@@ -49,8 +55,7 @@ export function guardOf(
 }
 
 export function capabilityGuardOf(unknowns: Unknowns, assumptions: readonly Assumption[]): string | undefined {
-  const origins = assumptions.flatMap((assumption) => originsIn(unknowns, assumption));
-  const tested = origins.find(({ name, source }) => source === 'device' || namesCapability(name));
+  const [tested] = assumptions.flatMap(({ term }) => capabilityIn(unknowns)(term) ?? []);
   return tested && `a test of \`${tested.name}\``;
 }
 

@@ -78,6 +78,9 @@ function settled(m: Machine, value: Value, use: (value: Plain) => void): void {
   });
 }
 
+/** About what it will cost to make a configuration of it. */
+const STEPS_OF_ARRIVAL = 20;
+
 export function observe(
   m: Machine,
   launcher: Launcher,
@@ -98,6 +101,7 @@ export function observe(
         ? settled(m, next.value, (value) => settle([...done, { ...next, value }]))
         : settle([...done, undefined]);
     const [grid, block, shared] = done as [Passed, Passed, Passed | undefined];
+    m.steps += STEPS_OF_ARRIVAL;
     const optIn = kernel.language === 'c++' ? m.resolve(kernel.optIn.value) : UNBOUND;
     const cluster = sizes.cluster && { ...sizes.cluster, value: m.resolve(sizes.cluster.value) };
     const resolved = args.map((value) => m.resolve(value));

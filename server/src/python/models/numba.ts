@@ -96,7 +96,7 @@ export function numbaKernel(m: Machine, closure: Closure, options?: Arguments, g
     kind: 'modelled',
     kernel,
     item: (index) => bySubscript(m, NUMBA, kernel, index),
-    call: (args) => (guess ? undefined : callUnconfigured(m, kernel, args)),
+    call: (args) => (guess || options?.named.has('device') ? undefined : callUnconfigured(m, kernel, args)),
     attribute(name) {
       if (name === 'specialize') return callable(() => self);
       const configure = name === 'forall' ? byForall : name === 'configure' ? byConfigure : undefined;
@@ -141,7 +141,14 @@ function cupyKernel(m: Machine, closure: Closure): Modelled {
   };
 }
 
+/** Its body is no host code, and the library chooses its launch. */
+function elementwiseFunction(m: Machine, { definition }: Closure): Value {
+  m.session.kernels.add(definition);
+  return m.unknown(definition.nameSpan);
+}
+
 export const NUMBA_MODELS: Models = {
   'numba.cuda.{jit,autojit}': decorator(numbaKernel, unseenKernel),
+  'numba.{vectorize,guvectorize} cupy.fuse': decorator(elementwiseFunction, (m, node) => m.unknown(node)),
   'cupyx.jit.rawkernel': decorator(cupyKernel, (m, node) => m.unknown(node)),
 };
