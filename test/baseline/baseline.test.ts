@@ -37,6 +37,8 @@ describe('a baseline', () => {
     'a renamed function': OLD.replace('void f(', 'void renamed('),
     'a namespace, tabs and CRLF': `namespace n {\n${OLD.replace(/^/gm, '\t')}}\n`.replaceAll('\n', '\r\n'),
     'a launch laid out anew': OLD.replace('1, dim3(64, 32)', '1,\n dim3(\n64,32)'),
+    'a formatter that breaks every line': OLD.replace(/[({,]/g, '\n$&\n'),
+    'a comment on every line': OLD.replaceAll('\n', ' // } Note.\n').replace('64,', '64 /* x */,'),
     'another argument': OLD.replace('>>>(0)', '>>>(1)'),
   };
   for (const [change, text] of Object.entries(HARMLESS)) {
@@ -56,6 +58,38 @@ describe('a baseline', () => {
     assert.deepEqual(after(OLD, { 'other.cu': OLD }), { lines: [4], unused: 1 });
   });
 
+  it('does not take a like launch in another function for the accepted one', () => {
+    const run = (name: string, block: string) => `void ${name}() {\n  a();\n  k<<<1, ${block}>>>(0);\n  b();\n}\n`;
+    const changed = KERNEL + run('f', '32') + run('g', 'dim3(64, 32)');
+    assert.deepEqual(after(KERNEL + run('f', 'dim3(64, 32)'), changed), { lines: [9], unused: 1 });
+  });
+
+  it('tells the methods of a Python class apart, whatever their layout', () => {
+    const source = (f: string, g: string) => ({
+      'a.py': `from numba import cuda\n@cuda.jit\ndef k(a): pass\nclass A:
+    def f(self, a):\n        k[1, ${f}]('a')\n    def g(self, a):\n        k[1, ${g}]('a')\n`,
+    });
+    const old = source('(64, 32)', '32');
+    assert.deepEqual(after(old, source('32', '(64, 32)')), { lines: [8], unused: 1 });
+    const formatted = old['a.py']
+      .replaceAll('(self, a)', '(\nself,\na,\n)')
+      .replace('32)', '32,)')
+      .replaceAll("'", '"');
+    assert.deepEqual(after(old, { 'a.py': formatted }), HIDDEN);
+  });
+
+  it('shows a finding that says something new in the old place', () => {
+    const buffers = (p: number, q: number) => `__global__ void k(char *p, char *q) { p[threadIdx.x] = q[threadIdx.x]; }
+      void f() { char *p, *q; cudaMalloc(&p, ${p}); cudaMalloc(&q, ${q}); k<<<1, 64>>>(p, q); }`;
+    for (const changed of [buffers(8, 64), buffers(60, 60), buffers(64, 60)])
+      assert.deepEqual(after(buffers(60, 64), changed).lines, [2]);
+    assert.deepEqual(after(buffers(60, 8), buffers(64, 8)), HIDDEN);
+    assert.deepEqual(after(buffers(60, 8), buffers(60, 64)), HIDDEN);
+
+    const grid = (axes: string) => `${KERNEL}void f(int n) { dim3 grid(${axes}); k<<<grid, 32>>>(0); }`;
+    assert.deepEqual(after(grid('1, n'), grid('1, 1, n')).lines, [2]);
+  });
+
   it('shows a finding whose size changed elsewhere', () => {
     const sized = (size: number) => `#define N ${size}\n${OLD.replace('64, 32', 'N, 32')}`;
     assert.deepEqual(after(sized(33), sized(64)), { lines: [5], unused: 1 });
@@ -68,7 +102,7 @@ describe('a baseline', () => {
     ] as const) {
       const old = KERNEL + wrapper + inFunction('f', call(33));
       assert.deepEqual(after(old, old + inFunction('g', call(8))), HIDDEN);
-      assert.equal(after(old, old + inFunction('g', call(64))).lines[0], 2);
+      for (const size of [33, 64]) assert.equal(after(old, old + inFunction('g', call(size))).lines[0], 2);
     }
   });
 
@@ -82,6 +116,14 @@ describe('a baseline', () => {
     assert.deepEqual(after(OLD, OLD, {}, { gpu: 'rtx4090' }), HIDDEN);
     const [entry] = applied(OLD, [], { gpu: 'T4' }).fresh;
     assert.equal(applied(OLD, [{ ...entry, notOn: ['L4'] }], { gpu: ['T4', 'L4'] }).accepted.length, 0);
+  });
+
+  it("holds on another GPU only if it does not rest on a GPU's resources", () => {
+    assert.deepEqual(after(OLD, OLD, { gpu: 'T4' }, { gpu: ['RTX 4090', 'T4'] }), HIDDEN);
+    const source = `${KERNEL}void f() {
+      cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 120000); k<<<1, 32, 120000>>>(0); }`;
+    assert.deepEqual(after(source, source, { gpu: 'T4' }, { gpu: ['T4', 'L4'] }).lines, [3]);
+    assert.deepEqual(after(source, source, { gpu: ['T4', 'L4'] }, { gpu: 'L4' }), HIDDEN);
   });
 
   it('shows a finding that was folded into a hidden one', () => {
@@ -124,7 +166,7 @@ describe("a baseline's file", () => {
   "format": "cuda-launch-lint-baseline",
   "version": 1,
   "findings": [
-    {"path":"main.cu","code":"block-threads","severity":"error","kernel":"k","message":"Block 64 × 32 has 2,048 threads; the most that any GPU from sm_75 up allows is 1,024.","gpus":["any"],"sizes":[[1,1,1,64,32,1,0,0]],"text":"41df0690","near":["4fdb6cbd","c1075506","0efddc6d"]}
+    {"path":"main.cu","code":"block-threads","severity":"error","kernel":"k","message":"Block 64 × 32 has 2,048 threads; the most that any GPU from sm_75 up allows is 1,024.","gpus":["any"],"sizes":[[1,1,1,64,32,1,0,0]],"related":0,"text":"41df0690","scope":"f","near":["b5f08787","24a47d37","1c10190d"]}
   ]
 }
 `;

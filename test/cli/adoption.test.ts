@@ -58,6 +58,12 @@ describe('check with a baseline', () => {
     assert.deepEqual(entriesIn(folder), ['b/b.cu']);
   });
 
+  it('keeps a finding accepted for the GPUs that it did not check', () => {
+    const folder = project({ 'a.cu': launch('32, 120000') });
+    for (const gpus of ['--gpu t4 --gpu l4', '--gpu t4']) cli(folder, `check ${gpus} --write-baseline b.json`);
+    assert.equal(cli(folder, 'check --gpu l4 --baseline b.json').status, 0);
+  });
+
   it('overwrites no other file, and stops if the baseline is missing', () => {
     const folder = project({ 'a.cu': BAD });
     const { status, stderr } = cli(folder, 'check --write-baseline a.cu');

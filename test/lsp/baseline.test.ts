@@ -34,7 +34,18 @@ describe('server and baseline', () => {
     await editor.expectCodes('a.cu', []);
     assert.match(await editor.hover('a.cu', '<<<'), /Cannot launch/);
     await editor.replace('a.cu', '2048', '4096');
-    await editor.expectCodes('a.cu', ['block-threads']);
+    await editor.expectCodes('a.cu', ['block-threads', undefined]);
+  });
+
+  it('tells of the entries that a mended file no longer needs, until they are dropped', async () => {
+    const editor = await start('');
+    await acceptAll(editor);
+    await editor.replace('a.cu', '2048', '256');
+    const [{ message }] = await editor.expectCodes('a.cu', [undefined]);
+    assert.match(message, /2 stale entries for this file \(block-/);
+    editor.write(SETTINGS.baseline, '');
+    await editor.watched({ [SETTINGS.baseline]: 'changed' });
+    await editor.expectCodes('a.cu', []);
   });
 
   it('hides nothing for a baseline that it cannot read, and says why', async () => {

@@ -1,8 +1,8 @@
 import type { Diagnostic, LaunchReport, Report } from '../analysis/report';
-import { appendTo, distinctBy, groupBy } from '../common/collections';
-import { reaches } from '../rules/severity';
+import { distinctBy, groupBy } from '../common/collections';
 import type { ReadFile } from '../workspace/shown-source';
-import { entryOf, kindOf } from './fingerprint';
+import { covers } from './covers';
+import { entryOf, kindOf, lacksScope } from './fingerprint';
 import type { Baseline, Entry } from './format';
 
 export interface Applied {
@@ -45,7 +45,7 @@ export function applyBaseline(report: Report, { entries }: Baseline, read: ReadF
     ({ key }) => key,
   ).map((found): Finding => ({ ...found, entry: entryOf(found.launch, found.diagnostic, report, read) }));
 
-  const taken = pair(findings, entries);
+  const taken = pair(findings, entries, read);
   const used = new Set(taken.values());
   const sifted = (launch: LaunchReport): LaunchReport => {
     const hidden = new Set(keyed(launch).flatMap(([key, diagnostic]) => (taken.has(key) ? diagnostic : [])));
@@ -68,20 +68,26 @@ export function applyBaseline(report: Report, { entries }: Baseline, read: ReadF
   };
 }
 
-/** Which of the lines in `near` must be the same, from the surest match down. One always must. */
+/** Which parts of `near` must be the same, from the surest match down. */
 const NEARNESS = [[0, 1, 2], [0, 1], [0, 2], [1, 2], [0], [1], [2]];
 
 /** The entry of each accepted finding, by its key. Of look-alikes, the one whose surroundings changed least wins. */
-function pair(findings: readonly Finding[], entries: readonly Entry[]): Map<string, Entry> {
+function pair(findings: readonly Finding[], entries: readonly Entry[], read: ReadFile): Map<string, Entry> {
   const taken = new Map<string, Entry>();
   const free = new Set(entries);
-  for (const lines of NEARNESS) {
-    const placeOf = (entry: Entry): string => kindOf(entry) + lines.map((index) => entry.near[index]).join();
-    const byPlace = new Map<string, Entry[]>();
-    for (const entry of free) appendTo(byPlace, placeOf(entry), entry);
-    for (const { key, entry: found } of findings) {
+  const passes = [
+    ...NEARNESS.map((parts) => ({ parts, isRenamed: false })),
+    ...NEARNESS.filter(({ length }) => length > 1).map((parts) => ({ parts, isRenamed: true })),
+  ];
+  for (const { parts, isRenamed } of passes) {
+    const placeOf = (entry: Entry): string =>
+      [kindOf(entry), isRenamed || entry.scope, ...parts.map((index) => entry.near[index])].join();
+    const byPlace = groupBy([...free], placeOf);
+    for (const { key, diagnostic, entry: found } of findings) {
       const candidates = (!taken.has(key) && byPlace.get(placeOf(found))) || [];
-      const index = candidates.findIndex((entry) => covers(entry, found));
+      const index = candidates.findIndex(
+        (entry) => (!isRenamed || lacksScope(diagnostic, entry.scope, read)) && covers(entry, found),
+      );
       if (index < 0) continue;
       const [entry] = candidates.splice(index, 1) as [Entry];
       taken.set(key, entry);
@@ -89,15 +95,4 @@ function pair(findings: readonly Finding[], entries: readonly Entry[]): Map<stri
     }
   }
   return taken;
-}
-
-/** Whether the finding is no graver than the accepted one, and holds for no new size or for a GPU that it spared. */
-function covers(accepted: Entry, found: Entry): boolean {
-  const isListed = (sizes: Entry['sizes'][number]): boolean =>
-    accepted.sizes.some((listed) => listed.every((size, index) => size === null || size === (sizes[index] ?? size)));
-  return (
-    reaches(accepted.severity, found.severity) &&
-    !found.gpus.some((gpu) => accepted.notOn?.includes(gpu)) &&
-    found.sizes.every(isListed)
-  );
 }

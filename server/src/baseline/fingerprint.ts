@@ -8,61 +8,63 @@ import type { SourceFile } from '../source/source';
 import { relativePath } from '../workspace/paths';
 import { type ReadFile, shownSource } from '../workspace/shown-source';
 import type { Entry } from './format';
+import { indexAt, isWord, outlineOf } from './outline';
 
-const compact = (text: string): string => text.replace(/\s+/g, '');
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 8);
 
-/** As the heading of a hunk in a diff: in most code, the head of the function. */
-const HEADING = /^[\p{L}_]/u;
-/** Not a blank line, a lone bracket or a comment. */
-const CODE = /^(?!\s*(?:\/[/*]|\*[\s/]|#(?:\s|$)))\W*\w/;
+/** How many words on each side of a launch stand for the code there. */
+const NEIGHBOURS = 3;
 
-interface Line {
-  /** The nearest at or above this line. */
-  readonly heading: string;
-  /** The nearest code above and below it. */
-  readonly before: string;
-  after: string;
-}
-
-const linesOf = memoised(({ text }: SourceFile): readonly Line[] => {
-  const lines: Line[] = [];
-  let [heading, before, waiting] = ['', '', 0];
-  for (const line of text.split(/\r\n?|\n/)) {
-    if (HEADING.test(line)) heading = line;
-    const isCode = CODE.test(line);
-    if (isCode) for (; waiting < lines.length; waiting++) lines[waiting]!.after = line;
-    lines.push({ heading, before, after: '' });
-    if (isCode) before = line;
-  }
-  return lines;
-});
-
-/** Many launches share a heading, which may be long. */
-const digestsIn = memoised((_: SourceFile) => new Map<string, string>());
-
-function nearOf(source: SourceFile | undefined, { line, endLine }: Location): string[] {
-  if (!source) return [];
-  const [lines, digests] = [linesOf(source), digestsIn(source)];
-  return [lines[line - 1]?.heading, lines[line - 1]?.before, lines[endLine - 1]?.after].map((text = '') => {
-    if (!digests.has(text)) digests.set(text, digest(compact(text)));
-    return digests.get(text)!;
-  });
+function piecesAt(source: SourceFile | undefined, location: Location) {
+  if (!source) return { all: [], from: 0, to: 0 };
+  const all = outlineOf(source);
+  const end = { line: location.endLine, column: location.endColumn };
+  return { all, from: indexAt(all, offsetOf(source, location)), to: indexAt(all, offsetOf(source, end)) };
 }
 
 function textAt(source: SourceFile | undefined, location: Location): string {
-  const end = { line: location.endLine, column: location.endColumn };
-  return source ? compact(source.text.slice(offsetOf(source, location), offsetOf(source, end))) : '';
+  const { all, from, to } = piecesAt(source, location);
+  return all
+    .slice(from, to)
+    .map(({ text }) => text)
+    .join('');
+}
+
+/** The function that holds the statement, and what tells the statement from others: itself and its neighbours. */
+function surroundingsOf(source: SourceFile | undefined, statement: Location): Pick<Entry, 'scope' | 'near'> {
+  const { all, from, to } = piecesAt(source, statement);
+  const wordsFrom = (start: number, step: number): string => {
+    const words: string[] = [];
+    for (let at = start; all[at] && words.length < NEIGHBOURS; at += step)
+      if (isWord(all[at]!)) words.push(all[at]!.text);
+    return words.join(' ');
+  };
+  const near = [textAt(source, statement), wordsFrom(from - 1, -1), wordsFrom(to, 1)];
+  return { scope: all[from]?.scope ?? '', near: near.map(digest) };
+}
+
+const scopesIn = memoised((source: SourceFile) => new Set(outlineOf(source).map(({ scope }) => scope)));
+
+/** Whether the file of the finding has no such function any more, as after it was renamed. */
+export function lacksScope({ location }: Diagnostic, scope: string, read: ReadFile): boolean {
+  const source = shownSource(read, location);
+  return source !== undefined && !scopesIn(source).has(scope);
 }
 
 const holds = (outer: Location, { path, cell, line }: Location): boolean =>
   outer.path === path && outer.cell === cell && outer.line <= line && line <= outer.endLine;
 
 /** A harmless new caller or instantiation should not bring an accepted finding back. */
-function configsBehind({ configs }: LaunchReport, { location, severity }: Diagnostic): readonly ConfigReport[] {
+function configsBehind(
+  { configs }: LaunchReport,
+  { location, related, severity }: Diagnostic,
+): readonly ConfigReport[] {
+  const isCalledAt = ({ callers }: ConfigReport, place: Location): boolean =>
+    callers.some((caller) => holds(caller.location, place));
   const narrowings = [
-    ({ callers }: ConfigReport) => callers.some((caller) => holds(caller.location, location)),
+    (config: ConfigReport) => isCalledAt(config, location),
     ({ failsOn }: ConfigReport) => severity === 'error' && failsOn.length > 0,
+    (config: ConfigReport) => related.some((note) => isCalledAt(config, note.location)),
   ];
   return narrowings.reduce((left, test) => (left.some(test) ? left.filter(test) : left), configs);
 }
@@ -73,7 +75,7 @@ const sizesOf = ({ grid, block, shared, kernel }: ConfigReport): (number | null)
 ];
 
 export function entryOf(launch: LaunchReport, diagnostic: Diagnostic, { targets }: Report, read: ReadFile): Entry {
-  const { code, severity, message, gpus, location } = diagnostic;
+  const { code, severity, message, gpus, location, related } = diagnostic;
   const source = shownSource(read, location);
   const notOn = targets.map(({ name }) => name).filter((name) => !gpus.includes(name));
   const isCompiled =
@@ -81,16 +83,18 @@ export function entryOf(launch: LaunchReport, diagnostic: Diagnostic, { targets 
     launch.configs.some(({ occupancy }) => occupancy.some(({ measurement }) => measurement));
   // The underline may lie in a caller's file.
   const elsewhere = location.path === launch.at.path ? '' : relativePath(path.dirname(launch.at.path), location.path);
+  const statements = [launch.extent, ...launch.configs.flatMap(({ callers }) => callers.map((call) => call.location))];
   return {
     ...{ path: launch.at.path, code, severity, kernel: launch.kernel, message, gpus: [...gpus] },
     ...(notOn.length > 0 && { notOn }),
     ...(isCompiled && { nvcc: true }),
     sizes: distinctBy(configsBehind(launch, diagnostic).map(sizesOf), String),
+    related: related.length,
     text: digest(`${elsewhere} ${textAt(source, location)}`),
-    near: nearOf(source, location),
+    ...surroundingsOf(source, statements.find((statement) => holds(statement, location)) ?? location),
   };
 }
 
 /** Only entries that share it can stand for one another. */
 export const kindOf = ({ path, code, kernel, text }: Entry): string =>
-  JSON.stringify([path, code, compact(kernel), text]);
+  JSON.stringify([path, code, kernel.replace(/\s/g, '').replaceAll("'", '"'), text]);

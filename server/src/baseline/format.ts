@@ -19,7 +19,7 @@ const ENTRY = v.object({
   code: v.string(),
   severity: v.picklist(SEVERITIES),
   kernel: v.string(),
-  /** Only for people. */
+  /** Its numbers and quoted names are compared. */
   message: v.string(),
   gpus: names,
   /** The other targets that were checked. */
@@ -28,9 +28,14 @@ const ENTRY = v.object({
   nvcc: v.optional(v.boolean()),
   /** Each is a grid, a block, and dynamic and static shared bytes. */
   sizes: v.array(v.pipe(v.array(v.nullable(v.number())), v.length(8))),
-  /** Digests of the underlined text, and of three lines around it. */
+  /** How many callers, buffers and other places it lists. */
+  related: v.number(),
+  /** A digest of the underlined text. */
   text: v.string(),
-  near: names,
+  /** The function that holds it. */
+  scope: v.string(),
+  /** Digests of the launch or call, and of the words before and after it. */
+  near: v.pipe(names, v.length(3)),
 });
 
 const HEAD = v.object({ format: v.literal(FORMAT), version: v.number() });

@@ -1,12 +1,20 @@
 import type { Report } from '../analysis/report';
 import { applyBaseline } from '../baseline/apply';
-import { type Baseline, readBaseline } from '../baseline/format';
+import { type Baseline, type Entry, readBaseline } from '../baseline/format';
+import { wasSought } from '../baseline/stale';
+import type { Configuration } from '../workspace/configuration';
 import { CannotRunError, type Problem } from '../workspace/errors';
 import { diskFileSystem } from '../workspace/file-system';
 import { Files } from '../workspace/files';
 import { displayPath } from '../workspace/paths';
 import { readerOf } from '../workspace/shown-source';
 import { Stamped } from './stamped';
+
+export interface Sifted {
+  readonly report: Report;
+  /** The entries of the checked file that no finding matches. */
+  readonly stale: readonly Entry[];
+}
 
 /** Takes accepted findings out of the worker's reports. A baseline that cannot be read hides nothing. */
 export class Baselines {
@@ -22,15 +30,23 @@ export class Baselines {
     return baseline && 'message' in baseline ? [baseline] : [];
   }
 
-  apply(report: Report, root: string, file: string | undefined): Report {
+  /** The report's first file is the one that was checked. */
+  apply(report: Report, root: string, configuration: Configuration): Sifted {
+    const file = configuration.settings.baseline;
     const baseline = file === undefined ? undefined : this.load(root, file);
-    if (!baseline || 'message' in baseline) return report;
+    if (!baseline || 'message' in baseline) return { report, stale: [] };
     this.files.startRound();
     const launches = report.files.flatMap((one) => [...one.launches, ...one.linkedLaunches]);
-    const launching = new Set(launches.map(({ at }) => at.path));
+    const checked = report.files[0]!.path;
+    const launching = new Set([checked, ...launches.map(({ at }) => at.path)]);
     // This runs at each keystroke, and most entries are of other files.
     const entries = baseline.entries.filter(({ path }) => launching.has(path));
-    return entries.length > 0 ? applyBaseline(report, { ...baseline, entries }, readerOf(this.files)).report : report;
+    if (entries.length === 0) return { report, stale: [] };
+    const applied = applyBaseline(report, { ...baseline, entries }, readerOf(this.files));
+    // nvcc answers later, and a header's other includers are still to come.
+    const isStale = (entry: Entry): boolean =>
+      entry.path === checked && !entry.nvcc && !report.isPartial && wasSought(entry, configuration);
+    return { report: applied.report, stale: applied.unused.filter(isStale) };
   }
 
   private load(root: string, file: string): Baseline | Problem {

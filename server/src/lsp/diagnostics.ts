@@ -7,7 +7,9 @@ import {
 } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Diagnostic, FileReport } from '../analysis/report';
+import type { Entry } from '../baseline/format';
 import { groupBy } from '../common/collections';
+import { formatPlural } from '../gpu/format';
 import type { Severity } from '../rules/rule';
 import type { Problem } from '../workspace/errors';
 import { type Context, ignoreFailure } from './context';
@@ -131,9 +133,7 @@ export class Diagnostics {
     const result = checker.results.get(file);
     const message = result?.failure ?? result?.checked?.report.notes.find((note) => note.startsWith(NOT_CHECKED));
     if (message !== undefined) {
-      return new Map([
-        [fileUri, [{ range: FILE_START, severity: DiagnosticSeverity.Information, source: SOURCE, message }]],
-      ]);
+      return new Map([[fileUri, [onFile(message)]]]);
     }
     // A file with no result of its own still shows the faults that open files cause in it.
     const own = result?.checked ? findingsOf(result.checked.report) : [];
@@ -148,7 +148,9 @@ export class Diagnostics {
         ? [{ range: rangeOf(location), severity: DiagnosticSeverity.Warning, source: SOURCE, message }]
         : [],
     );
-    return byUri.set(fileUri, [...(byUri.get(fileUri) ?? []), ...problems]);
+    const stale = result?.checked?.stale ?? [];
+    const others = stale.length > 0 ? [...problems, onFile(describeStale(stale))] : problems;
+    return byUri.set(fileUri, [...(byUri.get(fileUri) ?? []), ...others]);
   }
 
   private logNotes(file: string, notes: readonly string[] | undefined): void {
@@ -157,6 +159,16 @@ export class Diagnostics {
     if (notes) this.loggedNotes.set(file, notes);
     else this.loggedNotes.delete(file);
   }
+}
+
+function onFile(message: string): LspDiagnostic {
+  return { range: FILE_START, severity: DiagnosticSeverity.Information, source: SOURCE, message };
+}
+
+function describeStale(stale: readonly Entry[]): string {
+  const count = formatPlural(stale.length, 'stale entry', 'stale entries');
+  const codes = [...new Set(stale.map(({ code }) => code))].join(', ');
+  return `The baseline has ${count} for this file (${codes}). "cuda-launch-lint check --write-baseline" renews it.`;
 }
 
 function distinct(findings: readonly Diagnostic[]): Diagnostic[] {

@@ -8,7 +8,7 @@ import { diskFileSystem, type FileSystem } from '../workspace/file-system';
 import { isInside } from '../workspace/paths';
 import { findRoot } from '../workspace/root';
 import { readEditorSettings, SETTINGS_FILE } from '../workspace/settings';
-import { Baselines } from './baselines';
+import { Baselines, type Sifted } from './baselines';
 import { folderOf, NO_FOLDER } from './folders';
 import type { GpuSuggestion, TargetInfo } from './protocol';
 import type { Changes, Discovery, Environment, Project } from './worker-messages';
@@ -53,9 +53,9 @@ export class Projects {
   }
 
   /** Without the findings that the baseline of the file's project accepts. */
-  sift(file: string, report: Report): Report {
+  sift(file: string, report: Report): Sifted {
     const root = this.rootOf(file);
-    return this.baselines.apply(report, root, this.analyzerAt(root).configuration().settings.baseline);
+    return this.baselines.apply(report, root, this.analyzerAt(root).configuration());
   }
 
   /** Once no check has been made for a while, so that typing never waits for the disk. */

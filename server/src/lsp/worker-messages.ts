@@ -1,5 +1,6 @@
 import type { MeasureResult, Progress } from '../analysis/analyzer';
 import type { FileReport } from '../analysis/report';
+import type { Entry } from '../baseline/format';
 import type { Target } from '../gpu/gpu';
 import type { Problem } from '../workspace/errors';
 import type { TargetInfo } from './protocol';
@@ -30,6 +31,8 @@ export interface CheckedFile {
   readonly targets: readonly Target[];
   /** The paths that its project's settings give. */
   readonly profiles: readonly string[];
+  /** The baseline's entries for it that no finding matches. */
+  readonly stale: readonly Entry[];
   readonly isRevision: boolean;
   /** It is a header, and only its first includer has been checked so far. */
   readonly isPartial: boolean;

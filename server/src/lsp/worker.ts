@@ -78,11 +78,12 @@ async function check(
   try {
     throwIfCancelled();
     const onProgress = (progress: Progress): void => void (progress.done > 0 && send({ id, progress }));
-    const { files, ...outcome } = projects.sift(
+    const { report, stale } = projects.sift(
       path,
       analyzer.check([path], { throwIfCancelled, onProgress, ...shortcuts }),
     );
-    return { report: files[0]!, profiles: analyzer.configuration().settings.profiles ?? [], ...outcome };
+    const { files, ...outcome } = report;
+    return { report: files[0]!, stale, profiles: analyzer.configuration().settings.profiles ?? [], ...outcome };
   } catch (error) {
     if (error === CANCELLED) return 'cancelled';
     throw error;

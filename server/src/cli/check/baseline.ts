@@ -61,7 +61,9 @@ function judgedBy(analysis: Analysis, { files }: Report): (entry: Entry) => bool
 
 /** A check of one folder, or for one GPU, keeps the entries of the others. */
 function renewed(old: Baseline, report: Report, isJudged: (entry: Entry) => boolean, read: ReadFile): Baseline {
-  const kept = old.entries.filter((entry) => !isJudged(entry));
+  const unused = new Set(applyBaseline(report, old, read).unused);
+  const isWider = ({ gpus }: Entry): boolean => gpus.some((gpu) => !report.targets.some(({ name }) => name === gpu));
+  const kept = old.entries.filter((entry) => !isJudged(entry) || (isWider(entry) && !unused.has(entry)));
   const { fresh } = applyBaseline(report, { ...old, entries: kept }, read);
   return { ...old, entries: [...kept, ...fresh] };
 }
