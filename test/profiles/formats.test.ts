@@ -169,6 +169,26 @@ describe('reading a profile', () => {
     assert.deepEqual(await summary(details), ['blur - - - - - 4 1 -']);
   });
 
+  it("reads a report within a log's prefixes and colours, and nothing of the output after it", async () => {
+    const report = ['  blur(int) (9, 1, 1)x(32, 1, 1), Context 1, Stream 7', '    Duration   us   4', 'Duration ms 12'];
+    for (const prefixOf of [() => '', () => '\x1b[0m', (line: number) => `10:00:0${line} `]) {
+      const log = [...report, ...report].map((text, line) => `${prefixOf(line)}${text}\n`);
+      assert.deepEqual(await summary(log.join('')), ['blur 9,1,1 32,1,1 - - - 4 2 -']);
+    }
+  });
+
+  it('reads a trace with words that JSON lacks, wherever a chunk ends', async () => {
+    const event = JSON.stringify(kernelEvent('blur', 2)).replace('{', '{"a": N/A, "b": inf,"c": -nan\n,');
+    const events = Array.from({ length: 30_000 }, (_, index) => event + ' '.repeat(index % 7));
+    assert.deepEqual(await summary(`{"traceEvents": [${events.join()}]}`), ['blur 6,1,1 64,1,1 20 - - 2 30000 -']);
+  });
+
+  it('warns of a text that stops within a name or a number', async () => {
+    const text = `${NVPROF_HEADING}\n${nvprofRow('2.0000us', '0B  0B', 'blur_rows(int) [1]')}`;
+    assert.deepEqual((await read(text)).warnings, []);
+    assert.match((await read(text.slice(0, text.indexOf('_rows')))).warnings.join(), /ends within a line/);
+  });
+
   it('joins lines and events that lie across chunks', async () => {
     const rows = Array<string>(5000).fill(nvprofRow('2.0000us', '0B  0B', 'größe(int) [1]'));
     assert.deepEqual(await summary([NVPROF_HEADING, ...rows].join('\n')), ['größe 40,2,1 32,4,1 24 0 0 2 5000 -']);
@@ -192,8 +212,9 @@ describe('reading a profile', () => {
   });
 
   it('lists the commands that write known formats', async () => {
+    await assert.rejects(read(''), /it is empty.*nvprof/s);
+    await assert.rejects(read('Hello\n==ERROR== ERR_NVGPUCTRPERM\n'), /the profiler said: ==ERROR== ERR_NVGPUCTRPERM/);
     for (const content of [
-      '',
       'Time(%)  Calls  Name\n',
       '{"a": 1}',
       'CorrId;GrdX;GrdY\n1;2;3',
@@ -222,6 +243,7 @@ describe('reading a profile', () => {
   const NAMES = [
     'void at::(anonymous namespace)::blur<4, at::op(int)::{lambda(float)#1}>(int, float*)',
     'void <unnamed>::blur<(bool)1, std::array<char *, (unsigned long)2>>(T2)',
+    'forward pass/blur(float *)',
     '_Z4blurPfi',
     'cudapy::__main__::blur$241(Array<float, int=1, C, mutable, aligned>)',
     '_ZN6cudapy8__main__8blur$241E5ArrayIfLi1E1C7mutable7alignedE',

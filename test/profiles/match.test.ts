@@ -78,6 +78,27 @@ describe('matching a profile to launches', () => {
     assert.deepEqual(matched(TWICE, ran('k(int)', 5, 64), ran('k(float)', 5, 64)), ['', '']);
   });
 
+  it("does not give a library's kernel to its namesake", () => {
+    const theirs = [ran('at::native::k(int)', 5, 32), ran('_ZN3cub1kEi', 5, 32)];
+    assert.deepEqual(matched(TWICE, ...theirs), ['', '']);
+    assert.deepEqual(matched(TWICE, ...theirs, ran('k(int)', 5, 64)), ['64', '']);
+  });
+
+  it('finds a kernel in inline and unnamed namespaces, and in one that a macro of the build names', () => {
+    const within = (outer: string) =>
+      `namespace ${outer} { inline namespace v1 { namespace { __global__ void k() {} } } void f() { k<<<1, 32>>>(); } }`;
+    for (const name of ['lib::v1::<unnamed>::k()', '_ZN3lib2v112_GLOBAL__N_11kEv'])
+      for (const outer of ['lib', 'LIB_NAMESPACE']) assert.deepEqual(matched(within(outer), ran(name, 1, 32)), ['32']);
+  });
+
+  it('tells overloads apart by their parameters, and matches nothing to a name without them', () => {
+    const kernels = '__global__ void k(const float *) {}\n__global__ void k(int *, unsigned) {}\n';
+    const one = `${kernels}void f(const float *p, int b) { k<<<1, b>>>(p); }`;
+    const both = `${one}\nvoid g(int *p, int b) { k<<<1, b>>>(p, 0u); }`;
+    assert.deepEqual(matched(one, ran('k(int *, unsigned int)', 1, 64), ran('k', 1, 32)), ['']);
+    assert.deepEqual(matched(both, ran('_Z1kPij', 1, 64), ran('k(const float *)', 1, 32)), ['32', '64']);
+  });
+
   it("finds Numba's kernels by their module", () => {
     const module = 'from numba import cuda\n@cuda.jit\ndef add(x): pass\ndef f(x, b): add[1, b](x)\n';
     const files = { 'one.py': module, 'two.py': module };

@@ -179,6 +179,9 @@ function sizeReport({ value, formula, whyUnknown }: Size): SizeReport {
 function kernelReport({
   name,
   label,
+  path,
+  overloaded,
+  parameterTypes,
   definition,
   staticShared,
   staticSharedDoubt,
@@ -186,7 +189,10 @@ function kernelReport({
   blockIsFixed,
 }: Kernel): KernelReport {
   const maxThreads = launchBounds?.maxThreads;
-  return { name, label, definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed };
+  return {
+    ...{ name, label, namespaces: path.slice(0, -1), overload: overloaded ? parameterTypes : undefined },
+    ...{ definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed },
+  };
 }
 
 function compareConfigs(a: ConfigReport, b: ConfigReport): number {

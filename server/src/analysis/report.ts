@@ -44,6 +44,10 @@ export interface KernelReport {
   readonly name: string;
   /** `name`, with enumerators in place of their numbers. */
   readonly label?: string | undefined;
+  /** Outermost first. An unnamed one is left out. */
+  readonly namespaces: readonly string[];
+  /** Only where it has overloads: its parameters' types, as a demangler prints them. Null is unknown. */
+  readonly overload?: readonly (string | null)[] | undefined;
   readonly definition: Location;
   readonly staticShared: number;
   readonly staticSharedDoubt: string | undefined;

@@ -58,11 +58,11 @@ function spelledParts(text: string): Parts {
       if (bare !== '') scopes.push(bare);
       [bare, templateArguments] = ['', []];
       at++;
+    } else if (character === '/' || (character === ' ' && /\w/.test(text[at + 1] ?? ''))) {
+      // That was an NVTX range, or the return type.
+      [scopes, bare, templateArguments] = [[], '', []];
     } else if (character !== ' ') {
       bare += character;
-    } else if (/\w/.test(text[at + 1] ?? '')) {
-      // That was the return type.
-      [scopes, bare, templateArguments] = [[], '', []];
     }
   }
   return {

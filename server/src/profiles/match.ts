@@ -74,10 +74,22 @@ function nameIn(launch: LaunchReport, kernel: KernelReport | undefined): KernelN
 function mayBe({ launch, config, name: ours }: Candidate, theirs: KernelName): boolean {
   if (theirs.isNumba) return launch.library === 'Numba' && isInModule(config.kernel, theirs.scopes ?? []);
   if (launch.library === 'Numba' || launch.library === 'Triton') return theirs.parameters === undefined;
+  if (config.kernel && !mayBeDefinedAs(config.kernel, theirs)) return false;
   const { scopes } = theirs;
   if (!scopes) return true;
   if (config.kernel && !ours.templateArguments && theirs.templateArguments?.length) return false;
   return (ours.scopes ?? []).every((scope) => scopes.includes(scope));
+}
+
+/** It keeps a library's kernel, such as `at::native::reduce_kernel`, from a namesake in the project. */
+function mayBeDefinedAs({ namespaces, overload }: KernelReport, theirs: KernelName): boolean {
+  const { scopes = [], parameters, templateArguments } = theirs;
+  const isNamedByMacro = namespaces.some((name) => /^[A-Z\d_]{2,}$/.test(name));
+  if (!isNamedByMacro && !scopes.every((scope) => namespaces.includes(scope))) return false;
+  // A template's parameters are written as `T1`.
+  if (!overload || templateArguments?.length) return true;
+  const plain = (list: string): string => list.replace(/const|^\(void\)$|[\s()]/g, '');
+  return parameters !== undefined && !overload.includes(null) && plain(overload.join()) === plain(parameters);
 }
 
 function isInModule(kernel: KernelReport | undefined, scopes: readonly string[]): boolean {

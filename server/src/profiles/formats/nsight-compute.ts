@@ -1,6 +1,6 @@
 import type { AddRuns, Runs } from '../profile';
 import { bracketedTripleOf, bytesOf, countOf, microsecondsOf, numberOf } from './figures';
-import { csvColumns, csvReader, type LineReader, type Row, type TextFormat } from './lines';
+import { csvColumns, csvReader, type LineReader, type Row, spacedCells, type TextFormat } from './lines';
 
 type Launch = Parameters<AddRuns>[0];
 
@@ -51,7 +51,8 @@ const LAUNCH_TAIL =
   /, (?:Context \d+, Stream \d+|(?:Device \d+, )?(?:CC [\d.]+, )?(?:Invocations (\d+)|(\d+) invocations))/;
 /** After the name come the sizes, or in old versions a date or only the sizes' products. */
 const AFTER_NAME = / (\([\d, ]+\))x(\([\d, ]+\))|, \d{4}-\w+-\d+ |, Block Size \d/;
-const METRIC_LINE = /^ *(\w[\w.]*(?: [A-Z]\w*)*) +(\S+) +(\d.*)/;
+/** A log may put a time or a rank before the indentation. */
+const METRIC_LINE = new RegExp(`(?:^ ?| {2})(${[...METRICS_BY_NAME.keys()].join('|')}) +(\\S+) +(\\d.*)`);
 
 export const NSIGHT_COMPUTE_TEXT: TextFormat = {
   profiler: 'Nsight Compute',
@@ -61,17 +62,19 @@ export const NSIGHT_COMPUTE_TEXT: TextFormat = {
     const sizes = AFTER_NAME.exec(heading);
     const invocations = countOf(tail[1] ?? tail[2]);
     const launch: Launch = {
-      name: heading.slice(0, (sizes ?? tail).index).trim(),
+      name: spacedCells(heading.slice(0, (sizes ?? tail).index)).at(-1)!,
       grid: bracketedTripleOf(sizes?.[1]),
       block: bracketedTripleOf(sizes?.[2]),
       count: invocations ?? 1,
       device: architectureOf(/, CC ([\d.]+)/.exec(heading)?.[1]),
     };
+    // What follows the report is the program's own output.
+    const unread = new Set(METRICS);
     return {
       line(text) {
         const [, name = '', unit = '', values = ''] = METRIC_LINE.exec(text) ?? [];
         const metric = METRICS_BY_NAME.get(name);
-        if (!metric) return;
+        if (!metric || !unread.delete(metric)) return;
         const value = invocations === null ? values : summaryValues(values).at(metric.isAveraged ? -1 : -2);
         Object.assign(launch, metric.read(value, unit));
       },

@@ -8,6 +8,11 @@ type Fields = Readonly<Record<string, unknown>>;
 /** No event is nearly as long, and the parser would gather one of any length. */
 const MAX_EVENT_CHARACTERS = 32 * 1024 * 1024;
 
+/** Some versions write these for a figure that they could not work out, although JSON has no such words. */
+const NO_NUMBER = /": -?(?:N\/A|inf|nan)(?=[\s,}])/g;
+/** The end of a chunk that may be the start of one. */
+const UNFINISHED_CHARACTERS = 8;
+
 export class DamagedTrace extends Error {}
 
 export const isChromeTrace = (head: string): boolean => /^\s*\{/.test(head) && head.includes('"traceEvents"');
@@ -51,10 +56,14 @@ export async function readChromeTrace(chunks: AsyncIterable<string>, add: AddRun
   let hasEnded = false;
   parser.onEnd = () => (hasEnded = true);
 
+  let unfinished = '';
   for await (const chunk of chunks) {
     if ((sinceEvent += chunk.length) > MAX_EVENT_CHARACTERS) throw new DamagedTrace('one of its values is too long');
-    parser.write(chunk);
+    const text = (unfinished + chunk).replace(NO_NUMBER, '": null');
+    unfinished = /"(?::[ -~]*)?$/.exec(text.slice(-UNFINISHED_CHARACTERS))?.[0] ?? '';
+    parser.write(text.slice(0, text.length - unfinished.length));
     if (hasEnded) return;
   }
-  throw new DamagedTrace('it ends in the middle of its JSON, so the profiler may not have finished');
+  parser.write(unfinished);
+  if (!hasEnded) throw new DamagedTrace('it ends in the middle of its JSON, so the profiler may not have finished');
 }
