@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { chmodSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createAnalyzer } from '../../server/src/analysis/analyzer';
 import { diagnosticsOf, launchesOf } from '../support/check';
@@ -76,6 +77,30 @@ describe('the rules that need nvcc', function () {
     const [launch] = launchesOf(analyzer.check(files));
     assert.deepEqual(launch.diagnostics, []);
     assert.match(launch.compileFailure, /identifier "absent" is undefined$/);
+  });
+
+  it('architecture finds the one generation that an #error lets through', async () => {
+    const source = `#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 900
+      #error only Hopper
+      #endif
+      __global__ void k() {}
+      void run() { k<<<1, 32>>>(); }`;
+    assert.match(messagesOf(await checkWithNvcc(source, T4)).join(), /though it does for sm_90/);
+  });
+
+  it('tries a broken file on one newer GPU only, and asks it for constants once', async function () {
+    if (process.platform === 'win32') this.skip();
+    const root = makeFolder({
+      'main.cu': `#include <cuda/std/array>
+        __global__ void k() { absent(); }
+        void run() { k<<<1, 32, sizeof(cuda::std::array<int, 4>::value_type)>>>(); }`,
+      counting: '#!/usr/bin/env bash\nset -o pipefail\nnvcc "$@" 2>&1 | tee -a "$0.log"\n',
+    });
+    const nvcc = path.join(root, 'counting');
+    chmodSync(nvcc, 0o755);
+    const analyzer = createAnalyzer({ root, settings: { ...T4, nvcc: { enable: true, path: nvcc } } });
+    await analyzer.measure([path.join(root, 'main.cu')]);
+    assert.equal(readFileSync(`${nvcc}.log`, 'utf8').match(/"absent" is undefined/g)?.length, 3);
   });
 
   it('register-spill gives the bytes, and one cause for each kernel', async () => {

@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { distinctBy } from '../common/collections';
 import { SEPARATE_COMPILATION } from './arguments';
-import { complaintsIn, type Line } from './complaints';
+import { type Complaint, complaintsIn, type Line } from './complaints';
 import type { Traced } from './kept-results';
 import { type Attempt, attempt, causeOf, type Failure, inScratch, type Job, missingHeaderIn } from './nvcc';
 import { Ptx } from './ptx';
@@ -11,6 +11,8 @@ import { type KernelUsage, readPtxas } from './ptxas';
 
 /** The first of each generation, which is where most features came in. */
 const GENERATIONS = ['70', '80', '90', '100', '120'];
+/** The program's own tests, which may let only one generation through. */
+const MAY_ASK_FOR_ONE_GPU = /^#error|^static assertion/;
 const CUBIN = ['--cubin', '--ptxas-options=-v', '--keep', '--output-file=kernels.cubin'];
 
 export interface Compiled {
@@ -35,6 +37,7 @@ export interface Refused {
 }
 
 type WithPtx = Attempt & { readonly ptx: string };
+type Trial = (generation: string) => Promise<WithPtx | Failure | undefined>;
 
 /** Undefined when cancelled. */
 export async function compileKernels(job: Job): Promise<Traced<Compiled | Refused> | Failure | undefined> {
@@ -46,8 +49,13 @@ export async function compileKernels(job: Job): Promise<Traced<Compiled | Refuse
 
   const failure = causeOf(output, job.code);
   if (failure.general || missingHeaderIn(output) || complaintsIn(output).length === 0) return failure;
-  for (const real of GENERATIONS.filter((generation) => Number(generation) > parseInt(job.code.virtual))) {
-    const newer = await run({ ...job, code: { virtual: real, real } }, true);
+  const generations = GENERATIONS.filter((generation) => Number(generation) > parseInt(job.code.virtual));
+  const trials = new Map<string, ReturnType<typeof run>>();
+  const trial: Trial = (real) =>
+    trials.get(real) ?? trials.set(real, run({ ...job, code: { virtual: real, real } }, true)).get(real)!;
+  if (await failsAlikeOnNewest(output, generations, trial)) return failure;
+  for (const real of generations) {
+    const newer = await trial(real);
     if (!newer) return undefined;
     if ('why' in newer) break;
     if (!newer.succeeded) continue;
@@ -55,6 +63,23 @@ export async function compileKernels(job: Job): Promise<Traced<Compiled | Refuse
     return { result: { failure, refused }, read: read && newer.read && [...new Set([...read, ...newer.read])] };
   }
   return failure;
+}
+
+/** Then the code is broken, and the generations between need no trial. */
+async function failsAlikeOnNewest(output: string, generations: readonly string[], trial: Trial): Promise<boolean> {
+  // A message may name the architecture, as CUB's namespace does. A line of PTX is another on each.
+  const keyOf = ({ message, places: [place] }: Complaint): string =>
+    !place || place.path.endsWith('.ptx') ? message : JSON.stringify(place);
+  const errors = complaintsIn(output)
+    .filter(({ message }) => !MAY_ASK_FOR_ONE_GPU.test(message))
+    .map(keyOf);
+  for (const real of errors.length > 0 ? generations.toReversed() : []) {
+    const newest = await trial(real);
+    if (!newest || 'why' in newest || newest.succeeded) return false;
+    const isTooNewForNvcc = causeOf(newest.output, { virtual: real, real }).general;
+    if (!isTooNewForNvcc) return complaintsIn(newest.output).some((error) => errors.includes(keyOf(error)));
+  }
+  return false;
 }
 
 function run(job: Job, isTrial: boolean): Promise<WithPtx | Failure | undefined> {

@@ -12,6 +12,8 @@ import { PROBE_HEADER, probedTexts, readAnswers, STATEMENT_PROBE_HEADER } from '
 import type { CompileUnit } from './unit';
 
 const OBJECT = 'probes.o';
+/** The host compiler writes `a.cu:4:9:`. */
+const FRONT_END_ERROR = /\(\d+\): error/;
 
 export interface Inquiry {
   readonly root: string;
@@ -46,13 +48,16 @@ export async function askForConstants(
   const failure = causeOf(overlay.withOriginals(first.output), job.code);
   if (failure.general || missingHeaderIn(first.output)) return failure;
 
-  // An expression may not compile inside a probe. Another form is tried, and then the rest are asked without it.
-  const second = await ask(questions, STATEMENT_PROBE_HEADER);
-  if (!second || !('output' in second)) return second;
   const lines = complaintsIn(first.output).flatMap(({ places }) =>
     places.map((place) => ({ ...place, path: overlay.originalOf(place.path) })),
   );
   const rest = questions.filter((question) => !lines.some((line) => liesOn(question, line)));
+  // What nvcc itself finds away from every probe is a fault of the file.
+  if (rest.length === questions.length && FRONT_END_ERROR.test(first.output)) return failure;
+
+  // An expression may not compile inside a probe. Another form is tried, and then the rest are asked without it.
+  const second = await ask(questions, STATEMENT_PROBE_HEADER);
+  if (!second || !('output' in second)) return second;
   if (rest.length === 0 || rest.length === questions.length) return failure;
   const third = await ask(rest, PROBE_HEADER);
   return third && 'output' in third ? failure : third;
