@@ -166,7 +166,7 @@ describe("a baseline's file", () => {
   "format": "cuda-launch-lint-baseline",
   "version": 1,
   "findings": [
-    {"path":"main.cu","code":"block-threads","severity":"error","kernel":"k","message":"Block 64 × 32 has 2,048 threads; the most that any GPU from sm_75 up allows is 1,024.","gpus":["any"],"sizes":[[1,1,1,64,32,1,0,0]],"related":0,"text":"41df0690","scope":"f","near":["b5f08787","24a47d37","1c10190d"]}
+    {"path":"main.cu","code":"block-threads","severity":"error","kernel":"k","message":"Block 64 × 32 has 2,048 threads; the most that any GPU from sm_75 up allows is 1,024.","gpus":["any"],"sizes":[[1,1,1,64,32,1,0,0]],"related":0,"text":"1d409c54","scope":"f","near":["b5f08787","24a47d37","1c10190d"]}
   ]
 }
 `;

@@ -58,6 +58,16 @@ describe('check with a baseline', () => {
     assert.deepEqual(entriesIn(folder), ['b/b.cu']);
   });
 
+  it('drops the entry of a mended call into a header that is left out', () => {
+    const caller = (size: number) => ({ 'a.cu': `#include "lib/run.cuh"\nvoid f() { run(${size}); }` });
+    const folder = project({ 'lib/run.cuh': launch('n'), ...caller(2048) });
+    cli(folder, 'check --exclude lib/ --write-baseline b.json');
+    assert.ok(entriesIn(folder).includes('lib/run.cuh'));
+    writeFiles(folder, caller(32));
+    cli(folder, 'check --exclude lib/ --write-baseline b.json');
+    assert.deepEqual(entriesIn(folder), []);
+  });
+
   it('keeps a finding accepted for the GPUs that it did not check', () => {
     const folder = project({ 'a.cu': launch('32, 120000') });
     for (const gpus of ['--gpu t4 --gpu l4', '--gpu t4']) cli(folder, `check ${gpus} --write-baseline b.json`);

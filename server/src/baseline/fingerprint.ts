@@ -81,20 +81,20 @@ export function entryOf(launch: LaunchReport, diagnostic: Diagnostic, { targets 
   const isCompiled =
     launch.compileFailure !== undefined ||
     launch.configs.some(({ occupancy }) => occupancy.some(({ measurement }) => measurement));
-  // The underline may lie in a caller's file.
-  const elsewhere = location.path === launch.at.path ? '' : relativePath(path.dirname(launch.at.path), location.path);
   const statements = [launch.extent, ...launch.configs.flatMap(({ callers }) => callers.map((call) => call.location))];
   return {
-    ...{ path: launch.at.path, code, severity, kernel: launch.kernel, message, gpus: [...gpus] },
+    path: launch.at.path,
+    ...(location.path !== launch.at.path && { in: relativePath(path.dirname(launch.at.path), location.path) }),
+    ...{ code, severity, kernel: launch.kernel, message, gpus: [...gpus] },
     ...(notOn.length > 0 && { notOn }),
     ...(isCompiled && { nvcc: true }),
     sizes: distinctBy(configsBehind(launch, diagnostic).map(sizesOf), String),
     related: related.length,
-    text: digest(`${elsewhere} ${textAt(source, location)}`),
+    text: digest(textAt(source, location)),
     ...surroundingsOf(source, statements.find((statement) => holds(statement, location)) ?? location),
   };
 }
 
 /** Only entries that share it can stand for one another. */
-export const kindOf = ({ path, code, kernel, text }: Entry): string =>
-  JSON.stringify([path, code, kernel.replace(/\s/g, '').replaceAll("'", '"'), text]);
+export const kindOf = ({ path, in: caller, code, kernel, text }: Entry): string =>
+  JSON.stringify([path, caller, code, kernel.replace(/\s/g, '').replaceAll("'", '"'), text]);

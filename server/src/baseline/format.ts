@@ -16,6 +16,8 @@ const names = v.array(v.string());
 const ENTRY = v.object({
   /** The launch's file. It is stored from the baseline's folder, and absolute once read. */
   path: v.string(),
+  /** The file of the underlined text, from the launch's folder, where that is a caller's. */
+  in: v.optional(v.string()),
   code: v.string(),
   severity: v.picklist(SEVERITIES),
   kernel: v.string(),

@@ -7,6 +7,7 @@ import { type Baseline, baselineText, type Entry, readBaseline } from '../../bas
 import { wasSought } from '../../baseline/stale';
 import { formatPlural } from '../../gpu/format';
 import { CannotRunError } from '../../workspace/errors';
+import { isPythonFile, isSourceFile } from '../../workspace/paths';
 import { diskReader, type ReadFile } from '../../workspace/shown-source';
 import { printable, printDiagnosis } from '../terminal';
 import { type Analysis, forTerminal } from './analysis';
@@ -53,10 +54,15 @@ export function openBaseline(given: string, analysis: Analysis, flags: BaselineF
 /** Whether this check would have met the entry's finding. */
 function judgedBy(analysis: Analysis, { files }: Report): (entry: Entry) => boolean {
   const refused = new Set(files.flatMap(({ path, notes }) => (notes.some(isRefusal) ? path : [])));
-  return (entry) =>
-    analysis.covers(entry.path) &&
-    !refused.has(entry.path) &&
-    (wasSought(entry, analysis.configuration) || !existsSync(entry.path));
+  return (entry) => {
+    // A header that is left out is met only through its callers.
+    const isLeftOut =
+      !isSourceFile(entry.path) && !isPythonFile(entry.path) && analysis.analyzer.isExcluded(entry.path);
+    const file = isLeftOut && entry.in ? path.resolve(entry.path, '..', entry.in) : entry.path;
+    return (
+      analysis.covers(file) && !refused.has(file) && (wasSought(entry, analysis.configuration) || !existsSync(file))
+    );
+  };
 }
 
 /** A check of one folder, or for one GPU, keeps the entries of the others. */
@@ -76,7 +82,7 @@ function readOverwritten(file: string): Baseline {
     return existsSync(file) ? readBaseline(file, shown(file)) : { path: file, entries: [] };
   } catch (error) {
     if (!(error instanceof CannotRunError)) throw error;
-    throw new CannotRunError(`${error.message} It is left as it is: name another file, or delete it to start afresh.`);
+    throw new CannotRunError(`${error.message} It is left as it is. Name another file, or delete a damaged baseline.`);
   }
 }
 

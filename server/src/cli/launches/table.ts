@@ -2,7 +2,7 @@
 import { formatCount, formatLimits, formatPercent } from '../../gpu/format';
 import type { Measured } from '../../profiles/match';
 import { formatDuration, formatSizes } from '../../profiles/wording';
-import { type Results, shownPlace } from '../check/results';
+import { type Results, shownPath, shownPlace } from '../check/results';
 import { alignColumns, printable } from '../terminal';
 import { isUpperBound, type Row } from './rows';
 import { runsBehind } from './runs';
@@ -75,7 +75,10 @@ function cellsOf(
 }
 
 /** What the figures leave unsaid. */
-function legendOf(rows: readonly Row[], { report }: Results, quote: (name: string) => string): string[] {
+function legendOf(rows: readonly Row[], results: Results, quote: (name: string) => string): string[] {
+  const { report, workingFolder, measuredOf } = results;
+  const profiles = new Set(rows.flatMap((row) => runsBehind(row, measuredOf)?.profile ?? []));
+  const named = [...profiles].map((profile) => quote(shownPath(workingFolder, profile)));
   const assumed = report.targets.filter(({ name, assumed }) => name !== assumed.name);
   const isBounded = rows.some(({ figures }) => isUpperBound(figures));
   return [
@@ -83,6 +86,7 @@ function legendOf(rows: readonly Row[], { report }: Results, quote: (name: strin
       ({ name, assumed }) => `For the target ${quote(name)}, occupancy is that of ${quote(assumed.name)}.`,
     ),
     ...(isBounded ? ['≤ marks an upper bound: registers, which --nvcc measures, or shared bytes are unknown.'] : []),
+    ...(named.length > 0 ? [`The runs are those in ${named.join(', ')}.`] : []),
   ];
 }
 
