@@ -74,6 +74,14 @@ describe('check with a baseline', () => {
     assert.equal(cli(folder, 'check --gpu l4 --baseline b.json').status, 0);
   });
 
+  it('keeps what nvcc found while nvcc cannot be run', () => {
+    const folder = accepted({ 'a.cu': BAD });
+    const found = textOf(folder, 'b.json').replace('"block-threads"', '"registers","nvcc":true');
+    writeFiles(folder, { 'a.cu': launch('64'), 'b.json': found });
+    cli(folder, 'check --nvcc --nvcc-path absent-nvcc --write-baseline b.json');
+    assert.deepEqual(entriesIn(folder), ['a.cu']);
+  });
+
   it('overwrites no other file, and stops if the baseline is missing', () => {
     const folder = project({ 'a.cu': BAD });
     const { status, stderr } = cli(folder, 'check --write-baseline a.cu');

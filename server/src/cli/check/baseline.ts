@@ -54,7 +54,11 @@ export function openBaseline(given: string, analysis: Analysis, flags: BaselineF
 /** Whether this check would have met the entry's finding. */
 function judgedBy(analysis: Analysis, { files }: Report): (entry: Entry) => boolean {
   const refused = new Set(files.flatMap(({ path, notes }) => (notes.some(isRefusal) ? path : [])));
+  const uncompiled = new Set(
+    files.flatMap(({ path, launches }) => (launches.some(({ compileFailure }) => compileFailure) ? path : [])),
+  );
   return (entry) => {
+    if (entry.nvcc && uncompiled.has(entry.path)) return false;
     // A header that is left out is met only through its callers.
     const isLeftOut =
       !isSourceFile(entry.path) && !isPythonFile(entry.path) && analysis.analyzer.isExcluded(entry.path);
