@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { diagnosticsOf, launchesOf } from '../support/check';
 import { applyEdits, textAt } from '../rules/snippet';
-import { alarmsIn, checkPython, notebook, notesIn, NUMBA, sizesIn } from './snippet';
+import { alarmsIn, checkPython, notebook, notesIn, NUMBA, sizesIn, TRITON } from './snippet';
 
 const FAULTY = `${NUMBA}def run(a):\n    t = 2048\n    k[1, \\\n        t](a)\n`;
 const INLINE = `from torch.utils.cpp_extension import load_inline
@@ -52,6 +52,19 @@ describe('Python files', () => {
     assert.deepEqual(alarmsIn(`${NUMBA}def broken(:\n    pass\ndef run():\n    k[1, 2048](0)\n`), ['block-threads']);
     assert.deepEqual(notesIn(`${NUMBA}k[1, 32](0)\n1 → 2\n`), []);
     assert.match(notesIn(`${NUMBA}k[1, 32](0 → 1)\n`).join(), /Line 12: This does not parse/);
+  });
+
+  it('reads lines inside brackets, however they are indented', () => {
+    const source = `${NUMBA}def run(a):\n    k[\n   (1, 1),  # grid (\n (64, 64),\n](a)\n    k[1, (64, 64)](a)  # cuda-launch-lint-disable-line\n`;
+    assert.deepEqual([alarmsIn(source), notesIn(source)], [['block-threads'], []]);
+  });
+
+  it("demands a known block of Triton's launches, but no shared size", () => {
+    const unknown = (call) =>
+      diagnosticsOf(
+        checkPython(`${TRITON}def f(w):\n    k[1,](0${call})`, { rules: { 'unknown-size': 'error' } }),
+      ).filter(({ code }) => code === 'unknown-size').length;
+    assert.deepEqual([unknown(''), unknown(', num_warps=w')], [0, 1]);
   });
 
   it('leaves out environments, installed packages, and Python that uses no GPU', () => {
@@ -121,10 +134,21 @@ describe('Python files', () => {
     assert.deepEqual([fixesWith('{T}'), fixesWith('256')], [[], ['Round the grid up']]);
   });
 
+  it('makes no tuple of a grid function that gives a number', () => {
+    const [diagnostic] = diagnosticsOf(checkPython(`${TRITON}grid = lambda meta: 4\nk[grid](0)`));
+    assert.deepEqual([diagnostic.code, diagnostic.fixes], ['size-type', []]);
+  });
+
+  it('finds the libraries behind a module of the workspace', () => {
+    const main = 'from compat import cuda\n@cuda.jit\ndef k():\n    pass\nk[1, 2048]()';
+    assert.deepEqual(alarmsIn({ 'compat.py': 'from numba import cuda', 'main.py': main }), ['block-threads']);
+  });
+
   it('shrinks no block that the kernel or other code can see', () => {
     const seeing = (line) => `@cuda.jit\ndef sees(a):\n    ${line}\nsees[4, 2048](0)`;
     const programs = [
       't = 2048\neach[4, t](0)\nprint(t)',
+      'T = 2048\ndef f():\n    each[4, T](0)',
       'def f(t):\n    each[4, t](0)\nf(2048)',
       seeing('a[cuda.threadIdx.x] = 0'),
       seeing('cuda.syncthreads()'),
@@ -183,18 +207,19 @@ describe('notebooks', () => {
     const program = '#include "sizes.h"\n__global__ void k() {}\nint main() { k<<<1, THREADS>>>(); }';
     const files = inCells(
       '%%writefile sizes.h\n#define THREADS 2048',
-      `%%cuda\n${program}`,
+      `# @title Run\n%%cuda\n${program}`,
       `%%writefile b.cu\n${program}`,
       `%%bash\n${program}`,
     );
     assert.deepEqual(sizesIn(files), ['1 / 2048', '1 / 2048']);
     assert.deepEqual(
       places(files).map((place) => place.slice(0, 3)),
-      ['2:4', '3:4'],
+      ['2:5', '3:4'],
     );
   });
 
   it('names one that is broken', () => {
     assert.match(notesIn({ 'main.ipynb': notebook(FAULTY).slice(0, -40) }).join(), /not checked.*JSON/i);
+    assert.match(notesIn({ 'main.ipynb': notebook(FAULTY).slice(0, 40) }).join(), /not checked.*JSON/i);
   });
 });

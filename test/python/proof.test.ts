@@ -160,6 +160,30 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
     );
   });
 
+  it('warns of a grid that rounds down only where the count can be anything', () => {
+    const run = (line) => alarmsIn(`${NUMBA}def f(a):\n    ${line}\n    each[a.size // 256, 256](a)`);
+    for (const line of ['a = np.pad(a, 3)', 'a = np.sin(np.zeros(1024))', 'assert a.size & 255 == 0'])
+      assert.deepEqual(run(line), [], line);
+    for (const line of ['pass', 'a = np.load("a.npy")']) assert.deepEqual(run(line), ['grid-truncates'], line);
+    const rows = (line) =>
+      alarmsIn(`${NUMBA.replace('out.size', 'out.shape[0]')}def f(a):\n    ${line}\n    each[a.shape[0] // 16, 16](a)`);
+    assert.deepEqual([rows('assert all(n % 16 == 0 for n in a.shape)'), rows('pass')], [[], ['grid-truncates']]);
+  });
+
+  it('holds a fixed launch against no array whose size is lost', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}each[10, 10](np.sin(np.zeros(100)))`), []);
+  });
+
+  it('spares a launch that a comment calls a warm-up', () => {
+    const run = (comment) => alarmsIn(`${NUMBA}a = np.zeros(1024)\n# ${comment}\neach[1, 32](a)`);
+    assert.deepEqual([run('Warm up'), run('Run')], [[], ['grid-truncates']]);
+  });
+
+  it('takes a default of 0 for no size, and a GPU for present', () => {
+    assert.deepEqual(alarmsIn(`${NUMBA}def f(n=0):\n    k[(n + 31) // 32, 32](0)`), []);
+    assert.deepEqual(alarmsIn(`${NUMBA}def f(t=2048):\n    k[1, t if cuda.is_available() else 1](0)`), TOO_MANY);
+  });
+
   const messagesOf = (source) =>
     diagnosticsOf(checkPython(source, { rules: { 'may-be-zero': 'info' } }))
       .filter(({ folded }) => !folded)
@@ -194,6 +218,14 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
       messagesOf(`${TRITON}def run(q, v):\n    B, T, V = *q.shape, v.shape[-1]\n    k[(1, T)](q)`),
       /once `T` passes/,
     );
+  });
+
+  it('gives no note on a rank, on listed choices, or on a kernel that tests its array', () => {
+    const options =
+      'import argparse\np = argparse.ArgumentParser()\np.add_argument("--t", type=int, choices=[8, 32])\nargs = p.parse_args()\n';
+    assert.equal(messagesOf(`${TRITON}def f(x):\n    k[(1, x.ndim, len(x.shape) * x.dim())](x)`), '');
+    assert.equal(messagesOf(`${NUMBA}${options}k[1, (args.t, args.t)](0)`), '');
+    assert.equal(messagesOf(`${NUMBA}def f(a):\n    each[(1000 + 255) // 256, 256](a)`), '');
   });
 
   it('gives no note on a count of heads, but one on a batch', () => {

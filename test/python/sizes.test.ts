@@ -35,10 +35,14 @@ const NUMBA_SIZES = {
     '9,4,700 / 64',
   ],
   'a float that NumPy makes whole': ['k[np.ceil(100 / 8).astype(int), int(math.pow(2, 5))](0)', '13 / 32'],
-  'an array of vectors': ['from pycuda.gpuarray import vec\nk[np.zeros(4, vec.float3).nbytes, 32](0)', '? / 32'],
+  'an array of vectors': ['from pycuda.gpuarray import vec\nk[np.zeros(4, vec.float3).nbytes, 32](0)', '?,?,? / 32'],
   'an object that holds its own method': [
     'import other\nclass A:\n    def __init__(s):\n        s.go = s.run\n    def run(s):\n        s.go = None\nother.call(A())\nk[1, 32](0)',
     '1 / 32',
+  ],
+  "a field's default, and a progress bar": [
+    'from dataclasses import *\nfrom tqdm import tqdm\nclass C:\n    t: int = field(default=64)\nfor n in tqdm([2]):\n    k[n, C().t](0)',
+    '2 / 64',
   ],
   'a namespace': ['from types import SimpleNamespace\nk[1, SimpleNamespace(t=96).t](0)', '1 / 96'],
   "a list's method that is kept": ['xs = []\nadd = xs.append\nadd(1)\nk[len(xs), 32](0)', '? / 32'],

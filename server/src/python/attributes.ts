@@ -1,5 +1,6 @@
 // Attributes of objects in sight, and the parts of those that are not.
 import { serialOf } from '../common/collections';
+import type { Unknown } from '../domain/terms';
 import { asksForOtherDevice } from '../library/python/guesses';
 import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
@@ -11,13 +12,14 @@ import { attributeOfArray } from './models/arrays';
 import { modelledValue } from './models/models';
 import { bool } from './numbers';
 import { cellIn } from './scopes';
-import { COUNT, data, lost, shortText } from './unknowns';
+import { ANY_NUMBER, COUNT, data, FEW, lost, shortText } from './unknowns';
 import {
   type Arguments,
   callable,
   type Cell,
   type ClassValue,
   type Instance,
+  type Int,
   type Opaque,
   type Passed,
   type Plain,
@@ -35,6 +37,17 @@ export function opaqueBehind({ unknowns }: Machine, value: Plain): Opaque | unde
 
 const isShape = (name: string): boolean => /\.(?:shape|size\(\))$/.test(name);
 
+/** What code out of sight has made may well have been made to divide evenly. */
+export function extent({ unknowns }: Machine, { term }: Opaque, name: string): Int {
+  const result = unknowns.int(data(name), COUNT);
+  const { id } = result.operand as Unknown;
+  if (term.origin.source === 'lost') unknowns.remainders.add(id);
+  unknowns.shapeOf.set(id, term.id);
+  return result;
+}
+
+const isFew = (name: string): boolean => /\.(?:ndim|itemsize)$|\.shape\.shape\[0\]$/.test(name);
+
 function unknownPart(m: Machine, whole: Opaque, suffix: string): Value {
   const { unknowns, session } = m;
   const { origin } = whole.term;
@@ -45,12 +58,15 @@ function unknownPart(m: Machine, whole: Opaque, suffix: string): Value {
   const name = (/^[\w.]+(?:[([].*[)\]…])?$/.test(holder) ? holder : `(${holder})`) + suffix;
   if (asksForOtherDevice(suffix)) return bool(0n);
   if (suffix === '.is_cuda') return unknowns.opaque(lost(name));
-  if (suffix === '.size' || (isShape(origin.name) && /^\[-?\d/.test(suffix))) return unknowns.int(data(name), COUNT);
+  if (isFew(name)) return unknowns.int(lost(name), FEW);
+  if (suffix === '.size' || (isShape(origin.name) && /^\[-?\d/.test(suffix))) return extent(m, whole, name);
   const why = origin.source === 'data' ? undefined : origin.why;
   const part = unknowns.opaque(origin.source === 'data' ? data(name) : lost(name, why));
   const behind = unknowns.behind.get(whole.term);
   if (behind) unknowns.behind.set(part.term, behind);
-  if (session.integerOptions.has(suffix) && /args|opt|flags/i.test(holder)) unknowns.numbers.add(part.term);
+  const bounds = /args|opt|flags/i.test(holder) ? session.integerOptions.get(suffix) : undefined;
+  if (bounds && bounds !== ANY_NUMBER) return unknowns.int(lost(name, part.term.origin.why), bounds);
+  if (bounds) unknowns.numbers.add(part.term);
   return part;
 }
 

@@ -2,7 +2,7 @@
 import { memoised } from '../common/collections';
 import { type Call, dottedName, type FunctionDefinition, lastName, type Of, sourceOf } from '../frontend/python/ast';
 import { namesExtent } from '../library/names';
-import { expectsException, namesCheck, SET_UP_METHODS } from '../library/python/guesses';
+import { expectsException, namesCheck, readsData, SET_UP_METHODS } from '../library/python/guesses';
 import { changesArguments, endsProgram, isKnownPackage, RESHAPES_IN_PLACE } from '../library/python/modules';
 import { argumentOf, bindArguments, evaluateArguments } from './arguments';
 import { forgetShape } from './assignments';
@@ -131,6 +131,7 @@ function callUnseen(m: Machine, path: string, args: Arguments, object?: Plain): 
   const isInput =
     /^(?:builtins\.input|os\.(?:getenv|environ\.get))$/.test(path) ||
     name === 'parse_args' ||
+    readsData(name) ||
     (!isPure && namesExtent(text));
   const result = m.unknowns.opaque(
     isInput ? data(name === 'parse_args' ? 'args' : text) : lost(text, `\`${text}\` is not in sight`),

@@ -13,7 +13,7 @@ import { Session } from './session';
 import { runBlock } from './statements';
 import { functionsIn, looksLikeLaunch, mentioners } from './launchers';
 import { ANY_NUMBER, data } from './unknowns';
-import { Cells, type ClassValue, type Closure, type Instance, type Value } from './values';
+import { Cells, type ClassValue, type Closure, type Instance, integerOf, type Value } from './values';
 
 const ENTRY_STEPS = 200_000;
 const SET_UP_STEPS = 5000;
@@ -28,10 +28,11 @@ export function excusesOf(m: Machine, { definition: { decorators } }: Closure): 
   };
 }
 
+/** A default of 0 or less only says that none was given. */
 const isSize = (value: Value): boolean =>
   value.kind === 'tuple'
     ? value.items.length > 0 && value.items.every(isSize)
-    : value.kind === 'int' && value.type === 'int';
+    : value.kind === 'int' && value.type === 'int' && (integerOf(value) ?? 1) > 0;
 
 function anyArgument({ unknowns }: Machine, { name, annotation }: Parameter, fallback: Value | undefined): Value {
   const origin = data(name, `\`${name}\` is a parameter`);

@@ -116,8 +116,12 @@ export function repeatOver(
     [{ name: lastName(target), isInPlace: target.kind !== 'name' }, ...writes],
     () => goesOn,
     () => {
-      assign(m, target, anyItem(m, iterable, target), undefined, true);
+      const item = anyItem(m, iterable, target);
+      assign(m, target, item, undefined, true);
       body();
+      const { remainders } = m.unknowns;
+      if (item.kind === 'opaque' && iterable.kind === 'opaque' && remainders.has(item.term.id))
+        remainders.add(iterable.term.id);
     },
   );
   after();

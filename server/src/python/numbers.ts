@@ -149,7 +149,7 @@ export function whole(m: Machine, operator: string, a: Int, b: Int, spans?: read
     operand,
     formula,
   });
-  if (operator === '%') noteRemainder(m, a);
+  if (operator === '%' || operator === '&') noteRemainder(m, a);
   if (operator === '**') return made(value === null ? lostInput((operand as Term).id) : literal(value));
   if (operator === '//' && (negated(a.formula) ?? negated(b.formula))) {
     const exact = value === null ? null : Number(a.operand) / Number(b.operand);

@@ -1,6 +1,6 @@
 // What the evaluation of one file, for one target, gathers on its way. None of it is taken back with a path.
 import type { Formula } from '../domain/formula';
-import type { Unknown } from '../domain/terms';
+import type { Range, Unknown } from '../domain/terms';
 import type { Call, FunctionDefinition } from '../frontend/python/ast';
 import type { SourceFile, Span } from '../source/source';
 import type { Observation } from './launching/observations';
@@ -35,8 +35,8 @@ export class Session {
   /** The attributes and items of what is opaque, and those of them that the program has assigned. */
   readonly parts = new Map<Unknown, Map<string, Cell>>();
   readonly assignedParts = new Map<Unknown, Set<Cell>>();
-  /** The command line's options that are whole numbers, as `.threads`. */
-  readonly integerOptions = new Set<string>();
+  /** The command line's options that are whole numbers, as `.threads`, with the range of their choices. */
+  readonly integerOptions = new Map<string, Range>();
   readonly placeholders = new Set<Formula>();
   /** What each loop changed when it was last run in this scope. */
   readonly changedInLoops = new Map<Span, { readonly scope: Scope; readonly cells: Set<Cell> }>();

@@ -13,6 +13,8 @@ import type { Int, Opaque, Value } from './values';
 export const WHOLE: Integer = integer('int', 16, true, 9);
 const LARGEST = 2n ** 62n;
 export const ANY_NUMBER: Range = { min: -LARGEST, max: LARGEST };
+/** The axes of an array, or the bytes of an element. */
+export const FEW: Range = { min: 0n, max: 32n };
 export const COUNT: Range = { min: 0n, max: LARGEST };
 
 const LONGEST_NAME = 40;
@@ -38,6 +40,8 @@ export class Unknowns {
   readonly numbers = new Set<Unknown>();
   /** The inputs and the written numbers of which a remainder is taken. */
   readonly remainders = new Set<Formula | number>();
+  /** By its id, the shape that an extent is taken from. */
+  readonly shapeOf = new Map<number, number>();
   /** The numbers that went into a comparison, or into the result of code out of sight. */
   readonly behind = new Map<Term, readonly Formula[]>();
   private readonly remembered = new Map<string, Value>();
@@ -57,6 +61,11 @@ export class Unknowns {
     const term = this.terms.fresh(origin, BOOL);
     if (behind.length > 0) this.behind.set(term, behind);
     return term;
+  }
+
+  /** A loop over a shape that takes a remainder takes that of each extent. */
+  hasRemainderTaken(id: number): boolean {
+    return this.remainders.has(id) || this.remainders.has(this.shapeOf.get(id) ?? id);
   }
 
   /** The same value each time that it is asked for by this key. */

@@ -164,6 +164,8 @@ export type Value = Plain | Choice | Lazy;
 export interface Passed {
   readonly value: Value;
   readonly node: Span;
+  /** The node is a function, and the value what that gave. */
+  readonly isResult?: boolean;
 }
 
 export interface Arguments {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isKnownPackage } from '../library/python/modules';
 import {
   gpuLibrariesIn,
+  type GpuLibrary,
   importedModules,
   makesCalledKernels,
   makesKernels,
@@ -22,6 +23,15 @@ export function foldersAbove(root: string, file: string): string[] {
   const folders = [path.dirname(file)];
   while (folders.at(-1) !== root && isInside(root, folders.at(-1)!)) folders.push(path.dirname(folders.at(-1)!));
   return folders;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export class PythonModules {
@@ -91,7 +101,9 @@ export class PythonModules {
     const content = this.files.readOnce(file);
     if (!isReadable(content)) return !content.missing;
     const { text } = content;
-    const libraries = gpuLibrariesIn(text);
+    // What a broken one has lost cannot be told.
+    if (isNotebook(file) && text.trim() !== '' && !isJson(text)) return true;
+    const libraries = this.librariesOf(file, text);
     const imports = (makes: typeof makesKernels): boolean =>
       [...this.importedBy(file)].some((other) => this.holds(other, makes));
     if (libraries.length > 0 && (makesCalledKernels(text) || (isNotebook(file) && text.includes('%%')))) return true;
@@ -102,11 +114,23 @@ export class PythonModules {
     );
   }
 
+  /** A file that makes kernels may get its libraries through a module of the workspace. */
+  private librariesOf(file: string, text: string): GpuLibrary[] {
+    const own = gpuLibrariesIn(text);
+    if (own.length > 0 || !/\b(?:cuda|triton)\.jit\b|\bRaw(?:Kernel|Module)\(|\bSourceModule\(/.test(text)) return own;
+    return [...this.importedBy(file)]
+      .map((other) => this.files.readOnce(other))
+      .flatMap((other) => (isReadable(other) ? gpuLibrariesIn(other.text) : []));
+  }
+
   private holds(file: string, makes: typeof makesKernels): boolean {
     const key = `${makes === makesKernels} ${file}`;
     if (!this.holders.has(key)) {
       const content = this.files.readOnce(file);
-      this.holders.set(key, isReadable(content) && makes(content.text) && gpuLibrariesIn(content.text).length > 0);
+      this.holders.set(
+        key,
+        isReadable(content) && makes(content.text) && this.librariesOf(file, content.text).length > 0,
+      );
     }
     return this.holders.get(key)!;
   }

@@ -1,4 +1,5 @@
 // IPython's additions to Python. They are written over with text of the same length, so that positions stay.
+import { COMMENT_OR_STRING, depthChange } from './lexical';
 
 /** `%timeit -n 3 statement` runs its statement, so only its head goes. */
 const TIMED =
@@ -10,7 +11,8 @@ const TOKEN = new RegExp(
   [
     /^([ \t]*(?:[\w, \t]+=[ \t]*)?)((?:!(?!=)|%%?[a-zA-Z]|\?)(?:.*\\\r?\n)*.*)/,
     /^([ \t]*)([\w.]+\?{1,2}[ \t]*$|(?:pip|conda) install .*|(?:ls|cd|cat|pwd) +[\w./~-]+$)/,
-    /#.*|"""[^]*?"""|'{3}[^]*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|\\\r?\n[ \t]*\S|[()[\]{}]/,
+    COMMENT_OR_STRING,
+    /\\\r?\n[ \t]*\S|[()[\]{}]/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -29,8 +31,7 @@ export function withoutMagics(text: string): string {
   TOKEN.lastIndex = 0;
   for (let token = TOKEN.exec(timed); token; token = TOKEN.exec(timed)) {
     const [lead, magic] = [token[1] ?? token[3], token[2] ?? token[4]];
-    if (lead === undefined || magic === undefined)
-      depth = Math.max(0, depth + Number('([{'.includes(token[0])) - Number(')]}'.includes(token[0])));
+    if (lead === undefined || magic === undefined) depth = Math.max(0, depth + depthChange(token[0]));
     else if (depth > 0) TOKEN.lastIndex = token.index + lead.length + 1;
     else plain += `${timed.slice(plain.length, token.index)}${lead}${standIn(magic)}`;
   }

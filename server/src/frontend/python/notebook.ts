@@ -20,7 +20,8 @@ export type CellUse =
     }
   | { readonly kind: 'other' };
 
-const CELL_MAGIC = /^\s*%%(\w+)(.*)(?:\r\n?|\n|$)/;
+/** Colab lets a form's title stand above it. */
+const CELL_MAGIC = /^\s*(?:# ?@.*[\r\n]+)*%%(\w+)(.*)(?:\r\n?|\n|$)/;
 const AROUND_PYTHON: ReadonlySet<string> = new Set(['time', 'timeit', 'capture', 'prun', 'px', 'debug']);
 const CUDA_MAGICS: ReadonlySet<string> = new Set(['cuda', 'cu', 'cuda_group_save']);
 

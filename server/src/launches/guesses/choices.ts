@@ -33,7 +33,7 @@ export class Choices {
   private readonly changeTo = memoised((later: SourceFile) => changeBetween(this.request.unit.main, later));
 
   constructor(private readonly request: EvaluationRequest) {
-    const { unit, build } = request;
+    const { unit } = request;
     this.byFile = groupBy(unit.conditionals, ({ span }) => span.file);
     this.lacksHeader = lacksOwnHeader(unit);
     const tested = unit.errors.flatMap((error) => this.inFileAround(error)).flatMap(({ tested }) => [...tested.keys()]);

@@ -48,3 +48,9 @@ export const asksForOtherDevice = (attribute: string): boolean =>
 /** As `x.device.type == "xpu"` does. `quoted` is the string. */
 export const namesOtherDevice = (compared: string, quoted: string): boolean =>
   /device|backend|platform|target|vendor/i.test(compared) && new RegExp(`^"(?:${OTHER_DEVICES})"$`).test(quoted);
+
+/** What it gives can have any shape. */
+export const readsData = (name: string): boolean => /^(?:im)?(?:load|read)|^fromfile$|^genfromtxt$/.test(name);
+
+/** A comment that calls a launch one that only makes the kernel compile. */
+export const tellsOfWarmUp = (text: string): boolean => /#.*(?:warm|compil|\bjit\b)/i.test(text);

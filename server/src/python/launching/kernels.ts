@@ -8,6 +8,8 @@ import { nodesIn } from '../../ir/terms';
 import { type KernelFacts, nodesBehind, parametersAmong } from '../../kernel/facts';
 import { summarise } from '../../kernel/summarise';
 import { roleInKernel } from '../../library/python/device-functions';
+import { tellsOfWarmUp } from '../../library/python/guesses';
+import type { Span } from '../../source/source';
 import { extentOf, partOf } from '../attributes';
 import { evaluate } from '../expressions';
 import { Machine } from '../machine';
@@ -107,7 +109,7 @@ const pathsIn = memoised(({ sites, conditions }: KernelFacts) => {
   return { all: parametersAmong(nodes), buffers: new Set(nodes.flatMap(({ buffer }) => buffer?.path ?? [])) };
 });
 
-function extent(m: Machine, array: Value, member: string): Int | undefined {
+function extentGiven(m: Machine, array: Value, member: string): Int | undefined {
   const value =
     array.kind === 'array'
       ? member === 'size'
@@ -142,7 +144,7 @@ function argumentsFor(m: Machine, facts: KernelFacts, { args, body }: Observatio
     if (!value || (member !== undefined && !body)) continue;
     const number =
       member !== undefined
-        ? extent(m, value, member)
+        ? extentGiven(m, value, member)
         : value.kind === 'int' || value.kind === 'opaque'
           ? asAny(value)
           : undefined;
@@ -152,6 +154,14 @@ function argumentsFor(m: Machine, facts: KernelFacts, { args, body }: Observatio
     if (own) given[path] = own;
   }
   return given;
+}
+
+/** One block, on a line that says so or under a comment that does. */
+function isWarmUp({ file: { text }, start }: Span, grid: readonly Int[]): boolean {
+  if (grid.some(({ operand }) => operand !== 1n)) return false;
+  const lineStart = text.lastIndexOf('\n', start) + 1;
+  const above = text.slice(text.lastIndexOf('\n', lineStart - 2) + 1, lineStart).trim();
+  return tellsOfWarmUp(text.slice(start).split('\n', 1)[0]!) || (above.startsWith('#') && tellsOfWarmUp(above));
 }
 
 /** `compiled` is the kernel of a C++ source. */
@@ -167,6 +177,6 @@ export function kernelOf(
   const counts = nodesWithin(grid.map(({ formula }) => formula)).filter(
     (node) => node.kind === 'named' && node.value !== null,
   );
-  const takesOnePiece = counts.some((node) => m.unknowns.remainders.has(node));
+  const takesOnePiece = counts.some((node) => m.unknowns.remainders.has(node)) || isWarmUp(observation.call, grid);
   return { ...kernel, takesOnePiece, arguments: argumentsFor(m, kernel.facts, observation, sizer) };
 }

@@ -119,5 +119,6 @@ export function readShape(m: Machine, what: 'grid' | 'block', given: Passed, lau
     const axis = axisOf(m, item, node);
     return launcher.onZero === 'takes 1' && (integerOf(axis) ?? 1) < 1 ? whole(m, 'max', ONE, axis) : axis;
   });
-  return { axes: [x, y, z], misfit: misfitOf(what, given, items, rule, launcher.library.name) };
+  const misfit = misfitOf(what, given, items, rule, launcher.library.name);
+  return { axes: [x, y, z], misfit: misfit && given.isResult ? { ...misfit, mended: undefined } : misfit };
 }

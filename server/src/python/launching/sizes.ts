@@ -37,7 +37,7 @@ export class Sizer {
         facts: this.path.facts,
         assumptions,
         source: term.origin.source,
-        remainderTested: unknowns.remainders.has(id),
+        remainderTested: unknowns.hasRemainderTaken(id),
         wentInto,
       };
       this.inputs.set(id, describeInput(term, context));

@@ -3,11 +3,11 @@ import { rangeOf } from '../../domain/ranges';
 import { lastName, spanOf } from '../../frontend/python/ast';
 import { itemSizeOf, KEEPS_SHAPE, KEEPS_TYPE } from '../../library/python/modules';
 import { argumentOf, valueOfArgument } from '../arguments';
-import { extentOf, opaqueBehind, partOf } from '../attributes';
+import { extent, extentOf, opaqueBehind, partOf } from '../attributes';
 import { itemsOf } from '../collections';
 import { Machine } from '../machine';
 import { asNumber, constant, productOf, rounded, whole } from '../numbers';
-import { COUNT, data, shortText } from '../unknowns';
+import { shortText } from '../unknowns';
 import {
   type Arguments,
   type ArrayValue,
@@ -170,7 +170,9 @@ export function methodOfArray(m: Machine, object: Plain, name: string, args: Arg
     const whole = opaqueBehind(m, object);
     if (!whole || whole.path) return undefined;
     if (name === 'numel' || name === 'nelement')
-      return m.unknowns.once(`numel ${whole.term.id}`, () => m.unknowns.int(data(shortText(args.call)), COUNT));
+      return m.unknowns.once(`numel ${whole.term.id}`, () => extent(m, whole, shortText(args.call)));
+    if (name === 'dim' || name === 'element_size')
+      return partOf(m, whole, name === 'dim' ? '.ndim' : '.itemsize').value;
     if (name === 'size')
       return first ? (axis === undefined ? undefined : extentOf(m, whole, axis)) : partOf(m, whole, '.shape').value;
     return name !== 'copy' && (KEEPS_TYPE.has(name) || KEEPS_SHAPE.has(name)) ? whole : undefined;

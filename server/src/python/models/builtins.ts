@@ -1,4 +1,6 @@
 // Python's own functions on sequences, objects and files.
+import { NO_FACTS } from '../../domain/facts';
+import { hull, rangeOf } from '../../domain/ranges';
 import type { Operand } from '../../domain/terms';
 import type { Span } from '../../source/source';
 import { argumentsAt } from '../arguments';
@@ -12,7 +14,7 @@ import { asNumber, bool, constant } from '../numbers';
 import { innerScope, outermost } from '../scopes';
 import { HOLE, joinedPath, printed, template, textOfFile } from '../strings';
 import { nodesWithin } from '../subjects';
-import { COUNT, lost, shortText } from '../unknowns';
+import { ANY_NUMBER, COUNT, lost, shortText } from '../unknowns';
 import { type Arguments, callable, type ClassValue, NONE, type Plain, stringOf, tuple, type Value } from '../values';
 import { type Model, type Models, onPlain } from './model';
 
@@ -158,6 +160,8 @@ export const BUILTIN_MODELS: Models = {
   ),
   '{types.SimpleNamespace,argparse.Namespace}': (m, args) =>
     instantiate(m, record(m, [...args.named.keys()], args.call), args),
+  'dataclasses.field': (_, { named }) => named.get('default')?.value,
+  'tqdm.{,auto.,notebook.}tqdm': (_, { positional: [items] }) => items?.value,
   'sys.path.insert': onPlain(searchFirst),
   'builtins.bool': onPlain((m, [value], { call }) => bool(value ? truthOf(m, value, call) : 0n)),
   'builtins.str os.{fspath,path.abspath,path.realpath}': onPlain((m, [value], { call }) =>
@@ -199,6 +203,10 @@ export const BUILTIN_MODELS: Models = {
 export function noteOption(m: Machine, { positional, named }: Arguments): void {
   const type = named.get('type')?.value;
   if (type?.kind !== 'opaque' || type.path !== 'builtins.int' || named.has('nargs') || named.has('action')) return;
+  const choices = itemsOf(m, named.get('choices')?.value ?? NONE)?.map((choice) =>
+    choice.kind === 'int' ? rangeOf(choice.operand, NO_FACTS) : ANY_NUMBER,
+  );
+  const bounds = choices?.length ? choices.reduce(hull) : ANY_NUMBER;
   for (const { value } of positional)
-    m.session.integerOptions.add(`.${stringOf(value)?.replace(/^-+/, '').replaceAll('-', '_')}`);
+    m.session.integerOptions.set(`.${stringOf(value)?.replace(/^-+/, '').replaceAll('-', '_')}`, bounds);
 }

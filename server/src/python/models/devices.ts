@@ -1,7 +1,7 @@
 // The GPU as each library describes it. Its answers are the target's.
 import { answersTo, querySpelled } from '../../gpu/queries';
 import { Machine } from '../machine';
-import { constant } from '../numbers';
+import { bool, constant } from '../numbers';
 import { WHOLE } from '../unknowns';
 import { callable, type Modelled, type Passed, stringOf, tuple, type Value } from '../values';
 import type { Models } from './model';
@@ -45,5 +45,6 @@ export const DEVICE_MODELS: Models = {
     device(m, 'any'),
   'cupy.cuda.{Device,device.Device,runtime.getDeviceProperties}': (m) => device(m, 'cupy'),
   'pycuda.driver.{Device,Context.get_device}': (m) => device(m, 'pycuda'),
+  '{numba,cupy,torch}.cuda.is_available cupy.is_available': () => bool(1n),
   'torch.cuda.get_device_capability': capability,
 };

@@ -47,6 +47,7 @@ export const callModel = (m: Machine, { path }: Opaque, args: Arguments): Value 
 /** The few objects of libraries that are used without being called. */
 export function modelledValue(m: Machine, value: Opaque): Value {
   if (value.path === 'pycuda.autoinit.device') return device(m, 'pycuda');
+  if (value.path === 'numba.cuda.gpus.current') return device(m, 'numba');
   if (value.path === 'torch.version.hip') return NONE;
   return isSetOnOtherPlatforms(value.path ?? '') ? bool(0n) : value;
 }

@@ -149,6 +149,6 @@ function elementwiseFunction(m: Machine, { definition }: Closure): Value {
 
 export const NUMBA_MODELS: Models = {
   'numba.cuda.{jit,autojit}': decorator(numbaKernel, unseenKernel),
-  'numba.{vectorize,guvectorize} cupy.fuse': decorator(elementwiseFunction, (m, node) => m.unknown(node)),
+  'numba.{vectorize,guvectorize,cuda.reduce} cupy.fuse': decorator(elementwiseFunction, (m, node) => m.unknown(node)),
   'cupyx.jit.rawkernel': decorator(cupyKernel, (m, node) => m.unknown(node)),
 };

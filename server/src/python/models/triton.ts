@@ -125,7 +125,7 @@ function launchWith(
         ? `\`num_warps\` is ${known}; Triton takes a power of 2, and raises \`AssertionError\`.`
         : undefined;
     observe(m, TRITON, kernel, call, [], {
-      grid: { ...index, value: grid },
+      grid: { ...index, value: grid, isResult: grid !== given },
       block: { ...warps, value: block },
       shared,
       problem,

@@ -1,7 +1,7 @@
 import type { Access } from '../../ir/statements';
-import { USES_DATA, usesIndex, type Axis } from '../../ir/terms';
+import { type Axis, nodesIn, USES_DATA, usesIndex } from '../../ir/terms';
 import type { Config } from '../../domain/launch';
-import { nodesBehind, type Site } from '../../kernel/facts';
+import { nodesBehind, parametersAmong, type Site } from '../../kernel/facts';
 import { Thread } from '../../kernel/thread';
 import { GUARDED_BODY, inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
@@ -63,6 +63,9 @@ function faultAlong(config: Config, site: Site<Access>, axis: Axis): Omit<Fault,
     address.uses & USES_DATA ||
     inputsOf([division.count]).some(({ remainderTested }) => remainderTested)
   )
+    return undefined;
+  // A Python kernel can ask an array for its size, and then needs no count.
+  if (config.kernel?.isPython && [...parametersAmong(nodesIn(site.guards))].some((path) => path.includes('.')))
     return undefined;
   const { count, divisor } = division;
   const trial = (scenario: Scenario) =>

@@ -23,7 +23,7 @@ export const unknownSize: Rule = {
   kind: 'coverage',
   docs: {
     summary: 'The block or the dynamic shared size is not known, so the launch is not fully checked.',
-    why: 'No error is raised on a size that is not known. Set this rule to `error`, and CI fails on such a launch too. The message gives the reason, which is often a header to name in `includePaths`, a macro to name in `defines`, or a constant of a library that `--nvcc` can work out. Grids are left out, since most depend on the input.',
+    why: 'No error is raised on a size that is not known. Set this rule to `error`, and CI fails on such a launch too. The message gives the reason, which is often a header to name in `includePaths`, a macro to name in `defines`, or a constant of a library that `--nvcc` can work out. Grids are left out, since most depend on the input, and so is the shared memory that Triton chooses.',
     atRunTime: 'Nothing. The launch may well be right.',
     gpu: 'any',
     bad: example('tunedThreads()'),
@@ -32,8 +32,8 @@ export const unknownSize: Rule = {
     turnOff: 'It is off unless you turn it on. Then silence it on the launches whose sizes are meant to vary.',
   },
 
-  check: ({ launch, config: { block, shared, sharedArgument } }) => [
+  check: ({ launch, config: { block, shared, sharedArgument, library } }) => [
     ...faultsIn('block', block.span, block.axes),
-    ...faultsIn('dynamic shared size', sharedArgument?.span ?? launch.at, [shared]),
+    ...faultsIn('dynamic shared size', sharedArgument?.span ?? launch.at, library && !sharedArgument ? [] : [shared]),
   ],
 };

@@ -124,13 +124,13 @@ class Sampler {
   }
 
   private sampleOf(input: Input, base: number, step: number): number {
-    const sizesOnlyBlock = isAmong([input], this.ofBlock) && !isAmong([input], inputsOfSizes(this.config.grid.axes));
+    const sizesGrid = isAmong([input], inputsOfSizes(this.config.grid.axes));
+    const sizesOnlyBlock = isAmong([input], this.ofBlock) && !sizesGrid;
     const isRound = input.remainderTested || sizesOnlyBlock;
     const power = 2 ** Math.floor(Math.log2(base));
     let value = isRound || power === base ? power * 2 ** step : base * (1 + 2 * step);
     // Where the divisor that was tested is not known, it is likely to be that of a block.
-    const multiple =
-      input.multipleOf === 1 && input.remainderTested && !sizesOnlyBlock ? MOST_THREADS : input.multipleOf;
+    const multiple = input.multipleOf === 1 && input.remainderTested && sizesGrid ? MOST_THREADS : input.multipleOf;
     value = Math.ceil(value / multiple) * multiple;
     if (value < input.min) value = isRound ? 2 ** Math.ceil(Math.log2(input.min)) : input.min;
     if (value > input.max) value = isRound && input.max > 0 ? 2 ** Math.floor(Math.log2(input.max)) : input.max;

@@ -2,7 +2,7 @@
 // beside its assignment has no other use.
 import { distinctBy } from '../../common/collections';
 import type { Formula, Named } from '../../domain/formula';
-import type { Size } from '../../domain/launch';
+import type { Launch, Size } from '../../domain/launch';
 import { formatCount } from '../../gpu/format';
 import type { Span } from '../../source/source';
 import { divisionRoundedDown } from '../division';
@@ -26,6 +26,10 @@ const allMentions = ({ name, span: { file } }: Named): number =>
 
 const isUsedOnce = (named: Named): boolean => allMentions(named) === 2;
 
+/** A global of a module that is no script. */
+const mayBeImported = ({ span }: Named, launch: Launch): boolean =>
+  !span.file.cell && indentOf(span) === '' && indentOf(launch.span) !== '' && !span.file.text.includes('__main__');
+
 /** Undefined unless the number reaches nothing but this launch's grid and block. */
 export function flowInPython(number: Span, { launch, config }: Subject): Flow | undefined {
   const holds = (formula: Formula): boolean => numberAt(writtenNumbersOf([formula]), number) !== undefined;
@@ -38,6 +42,7 @@ export function flowInPython(number: Span, { launch, config }: Subject): Flow | 
   const texts = distinctBy([...ends, ...names.map(({ span }) => lineOf(span))], spanKey);
   const isOwn = (named: Named): boolean =>
     named.role === 'variable' &&
+    !mayBeImported(named, launch) &&
     allMentions(named) === texts.reduce((sum, span) => sum + mentionsIn(textOf(span), named.name), 0);
   const isApart = texts.every(
     (span) => !textOf(span).includes(';') && (ends.includes(span) || !overlap(span, launch.span)),

@@ -1,5 +1,6 @@
-import type { Label, Statement, Subscript } from '../../../ir/statements';
-import { variable, type Buffer, type Term, type Variable } from '../../../ir/terms';
+import type { Label, Subscript } from '../../../ir/statements';
+import { type Buffer, type Term, type Variable } from '../../../ir/terms';
+import { Writer } from '../../../ir/writer';
 import type { TokenRange } from '../../../source/token';
 import type { FunctionDeclaration, Lambda, VariableDeclaration } from '../ast';
 import type { Entity, Scope } from '../semantics/scope';
@@ -62,19 +63,18 @@ const MAX_NODES = 6000;
 const MAX_NESTING = 200;
 
 /** The state of one kernel's lowering. */
-export class Lowering {
+export class Lowering extends Writer {
   frame!: Frame;
   readonly locals = new Map<Entity, Operand>();
   /** Variables whose address was taken, and which may therefore hold anything. */
   readonly exposed = new Set<Variable>();
   readonly buffers = new Map<VariableDeclaration, Buffer>();
-  private statements: Statement[] = [];
   private nodes = 0;
   private nesting = 0;
-  private variables = 0;
-  private labels = KERNEL_LABEL;
 
-  constructor(readonly library: DeviceLibrary) {}
+  constructor(readonly library: DeviceLibrary) {
+    super(KERNEL_LABEL);
+  }
 
   /** Helpers are no longer written out, so that the kernel's own body gets to its end. */
   get isShortOfRoom(): boolean {
@@ -87,29 +87,6 @@ export class Lowering {
 
   leave(): void {
     this.nesting--;
-  }
-
-  emit(statement: Statement): void {
-    this.statements.push(statement);
-  }
-
-  /** Gives what `write` emits, in place of emitting it. */
-  collect(write: () => void): Statement[] {
-    const outer = this.statements;
-    const own: Statement[] = (this.statements = []);
-    write();
-    this.statements = outer;
-    return own;
-  }
-
-  newLabel(): Label {
-    return ++this.labels;
-  }
-
-  newVariable(name: string, value?: Term): Variable {
-    const own = variable(this.variables++, name);
-    if (value) this.emit({ kind: 'assign', variable: own, value });
-    return own;
   }
 
   /** The term's present value, whatever is assigned later. */

@@ -1,6 +1,7 @@
 // The state of one Python kernel's lowering, and what its expressions stand for.
 import type { Label, Statement, Subscript } from '../../../ir/statements';
-import { type Buffer, constant, somewhereIn, type Term, UNKNOWN, variable, type Variable } from '../../../ir/terms';
+import { type Buffer, constant, somewhereIn, type Term, UNKNOWN, type Variable } from '../../../ir/terms';
+import { Writer } from '../../../ir/writer';
 import type { Span } from '../../../source/source';
 import { type FunctionDefinition, spanOf } from '../ast';
 import type { Globals, Meaning } from './meanings';
@@ -50,7 +51,7 @@ export function operandOf(meaning: Meaning): Operand {
 export const TOO_LARGE = new Error('The kernel is too large.');
 const MAX_NODES = 6000;
 
-export class Lowering {
+export class Lowering extends Writer {
   frame!: Frame;
   /** By the call that declares each. */
   readonly shared = new Map<Span, View>();
@@ -59,37 +60,20 @@ export class Lowering {
   sharedDoubt: string | undefined;
   /** The kernel may notice how its threads are divided into blocks. */
   seesBlocks = false;
-  private statements: Statement[] = [];
   private nodes = 0;
-  private variables = 0;
-  private labels = 0;
+
+  /** The kernel's own body gets the label 0. */
+  constructor() {
+    super(-1);
+  }
 
   count(): void {
     if (++this.nodes > MAX_NODES) throw TOO_LARGE;
   }
 
-  emit(statement: Statement): void {
+  override emit(statement: Statement): void {
     this.seesBlocks ||= statement.kind === 'unseen';
-    this.statements.push(statement);
-  }
-
-  /** Gives what `write` emits, in place of emitting it. */
-  collect(write: () => void): Statement[] {
-    const outer = this.statements;
-    const own: Statement[] = (this.statements = []);
-    write();
-    this.statements = outer;
-    return own;
-  }
-
-  newLabel(): Label {
-    return this.labels++;
-  }
-
-  newVariable(name: string, term?: Term): Variable {
-    const own = variable(this.variables++, name);
-    if (term) this.emit({ kind: 'assign', variable: own, value: term });
-    return own;
+    super.emit(statement);
   }
 
   /** The operand as it is now, whatever is assigned later. */

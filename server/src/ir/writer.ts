@@ -1,0 +1,34 @@
+import type { Label, Statement } from './statements';
+import { type Term, variable, type Variable } from './terms';
+
+/** What the lowering of any language uses to write statements down. */
+export class Writer {
+  private statements: Statement[] = [];
+  private variables = 0;
+
+  /** `lastLabel` is the highest that is taken already. */
+  constructor(private lastLabel: Label) {}
+
+  emit(statement: Statement): void {
+    this.statements.push(statement);
+  }
+
+  /** Gives what `write` emits, in place of emitting it. */
+  collect(write: () => void): Statement[] {
+    const outer = this.statements;
+    const own: Statement[] = (this.statements = []);
+    write();
+    this.statements = outer;
+    return own;
+  }
+
+  newLabel(): Label {
+    return ++this.lastLabel;
+  }
+
+  newVariable(name: string, value?: Term): Variable {
+    const own = variable(this.variables++, name);
+    if (value) this.emit({ kind: 'assign', variable: own, value });
+    return own;
+  }
+}
