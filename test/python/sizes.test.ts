@@ -44,6 +44,10 @@ const NUMBA_SIZES = {
     'from dataclasses import *\nfrom tqdm import tqdm\nclass C:\n    t: int = field(default=64)\nfor n in tqdm([2]):\n    k[n, C().t](0)',
     '2 / 64',
   ],
+  'two names of an object that is lost': [
+    'import other\nclass A:\n    pass\no = p = A()\nfor _ in other.items:\n    o, p = p, o\no.t = 32\np.t = 64\nk[1, o.t + 0](0)',
+    '1 / ?',
+  ],
   'a namespace': ['from types import SimpleNamespace\nk[1, SimpleNamespace(t=96).t](0)', '1 / 96'],
   "a list's method that is kept": ['xs = []\nadd = xs.append\nadd(1)\nk[len(xs), 32](0)', '? / 32'],
   'a closure': ['def make(t):\n    return lambda n: k[n, t](0)\nmake(128)(5)', '5 / 128'],

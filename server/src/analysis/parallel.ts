@@ -1,4 +1,5 @@
 import type { UnitParser } from '../frontend/cpp/unit';
+import type { SourceFile } from '../source/source';
 import { isReadable } from '../workspace/files';
 import type { Workspace } from '../workspace/workspace';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
@@ -17,6 +18,11 @@ import { analysePython } from './python/unit';
 const LENGTH_PER_HELPER = 128 * 1024;
 /** What a unit's headers are taken to add to its length. */
 const INCLUDED_LENGTH = 8 * 1024;
+/** Python takes less work for its length. */
+const PYTHON_WEIGHT = 0.25;
+
+const weightOf = ({ path, text }: SourceFile): number =>
+  isPythonFile(path) ? text.length * PYTHON_WEIGHT : text.length + INCLUDED_LENGTH;
 
 export interface Task {
   readonly unit: string;
@@ -109,11 +115,7 @@ export async function prepareUnits(
   const absent = units.filter((unit) => !restored.get(unit));
   const length = absent
     .map((unit) => workspace.files.read(unit))
-    .reduce(
-      (sum, content) =>
-        sum + (isReadable(content) ? content.text.length + (isPythonFile(content.path) ? 0 : INCLUDED_LENGTH) : 0),
-      0,
-    );
+    .reduce((sum, content) => sum + (isReadable(content) ? weightOf(content) : 0), 0);
   const count = Math.min(jobs, absent.length, Math.floor(length / LENGTH_PER_HELPER));
   if (count < 2) return;
   const schedule = new Schedule(workspace, units, named);

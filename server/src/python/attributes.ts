@@ -175,6 +175,10 @@ export function storeAttribute(m: Machine, object: Plain, name: string, given: P
   if (object.kind === 'modelled') return object.store?.(name, given);
   if (object.kind !== 'opaque' || object.path) return forget(m, value);
   const cell = partOf(m, object, `.${name}`);
+  if (m.unknowns.blurred.has(object.term)) {
+    forget(m, value);
+    return blur(m, cell, 'may be changed through another name');
+  }
   const { assignedParts } = m.session;
   assignedParts.set(object.term, (assignedParts.get(object.term) ?? new Set<Cell>()).add(cell));
   m.set(cell, value);

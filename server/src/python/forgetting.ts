@@ -10,7 +10,9 @@ import { lost } from './unknowns';
 import type { Cell, ClassValue, Value } from './values';
 
 export function blur(m: Machine, cell: Cell, why: string): void {
-  m.set(cell, m.unknowns.opaque(lost(cell.name, `\`${cell.name}\` ${why}`)));
+  const value = m.unknowns.opaque(lost(cell.name, `\`${cell.name}\` ${why}`));
+  m.unknowns.blurred.add(value.term);
+  m.set(cell, value);
 }
 
 /** The object that the cell holds may still be changed through it, unseen by the object's other names. */

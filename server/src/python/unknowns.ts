@@ -38,6 +38,8 @@ export class Unknowns {
   readonly inputs = new Map<number, Unknown>();
   /** What has been used as a number, and so is no tuple. */
   readonly numbers = new Set<Unknown>();
+  /** What a variable holds once it is lost track of. Another variable may hold the same object. */
+  readonly blurred = new WeakSet<Unknown>();
   /** The inputs and the written numbers of which a remainder is taken. */
   readonly remainders = new Set<Formula | number>();
   /** By its id, the shape that an extent is taken from. */
