@@ -108,6 +108,34 @@ describe('sizes in Python', () => {
     assert.deepEqual(run('T = 32\nfrom c import *'), ['1 / 256']);
   });
 
+  it("gives the result of a module's call, with the values that it had then", () => {
+    const run = (lines) =>
+      sizesIn({
+        'c.py': `def twice(n):\n    return 2 * n\nA = 16\nT = twice(A)\n${lines}`,
+        'run.py': `${NUMBA}import c\nk[1, c.T](0)`,
+      });
+    assert.deepEqual([run(''), run('A = 1')], [['1 / 32'], ['1 / 32']]);
+  });
+
+  it('calls through a decorator of the workspace', () => {
+    const twice = 'def twice(f):\n    return lambda n: f(2 * n)\n';
+    assert.deepEqual(
+      sizesIn({ 'd.py': twice, 'run.py': `${NUMBA}from d import twice\n@twice\ndef run(n):\n    k[1, n](0)\nrun(32)` }),
+      ['1 / 64'],
+    );
+  });
+
+  it('lists a launch that a constructor reaches before its own turn', () => {
+    const source = `${NUMBA}def warm():\n    k[1, 64](0)\nclass A:\n    def a(s):\n        k[2, 32](0)\n    def __init__(s):\n        warm()\n`;
+    assert.deepEqual(sizesIn(source), ['1 / 64', '2 / 32']);
+  });
+
+  it('lists a launch behind a helper that a loop gives up on', () => {
+    const timer = `def time(f):\n    f()\n    return [[i for i in range(60)] for j in range(1)] and None\n`;
+    const main = `${NUMBA}from timer import time\nclass S:\n    pass\ns = S()\ns.n = 0\ndef go():\n    k[1, 32](0)\nfor _ in range(1000):\n    time(print), time(go)\n    s.n += 1\n`;
+    assert.deepEqual(sizesIn({ 'timer.py': timer, 'run.py': main }), ['1 / 32']);
+  });
+
   it('looks first in a folder that is put on the path', () => {
     const run = `${NUMBA}import sys\nsys.path.insert(0, "gpu")\nimport c\nk[1, c.T](0)`;
     assert.deepEqual(sizesIn({ 'c.py': 'T = 2048', 'gpu/c.py': 'T = 256', 'run.py': run }), ['1 / 256']);

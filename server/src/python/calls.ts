@@ -48,11 +48,16 @@ const MAX_COSTLY_CALLS = 4;
 
 export function evaluateCall(m: Machine, call: Call): Value {
   const { callee } = call;
-  if (!m.context.forced) m.session.visited.add(call);
+  // Only a call that is reached with its arguments, where launches are noted, counts as seen.
+  const reached = (): Arguments => {
+    const args = evaluateArguments(m, call);
+    if (!m.context.forced && !m.context.isMuted) m.session.visited.add(call);
+    return args;
+  };
   if (callee.kind === 'attribute')
-    return m.split(evaluate(m, callee.object), (object) => callMethod(m, object, callee, evaluateArguments(m, call)));
+    return m.split(evaluate(m, callee.object), (object) => callMethod(m, object, callee, reached()));
   const guessed = callee.kind === 'subscript' ? guessedConfiguration(m, callee) : undefined;
-  return callValue(m, guessed ?? evaluate(m, callee), evaluateArguments(m, call));
+  return callValue(m, guessed ?? evaluate(m, callee), reached());
 }
 
 function methodOf(m: Machine, object: Plain, name: string, args: Arguments): Value | undefined {
@@ -174,7 +179,7 @@ export function runBody(
     scope.cells.set(name, m.cell(name, values.get(name) ?? defaults.get(name) ?? m.unknown(span)));
   const { frame: caller, forced } = m.context;
   const frame = { definition, call, caller, depth: caller.depth + 1 };
-  m.session.entered.add(definition);
+  if (!m.context.isMuted && !(forced && call)) m.session.entered.add(definition);
   return m.region((returnTo) =>
     m.with(
       {

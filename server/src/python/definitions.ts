@@ -4,6 +4,7 @@ import { isTransparent } from '../library/python/modules';
 import { argumentsAt } from './arguments';
 import { noteLasting } from './assignments';
 import { callValue } from './calls';
+import { deferred, mayDeferDecorators } from './deferring';
 import { evaluate } from './expressions';
 import { guessedKernel } from './launching/guesses';
 import { Machine } from './machine';
@@ -55,7 +56,8 @@ export function defineFunction(m: Machine, definition: FunctionDefinition): void
   const isAccessor = decorators.some((node) => /^(?:setter|deleter)$/.test(lastName(node)));
   const closure = closureOf(m, definition);
   if (isAccessor) return;
-  const value = decorators.reduceRight<Value>((inner, node) => decorated(m, inner, node), closure);
+  const decorate = (): Value => decorators.reduceRight<Value>((inner, node) => decorated(m, inner, node), closure);
+  const value = mayDeferDecorators(m, definition) ? deferred(m, definition.nameSpan, decorate) : decorate();
   if (value.kind === 'modelled' && value.kernel) m.session.kernelNames.add(name);
   m.set(variable(m, name), value);
 }

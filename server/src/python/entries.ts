@@ -3,7 +3,7 @@ import { intersects } from '../common/collections';
 import { type FunctionDefinition, lastName, type Outline, type Parameter, sourceOf } from '../frontend/python/ast';
 import { namesCapability } from '../library/capabilities';
 import { excusesTest, SET_UP_METHODS } from '../library/python/guesses';
-import { makesCalledKernels } from '../library/python/text';
+import { launchesAsCpp, makesCalledKernels } from '../library/python/text';
 import { classAttribute } from './attributes';
 import { runBody } from './calls';
 import { attributesStoredIn, forget, unsettle, unsettleAround } from './forgetting';
@@ -52,10 +52,8 @@ function anyInstance(m: Machine, type: ClassValue, method: string): Instance {
   for (const name of type.fields ?? []) self.fields.set(name, m.cell(name, m.unknowns.opaque(data(`self.${name}`))));
   for (const setUp of setUps.map((name) => classAttribute(m, type, name))) {
     if (setUp?.kind !== 'function') continue;
-    const wasEntered = m.session.entered.has(setUp.definition);
     const run = (): void => void m.completes(() => runWithAnyArguments(m, setUp, self));
     m.with({ isMuted: true, forced: undefined }, () => m.within(SET_UP_STEPS, run, () => undefined));
-    if (!wasEntered) m.session.entered.delete(setUp.definition);
   }
   if (!SET_UP_METHODS.includes(method)) forget(m, self, attributesStoredIn(type.scope.module.scripts));
   return self;
@@ -100,9 +98,8 @@ class Entries {
       intersects(outline.mentioned, session.kernelNames)
     )
       return true;
-    return outline.mentioned.has('jit')
-      ? outline.hasTupleIndex
-      : makesCalledKernels(`.${[...outline.mentioned].join('( .')}(`);
+    const names = `.${[...outline.mentioned].join('( .')}(`;
+    return (outline.mentioned.has('jit') && outline.hasTupleIndex) || makesCalledKernels(names) || launchesAsCpp(names);
   }
 
   private enter(closure: Closure, forced?: 'missed'): void {

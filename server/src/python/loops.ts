@@ -32,7 +32,7 @@ const saysNothing = (m: Machine, { value, hidesDefault }: Cell): boolean =>
 /** Runs the body until it sets nothing that was taken for known. Only that last run's launches and exits are kept. */
 function runWidened(m: Machine, loop: Span, writes: readonly Write[], goesOn: () => Operand, body: () => void): void {
   const { scope, breakTo, returnTo } = m.context;
-  const { changedInLoops, observations, closures } = m.session;
+  const { changedInLoops, observations, closures, visited } = m.session;
   // Starting from what is known keeps the cost of nested loops from multiplying.
   if (changedInLoops.get(loop)?.scope !== scope) changedInLoops.set(loop, { scope, cells: new Set() });
   const { cells } = changedInLoops.get(loop)!;
@@ -45,6 +45,8 @@ function runWidened(m: Machine, loop: Span, writes: readonly Write[], goesOn: ()
   const results = [observations, closures, breakTo?.ends ?? [], returnTo?.ends ?? []];
   const lengths = results.map(({ length }) => length);
   for (let tries = 1; tries <= MAX_WIDENINGS; tries++) {
+    // This run may not come to a launch that the last one did.
+    for (const { call } of observations.slice(lengths[0])) visited.delete(call);
     results.forEach((list, i) => (list.length = lengths[i]!));
     const [start, now] = [m.written.length, m.now()];
     m.attempt(() => {

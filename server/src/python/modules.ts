@@ -4,6 +4,7 @@ import { scriptOf } from '../frontend/python/parse';
 import { canonical, isKnownPackage } from '../library/python/modules';
 import { memberOfModule } from '../library/python/text';
 import type { SourceFile, Span } from '../source/source';
+import { deferCall } from './deferring';
 import { blur, unsettle } from './forgetting';
 import { type Context, Machine } from './machine';
 import { whereBound } from './merge';
@@ -14,7 +15,7 @@ import { formulasIn } from './subjects';
 import { Cells, lazy, type Modelled, UNBOUND, type Value } from './values';
 
 const STATEMENT_STEPS = 200_000;
-const IMPORTED_STEPS = 5000;
+export const IMPORTED_STEPS = 5000;
 const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/gu;
 
 export function moduleScope(file: SourceFile, scripts: readonly Script[], isMain: boolean): Scope {
@@ -34,6 +35,7 @@ export const startIn = (scope: Scope): Context => ({
 });
 
 function runAtTop(m: Machine, statement: Statement): void {
+  if (deferCall(m, statement)) return;
   const { scope } = m.context;
   const giveUp = (): void => {
     const names = sourceOf(statement).match(NAME) ?? [];

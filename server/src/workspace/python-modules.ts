@@ -5,6 +5,7 @@ import {
   gpuLibrariesIn,
   type GpuLibrary,
   importedModules,
+  launchesAsCpp,
   makesCalledKernels,
   makesKernels,
   mayCallKernel,
@@ -106,7 +107,11 @@ export class PythonModules {
     const libraries = this.librariesOf(file, text);
     const imports = (makes: typeof makesKernels): boolean =>
       [...this.importedBy(file)].some((other) => this.holds(other, makes));
-    if (libraries.length > 0 && (makesCalledKernels(text) || (isNotebook(file) && text.includes('%%')))) return true;
+    if (
+      libraries.length > 0 &&
+      (makesCalledKernels(text) || launchesAsCpp(text) || (isNotebook(file) && text.includes('%%')))
+    )
+      return true;
     if (maySubscriptKernel(text) && (libraries.length > 0 || imports(makesKernels))) return true;
     return (
       mayCallKernel(text) &&

@@ -195,6 +195,8 @@ export interface Script {
   readonly unparsed: readonly Span[];
   /** It has a `print` statement or uses `xrange`, so `/` divides whole numbers as Python 2 does. */
   readonly isPython2: boolean;
+  /** The variables that its top level assigns more than once, or changes in place. */
+  readonly reassigned: ReadonlySet<string>;
   /** What a `%%timeit` cell assigns is gone after it. */
   readonly keepsNames: boolean;
 }

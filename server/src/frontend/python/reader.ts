@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/collections';
 import type { SourceFile, Span } from '../../source/source';
 import type { Block, Expression, Outline, Write } from './ast';
 import type { Node } from './grammar';
@@ -53,6 +54,12 @@ export class Reader {
     const start = this.writes.length;
     const body = read();
     return { body, writes: this.writes.slice(start) };
+  }
+
+  reassigned(): Set<string> {
+    return new Set(
+      [...groupBy(this.writes, ({ name }) => name)].flatMap(([name, all]) => (all.length > 1 ? name : [])),
+    );
   }
 
   noteAssigned(target: Expression): void {

@@ -35,9 +35,10 @@ export const mayCallKernel = (text: string): boolean => SUBSCRIPT_FORM.test(text
 
 /** Their kernels are called like functions, so any call may be a launch. */
 export const makesCalledKernels = (text: string): boolean =>
-  /Raw(?:Kernel|Module)|rawkernel|SourceModule|\.get_(?:function|kernel)\(|load_inline|_compile_kernel|<<<|LaunchKernel/.test(
-    text,
-  );
+  /Raw(?:Kernel|Module)|rawkernel|SourceModule|\.get_(?:function|kernel)\(|_compile_kernel/.test(text);
+
+/** It launches through C++ text or the driver. */
+export const launchesAsCpp = (text: string): boolean => /load_inline|<<<|LaunchKernel/.test(text);
 
 /** A launch of Numba or Triton has a subscript, either before its call or on a kernel of this text. */
 export function maySubscriptKernel(text: string): boolean {
