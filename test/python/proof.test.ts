@@ -155,7 +155,7 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
       TOO_MANY,
     );
     assert.deepEqual(
-      alarmsIn('from utils import build\nbuild("__global__ void k() {} void f() { k<<<1, 2048>>>(); }")'),
+      alarmsIn('import torch\nfrom utils import build\nbuild("__global__ void k() {} void f() { k<<<1, 2048>>>(); }")'),
       TOO_MANY,
     );
   });

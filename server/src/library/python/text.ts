@@ -1,6 +1,6 @@
 // What a glance at Python's text tells, with no parse. The editor asks this before it starts a server.
 
-export type GpuLibrary = 'numba' | 'cupy' | 'pycuda' | 'triton' | 'cuda.core' | 'inline';
+export type GpuLibrary = 'numba' | 'cupy' | 'pycuda' | 'triton' | 'cuda.core' | 'inline' | 'extension';
 
 /** In a notebook's JSON, a line begins after a quote or an escape. */
 const imports = (module: string): RegExp =>
@@ -12,8 +12,9 @@ const SIGNS: Readonly<Record<GpuLibrary, readonly RegExp[]>> = {
   pycuda: [imports('pycuda')],
   triton: [imports('triton')],
   'cuda.core': [imports(String.raw`cuda(?:\.core| import core)`)],
+  extension: [/<<</, /\b__global__\b/, imports('torch')],
   inline: [
-    /\bload_inline\b|\bcuLaunchKernel\(|\w ?<<<[^<>]{1,200}>>> ?\(|\b_compile_kernel\b|%%(?:cuda|cu\b|cuda_group_save|(?:write)?file\b[^\n]{0,200}?\.(?:cuh?|hip)\b)/,
+    /\bload_inline\b|\bcuLaunchKernel\(|\b_compile_kernel\b|%%(?:cuda|cu\b|cuda_group_save|(?:write)?file\b[^\n]{0,200}?\.(?:cuh?|hip)\b)/,
   ],
 };
 
