@@ -1,4 +1,5 @@
 // A file as a baseline sees it: words and signs, with nothing that a formatter would change.
+import { lastPassing } from '../common/bisect';
 import { memoised } from '../common/collections';
 import type { SourceFile } from '../source/source';
 import { isPythonFile } from '../workspace/paths';
@@ -71,11 +72,5 @@ export const outlineOf = memoised((source: SourceFile): readonly Piece[] => {
 
 /** Of the first piece that starts at or after the offset. */
 export function indexAt(pieces: readonly Piece[], offset: number): number {
-  let [low, high] = [0, pieces.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (pieces[middle]!.start < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return lastPassing(0, pieces.length, (count) => count === 0 || pieces[count - 1]!.start < offset);
 }
