@@ -10,7 +10,7 @@ import { displayPath } from '../workspace/paths';
 import { readerOf } from '../workspace/shown-source';
 import { Stamped } from './stamped';
 
-export interface Sifted {
+interface Sifted {
   readonly report: Report;
   /** The entries of the checked file that no finding matches. */
   readonly stale: readonly Entry[];

@@ -8,10 +8,10 @@ import { diskFileSystem, type FileSystem } from '../workspace/file-system';
 import { isInside } from '../workspace/paths';
 import { findRoot } from '../workspace/root';
 import { readEditorSettings, SETTINGS_FILE } from '../workspace/settings';
-import { Baselines, type Sifted } from './baselines';
+import { Baselines } from './baselines';
 import { folderOf, NO_FOLDER } from './folders';
 import type { GpuSuggestion, TargetInfo } from './protocol';
-import type { Changes, Discovery, Environment, Project } from './worker-messages';
+import type { Changes, CheckedFile, Discovery, Environment, Project } from './worker-messages';
 
 const QUIET_MS = 1000;
 
@@ -53,9 +53,12 @@ export class Projects {
   }
 
   /** Without the findings that the baseline of the file's project accepts. */
-  sift(file: string, report: Report): Sifted {
+  resultOf(file: string, whole: Report): CheckedFile {
     const root = this.rootOf(file);
-    return this.baselines.apply(report, root, this.analyzerAt(root).configuration());
+    const configuration = this.analyzerAt(root).configuration();
+    const { report, stale } = this.baselines.apply(whole, root, configuration);
+    const { files, ...outcome } = report;
+    return { report: files[0]!, stale, profiles: configuration.settings.profiles ?? [], ...outcome };
   }
 
   /** Once no check has been made for a while, so that typing never waits for the disk. */

@@ -78,12 +78,7 @@ async function check(
   try {
     throwIfCancelled();
     const onProgress = (progress: Progress): void => void (progress.done > 0 && send({ id, progress }));
-    const { report, stale } = projects.sift(
-      path,
-      analyzer.check([path], { throwIfCancelled, onProgress, ...shortcuts }),
-    );
-    const { files, ...outcome } = report;
-    return { report: files[0]!, stale, profiles: analyzer.configuration().settings.profiles ?? [], ...outcome };
+    return projects.resultOf(path, analyzer.check([path], { throwIfCancelled, onProgress, ...shortcuts }));
   } catch (error) {
     if (error === CANCELLED) return 'cancelled';
     throw error;
