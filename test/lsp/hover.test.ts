@@ -51,7 +51,8 @@ function hover(source, needle, { gpu = 'RTX 3090', file = 'main.cu', rich = fals
   const { files, targets } = check(source, { gpu, ...settings }, [file]);
   const content = typeof source === 'string' ? source : source[file];
   const position = TextDocument.create('', '', 0, content).positionAt(content.indexOf(needle));
-  const style = { rich, nvcc, measuredOf: () => [], uri: `file:///${file}`, part: { path: files[0].path } };
+  const part = { path: files[0].path };
+  const style = { rich, nvccState: () => nvcc, measuredOf: () => [], uri: `file:///${file}`, part };
   return hoverAt({ report: files[0], targets, isPartial: false }, position, style)?.contents.value;
 }
 

@@ -45,8 +45,9 @@ export function provideHovers(
         rich,
         uri,
         part: documents.partOf(uri),
-        nvcc: compiler.stateOf(file),
-        measuredOf: profiles.measuredIn(file),
+        // Most hovers are on no launch, and need neither the disk nor the profiles.
+        nvccState: () => compiler.stateOf(file),
+        measuredOf: (launch) => profiles.measuredIn(file)(launch),
       });
     if (!hover || isMarkdown) return hover ?? null;
     return { ...hover, contents: { kind: MarkupKind.PlainText, value: plainTextOf(hover.contents.value) } };

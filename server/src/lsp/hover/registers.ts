@@ -14,10 +14,11 @@ interface Gap {
   readonly links: readonly string[];
 }
 
-function gapOf({ launch, config }: Variant, { nvcc, uri }: HoverStyle): Gap {
+function gapOf({ launch, config }: Variant, { nvccState, uri }: HoverStyle): Gap {
   if (isPythonFile(launch.at.path))
     return { reason: 'no profile gives them', links: [commandLink('Import', Command.importProfile)] };
   if (!config.kernel) return { reason: 'the kernel is out of sight', links: [] };
+  const nvcc = nvccState();
   if (typeof nvcc === 'object') {
     const reason = `${nvcc.unsaved.includes(uri) ? 'the file' : 'a file that it needs'} is not saved`;
     return { reason, links: [commandLink('Save', Command.saveDocuments, ...nvcc.unsaved)] };

@@ -18,7 +18,7 @@ export interface HoverStyle {
   /** The text under the cursor, and its URI. */
   readonly part: Part;
   readonly uri: string;
-  readonly nvcc: NvccState;
+  readonly nvccState: () => NvccState;
   readonly measuredOf: MeasuredOf;
 }
 
@@ -28,8 +28,8 @@ export function verdict(kind: 'pass' | 'error' | 'question' | 'info', words: str
   return `${icon} **${words}**`;
 }
 
-export function kernelText(name: string, length = MAX_KERNEL_LENGTH): string {
-  return code(shorten(name, length));
+export function kernelText(name: string): string {
+  return code(shorten(name, MAX_KERNEL_LENGTH));
 }
 
 /** With its library, if it is launched from Python. */
