@@ -6,9 +6,9 @@ import type { CompiledUnits } from './compiled-units';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
 import { addNotesOfSkippedUnit, Notes } from './notes';
 import type { CheckOptions } from './options';
+import { cellsOf } from './python/cells';
 import type { UnitCache } from './unit-cache';
 import type { UnitResult } from './unit-result';
-import { notebookOf } from '../frontend/python/notebook';
 import { NotChecked } from './not-checked';
 
 /** The units behind some files, evaluated. */
@@ -61,8 +61,8 @@ export function runUnits(
     const main = workspace.files.read(unit);
     if (!isReadable(main)) return;
     if (!workspace.indexes.finder.mayLaunch(unit)) {
-      const notebook = isNotebook(unit) ? notebookOf(main) : undefined;
-      if (notebook && 'problem' in notebook) throw new NotChecked(notebook.problem);
+      // Throws for a notebook whose cells cannot be read, since they may launch.
+      if (isNotebook(unit)) cellsOf(main);
       if (wanted.has(unit) && !isPythonFile(unit)) addNotesOfSkippedUnit(workspace, main, notes);
       return;
     }

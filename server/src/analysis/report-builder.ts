@@ -1,11 +1,11 @@
-import { appendTo } from '../common/collections';
+import { appendTo, compareText } from '../common/collections';
 import type { Config } from '../domain/launch';
 import type { InactiveLaunch } from '../frontend/cpp/unit';
 import { isInUserFile } from '../rules/spans';
 import { isReportedWhenUnused } from '../rules/suppressions';
 import { buildFileNaming } from '../workspace/build-files';
 import { isReadable } from '../workspace/files';
-import { locationOf } from '../workspace/location';
+import { compareLocations, locationOf } from '../workspace/location';
 import { displayPath, isNotebook, isPythonFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Compiler } from '../compiler/compiler';
@@ -177,13 +177,6 @@ function dependenciesOf(workspace: Workspace, file: string, readers: readonly Un
   return [...dependencies];
 }
 
-function compareLaunches({ at: a, kernel: left }: LaunchReport, { at: b, kernel: right }: LaunchReport): number {
-  const compareText = (x: string, y: string): number => Number(x > y) - Number(x < y);
-  return (
-    compareText(a.path, b.path) ||
-    (a.cell ?? 0) - (b.cell ?? 0) ||
-    a.line - b.line ||
-    a.column - b.column ||
-    compareText(left, right)
-  );
+function compareLaunches(a: LaunchReport, b: LaunchReport): number {
+  return compareLocations(a.at, b.at) || compareText(a.kernel, b.kernel);
 }

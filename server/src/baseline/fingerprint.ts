@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { ConfigReport, Diagnostic, LaunchReport, Location, Report } from '../analysis/report';
 import { distinctBy, memoised } from '../common/collections';
-import { offsetOf } from '../source/lines';
 import type { SourceFile } from '../source/source';
+import { spanAt } from '../workspace/location';
 import { relativePath } from '../workspace/paths';
 import { type ReadFile, shownSource } from '../workspace/shown-source';
 import type { Entry } from './format';
@@ -18,8 +18,8 @@ const NEIGHBOURS = 3;
 function piecesAt(source: SourceFile | undefined, location: Location) {
   if (!source) return { all: [], from: 0, to: 0 };
   const all = outlineOf(source);
-  const end = { line: location.endLine, column: location.endColumn };
-  return { all, from: indexAt(all, offsetOf(source, location)), to: indexAt(all, offsetOf(source, end)) };
+  const { start, end } = spanAt(source, location);
+  return { all, from: indexAt(all, start), to: indexAt(all, end) };
 }
 
 function textAt(source: SourceFile | undefined, location: Location): string {

@@ -45,3 +45,6 @@ export function intersects<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): bo
   for (const item of few) if (many.has(item)) return true;
   return false;
 }
+
+/** The same in every locale. */
+export const compareText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);

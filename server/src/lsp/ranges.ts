@@ -12,11 +12,6 @@ export function isAt(location: Location, part: Part, position: Position): boolea
   return isIn(location, part) && touches(rangeOf(location), { start: position, end: position });
 }
 
-/** The order of the text, within one file. */
-export function byStart(a: Location, b: Location): number {
-  return (a.cell ?? 0) - (b.cell ?? 0) || a.line - b.line || a.column - b.column;
-}
-
 export function rangeOf({ line, column, endLine, endColumn }: Location): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
 }

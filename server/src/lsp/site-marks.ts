@@ -3,7 +3,8 @@
 import type { FileReport } from '../analysis/report';
 import type { Documents } from './documents';
 import type { Following, SiteMark } from './protocol';
-import { byStart, isIn, keyOf, type Part, rangeOf, touches } from './ranges';
+import { isIn, keyOf, type Part, rangeOf, touches } from './ranges';
+import { byStart } from '../workspace/location';
 import { type Site, sitesOf } from './sites';
 
 const textOf = (documents: Documents, { location }: Site): string =>

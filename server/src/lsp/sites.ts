@@ -7,7 +7,8 @@ import type {
   LaunchReport,
   Location,
 } from '../analysis/report';
-import { byStart, isAt, isIn, keyOf, type Part, rangeOf, touches } from './ranges';
+import { isAt, isIn, keyOf, type Part, rangeOf, touches } from './ranges';
+import { byStart } from '../workspace/location';
 
 /** A place in a file that stands for launches. */
 export interface Site {

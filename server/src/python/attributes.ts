@@ -62,8 +62,7 @@ function unknownPart(m: Machine, whole: Opaque, suffix: string): Value {
   if (suffix === '.size' || (isShape(origin.name) && /^\[-?\d/.test(suffix))) return extent(m, whole, name);
   const why = origin.source === 'data' ? undefined : origin.why;
   const part = unknowns.opaque(origin.source === 'data' ? data(name) : lost(name, why));
-  const behind = unknowns.behind.get(whole.term);
-  if (behind) unknowns.behind.set(part.term, behind);
+  unknowns.passOn(whole.term, part.term);
   const bounds = /args|opt|flags/i.test(holder) ? session.integerOptions.get(suffix) : undefined;
   if (bounds && bounds !== ANY_NUMBER) return unknowns.int(lost(name, part.term.origin.why), bounds);
   if (bounds) unknowns.numbers.add(part.term);

@@ -1,6 +1,7 @@
 // Which calls are run, and what stands in for the others.
 import { memoised } from '../common/collections';
-import { type Call, dottedName, type FunctionDefinition, lastName, type Of, sourceOf } from '../frontend/python/ast';
+import { type Call, dottedName, type FunctionDefinition, lastName, type Of } from '../frontend/python/ast';
+import { textOf } from '../source/source';
 import { namesExtent } from '../library/names';
 import { expectsException, namesCheck, readsData, SET_UP_METHODS } from '../library/python/guesses';
 import { changesArguments, endsProgram, isKnownPackage, RESHAPES_IN_PLACE } from '../library/python/modules';
@@ -163,7 +164,7 @@ function isRunning({ context }: Machine, definition: FunctionDefinition): boolea
 const isAbstract = ({ body }: FunctionDefinition): boolean =>
   body.every(
     (one) =>
-      (one.kind === 'raise' && sourceOf(one).includes('NotImplemented')) ||
+      (one.kind === 'raise' && textOf(one).includes('NotImplemented')) ||
       (one.kind === 'expression' && ['string', 'other'].includes(one.value.kind)),
   );
 
@@ -197,7 +198,7 @@ export function runBody(
   );
 }
 
-const mayRefuse = memoised(({ span }: FunctionDefinition): boolean => /\b(?:raise|assert|exit)\b/.test(sourceOf(span)));
+const mayRefuse = memoised(({ span }: FunctionDefinition): boolean => /\b(?:raise|assert|exit)\b/.test(textOf(span)));
 
 export function callClosure(m: Machine, closure: Closure, args: Arguments): Value {
   const { definition, scope } = closure;

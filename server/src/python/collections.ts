@@ -7,7 +7,7 @@ import { forget } from './forgetting';
 import { Machine } from './machine';
 import { sliceOfArray } from './models/arrays';
 import { constant } from './numbers';
-import { textOf } from './strings';
+import { textValue } from './strings';
 import {
   type Arguments,
   type Container,
@@ -34,7 +34,7 @@ export function dictOf(m: Machine, given: Iterable<readonly [Value, Value]>, isO
 }
 
 /** A key that is not known may replace any entry. */
-export function withPairs(m: Machine, entries: Entries, added: Iterable<readonly [Value, Value]>): Entries {
+function withPairs(m: Machine, entries: Entries, added: Iterable<readonly [Value, Value]>): Entries {
   const pairs = new Map(entries.pairs);
   let { isOpen } = entries;
   for (const pair of added) {
@@ -211,4 +211,4 @@ export function methodOfContainer(m: Machine, { cell }: Container, name: string,
 }
 
 export const pairsOfKeywords = ({ named }: Pick<Arguments, 'named'>): [Value, Value][] =>
-  [...named].map(([name, { value, node }]) => [textOf(name, node), value]);
+  [...named].map(([name, { value, node }]) => [textValue(name, node), value]);

@@ -1,7 +1,7 @@
 // Truth and comparison, as terms on which a path can branch.
 import { BOOL } from '../domain/integers';
 import { rangeOf } from '../domain/ranges';
-import type { Operand, Range, Term, Unknown } from '../domain/terms';
+import type { Operand, Range, Term } from '../domain/terms';
 import type { Expression, Of } from '../frontend/python/ast';
 import { namesOtherDevice } from '../library/python/guesses';
 import type { Span } from '../source/source';
@@ -72,18 +72,12 @@ function equalsConstant(m: Machine, { term }: Opaque, key: string): Operand {
   if (namesOtherDevice(term.origin.name, key)) return 0n;
   const { unknowns } = m;
   const code = unknowns.once(`code ${key}`, () => constant(unknowns.terms.count++));
-  return ordered(
-    m,
-    '==',
-    unknowns.once(`code of ${term.id}`, () => derivedFrom(m, term, unknowns.int(term.origin))),
-    code,
-  );
-}
-
-function derivedFrom({ unknowns }: Machine, whole: Unknown, part: Int): Int {
-  const behind = unknowns.behind.get(whole);
-  if (behind) unknowns.behind.set(part.operand as Term, behind);
-  return part;
+  const own = unknowns.once(`code of ${term.id}`, () => {
+    const number = unknowns.int(term.origin);
+    unknowns.passOn(term, number.operand as Term);
+    return number;
+  });
+  return ordered(m, '==', own, code);
 }
 
 function compareItems(m: Machine, operator: '<' | '==', a: readonly Value[], b: readonly Value[], node: Span): Operand {

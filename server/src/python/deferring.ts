@@ -5,11 +5,10 @@ import {
   type Expression,
   type FunctionDefinition,
   lastName,
-  sourceOf,
   type Statement,
 } from '../frontend/python/ast';
 import { kernelLanguageOf } from '../library/python/guesses';
-import type { Span } from '../source/source';
+import { type Span, textOf } from '../source/source';
 import { evaluate } from './expressions';
 import { Machine } from './machine';
 import { IMPORTED_STEPS, startIn } from './modules';
@@ -33,7 +32,7 @@ const readsReassigned = (m: Machine, node: Span): boolean => {
   const names = m.context.scope.module.scripts[0]!.reassigned;
   return (
     names.size > 0 &&
-    sourceOf(node)
+    textOf(node)
       .split(/\W+/)
       .some((word) => names.has(word))
   );
@@ -43,7 +42,7 @@ const readsReassigned = (m: Machine, node: Span): boolean => {
 export function mayDeferDecorators(m: Machine, { decorators, outline }: FunctionDefinition): boolean {
   const { scope } = m.context;
   const isImported = (node: Expression): boolean =>
-    cellNamed(scope, /\w+/.exec(sourceOf(node))?.[0] ?? '')?.value.kind === 'lazy';
+    cellNamed(scope, /\w+/.exec(textOf(node))?.[0] ?? '')?.value.kind === 'lazy';
   if (scope.kind === 'function' || decorators.length === 0 || decorators.some((node) => readsReassigned(m, node)))
     return false;
   return (

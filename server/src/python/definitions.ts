@@ -1,5 +1,6 @@
 // `def` and `class`, with their decorators.
-import { type Expression, type FunctionDefinition, lastName, sourceOf, type StatementOf } from '../frontend/python/ast';
+import { type Expression, type FunctionDefinition, lastName, type StatementOf } from '../frontend/python/ast';
+import { textOf } from '../source/source';
 import { isTransparent } from '../library/python/modules';
 import { argumentsAt } from './arguments';
 import { noteLasting } from './assignments';
@@ -72,7 +73,7 @@ export function defineClass(m: Machine, statement: StatementOf<'class'>): void {
   );
   const inherited = bases.flatMap((base) => (base.kind === 'class' && base.fields) || []);
   const own = body.flatMap((one) =>
-    one.kind === 'assign' && one.isAnnotated && !sourceOf(one).includes('ClassVar') ? one.targets.map(lastName) : [],
+    one.kind === 'assign' && one.isAnnotated && !textOf(one).includes('ClassVar') ? one.targets.map(lastName) : [],
   );
   scope.owner = {
     kind: 'class',

@@ -1,6 +1,7 @@
 // Where evaluation starts: at the top of the file, and then at each function that nothing in sight has called.
 import { intersects } from '../common/collections';
-import { type FunctionDefinition, lastName, type Outline, type Parameter, sourceOf } from '../frontend/python/ast';
+import { type FunctionDefinition, lastName, type Outline, type Parameter } from '../frontend/python/ast';
+import { textOf } from '../source/source';
 import { namesCapability } from '../library/capabilities';
 import { excusesTest, SET_UP_METHODS } from '../library/python/guesses';
 import { launchesAsCpp, makesCalledKernels } from '../library/python/text';
@@ -20,7 +21,7 @@ const SET_UP_STEPS = 5000;
 
 /** What a test's decorators say about its launches. */
 export function excusesOf(m: Machine, { definition: { decorators } }: Closure): Partial<Context> {
-  const texts = decorators.map(sourceOf);
+  const texts = decorators.map(textOf);
   const guard = texts.find((text) => /skip|require/i.test(text) && namesCapability(text.replaceAll('_', ' ')));
   return {
     ...(texts.some(excusesTest) && { expectsFailure: true }),
@@ -76,7 +77,7 @@ export function runWithAnyArguments(m: Machine, closure: Closure, self?: Instanc
 class Entries {
   private readonly m: Machine;
   private readonly made = new Set<FunctionDefinition>();
-  private readonly runs = new Map<FunctionDefinition, number>();
+  private readonly runs = new Map<FunctionDefinition, 'plain' | 'forced'>();
 
   constructor(private readonly session: Session) {
     this.m = session.machine;
@@ -86,6 +87,14 @@ class Entries {
     const { visited, kernelNames } = this.session;
     return calls.some(
       (call) => !visited.has(call) && (looksLikeLaunch(call) || kernelNames.has(lastName(call.callee))),
+    );
+  }
+
+  /** Also in a function within it that no path has come to define. */
+  private hasOrHidesMissedLaunch(outline: Outline): boolean {
+    return (
+      this.hasMissedLaunch(outline) ||
+      functionsIn(outline).some((inner) => !this.made.has(inner) && this.hasMissedLaunch(inner.outline))
     );
   }
 
@@ -123,8 +132,9 @@ class Entries {
     const { entered, skipped, request } = this.session;
     const isMentioned = ({ definition }: Closure): number => Number(mentioners(request.scripts).has(definition.name));
     const last = [...new Map(closures.map((closure) => [closure.definition, closure])).values()];
+    for (const { definition } of last) this.made.add(definition);
     const own = last
-      .filter(({ definition }) => this.made.add(definition) && this.matters(definition))
+      .filter(({ definition }) => this.matters(definition))
       .sort((a, b) => isMentioned(a) - isMentioned(b));
     const stages: ((definition: FunctionDefinition) => boolean)[] = [
       (definition) => !entered.has(definition),
@@ -133,16 +143,14 @@ class Entries {
     for (const isDue of stages) {
       for (const closure of own) {
         if (this.runs.has(closure.definition) || !isDue(closure.definition)) continue;
-        this.runs.set(closure.definition, 1);
+        this.runs.set(closure.definition, 'plain');
         this.enter(closure);
       }
     }
     for (const closure of own) {
       const { definition } = closure;
-      const hidesLaunch = (): boolean =>
-        functionsIn(definition.outline).some((inner) => !this.made.has(inner) && this.hasMissedLaunch(inner.outline));
-      if (this.runs.get(definition) === 2 || !(this.hasMissedLaunch(definition.outline) || hidesLaunch())) continue;
-      this.runs.set(definition, 2);
+      if (this.runs.get(definition) === 'forced' || !this.hasOrHidesMissedLaunch(definition.outline)) continue;
+      this.runs.set(definition, 'forced');
       this.enter(closure, 'missed');
     }
   }
@@ -151,10 +159,7 @@ class Entries {
   forceModule(): void {
     const { m, session } = this;
     for (const { body, outline } of session.request.scripts) {
-      const hidesLaunch = functionsIn(outline).some(
-        (inner) => !this.made.has(inner) && this.hasMissedLaunch(inner.outline),
-      );
-      if (!hidesLaunch && !this.hasMissedLaunch(outline)) continue;
+      if (!this.hasOrHidesMissedLaunch(outline)) continue;
       m.attempt(() => {
         for (const statement of body) {
           const run = (): void => void m.completes(() => m.with({ forced: 'missed' }, () => runBlock(m, [statement])));

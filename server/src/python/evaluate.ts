@@ -1,4 +1,5 @@
-import { type Script, sourceOf, spanOf } from '../frontend/python/ast';
+import { type Script, spanOf } from '../frontend/python/ast';
+import { textOf } from '../source/source';
 import { namesKernel } from '../library/python/guesses';
 import { launchesAsCpp, makesKernels, mayCallKernel } from '../library/python/text';
 import { runEntries } from './entries';
@@ -25,7 +26,7 @@ export function evaluatePython(request: PythonRequest): PythonEvaluation {
   const mayHoldLaunch = (text: string): boolean =>
     mayCallKernel(text) || text.includes('<<<') || text.split(/\W+/).some((word) => session.kernelNames.has(word));
   for (const span of request.scripts.flatMap(({ unparsed }) => unparsed))
-    if (mayHoldLaunch(sourceOf(span))) session.notes.set(span, UNPARSED);
+    if (mayHoldLaunch(textOf(span))) session.notes.set(span, UNPARSED);
   return {
     launches,
     notes: [...session.notes].map(([span, message]) => ({ span: spanOf(span), message })),

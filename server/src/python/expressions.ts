@@ -10,10 +10,21 @@ import { forget } from './forgetting';
 import { repeatOver } from './loops';
 import { Machine } from './machine';
 import { elementwise } from './models/arrays';
-import { arithmetic, asAny, asNumber, bool, constant, float, literal, unknownFloat, whole } from './numbers';
+import {
+  arithmetic,
+  asAny,
+  asNumber,
+  bool,
+  constant,
+  float,
+  literal,
+  mayBeTuple,
+  unknownFloat,
+  whole,
+} from './numbers';
 import { innerScope, lookUp } from './scopes';
 import { concatenated, evaluateString, joinedPath, printed, withPercent } from './strings';
-import { type Int, integerOf, NONE, type Opaque, type Plain, tuple, type Tuple, type Value } from './values';
+import { integerOf, NONE, type Plain, tuple, type Tuple, type Value } from './values';
 
 /** Deeper tuples could share their parts, and so be vast. */
 const MAX_NESTING = 4;
@@ -128,9 +139,7 @@ function binary(m: Machine, node: Of<'binary'>, a: Plain, b: Plain): Value {
     return (node.operator === '@' ? undefined : elementwise(a, b)) ?? m.unknown(node);
   if (!('formula' in a && 'formula' in b) || node.operator === '@')
     return onSequences(m, node, a, b) ?? m.unknown(node);
-  const mayBeTuple = (value: Plain): value is Int | Opaque =>
-    value.kind === 'opaque' ? !m.unknowns.numbers.has(value.term) : value.kind === 'int' && value.type === 'any';
-  if (node.operator === '+' && mayBeTuple(a) && mayBeTuple(b))
+  if (node.operator === '+' && mayBeTuple(m, a) && mayBeTuple(m, b))
     return { ...whole(m, '+', asAny(a), asAny(b)), type: 'any' };
   const [x, y] = [asNumber(m, a)!, asNumber(m, b)!];
   const isWholeDivision =

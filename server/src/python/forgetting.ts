@@ -23,6 +23,9 @@ export function loseTrack(m: Machine, cell: Cell, why: string): void {
 
 const isCode = (value: Value): boolean => ['function', 'class', 'modelled', 'lazy'].includes(value.kind);
 
+/** Code, and what a library gives by name, outlast whatever is not followed. */
+export const holdsData = ({ value }: Cell): boolean => !isCode(value) && !(value.kind === 'opaque' && value.path);
+
 /** Those that are named as constants are taken to stay. */
 const dataOfClass = (m: Machine, type: ClassValue): string[] =>
   lineageOf(m, [type]).flatMap(({ scope }) =>
@@ -111,8 +114,7 @@ export const attributesStoredIn = memoised(
 );
 
 export function forgetVariables(m: Machine, { cells }: Scope): void {
-  for (const cell of cells.values())
-    if (!isCode(cell.value) && !(cell.value.kind === 'opaque' && cell.value.path)) blur(m, cell, CHANGED);
+  for (const cell of cells.values()) if (holdsData(cell)) blur(m, cell, CHANGED);
 }
 
 /** The functions of the scope, and of those around it, may have run any number of times. */

@@ -1,9 +1,10 @@
 // Imports. A module of the workspace is run when one of its names is first used.
-import { type Import, type Script, sourceOf, type Statement } from '../frontend/python/ast';
+import { type Import, type Script, type Statement } from '../frontend/python/ast';
+import { namesIn } from '../frontend/python/lexical';
 import { scriptOf } from '../frontend/python/parse';
 import { canonical, isKnownPackage } from '../library/python/modules';
 import { memberOfModule } from '../library/python/text';
-import type { SourceFile, Span } from '../source/source';
+import { type SourceFile, type Span, textOf } from '../source/source';
 import { deferCall } from './deferring';
 import { blur, unsettle } from './forgetting';
 import { type Context, Machine } from './machine';
@@ -16,7 +17,6 @@ import { Cells, lazy, type Modelled, UNBOUND, type Value } from './values';
 
 const STATEMENT_STEPS = 200_000;
 export const IMPORTED_STEPS = 5000;
-const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/gu;
 
 export function moduleScope(file: SourceFile, scripts: readonly Script[], isMain: boolean): Scope {
   return {
@@ -38,7 +38,7 @@ function runAtTop(m: Machine, statement: Statement): void {
   if (deferCall(m, statement)) return;
   const { scope } = m.context;
   const giveUp = (): void => {
-    const names = sourceOf(statement).match(NAME) ?? [];
+    const names = namesIn(textOf(statement));
     if (scope.module.isMain) m.session.cutShort(statement);
     passOver(m, names, 'is set by code that is too long to follow');
     unsettle(m, scope);
@@ -48,9 +48,9 @@ function runAtTop(m: Machine, statement: Statement): void {
 
 /** A cell that raises does not keep the next from running. */
 export function runModule(m: Machine): void {
-  for (const { body, keepsNames } of m.context.scope.module.scripts) {
+  for (const { body, dropsNames } of m.context.scope.module.scripts) {
     const runCell = (): void => body.forEach((statement) => runAtTop(m, statement));
-    if (keepsNames) m.attempt(runCell);
+    if (dropsNames) m.attempt(runCell);
     else m.completes(runCell);
   }
 }

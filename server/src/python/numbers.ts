@@ -8,7 +8,7 @@ import type { Span } from '../source/source';
 import { Machine } from './machine';
 import { nodesWithin } from './subjects';
 import { lost, WHOLE } from './unknowns';
-import type { Choice, Float, Int, Opaque, Plain } from './values';
+import type { Choice, Float, Int, Opaque, Plain, Value } from './values';
 
 const MAX_TERM_SIZE = 40;
 const MAX_FORMULA_SIZE = 120;
@@ -134,7 +134,7 @@ function roundedUp(m: Machine, { formula }: Int, value: number | null): Formula 
   return operation(m, 'ceil', value, [{ formula: operation(m, 'divide', quotient!.value && -quotient!.value, parts) }]);
 }
 
-export function noteRemainder({ unknowns }: Machine, { formula }: Int): void {
+function noteRemainder({ unknowns }: Machine, { formula }: Int): void {
   for (const node of nodesWithin([formula])) unknowns.remainders.add(node.kind === 'input' ? node.id : node);
 }
 
@@ -253,3 +253,6 @@ export const dividedUp = (m: Machine, count: Int, divisor: Int): Int =>
 /** As a number, although it may be none. */
 export const asAny = (value: Int | Opaque): Int =>
   value.kind === 'int' ? value : { kind: 'int', type: 'any', operand: value.term, formula: value.formula };
+
+export const mayBeTuple = ({ unknowns }: Machine, value: Value): value is Int | Opaque =>
+  value.kind === 'opaque' ? !unknowns.numbers.has(value.term) : value.kind === 'int' && value.type === 'any';

@@ -6,7 +6,7 @@ import type { SourceFile, Span } from '../source/source';
 import { Machine } from './machine';
 import { whereBound } from './merge';
 import { isModelled } from './models/models';
-import { textOf } from './strings';
+import { textValue } from './strings';
 import { lost } from './unknowns';
 import { type Cell, Cells, type ClassValue, UNBOUND, type Value } from './values';
 
@@ -87,6 +87,6 @@ export function lookUp(m: Machine, name: string, node: Span, scope = m.context.s
   if (value !== UNBOUND) return m.resolve(value);
   const { unknowns } = m;
   if (home.parent) return unknowns.once(`unbound ${serialOf(home)} ${name}`, () => unknowns.opaque(lost(name)));
-  if (name === '__name__') return textOf(scope.module.isMain ? '__main__' : '', node);
+  if (name === '__name__') return textValue(scope.module.isMain ? '__main__' : '', node);
   return fromStars(m, scope.module, name, node) ?? unknowns.external(BUILTINS.has(name) ? `builtins.${name}` : name);
 }

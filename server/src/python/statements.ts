@@ -6,7 +6,7 @@ import { conditionOf, relation, truthOf, unknownTest } from './conditions';
 import { defineClass, defineFunction } from './definitions';
 import { runTry, runWith } from './exceptions';
 import { evaluate } from './expressions';
-import { blur, forget } from './forgetting';
+import { blur, forget, holdsData } from './forgetting';
 import { runFor, runWhile } from './loops';
 import { Machine } from './machine';
 import { runImport } from './modules';
@@ -66,12 +66,7 @@ function runCases(m: Machine, subject: Value, [first, ...rest]: readonly MatchCa
 export function passOver(m: Machine, names: Iterable<string>, why: string): void {
   for (const name of names) {
     const cell = cellNamed(m.context.scope, name);
-    if (
-      !cell ||
-      ['function', 'class', 'modelled', 'lazy'].includes(cell.value.kind) ||
-      (cell.value.kind === 'opaque' && cell.value.path)
-    )
-      continue;
+    if (!cell || !holdsData(cell)) continue;
     forget(m, cell.value);
     blur(m, cell, why);
   }

@@ -12,13 +12,13 @@ import { type Arguments, callable, type Modelled, type Plain, stringOf, type Tex
 export const HOLE = 'unknown_at_run_time';
 const MAX_LENGTH = 1024 * 1024;
 
-export const textOf = (text: string, node: Span): Text => ({
+export const textValue = (text: string, node: Span): Text => ({
   kind: 'text',
   excerpt: standingFor(text, spanOf(node)),
   holes: 'none',
 });
 
-const hole = (node: Span, holes: Text['holes'] = 'any'): Text => ({ ...textOf(HOLE, node), holes });
+const hole = (node: Span, holes: Text['holes'] = 'any'): Text => ({ ...textValue(HOLE, node), holes });
 
 export function concatenated(parts: readonly Text[], node: Span): Text {
   if (parts.length === 1) return parts[0]!;
@@ -32,7 +32,7 @@ export function printed(m: Machine, given: Value | undefined, node: Span): Text 
   const value = given && m.resolve(given);
   if (value?.kind === 'text') return value;
   if (value?.kind === 'int' && value.type === 'int' && typeof value.operand === 'bigint')
-    return textOf(`${value.operand}`, node);
+    return textValue(`${value.operand}`, node);
   const isNumber = !!value && leavesOf(value).every(({ kind }) => kind === 'int' || kind === 'float');
   return hole(node, isNumber ? 'numbers' : 'any');
 }
@@ -73,7 +73,7 @@ export function withPercent(m: Machine, text: Text, given: Plain, node: Span): T
   const items = given.kind === 'tuple' ? given.items : given.kind === 'opaque' ? [] : [given];
   let next = 0;
   return substituted(text, /%(?:\((\w+)\))?([-+ #\d.]*)([a-zA-Z%])/g, node, ([, name, flags, type], place) => {
-    if (type === '%') return textOf('%', place);
+    if (type === '%') return textValue('%', place);
     const value = name === undefined ? items[next++] : entryOf(m, given, name);
     const plain = printed(m, value, place);
     if (!flags && 'sdiu'.includes(type!) && plain.holes === 'none') return plain;
@@ -84,7 +84,7 @@ export function withPercent(m: Machine, text: Text, given: Plain, node: Span): T
 function formatted(m: Machine, text: Text, { positional, named, call }: Arguments): Text {
   let next = 0;
   return substituted(text, /\{\{|\}\}|\{(\w*)([^{}]*)\}/g, call, ([all, name, format], place) => {
-    if (name === undefined) return textOf(all[0]!, place);
+    if (name === undefined) return textValue(all[0]!, place);
     const given = /^\d*$/.test(name) ? positional[name === '' ? next++ : Number(name)] : named.get(name);
     return printed(m, format === '' || format === ':d' ? given?.value : undefined, place);
   });
@@ -96,7 +96,7 @@ export function template(m: Machine, text: Text): Modelled {
     substituted(text, /\$(?:\$|(\w+)|\{(\w+)\})/g, call, ([, bare, braced], place) => {
       const name = bare ?? braced;
       return name === undefined
-        ? textOf('$', place)
+        ? textValue('$', place)
         : printed(m, named.get(name)?.value ?? entryOf(m, positional[0]?.value, name), place);
     }),
   );
@@ -156,6 +156,6 @@ export function textOfFile(m: Machine, path: Value): Text | undefined {
 
 export const joinedPath = (m: Machine, parts: readonly Value[], node: Span): Text =>
   concatenated(
-    parts.flatMap((part, i) => [...(i > 0 ? [textOf('/', node)] : []), printed(m, part, node)]),
+    parts.flatMap((part, i) => [...(i > 0 ? [textValue('/', node)] : []), printed(m, part, node)]),
     node,
   );

@@ -4,9 +4,8 @@ import type { Formula } from '../domain/formula';
 import { lostInput } from '../domain/inputs';
 import { BOOL, type Integer, integer } from '../domain/integers';
 import { type Origin, type Range, type Term, Terms, type Unknown } from '../domain/terms';
-import { sourceOf } from '../frontend/python/ast';
 import { canonical } from '../library/python/modules';
-import type { Span } from '../source/source';
+import { type Span, textOf } from '../source/source';
 import type { Int, Opaque, Value } from './values';
 
 /** Wide enough that no size overflows it. */
@@ -21,7 +20,7 @@ const LONGEST_NAME = 40;
 
 /** An expression's text, as messages quote it. */
 export const shortText = memoised((node: Span): string => {
-  const text = sourceOf({ ...node, end: Math.min(node.end, node.start + 4 * LONGEST_NAME) }).replace(/\s+/g, ' ');
+  const text = textOf({ ...node, end: Math.min(node.end, node.start + 4 * LONGEST_NAME) }).replace(/\s+/g, ' ');
   return text.length <= LONGEST_NAME ? text : `${text.slice(0, LONGEST_NAME - 1)}…`;
 });
 
@@ -63,6 +62,12 @@ export class Unknowns {
     const term = this.terms.fresh(origin, BOOL);
     if (behind.length > 0) this.behind.set(term, behind);
     return term;
+  }
+
+  /** What went into the whole went into its part. */
+  passOn(whole: Term, part: Term): void {
+    const behind = this.behind.get(whole);
+    if (behind) this.behind.set(part, behind);
   }
 
   /** A loop over a shape that takes a remainder takes that of each extent. */

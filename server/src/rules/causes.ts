@@ -1,5 +1,6 @@
 import type { Launch } from '../domain/launch';
-import { isInUserFile, textOf } from './spans';
+import { isInUserFile } from './spans';
+import { textOf } from '../source/source';
 import type { Cause, Fault, Severity } from './rule';
 import { namesAlong } from './formulas';
 

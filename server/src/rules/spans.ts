@@ -1,10 +1,8 @@
 import { lineBounds, positionOf } from '../source/lines';
-import type { Span } from '../source/source';
+import { type Span, textOf } from '../source/source';
 
 /** False for the prelude and `<command line>`, which users can neither open nor edit. */
 export const isInUserFile = (span: Span): boolean => !span.file.path.startsWith('<');
-
-export const textOf = (span: Span): string => span.file.text.slice(span.start, span.end);
 
 export const spanKey = (span: Span): string => `${span.start}:${span.end}:${span.file.path}`;
 

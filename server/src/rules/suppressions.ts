@@ -1,10 +1,10 @@
 import { memoised } from '../common/collections';
-import type { SourceFile, Span } from '../source/source';
+import { type SourceFile, type Span, textOf } from '../source/source';
 import type { Launch } from '../domain/launch';
 import { commentsOf } from '../frontend/cpp/comments';
 import { findRule, levelOf, type RuleLevels } from './index';
 import type { Finding, Fix } from './rule';
-import { emptySpanAt, indentOf, lineEndAt, lineOf, overlap, textOf } from './spans';
+import { emptySpanAt, indentOf, lineEndAt, lineOf, overlap } from './spans';
 import { scriptOf } from '../frontend/python/parse';
 import { useOf } from '../frontend/python/notebook';
 import { shownSpanOf } from '../source/embedded';

@@ -1,6 +1,6 @@
 // Text that is put together from pieces of other files, and the way back to those.
 import { lastPassing } from '../common/bisect';
-import type { Piece, SourceFile, Span } from './source';
+import { type Piece, type SourceFile, type Span, textOf } from './source';
 
 export interface Excerpt {
   readonly text: string;
@@ -8,7 +8,7 @@ export interface Excerpt {
 }
 
 export const verbatim = (from: Span, reserved = ''): Excerpt => ({
-  text: from.file.text.slice(from.start, from.end),
+  text: textOf(from),
   pieces: [{ at: 0, from, isVerbatim: true, reserved }],
 });
 

@@ -26,3 +26,5 @@ export interface Span {
   readonly start: number;
   readonly end: number;
 }
+
+export const textOf = (span: Span): string => span.file.text.slice(span.start, span.end);

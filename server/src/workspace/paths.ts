@@ -27,7 +27,7 @@ export function isCodeFile(file: string): boolean {
   return CODE_FILE.test(file);
 }
 
-export const PYTHON_EXTENSIONS = ['py', 'ipynb'];
+const PYTHON_EXTENSIONS = ['py', 'ipynb'];
 const PYTHON_FILE = endingIn(PYTHON_EXTENSIONS);
 
 /** A module or a notebook. */

@@ -1,8 +1,9 @@
 // The programs that a notebook's cells make.
 import path from 'node:path';
-import { useOf } from '../../frontend/python/notebook';
+import { notebookOf, useOf } from '../../frontend/python/notebook';
 import { type Excerpt, joined, verbatim } from '../../source/embedded';
 import type { SourceFile } from '../../source/source';
+import { NotChecked } from '../not-checked';
 import type { Embedded } from './embedded-units';
 
 export interface Programs {
@@ -48,4 +49,10 @@ export function programsIn(notebook: SourceFile, cells: readonly SourceFile[]): 
       .filter(({ isCuda }) => isCuda)
       .map(({ name, excerpt, options }) => ({ excerpt, options: optionsFor(name, options), home: notebook.path })),
   };
+}
+
+export function cellsOf(file: SourceFile): readonly SourceFile[] {
+  const notebook = notebookOf(file);
+  if ('problem' in notebook) throw new NotChecked(notebook.problem);
+  return notebook.cells;
 }

@@ -1,7 +1,6 @@
 // A Python file or a notebook as a unit: its own launches, and those of the C++ in it.
 import path from 'node:path';
 import type { UnitParser } from '../../frontend/cpp/unit';
-import { notebookOf } from '../../frontend/python/notebook';
 import { scriptOf } from '../../frontend/python/parse';
 import { evaluatePython } from '../../python/evaluate';
 import type { PythonRequest } from '../../python/request';
@@ -10,9 +9,8 @@ import { isReadable } from '../../workspace/files';
 import { isCodeFile, isNotebook, isPythonFile } from '../../workspace/paths';
 import { foldersAbove } from '../../workspace/python-modules';
 import { Workspace } from '../../workspace/workspace';
-import { NotChecked } from '../not-checked';
 import type { UnitRequest, UnitResult } from '../unit-result';
-import { programsIn } from './cells';
+import { cellsOf, programsIn } from './cells';
 import { EmbeddedUnits } from './embedded-units';
 
 export function analysePython(workspace: Workspace, parser: UnitParser, request: UnitRequest): UnitResult {
@@ -20,10 +18,8 @@ export function analysePython(workspace: Workspace, parser: UnitParser, request:
   const { targets } = workspace.configuration;
   const files = new Map([[main.path, main]]);
   const unreadable = new Set<string>();
-  const notebook = isNotebook(main.path) ? notebookOf(main) : undefined;
-  if (notebook && 'problem' in notebook) throw new NotChecked(notebook.problem);
-  const { python, written, cuda } = notebook
-    ? programsIn(main, notebook.cells)
+  const { python, written, cuda } = isNotebook(main.path)
+    ? programsIn(main, cellsOf(main))
     : { python: [main], written: new Map<string, SourceFile>(), cuda: [] };
   const embedded = new EmbeddedUnits(workspace, parser, request, written);
   const homeOf = (file: SourceFile): string => (file.pieces ? main.path : file.path);

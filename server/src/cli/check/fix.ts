@@ -1,9 +1,9 @@
 import { accessSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import writeFileAtomic from 'write-file-atomic';
-import { offsetOf } from '../../source/lines';
 import type { SourceFile } from '../../source/source';
 import { findRule } from '../../rules/index';
+import { spanAt } from '../../workspace/location';
 import { isInside } from '../../workspace/paths';
 import type { Analyzer } from '../../analysis/analyzer';
 import type { Diagnostic, FixReport, Report } from '../../analysis/report';
@@ -143,9 +143,8 @@ function chooseCompatible(
     const edits = fix.edits.map((edit) => savedEdit(read, edit));
     if (!edits.every((edit) => edit !== undefined)) continue;
     const wanted = edits.map(({ location, text }) => {
-      const source = read(location.path)!;
-      const end = offsetOf(source, { line: location.endLine, column: location.endColumn });
-      return { path: location.path, start: offsetOf(source, location), end, text };
+      const { start, end } = spanAt(read(location.path)!, location);
+      return { path: location.path, start, end, text };
     });
     const collides = wanted.some(({ path, start, end }) =>
       splices.get(path)?.some((taken) => start <= taken.end && taken.start <= end),

@@ -1,9 +1,9 @@
 // From a place in a notebook's cell to the JSON that is on disk.
 import type { FixReport, Location } from '../../analysis/report';
 import { outerSpanOf } from '../../source/embedded';
-import { lineBounds, offsetOf, positionOf } from '../../source/lines';
+import { lineBounds, positionOf } from '../../source/lines';
 import type { SourceFile, Span } from '../../source/source';
-import { locationOf } from '../../workspace/location';
+import { locationOf, spanAt } from '../../workspace/location';
 import { type ReadFile, shownSource } from '../../workspace/shown-source';
 
 type Edit = FixReport['edits'][number];
@@ -12,8 +12,7 @@ type Edit = FixReport['edits'][number];
 const LISTED_LINE = /^(\s*)"(?:[^"\\]|\\.)*",?$/;
 
 function spanInJson(cell: SourceFile, location: Location): Span {
-  const start = offsetOf(cell, location);
-  const end = offsetOf(cell, { line: location.endLine, column: location.endColumn });
+  const { start, end } = spanAt(cell, location);
   if (start < end) return outerSpanOf({ file: cell, start, end });
   // An empty span takes its place from a neighbour, which may be a whole escape.
   const isAtEnd = start === cell.text.length;

@@ -4,6 +4,7 @@ import { onceACause } from '../../analysis/once-a-cause';
 import type { Applied } from '../../baseline/apply';
 import type { Entry } from '../../baseline/format';
 import type { MeasuredOf } from '../../profiles/match';
+import { compareLocations } from '../../workspace/location';
 
 /** What each output format is made from. */
 export interface Results {
@@ -86,11 +87,4 @@ function unusedSuppression(location: Location): Finding {
     fixes: [],
     folded: false,
   };
-}
-
-/** The same in every locale. */
-export const compareText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
-
-export function compareLocations(a: Location, b: Location): number {
-  return compareText(a.path, b.path) || (a.cell ?? 0) - (b.cell ?? 0) || a.line - b.line || a.column - b.column;
 }

@@ -1,8 +1,8 @@
 import type { ConfigReport, LaunchReport, Report } from '../../analysis/report';
-import { distinctBy } from '../../common/collections';
+import { distinctBy, compareText } from '../../common/collections';
 import type { Triple } from '../../gpu/gpu';
 import type { Limit } from '../../gpu/occupancy';
-import { compareLocations, compareText } from '../check/results';
+import { compareLocations } from '../../workspace/location';
 
 /** One way in which a launch runs on one target. Its fields are a contract, and null is unknown. */
 export interface Figures {

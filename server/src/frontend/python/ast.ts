@@ -198,13 +198,11 @@ export interface Script {
   /** The variables that its top level assigns more than once, or changes in place. */
   readonly reassigned: ReadonlySet<string>;
   /** What a `%%timeit` cell assigns is gone after it. */
-  readonly keepsNames: boolean;
+  readonly dropsNames: boolean;
 }
 
 /** Without the tree below it, for what outlasts the evaluation. */
 export const spanOf = ({ file, start, end }: Span): Span => ({ file, start, end });
-
-export const sourceOf = ({ file, start, end }: Span): string => file.text.slice(start, end);
 
 /** `a.b.c`, or undefined for anything but names and attributes. */
 export function dottedName(expression: Expression): string | undefined {

@@ -42,7 +42,7 @@ function parse(file: SourceFile): Script {
     comments: trees.flatMap(({ comments }) => comments.map((comment) => r.spanOf(comment))),
     unparsed: r.unparsed,
     reassigned: r.reassigned(),
-    keepsNames: /^\s*%%timeit\b/.test(file.text),
+    dropsNames: /^\s*%%timeit\b/.test(file.text),
     isPython2:
       (r.hasPrintStatement || (r.outline.mentioned.has('xrange') && !r.outline.bound.has('xrange'))) &&
       !/from __future__ import .*division/.test(file.text),

@@ -3,7 +3,7 @@ import type { SourceFile, Span } from '../../source/source';
 import type { Block, Expression, Outline, Write } from './ast';
 import type { Node } from './grammar';
 
-export const emptyOutline = (): Outline => ({
+const emptyOutline = (): Outline => ({
   bound: new Set(),
   outer: new Map(),
   changed: new Set(),

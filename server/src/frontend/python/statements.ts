@@ -2,9 +2,8 @@
 import type { Block, Expression, Handler, Import, MatchCase, Statement } from './ast';
 import { readAll, readArguments, readExpression, readFunction, readTarget } from './expressions';
 import { childAt, type Node } from './grammar';
+import { namesIn } from './lexical';
 import type { Reader } from './reader';
-
-const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/gu;
 
 export function readBlock(r: Reader, block: Node | undefined): Block {
   return (block?.children ?? []).flatMap((node) =>
@@ -15,7 +14,7 @@ export function readBlock(r: Reader, block: Node | undefined): Block {
 export function unparsed(r: Reader, node: Node): Statement {
   const span = r.spanOf(node);
   r.unparsed.push(span);
-  return { kind: 'unparsed', ...span, names: [...new Set(r.textOf(node).match(NAME))] };
+  return { kind: 'unparsed', ...span, names: [...new Set(namesIn(r.textOf(node)))] };
 }
 
 const blockIn = (r: Reader, clause: Node | undefined): Block =>

@@ -40,14 +40,16 @@ export function kernelLanguageOf(mentioned: ReadonlySet<string>): 'numba' | 'tri
 }
 
 const OTHER_DEVICES = 'xpu|npu|hip|rocm|amd|mps|mlu|musa|ascend';
+const ENDS_IN_OTHER_DEVICE = new RegExp(`_(?:${OTHER_DEVICES})$`);
+const QUOTED_OTHER_DEVICE = new RegExp(`^"(?:${OTHER_DEVICES})"$`);
 
 /** As `x.is_xpu` does. The target is a GPU of NVIDIA's. */
 export const asksForOtherDevice = (attribute: string): boolean =>
-  attribute.startsWith('.is_') && new RegExp(`_(?:${OTHER_DEVICES})$`).test(attribute);
+  attribute.startsWith('.is_') && ENDS_IN_OTHER_DEVICE.test(attribute);
 
 /** As `x.device.type == "xpu"` does. `quoted` is the string. */
 export const namesOtherDevice = (compared: string, quoted: string): boolean =>
-  /device|backend|platform|target|vendor/i.test(compared) && new RegExp(`^"(?:${OTHER_DEVICES})"$`).test(quoted);
+  /device|backend|platform|target|vendor/i.test(compared) && QUOTED_OTHER_DEVICE.test(quoted);
 
 /** What it gives can have any shape. */
 export const readsData = (name: string): boolean => /^(?:im)?(?:load|read)|^fromfile$|^genfromtxt$/.test(name);

@@ -37,7 +37,6 @@ const BY_NAME = '`grid` counts the blocks';
 const numba: Library = {
   name: 'Numba',
   raises: 'CudaAPIError',
-
   allowsZero: false,
   optIn: undefined,
   order: FIRST,

@@ -2,9 +2,9 @@
 import { memoised } from '../../common/collections';
 import { doubt } from '../../domain/doubt';
 import type { Argument, Caller, Cluster, Config, Misfit, OptIn, Shape, Size } from '../../domain/launch';
-import { sourceOf, spanOf } from '../../frontend/python/ast';
+import { spanOf } from '../../frontend/python/ast';
 import { OPT_IN_WORDS, TRITON } from '../../library/python/launchers';
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import { type Frame, Machine } from '../machine';
 import { keyOfKernel } from '../models/sources';
 import { asAny, constant, rounded } from '../numbers';
@@ -25,7 +25,7 @@ function argumentAt(node: Span, observation: Observation): Argument {
   const isWritten = isInMain(node, observation) && node !== observation.call.callee && node !== observation.call;
   return {
     span: spanOf(isWritten ? node : observation.kernelNode),
-    editable: isWritten && /^[^*]/.test(sourceOf(node)) ? spanOf(node) : undefined,
+    editable: isWritten && /^[^*]/.test(textOf(node)) ? spanOf(node) : undefined,
   };
 }
 

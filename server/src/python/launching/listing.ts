@@ -1,7 +1,8 @@
 // From all arrivals to the file's launches.
 import { distinctBy, groupBy } from '../../common/collections';
 import type { Config, Launch, Size } from '../../domain/launch';
-import { sourceOf, spanOf } from '../../frontend/python/ast';
+import { spanOf } from '../../frontend/python/ast';
+import { textOf } from '../../source/source';
 import { NUMBA } from '../../library/python/launchers';
 import type { CompiledKernel } from '../request';
 import { Session } from '../session';
@@ -103,7 +104,7 @@ export function listLaunches(session: Session): Launch[] {
       form: 'python',
       at,
       span: spanOf(call),
-      kernelText: sourceOf(kernelNode).replace(/[\s\\]+/g, ' '),
+      kernelText: textOf(kernelNode).replace(/[\s\\]+/g, ' '),
       statement: undefined,
       onDevice: false,
       checked: true,

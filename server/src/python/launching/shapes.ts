@@ -1,9 +1,9 @@
 // A grid or a block as its library reads it, and what that would refuse.
 import { serialOf } from '../../common/collections';
-import { sourceOf } from '../../frontend/python/ast';
+import { isSimpleOperand } from '../../frontend/python/lexical';
 import { formatPlural } from '../../gpu/format';
 import type { Launcher, ShapeRule } from '../../library/python/launchers';
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import { Machine } from '../machine';
 import { asAny, constant, rounded, whole } from '../numbers';
 import { nodesWithin } from '../subjects';
@@ -24,21 +24,19 @@ function axisOf(m: Machine, value: Value, node: Span): Int {
   return asAny(value.kind === 'opaque' ? value : m.unknown(node));
 }
 
-const isSimple = (text: string): boolean => /^[\w.]+(?:\[-?\d\])?$/.test(text);
-
 /** The text that gives an integer, where the float is computed in the argument itself. */
 function asInteger({ formula }: Float, node: Span): string | undefined {
   const [count, divisor] =
     (formula.kind === 'operation' && formula.operator === 'divide' && formula.operandSpans) || [];
-  if (formula.kind === 'operation' && formula.operator === 'ceil') return `int(${sourceOf(node)})`;
+  if (formula.kind === 'operation' && formula.operator === 'ceil') return `int(${textOf(node)})`;
   if (
     count?.start !== node.start ||
     divisor?.end !== node.end ||
-    ![count, divisor].map(sourceOf).every((text) => isSimple(text) && !/^\d+[.e]/.test(text))
+    ![count, divisor].map(textOf).every((text) => isSimpleOperand(text) && !/^\d+[.e]/.test(text))
   )
     return undefined;
   const isExact = Number.isInteger(formula.value) && formula.kind === 'operation';
-  return isExact ? `${sourceOf(count)} // ${sourceOf(divisor)}` : undefined;
+  return isExact ? `${textOf(count)} // ${textOf(divisor)}` : undefined;
 }
 
 function misfitOf(
@@ -50,7 +48,7 @@ function misfitOf(
 ): ReadShape['misfit'] {
   const raising = (name: string): string => `and raises ${name.includes(' ') ? name : `\`${name}\``}`;
   const raises = raising(rule.raises);
-  const text = sourceOf(node);
+  const text = textOf(node);
   const isBare = value.kind === 'float' || (value.kind === 'int' && value.type === 'int');
   const padding = ', 1'.repeat(Math.max(rule.fewest - items.length, 0));
   if (isBare && !rule.takesNumber) {

@@ -6,7 +6,7 @@ import { argumentOf, valueOfArgument } from '../arguments';
 import { extent, extentOf, opaqueBehind, partOf } from '../attributes';
 import { itemsOf } from '../collections';
 import { Machine } from '../machine';
-import { asNumber, constant, productOf, rounded, whole } from '../numbers';
+import { asNumber, constant, mayBeTuple, productOf, rounded, whole } from '../numbers';
 import { shortText } from '../unknowns';
 import {
   type Arguments,
@@ -51,9 +51,7 @@ function shapeOf(m: Machine, args: Arguments, isSpread: boolean, at = 0): Int[] 
   const [only, more] = given;
   if (!only || args.rest.length > 0) return undefined;
   if (more) return extentsOf(m, given);
-  const mayBeTuple =
-    only.kind === 'opaque' ? !m.unknowns.numbers.has(only.term) : only.kind === 'int' && only.type === 'any';
-  return mayBeTuple ? undefined : extentsOf(m, itemsOf(m, only) ?? given);
+  return mayBeTuple(m, only) ? undefined : extentsOf(m, itemsOf(m, only) ?? given);
 }
 
 function sizeGiven(m: Machine, args: Arguments, position: number, otherwise: number | undefined): number | undefined {

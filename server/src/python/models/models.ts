@@ -14,8 +14,8 @@ import { TRITON_MODELS } from './triton';
 
 let table: ReadonlyMap<string, Model> | undefined;
 
-/** A key lists paths, and `{a,b}.c` stands for two. It is built on first use, as the models refer back to the interpreter. */
-function models(): ReadonlyMap<string, Model> {
+/** A key lists paths, and `{a,b}.c` stands for two. */
+function buildTable(): ReadonlyMap<string, Model> {
   const expand = (pattern: string): string[] => {
     const [group, options] = /\{([^{}]*)\}/.exec(pattern) ?? [];
     return group ? options!.split(',').flatMap((option) => expand(pattern.replace(group, option))) : [pattern];
@@ -29,20 +29,23 @@ function models(): ReadonlyMap<string, Model> {
     SOURCE_MODELS,
     TRITON_MODELS,
   ].flatMap((part) => Object.entries(part));
-  return (table ??= new Map(
+  return new Map(
     all.flatMap(([paths, model]) =>
       paths
         .split(' ')
         .flatMap(expand)
         .map((path) => [path, model] as const),
     ),
-  ));
+  );
 }
 
-export const isModelled = (path: string): boolean => (table ?? models()).has(path);
+/** Built on first use, as the models refer back to the interpreter. */
+const models = (): ReadonlyMap<string, Model> => (table ??= buildTable());
+
+export const isModelled = (path: string): boolean => models().has(path);
 
 export const callModel = (m: Machine, { path }: Opaque, args: Arguments): Value | undefined =>
-  (table ?? models()).get(path ?? '')?.(m, args);
+  models().get(path ?? '')?.(m, args);
 
 /** The few objects of libraries that are used without being called. */
 export function modelledValue(m: Machine, value: Opaque): Value {

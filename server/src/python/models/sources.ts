@@ -10,7 +10,7 @@ import { implied, type KernelObject, observe, passedValues, unknownKernel } from
 import { Machine } from '../machine';
 import { leavesOf } from '../merge';
 import type { CudaSource } from '../request';
-import { concatenated, printed, textOf, textOfFile } from '../strings';
+import { concatenated, printed, textValue, textOfFile } from '../strings';
 import {
   type Arguments,
   callable,
@@ -237,7 +237,7 @@ const loadInline: Model = (m, args) => {
   if (!parts) return undefined;
   const { call } = args;
   const text = concatenated(
-    parts.flatMap((part) => [printed(m, part, call), textOf('\n', call)]),
+    parts.flatMap((part) => [printed(m, part, call), textValue('\n', call)]),
     call,
   );
   cudaSourceOf(m, text, optionsOf(m, valueOfArgument(m, args, 5, 'extra_cuda_cflags')));

@@ -8,7 +8,7 @@ import { dictOf, entriesOf, itemsOf, pairsOfKeywords } from '../collections';
 import { type KernelObject, observe, unknownKernel } from '../launching/observations';
 import { Machine } from '../machine';
 import { asNumber, constant, whole } from '../numbers';
-import { textOf } from '../strings';
+import { textValue } from '../strings';
 import { COUNT, lost } from '../unknowns';
 import {
   type Arguments,
@@ -71,7 +71,7 @@ function metaOf(
   config: Arguments | undefined,
   args: Arguments,
 ): Value {
-  const key = (name: string): Value => textOf(name, args.call);
+  const key = (name: string): Value => textValue(name, args.call);
   const closure = kernel.language === 'triton' ? kernel.closure : undefined;
   const bound = closure ? bindArguments(m, closure.definition.parameters, args) : [];
   const tuned = config && argumentOf(m, config, 0, 'kwargs');

@@ -3,7 +3,7 @@ import { asOne } from '../faults';
 import { VERBS } from '../fit/overruns';
 import { accessesIn, isReached } from '../fit/uses';
 import type { Fault, Rule } from '../rule';
-import { textOf } from '../spans';
+import { textOf } from '../../source/source';
 
 const example = (declaration: string) => `__global__ void clear(float *values) { values[threadIdx.x] = 0.0f; }
 

@@ -1,7 +1,8 @@
 import { formatCount } from '../../gpu/format';
 import { INVALID_CONFIGURATION } from '../page-phrases';
 import type { Fix, Rule, Subject } from '../rule';
-import { contains, emptySpanAt, textOf } from '../spans';
+import { contains, emptySpanAt } from '../spans';
+import { textOf } from '../../source/source';
 
 const example = (cast: string) => `__global__ void clear(float *cells, long long count) {}
 

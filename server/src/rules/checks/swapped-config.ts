@@ -8,7 +8,7 @@ import { asOperation, inputsOf, namesAlong, sameNumber, unnamed } from '../formu
 import { INVALID_CONFIGURATION } from '../page-phrases';
 import { inNumba, pair } from '../python-examples';
 import type { Fix, Rule, Subject } from '../rule';
-import { textOf } from '../spans';
+import { textOf } from '../../source/source';
 import { leastProduct, mostGenerous, witnessedProduct } from '../witness';
 import { AXES } from '../wording';
 import { mayExchange } from '../fixes/python';

@@ -3,7 +3,8 @@ import type { Site } from '../../kernel/facts';
 import { divisionRoundedUp } from '../division';
 import { sameNumber } from '../formulas';
 import type { Fix, Subject } from '../rule';
-import { emptySpanAt, textOf } from '../spans';
+import { emptySpanAt } from '../spans';
+import { textOf } from '../../source/source';
 import { insertAfter } from './statements';
 
 const GLOBAL_INDEX = String.raw`[^;]*\bblockIdx\.x\b[^;]*\bthreadIdx\.x\b[^;,]*|[^;]*\bthreadIdx\.x\b[^;]*\bblockIdx\.x\b[^;,]*`;

@@ -1,8 +1,8 @@
 // Follows a piece of text to all that takes its value. A fix may edit it only if every way ends in the launch's shape.
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import type { Token, TokenRange } from '../../source/token';
 import type { Subject } from '../rule';
-import { contains, textOf } from '../spans';
+import { contains } from '../spans';
 import { definitionsOf, macroAround, variableAround } from './text/definitions';
 import { mentionsOf } from './text/mentions';
 import { isArithmetic } from './text/purity';

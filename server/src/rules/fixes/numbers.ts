@@ -1,9 +1,9 @@
 // The written numbers behind a size, and what the size becomes when they are rewritten.
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import type { Formula } from '../../domain/formula';
 import { nodesOf, valueWithLiterals } from '../formulas';
 import type { Edit } from '../rule';
-import { isInUserFile, spanKey, textOf } from '../spans';
+import { isInUserFile, spanKey } from '../spans';
 
 export interface WrittenNumber {
   readonly span: Span;

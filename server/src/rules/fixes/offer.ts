@@ -1,6 +1,6 @@
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import type { Fix, Surroundings } from '../rule';
-import { isInUserFile, textOf } from '../spans';
+import { isInUserFile } from '../spans';
 import { mayReplace, shownSpanOf } from '../../source/embedded';
 
 /** An editor saves an edit to another file unseen, and undo in the finding's own file does not take it back. */

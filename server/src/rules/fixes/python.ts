@@ -3,12 +3,13 @@
 import { distinctBy } from '../../common/collections';
 import type { Formula, Named } from '../../domain/formula';
 import type { Launch, Size } from '../../domain/launch';
+import { isSimpleOperand } from '../../frontend/python/lexical';
 import { formatCount } from '../../gpu/format';
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import { divisionRoundedDown } from '../division';
 import { asOperation, namesAlong, nodesOf } from '../formulas';
 import type { Edit, Fix, Subject } from '../rule';
-import { contains, emptySpanAt, indentOf, lineEndAt, lineOf, overlap, spanKey, textOf } from '../spans';
+import { contains, emptySpanAt, indentOf, lineEndAt, lineOf, overlap, spanKey } from '../spans';
 import type { Flow } from './flow';
 import { numberAt, writtenNumbersOf } from './numbers';
 
@@ -79,15 +80,14 @@ export function optInInPython(
   return [{ title: `Opt in to ${formatCount(bytes)} bytes of dynamic shared memory`, safe: false, edits }];
 }
 
-const isPlain = (span: Span): boolean => /^[\w.]+(?:\[-?\d\])?$/.test(textOf(span));
-
 /** `n // d` becomes `(n + d - 1) // d`, where it is written in the grid or in a variable that only the grid uses. */
 export function roundUpInPython({ formula }: Size, { config: { grid } }: Subject): Edit[] {
   const division = divisionRoundedDown(formula);
   const [count, divisor] = division?.operation.operandSpans ?? [];
   const names = namesAlong(formula);
   const holder = names.length > 0 ? (names.at(-1)!.spelling ?? lineOf(names.at(-1)!.span)) : grid.editable;
-  if (!division || !count || !divisor || !holder || !contains(holder, count) || !isPlain(divisor)) return [];
+  if (!division || !count || !divisor || !holder || !contains(holder, count) || !isSimpleOperand(textOf(divisor)))
+    return [];
   const isWhole =
     !/^\d+[.e]/.test(textOf(divisor)) && (division.count.value ?? NaN) % (division.divisor.value ?? NaN) !== 0;
   const roundsDown = division.operation.operator === '/' || !asOperation(formula, 'ceil');

@@ -1,10 +1,10 @@
 import { distinctBy } from '../../common/collections';
-import type { Span } from '../../source/source';
+import { type Span, textOf } from '../../source/source';
 import type { TokenRange } from '../../source/token';
 import type { Size } from '../../domain/launch';
 import { divisionRoundedDown } from '../division';
 import type { Edit, Fix, Subject } from '../rule';
-import { contains, emptySpanAt, spanKey, textOf } from '../spans';
+import { contains, emptySpanAt, spanKey } from '../spans';
 import { argumentText, flowFrom } from './flow';
 import { definitionsOf, resultOf, variableAt } from './text/definitions';
 import { isRepeatable } from './text/purity';

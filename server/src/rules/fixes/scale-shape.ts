@@ -1,11 +1,11 @@
 // Multiplies or divides the axes of a grid or a block in the launch's own argument.
-import type { SourceFile } from '../../source/source';
+import { type SourceFile, textOf } from '../../source/source';
 import type { TokenRange } from '../../source/token';
 import type { Formula } from '../../domain/formula';
 import type { Shape } from '../../domain/launch';
 import { namesAlong } from '../formulas';
 import type { Edit } from '../rule';
-import { emptySpanAt, textOf } from '../spans';
+import { emptySpanAt } from '../spans';
 import { numberEdit } from './numbers';
 import { definitionsOf } from './text/definitions';
 import { bracketsOf, itemsIn, placesOf, spanOfRange, textNear, tokensIn, topLevelOf } from './text/tokens';

@@ -1,12 +1,13 @@
 import type { Statement } from '../../../ir/statements';
 import { parameter, startOf } from '../../../ir/terms';
+import { TOO_LARGE } from '../../../ir/writer';
 import type { Token } from '../../../source/token';
 import { siteOf } from '../locate';
 import { layoutOf } from '../semantics/layout';
 import { parameterTypes, type FunctionInstance } from '../semantics/overloads';
 import { decayed, UNKNOWN, VOID, withoutReference, type Type } from '../semantics/types';
 import { lowerBody } from './inline';
-import { Lowering, TooLarge, type DeviceLibrary, type Operand } from './lowering';
+import { Lowering, type DeviceLibrary, type Operand } from './lowering';
 import { converted, data, objectOf, value } from './operands';
 
 function parameterOf(l: Lowering, type: Type, token: Token, position: number): Operand {
@@ -35,7 +36,7 @@ export function lowerKernel(instance: FunctionInstance, library: DeviceLibrary):
       lowerBody(l, instance, scope, undefined, VOID);
     });
   } catch (error) {
-    if (error instanceof TooLarge) return undefined;
+    if (error === TOO_LARGE) return undefined;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import type { Label, Subscript } from '../../../ir/statements';
 import { type Buffer, type Term, type Variable } from '../../../ir/terms';
-import { Writer } from '../../../ir/writer';
+import { TOO_LARGE, Writer } from '../../../ir/writer';
 import type { TokenRange } from '../../../source/token';
 import type { FunctionDeclaration, Lambda, VariableDeclaration } from '../ast';
 import type { Entity, Scope } from '../semantics/scope';
@@ -54,12 +54,7 @@ export interface Frame {
   continueLabel: Label | undefined;
 }
 
-export class TooLarge extends Error {}
-/** Ready-made, since its stack trace would cost more than the lowering. */
-const TOO_LARGE = new TooLarge();
-
 export const KERNEL_LABEL: Label = 0;
-const MAX_NODES = 6000;
 const MAX_NESTING = 200;
 
 /** The state of one kernel's lowering. */
@@ -69,20 +64,15 @@ export class Lowering extends Writer {
   /** Variables whose address was taken, and which may therefore hold anything. */
   readonly exposed = new Set<Variable>();
   readonly buffers = new Map<VariableDeclaration, Buffer>();
-  private nodes = 0;
   private nesting = 0;
 
   constructor(readonly library: DeviceLibrary) {
     super(KERNEL_LABEL);
   }
 
-  /** Helpers are no longer written out, so that the kernel's own body gets to its end. */
-  get isShortOfRoom(): boolean {
-    return this.nodes > MAX_NODES / 2;
-  }
-
   enter(): void {
-    if (++this.nodes > MAX_NODES || ++this.nesting > MAX_NESTING) throw TOO_LARGE;
+    this.count();
+    if (++this.nesting > MAX_NESTING) throw TOO_LARGE;
   }
 
   leave(): void {

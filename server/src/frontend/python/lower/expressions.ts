@@ -43,7 +43,7 @@ export const termOf = (operand: Operand): Term =>
       ? parameter(operand.buffer.path!, operand.buffer.name)
       : UNKNOWN;
 
-export const lowerTerm = (l: Lowering, node: Expression): Term => termOf(lower(l, node));
+const lowerTerm = (l: Lowering, node: Expression): Term => termOf(lower(l, node));
 
 function isLocal(l: Lowering, node: Expression): boolean {
   return node.kind === 'attribute'

@@ -1,6 +1,7 @@
 import type { Statement } from '../../../ir/statements';
+import { TOO_LARGE } from '../../../ir/writer';
 import type { FunctionDefinition } from '../ast';
-import { DATA, Lowering, type Operand, TOO_LARGE } from './lowering';
+import { DATA, Lowering, type Operand } from './lowering';
 import type { Globals } from './meanings';
 import { lowerBody } from './statements';
 

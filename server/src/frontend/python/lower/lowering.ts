@@ -48,9 +48,6 @@ export function operandOf(meaning: Meaning): Operand {
   return meaning.kind === 'tuple' ? { kind: 'tuple', items: meaning.items.map(operandOf) } : meaning;
 }
 
-export const TOO_LARGE = new Error('The kernel is too large.');
-const MAX_NODES = 6000;
-
 export class Lowering extends Writer {
   frame!: Frame;
   /** By the call that declares each. */
@@ -60,15 +57,10 @@ export class Lowering extends Writer {
   sharedDoubt: string | undefined;
   /** The kernel may notice how its threads are divided into blocks. */
   seesBlocks = false;
-  private nodes = 0;
 
   /** The kernel's own body gets the label 0. */
   constructor() {
     super(-1);
-  }
-
-  count(): void {
-    if (++this.nodes > MAX_NODES) throw TOO_LARGE;
   }
 
   override emit(statement: Statement): void {
