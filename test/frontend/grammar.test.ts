@@ -29,17 +29,30 @@ describe('tree-sitter', () => {
     return seen;
   }
 
+  // A text that has been parsed before is not parsed again, so these have forms that no other test has.
   it('is given the outline, and then each body', () => {
-    const source = '__global__ void k(int n); void f(int n) { dim3 b{n}; if (n < 0) k<<<n, b>>>(n); }';
+    const source = '__global__ void k(int *******p); void f(int n) { dim3 b{~~~~n}; if (n < ~~0) k<<<n, b>>>(n); }';
     assert.deepEqual(watching(() => declarationsOf(source)).texts, [
-      '; int k ( int n ) ; int f ( int n ) { } ;',
-      '{ dim3 b { } ; if ( n <= 0 ) k . __launch ( n , b ) ( n ) ; ; }',
-      'return { n } ;',
+      '; int _ ( int * * * * * * * _ ) ; int _ ( int _ ) { } ;',
+      '{ _ _ { } ; if ( _ <= ~ ~ 0 ) _ . __launch ( _ , _ ) ( _ ) ; ; }',
+      'return { ~ ~ ~ ~ _ } ;',
     ]);
   });
 
+  it('is not given code again that differs only in its names and numbers', () => {
+    const first = declarationsOf('int f(int a) { return ~-~-a * 2; }');
+    let second;
+    assert.deepEqual(
+      watching(() => (second = declarationsOf('int other(int b) {\n  return ~-~-b * 33;\n}'))).texts,
+      [],
+    );
+    assert.equal(second, first.replace('f(', 'other(').replace(/\ba\b/g, 'b').replace('2', '33'));
+  });
+
   it('keeps no tree, also of text that does not parse', () => {
-    const { texts, alive } = watching(() => declarationsOf('int + x; void f() { else x; g(a b); int y = 1 }'));
+    const { texts, alive } = watching(() =>
+      declarationsOf('int + ~~~x; void f() { else ~~~x; g(~~~a b); int y = ~~~1 }'),
+    );
     assert.ok(texts.length > 5);
     assert.equal(alive.size, 0);
   });

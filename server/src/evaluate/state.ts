@@ -110,13 +110,20 @@ export const withCell = (state: State, local: Local, value: Value): State =>
 export const failureAmong = (assumptions: readonly Assumption[]): string | undefined =>
   assumptions.find(({ failure }) => failure)?.failure;
 
-/** A path may test again what only some of those joined into it assumed. Null if the paths end up disagreeing. */
-function lastWordOn(term: Term | undefined, all: readonly (readonly Assumption[])[]): Assumption | null {
-  let agreed: Assumption | null = null;
+/** For each term, the first path's last word on it, or null where the paths end up disagreeing. */
+function lastWordsOn(terms: ReadonlySet<Term>, all: readonly (readonly Assumption[])[]): Map<Term, Assumption | null> {
+  const agreed = new Map<Term, Assumption | null>();
   for (const assumptions of all) {
-    const last = assumptions.findLast((assumption) => assumption.term === term);
-    if (last && agreed && last.truth !== agreed.truth) return null;
-    agreed ??= last ?? null;
+    const seen = new Set<Term>();
+    for (let i = assumptions.length - 1; i >= 0 && seen.size < terms.size; i--) {
+      const last = assumptions[i]!;
+      const { term } = last;
+      if (!term || !terms.has(term) || seen.has(term)) continue;
+      seen.add(term);
+      const earlier = agreed.get(term);
+      if (earlier === undefined) agreed.set(term, last);
+      else if (earlier && earlier.truth !== last.truth) agreed.set(term, null);
+    }
   }
   return agreed;
 }
@@ -137,15 +144,18 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
   }
 
   const byTerm = new Map<object, Assumption | null>();
+  const disputed = new Set<Term>();
   for (const assumptions of all) {
     for (let i = shared; i < assumptions.length; i++) {
       const assumption = assumptions[i]!;
       const key = assumption.term ?? assumption;
       const earlier = byTerm.get(key);
       if (earlier === undefined) byTerm.set(key, assumption);
-      else if (earlier && earlier.truth !== assumption.truth) byTerm.set(key, lastWordOn(assumption.term, all));
+      else if (earlier && earlier.truth !== assumption.truth) disputed.add(assumption.term!);
     }
   }
+  // A path may test again what only some of those joined into it assumed.
+  if (disputed.size > 0) lastWordsOn(disputed, all).forEach((last, term) => byTerm.set(term, last));
   const joint = first.slice(0, shared);
   byTerm.forEach((assumption) => {
     if (assumption && (!assumption.failure || all.every(failureAmong))) joint.push(assumption);

@@ -33,6 +33,7 @@ const alwaysReturns = ({ text }: SkippedBranch): boolean =>
 export class Guesses {
   private readonly choices: Choices;
   private readonly dependence: Dependence;
+  private readonly optInChoices = new Map<string | undefined, readonly Choice[]>();
 
   constructor(private readonly session: Session) {
     this.choices = new Choices(session.request);
@@ -90,7 +91,6 @@ export class Guesses {
       typeof operand === 'bigint'
         ? [...entries(part, this.dependence.ofValue(trace)), ...this.refutedIn(part, trace)]
         : [];
-    const optIns = this.session.optInRequests.filter(({ name }) => name === kernelName && shared.operand !== 0n);
     const kernel = summary && this.ofKernel(summary);
     const certain = guessedCallee
       ? `\`${guessedCallee}\` is not in sight, and is only taken to launch with these sizes`
@@ -103,9 +103,18 @@ export class Guesses {
         ...ofSize(`block ${i}`, block.axes[i]),
       ]),
       ...ofSize('shared', shared),
-      ...entries('opt-in', [...new Set(optIns.flatMap(({ trace }) => (trace ? this.dependence.ofValue(trace) : [])))]),
+      ...entries('opt-in', shared.operand === 0n ? [] : this.behindOptInsOf(kernelName)),
       ...(kernel ? (['bounds', 'arrays', 'code'] as const).flatMap((part) => entries(part, kernel[part])) : []),
     ];
+  }
+
+  private behindOptInsOf(kernel: string | undefined): readonly Choice[] {
+    const known = this.optInChoices.get(kernel);
+    if (known) return known;
+    const requests = this.session.optInRequests.filter(({ name }) => name === kernel);
+    const choices = [...new Set(requests.flatMap(({ trace }) => (trace ? this.dependence.ofValue(trace) : [])))];
+    this.optInChoices.set(kernel, choices);
+    return choices;
   }
 
   private readonly aroundPlace = memoised((place: Span) => this.choices.around(place));

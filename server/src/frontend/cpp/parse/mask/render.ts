@@ -34,8 +34,7 @@ export interface Rendering {
   parentheses: number;
 }
 
-/** The grammar reserves some words that C++ does not, and these are hidden from it. */
-const ORDINARY_NAME = /^(?!(?:TRUE|FALSE|NULL|restrict|noreturn|offsetof|co_\w+|\w+_t)$)[a-zA-Z]\w*$/;
+const CONTEXTUAL_KEYWORDS = wordSet('requires export import module');
 const VIRTUAL_SPECIFIERS = wordSet('override final');
 const BEFORE_VIRTUAL_SPECIFIER = wordSet(') const noexcept & && override final');
 const AFTER_VIRTUAL_SPECIFIER = wordSet('{ ; = override final');
@@ -123,10 +122,10 @@ function renderName(rendering: Rendering, text: string, at: number): number {
     cx.chunk.liftedMacros.set(at, at + 1);
   } else if (isMacroInLambdaHead(cx, words, at, to)) {
     return at + 1;
-  } else if (text === 'concept' && textAt(cx, at + 2, to) !== '=') {
-    words.add(PLACEHOLDER, at, at + 1);
   } else {
-    words.add(ORDINARY_NAME.test(text) ? text : PLACEHOLDER, at, at + 1);
+    const isKeyword = text === 'concept' ? textAt(cx, at + 2, to) === '=' : CONTEXTUAL_KEYWORDS.has(text);
+    // The grammar needs no name, and reserves some that C++ does not.
+    words.add(isKeyword ? text : PLACEHOLDER, at, at + 1);
   }
   return at + 1;
 }
