@@ -45,6 +45,8 @@ interface TermBase {
   narrowed: boolean;
   /** What `unknownsIn` gives, once that is worked out. */
   unknowns: readonly Unknown[] | undefined;
+  /** By hash, the terms whose newest operand it is. They are kept here so that they are freed along with it. */
+  users: Map<number, Compound> | undefined;
 }
 
 export interface Unknown extends TermBase {
@@ -80,6 +82,7 @@ export const operandKey = (operand: Operand): string => (typeof operand === 'big
 export const sizeOf = (operand: Operand): number => (typeof operand === 'bigint' ? 1 : operand.size);
 export const isLoose = (operand: Operand): boolean => typeof operand !== 'bigint' && operand.loose;
 
+const idOf = (operand: Operand): number => (typeof operand === 'bigint' ? -1 : operand.id);
 const hashOf = (operand: Operand): number => (typeof operand === 'bigint' ? ~Number(operand) : operand.id);
 
 /** On Windows, the `long` that a program writes is narrower than the one that evaluation uses. */
@@ -93,7 +96,7 @@ export class Terms {
   /** The id of the next term. */
   count = 0;
   private readonly unknowns = new Map<string, Unknown>();
-  private readonly compounds = new Map<number, Compound>();
+  private readonly ofConstants = new Map<number, Compound>();
 
   fresh(origin: Origin, type: Integer, bounds: Range = type, loose = false): Unknown {
     const id = this.count++;
@@ -105,6 +108,7 @@ export class Terms {
       loose,
       narrowed: false,
       unknowns: undefined,
+      users: undefined,
       origin,
       bounds,
       isConstant: false,
@@ -123,7 +127,9 @@ export class Terms {
 
   compound(operator: TermOperator, type: Integer, left: Operand, right: Operand = 0n): Term {
     const hash = (Math.imul(hashOf(left), 0x9e3779b1) + hashOf(right)) & 0x3fffffff;
-    const twin = this.compounds.get(hash);
+    const newest = idOf(left) >= idOf(right) ? left : right;
+    const users = typeof newest === 'bigint' ? this.ofConstants : (newest.users ??= new Map());
+    const twin = users.get(hash);
     for (let known = twin; known; known = known.twin)
       if (known.operator === operator && known.left === left && known.right === right && isSame(known.type, type))
         return known;
@@ -139,12 +145,13 @@ export class Terms {
       loose,
       narrowed: false,
       unknowns: undefined,
+      users: undefined,
       left,
       right,
       widest: undefined,
       twin,
     };
-    this.compounds.set(hash, term);
+    users.set(hash, term);
     const converted = operator === 'cast' ? withoutCasts(left) : 0n;
     if (typeof converted !== 'bigint' && converted.operator === 'unknown') (converted.casts ??= []).push(term);
     return term;

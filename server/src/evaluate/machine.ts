@@ -1,3 +1,4 @@
+import type { Want } from '../domain/launch';
 import type { Target } from '../gpu/gpu';
 import type { Token, TokenRange } from '../source/token';
 import { type Origin, type Range, Terms, type Unknown } from '../domain/terms';
@@ -308,4 +309,10 @@ function termType(type: Type): IntType {
   return own.kind === 'int' ? own : own.kind === 'pointer' ? SIZE : LONG;
 }
 
-export const lost = (name: string, why: string): Origin => ({ name, why, source: 'lost' });
+export const lost = (name: string, why: string, want?: Want, isUnseen?: boolean): Origin => ({
+  name,
+  why,
+  source: 'lost',
+  want,
+  isUnseen,
+});

@@ -1,7 +1,7 @@
 // What a kernel does, over its parameters and its thread's indices. It holds for every launch, and is plain data.
 import type { Access, Effect } from '../ir/statements';
 import { termsOf } from '../ir/statements';
-import { nodesIn, type Term, type Variable } from '../ir/terms';
+import { partsOf, type Term, type Variable } from '../ir/terms';
 
 /** A variable that a loop changes. */
 export interface Counter {
@@ -41,21 +41,27 @@ export const sitesOf = <Kind extends Effect['kind']>({ sites }: KernelFacts, kin
 
 export const touches = ({ effect }: Site<Access>): boolean => effect.mode !== 'lend';
 
-/** The terms, and those of the counters in them. */
-function nodesWithCounters(terms: readonly Term[], loops: readonly Loop[]): Set<Term> {
-  const counters = loops.flatMap((loop) => loop.counters);
-  let nodes = nodesIn(terms);
-  for (let size = 0; size < nodes.size;) {
-    size = nodes.size;
-    const used = counters.filter(({ variable }) => nodes.has(variable));
-    if (used.length > 0) nodes = nodesIn([...nodes, ...used.flatMap(({ start, next }) => [start, next])]);
+/** All that decides whether these effects come about, and how. Sites share most of their guards and loops. */
+export function nodesBehind(...sites: readonly Site[]): Set<Term> {
+  const nodes = new Set<Term>();
+  const counters = new Map<Term, Counter>();
+  const passed = new Set<object>();
+  const isNew = (part: object): boolean => passed.size < passed.add(part).size;
+  for (const { effect, guards, loops } of sites) {
+    for (const term of termsOf(effect)) nodes.add(term);
+    if (isNew(guards)) for (const guard of guards) nodes.add(guard);
+    for (const loop of loops.filter(isNew)) {
+      for (const term of loop.repeats) nodes.add(term);
+      for (const counter of loop.counters) counters.set(counter.variable, counter);
+    }
+  }
+  for (const node of nodes) {
+    for (const part of partsOf(node)) nodes.add(part);
+    const counter = counters.get(node);
+    if (counter) nodes.add(counter.start).add(counter.next);
   }
   return nodes;
 }
-
-/** All that decides whether the effect comes about, and how. */
-export const nodesBehind = ({ effect, guards, loops }: Site): Set<Term> =>
-  nodesWithCounters([...termsOf(effect), ...guards, ...loops.flatMap(({ repeats }) => repeats)], loops);
 
 /** The paths of the parameters among the nodes, pointers included. */
 export function parametersAmong(nodes: Iterable<Term>): Set<string> {

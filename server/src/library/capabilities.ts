@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { oncePerName } from './by-name';
 import { wordsIn } from './signatures';
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
@@ -16,17 +16,8 @@ const CAPABILITY = anyOf(
   String.raw`(has|supports?) ?(cluster|tma)|\bwgmma\b|(gpu|device)[\w ]*support|support[\w ]*(gpu|device)`,
 );
 
-const MAX_REMEMBERED_NAMES = 2000;
-
-/** Every name in every condition is asked about. */
-function matcherOf(...patterns: RegExp[]): (name: string) => boolean {
-  const memoMethod = (name: string): boolean => {
-    const words = wordsIn(name);
-    return patterns.some((pattern) => pattern.test(words));
-  };
-  const answers = new LRUCache<string, boolean>({ max: MAX_REMEMBERED_NAMES, memoMethod });
-  return (name) => answers.memo(name);
-}
+const matcherOf = (...patterns: RegExp[]): ((name: string) => boolean) =>
+  oncePerName((name) => patterns.some((pattern) => pattern.test(wordsIn(name))));
 
 export const namesGpu = matcherOf(GPU_NAME);
 

@@ -1,6 +1,7 @@
 import type { Origin } from '../domain/terms';
 import { looksLikeMacro } from '../frontend/cpp/semantics/syntax-queries';
 import { DOUBLE, INT, LONG, SIZE, type Type } from '../frontend/cpp/semantics/types';
+import { oncePerName } from './by-name';
 
 /** A function of a well-known library. Unless said here, it keeps no pointer and lets none of the program's code run. */
 export interface LibraryCall {
@@ -90,7 +91,7 @@ const READING_METHODS =
   is_contiguous contiguous defined empty begin end get at front back has_value value stream count`);
 const CONTAINER_METHODS = words('resize reserve push_back emplace_back assign');
 
-export const dividesRoundingUp = (name: string): boolean => ROUNDING_DIVISION.test(name);
+export const dividesRoundingUp = oncePerName((name) => ROUNDING_DIVISION.test(name));
 
 export const isSizeAccessor = (name: string): boolean => SIZE_ACCESSORS.has(name);
 
@@ -122,8 +123,9 @@ const WRITING_RUNS =
 export const writesRun = (name: string): boolean => copiesBytes(name) || WRITING_RUNS.test(name);
 
 /** By its name, it ends the program or its caller when something is wrong with its arguments. */
-export const isCheckName = (name: string): boolean =>
-  /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name);
+export const isCheckName = oncePerName((name) =>
+  /check|assert|require|enforce|verify|validate|expect|ensure|skip|return_?(if|on|not)/i.test(name),
+);
 
 /** By its name, it is a macro that may be there to set variables which it does not name: `GET_SIZES()`, but no check. */
 export const mayFillLocals = (name: string): boolean =>
@@ -132,11 +134,12 @@ export const mayFillLocals = (name: string): boolean =>
   !/ERR|SYNC|UNROLL|PRAGMA|CALL|TRY|SAFE|LOG|PRINT|TRACE|DEBUG|NVTX|TIMER/.test(name);
 
 /** `sqrtOfSum` and `SQRT_OF_SUM` both give `sqrt of sum`. */
-export const wordsIn = (name: string): string =>
+export const wordsIn = oncePerName((name) =>
   name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replaceAll('_', ' ')
-    .toLowerCase();
+    .toLowerCase(),
+);
 
 function isUnconditional(name: string, action: RegExp): boolean {
   const phrase = wordsIn(name);
@@ -156,29 +159,28 @@ export const isFailureName = (name: string): boolean => isUnconditional(name, /\
 /** By its name, it makes something, so that its result is null only when resources run out. */
 export const isAllocatorName = (name: string): boolean => /alloc|\b(new|create|make)\b/.test(wordsIn(name));
 
-/** Whether an undeclared function is known to have no parameter that is a mutable reference. */
-export function takesByValue(name: string, qualifier: string | undefined, argumentCount?: number): boolean {
-  // With a third argument, it may store the quotient there.
-  if (argumentCount === 2 && ROUNDING_DIVISION.test(name)) return true;
-  if (
-    TAKING_REFERENCES.has(name) ||
-    isReferenceWrapper(name) ||
-    isView(name) ||
-    qualifier === 'ranges' ||
-    qualifier === 'views'
-  )
-    return false;
-  if (qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier)) return true;
-  const known = [PURE, WRITING, READING_INPUT, SIZE_ACCESSORS, CONTAINER_METHODS].some((names) => names.has(name));
-  return (
-    known ||
+const takesReferences = oncePerName((name) => TAKING_REFERENCES.has(name) || isReferenceWrapper(name) || isView(name));
+
+const takesOnlyValues = oncePerName(
+  (name) =>
+    [PURE, WRITING, READING_INPUT, SIZE_ACCESSORS, CONTAINER_METHODS].some((names) => names.has(name)) ||
     INPUT_TYPES.has(name) ||
     STATUS_API.test(name) ||
     GRAPHICS_API.test(name) ||
     COPYING_FACTORY.test(name) ||
-    /^(clamp|fm(in|ax)f?|vector|at)$/.test(name)
-  );
+    /^(clamp|fm(in|ax)f?|vector|at)$/.test(name),
+);
+
+/** Whether an undeclared function is known to have no parameter that is a mutable reference. */
+export function takesByValue(name: string, qualifier: string | undefined, argumentCount?: number): boolean {
+  // With a third argument, it may store the quotient there.
+  if (argumentCount === 2 && dividesRoundingUp(name)) return true;
+  if (takesReferences(name) || qualifier === 'ranges' || qualifier === 'views') return false;
+  return (qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier)) || takesOnlyValues(name);
 }
+
+const READING_METHOD: LibraryCall = { keepsObject: true };
+const READING_ALL: LibraryCall = { reads: everything };
 
 export function describeLibraryCall(
   name: string,
@@ -186,17 +188,28 @@ export function describeLibraryCall(
   isMethod: boolean,
 ): LibraryCall | undefined {
   if (qualifier === 'ranges' || qualifier === 'views') return undefined;
-  if (isMethod) return READING_METHODS.has(name) || SIZE_ACCESSORS.has(name) ? { keepsObject: true } : undefined;
-  const call = describeFunction(name, qualifier);
-  if (call && YIELDING.test(name)) return { ...call, keepsPointers: true, yields: true };
-  return call && KEEPING_POINTERS.test(name) ? { ...call, keepsPointers: true } : call;
+  if (isMethod) return READING_METHODS.has(name) || SIZE_ACCESSORS.has(name) ? READING_METHOD : undefined;
+  if (name === 'now' && /clock$/i.test(qualifier ?? '')) return READING_ALL;
+  const known = describeKnown(name);
+  if (known) return known;
+  const inLibrary = qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier);
+  return inLibrary && qualifier !== 'std' && qualifier !== 'thrust' ? withLastingEffects(name, {}) : undefined;
 }
 
-function describeFunction(name: string, qualifier: string | undefined): LibraryCall | undefined {
-  const inLibrary = qualifier !== undefined && LIBRARY_NAMESPACES.has(qualifier);
+function withLastingEffects(name: string, call: LibraryCall): LibraryCall {
+  if (YIELDING.test(name)) return { ...call, keepsPointers: true, yields: true };
+  return KEEPING_POINTERS.test(name) ? { ...call, keepsPointers: true } : call;
+}
+
+const describeKnown = oncePerName((name): LibraryCall | false => {
+  const call = describeFunction(name);
+  return call !== undefined && withLastingEffects(name, call);
+});
+
+function describeFunction(name: string): LibraryCall | undefined {
   const result = INPUT_TYPES.get(name);
   if (result) return { source: 'data', result, reads: (position) => position === 0 };
-  if (PURE.has(name) || (name === 'now' && /clock$/i.test(qualifier ?? ''))) return { reads: everything };
+  if (PURE.has(name)) return READING_ALL;
   if (READING_INPUT.has(name)) return { source: 'data', writes: 'data', writesThroughPointers: true };
   if (WRITING.has(name))
     return { reads: (position) => position > 0 && name.startsWith('mem'), writesThroughPointers: true };
@@ -211,8 +224,7 @@ function describeFunction(name: string, qualifier: string | undefined): LibraryC
       writesThroughPointers: true,
     };
   }
-  if (GRAPHICS_API.test(name)) return { writesThroughPointers: true };
-  return inLibrary && qualifier !== 'std' && qualifier !== 'thrust' ? {} : undefined;
+  return GRAPHICS_API.test(name) ? { writesThroughPointers: true } : undefined;
 }
 
 /** By its name, it gives what a file or a stream holds, as `load_volume` does. */

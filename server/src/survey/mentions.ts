@@ -1,4 +1,5 @@
-import { appendTo, intersects } from '../common/collections';
+import { appendTo, intersects, memoised } from '../common/collections';
+import type { FunctionDeclaration } from '../frontend/cpp/ast';
 import { mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
 import { codeInHead } from '../frontend/cpp/semantics/walk';
 import type { Definition } from './unit-index';
@@ -8,6 +9,13 @@ const SEARCHES_BEFORE_INDEXING = 64;
 /** A search for more names than a body has costs no more. */
 const NAMES_IN_A_BODY = 16;
 
+/** Units that share a header share its declarations, and so this. */
+const namesInCodeOf = memoised((declaration: FunctionDeclaration): ReadonlySet<string> => {
+  const inBody = mentionsOf(declaration.body!);
+  const inHead = codeInHead(declaration).flatMap((code) => [...mentionsOf(code)]);
+  return inHead.length > 0 ? new Set([...inHead, ...inBody]) : inBody;
+});
+
 /** Finds the functions that mention a name: by searching at first, and from an index once that would have been cheaper. */
 export class Mentions {
   private readonly names: readonly ReadonlySet<string>[];
@@ -15,10 +23,7 @@ export class Mentions {
   private searches = 0;
 
   constructor(private readonly definitions: readonly Definition[]) {
-    this.names = definitions.map(({ declaration, body }) => {
-      const inHead = codeInHead(declaration).flatMap((code) => [...mentionsOf(code)]);
-      return inHead.length > 0 ? new Set([...inHead, ...mentionsOf(body)]) : mentionsOf(body);
-    });
+    this.names = definitions.map(({ declaration }) => namesInCodeOf(declaration));
   }
 
   /** In the order of the definitions. */

@@ -50,7 +50,9 @@ export function withAssociated(
   if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
   if (args.every(({ value }) => isBuiltIn(value.type))) return declared;
   let functions: Entity | undefined = declared;
-  for (const home of new Set(args.flatMap(({ value }) => associatedNamespaces(value.type)))) {
+  const homes = new Set<Scope>();
+  for (const { value } of args) for (const home of associatedNamespaces(value.type)) homes.add(home);
+  for (const home of homes) {
     const found = lookUpMember(part.name, home);
     if (found?.kind === 'functions' && found.overloads.some((one) => !declared?.overloads.includes(one)))
       functions = joined(functions, applyArguments(found, part, scope));
@@ -162,6 +164,8 @@ export function callFunctions(
   });
 }
 
+const outermostIn = (name: string): string => (name.includes('::') ? name.slice(0, name.indexOf('::')) : name);
+
 export function callMethod(
   m: Machine,
   object: Place,
@@ -189,7 +193,7 @@ export function callMethod(
   const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
   if (result) return result;
   escapeTemplateArguments(m, [part], scope);
-  const qualifier = 'name' in type ? type.name.split('::')[0] : undefined;
+  const qualifier = 'name' in type ? outermostIn(type.name) : undefined;
   const why =
     type.kind === 'unknown' && type !== UNKNOWN
       ? m.session.notDeclared(type.name)

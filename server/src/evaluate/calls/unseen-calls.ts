@@ -42,6 +42,7 @@ import { addressOf, decay, isIndex, originOfValue, peek, pointee } from '../memo
 import { withKnowledge } from '../state';
 import { signature } from '../values/signature';
 import {
+  collectTraces,
   dependingOn,
   markAsOverwritten,
   type Passed,
@@ -157,17 +158,18 @@ function allocates({ name, result }: UnseenCall): boolean {
 }
 
 /** What went into the arguments, the object, the variables that they point at, and a predicate's captures. */
-function tracesOfInputs(m: Machine, { args, self, constants = [] }: UnseenCall): Trace[] {
-  const inputs = args.flatMap(({ value }) =>
-    value.kind === 'closure' && !m.session.index.launches(value.lambda) ? [...value.captures.values()] : [value],
-  );
-  inputs.push(...constants);
-  if (self) inputs.push(self);
-  return tracesOfAll(
-    inputs.map((input) =>
-      (input.kind === 'pointer' || input.kind === 'reference') && input.place ? peek(m, input.place) : input,
-    ),
-  );
+function tracesOfInputs(m: Machine, { args, self, constants }: UnseenCall): Trace[] {
+  const traces: Trace[] = [];
+  const add = (input: Value): void => {
+    const place = input.kind === 'pointer' || input.kind === 'reference' ? input.place : undefined;
+    collectTraces(place ? peek(m, place) : input, traces);
+  };
+  for (const { value } of args)
+    if (value.kind === 'closure' && !m.session.index.launches(value.lambda)) value.captures.forEach(add);
+    else add(value);
+  constants?.forEach(add);
+  if (self) add(self);
+  return traces;
 }
 
 const holdsClosure = (value: Value): boolean =>
@@ -299,9 +301,5 @@ function originOfResult({ name, why, args, self, result, candidates, body }: Uns
   const isElsewhere = body === undefined && candidates?.length === 1 && !self;
   if (isElsewhere && result.kind === 'record' && loadsData(name)) return { name: text, why, source: 'data' };
   const givesSetting = isElsewhere && result.kind === 'int' && args.length === 0;
-  return {
-    ...lost(text, why),
-    isUnseen: body === undefined,
-    want: givesSetting ? { kind: 'definition', name } : undefined,
-  };
+  return lost(text, why, givesSetting ? { kind: 'definition', name } : undefined, body === undefined);
 }

@@ -104,12 +104,15 @@ export function observe(
   const open = args?.findIndex((argument) => argument.open) ?? -1;
   noteSurvival(m.state);
   m.session.observations.push({
-    templateNumbers: [],
-    cluster: undefined,
-    cooperative: false,
-    lifted: [],
-    guessedCallee: undefined,
-    ...sizes,
+    grid: sizes.grid,
+    block: sizes.block,
+    shared: sizes.shared,
+    sharedNode: sizes.sharedNode,
+    templateNumbers: sizes.templateNumbers ?? [],
+    cluster: sizes.cluster,
+    cooperative: sizes.cooperative ?? false,
+    lifted: sizes.lifted ?? [],
+    guessedCallee: sizes.guessedCallee,
     node,
     kernelName: functions?.name,
     instance,
@@ -128,14 +131,12 @@ export function observe(
 export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Scope): Value {
   const kernel = evaluate(m, launch.kernel, scope);
   const [grid, block, shared] = passAll(m, launch.config, scope);
-  const sizes = {
-    grid: dimensionsOf(m, grid),
-    block: dimensionsOf(m, block),
-    shared: bytesOf(m, shared),
-    sharedNode: shared?.node,
-  };
+  const [gridSize, blockSize, bytes] = [dimensionsOf(m, grid), dimensionsOf(m, block), bytesOf(m, shared)];
   observe(m, launch, kernel, passAll(m, launch.args, scope), {
-    ...sizes,
+    grid: gridSize,
+    block: blockSize,
+    shared: bytes,
+    sharedNode: shared?.node,
     templateNumbers: templateNumbersOf(m, launch.kernel, scope),
   });
   return NOTHING;

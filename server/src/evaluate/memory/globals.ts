@@ -189,10 +189,7 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
   if (typeof value !== 'string') return marked(value);
   const name = lastName(entity.declaration.name);
   const isWanted = value === DEFINED_ELSEWHERE && isConstant(entity.declaration);
-  const origin = (): Origin => ({
-    ...lost(name, `\`${name}\` ${value}`),
-    want: isWanted ? { kind: 'definition', name } : undefined,
-  });
+  const origin = (): Origin => lost(name, `\`${name}\` ${value}`, isWanted ? { kind: 'definition', name } : undefined);
   if (!isTracked(entity)) return m.unknown(origin(), type);
   const epoch = isConstant(entity.declaration) ? '' : m.state.globalEpoch;
   return marked(valueOfUnknown(m.namedTerm(`global ${serialOf(entity)} ${epoch}`, type, origin), type));

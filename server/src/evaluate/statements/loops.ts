@@ -71,7 +71,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
   const { condition, step, body, bodyFirst } = loop;
   const launches = m.session.index.launches(loop);
   return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
-    const scope = outer.child();
+    const scope = loop.init ? outer.child() : outer;
     const exits: State[] = [];
     const check = (states: States) =>
       condition ? branch(m, condition, scope, states) : { yes: [...states], no: [], undecided: false };

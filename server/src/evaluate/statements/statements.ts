@@ -47,6 +47,8 @@ function runReturn(m: Machine, value: Expression | undefined, scope: Scope, stat
       frame.returns.push(withCell(truncated(state, frame.result.slot + 1), frame.result, result));
 }
 
+const declares = ({ kind }: Statement): boolean => kind === 'declarations';
+
 function dispatch(m: Machine, statement: Statement, scope: Scope, states: States): States {
   switch (statement.kind) {
     case 'expression': {
@@ -63,7 +65,8 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
       );
     case 'block': {
       const destructors = m.frame?.destructors;
-      const ends = unwound(runSequence(m, statement.statements, scope.child(), states), states[0]?.cells.length ?? 0);
+      const inner = statement.statements.some(declares) ? scope.child() : scope;
+      const ends = unwound(runSequence(m, statement.statements, inner, states), states[0]?.cells.length ?? 0);
       return afterDestructors(m, m.frame?.destructors !== destructors, ends);
     }
     case 'if':
@@ -140,7 +143,7 @@ export function runStatement(m: Machine, statement: Statement, scope: Scope, sta
 /** Runs the body of a branch or a loop, whose declarations end with it. */
 export const runNested = (m: Machine, statement: Statement, scope: Scope, states: States): State[] =>
   unwound(
-    runStatement(m, statement, statement.kind === 'declarations' ? scope.child() : scope, states),
+    runStatement(m, statement, declares(statement) ? scope.child() : scope, states),
     states[0]?.cells.length ?? 0,
   );
 
@@ -200,7 +203,7 @@ function arriveAtLabel(
   });
 }
 
-const JUMP_TARGETS = new Set<Statement['kind']>(['label', 'case']);
+const isJumpTarget = ({ kind }: Statement): boolean => kind === 'label' || kind === 'case';
 
 /** Runs statements in order. `arrivals` gives the paths that a `switch` sends to each of its labels. */
 export function runSequence(
@@ -213,9 +216,9 @@ export function runSequence(
 ): States {
   let states = start;
   let layout = cells;
-  const lastTarget = statements.findLastIndex(({ kind }) => JUMP_TARGETS.has(kind));
+  let lastTarget: number | undefined;
   for (let i = 0, statement = statements[0]; statement; statement = statements[++i]) {
-    if (JUMP_TARGETS.has(statement.kind)) {
+    if (isJumpTarget(statement)) {
       const waiting = m.frame?.gotos ?? [];
       const jumps = statement.kind === 'label' ? waiting.filter(({ label }) => label === statement.label) : [];
       for (const jump of jumps) waiting.splice(waiting.indexOf(jump), 1);
@@ -225,7 +228,7 @@ export function runSequence(
     } else if (states.length > 0) {
       states = runStatement(m, statement, scope, states);
       i += (m.frame?.slice?.gaps.get(statement)?.length ?? 1) - 1;
-    } else if (i > lastTarget) break;
+    } else if (i > (lastTarget ??= statements.findLastIndex(isJumpTarget))) break;
     else {
       const extended = layout.slice();
       skipDeclarations(m, statement, scope, [], extended);

@@ -32,7 +32,7 @@ export function originFrom(traces: readonly Trace[], otherwise: string): Origin 
     const origin = firstInput(trace)?.origin;
     if (origin)
       return origin.source === 'data' || origin.isUnseen || origin.converts
-        ? { ...lost(origin.name, origin.why), want: origin.source === 'data' ? undefined : origin.want }
+        ? lost(origin.name, origin.why, origin.source === 'data' ? undefined : origin.want)
         : origin;
   }
   return lost('?', otherwise);

@@ -23,7 +23,12 @@ function joinedOrigin(values: readonly Value[], name: string): Origin {
   );
   if (first && bare && origins.every((origin) => origin?.why === first.why && origin.name === first.name)) return first;
   const why = origins.find(Boolean)?.why ?? `\`${name}\` differs between more paths than are kept apart`;
-  return { ...lost(name, why), isUnseen: origins.every((origin) => origin?.source === 'data' || origin?.isUnseen) };
+  return lost(
+    name,
+    why,
+    undefined,
+    origins.every((origin) => origin?.source === 'data' || origin?.isUnseen),
+  );
 }
 
 /** One value that covers each state's. */

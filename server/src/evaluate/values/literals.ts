@@ -13,7 +13,7 @@ import {
 import { rounded } from './arithmetic';
 import { constant, type Value } from './values';
 
-const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
+const SMALL_NUMBERS = new Map(Array.from({ length: 1025 }, (_, number) => [`${number}`, BigInt(number)]));
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll|l|z)?|(?:ll|l|z)u)$/;
 const DECIMAL_FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(f?)$/;
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
@@ -22,7 +22,8 @@ const numbers = new WeakMap<TokenRange, Value | undefined>();
 
 /** Undefined for a form that is not followed: a user-defined suffix, a hexadecimal float, `long double`. */
 export function numberLiteral(node: TokenRange & { readonly text: string }): Value | undefined {
-  if (SMALL_DECIMAL.test(node.text)) return constant(BigInt(node.text), INT, node);
+  const small = SMALL_NUMBERS.get(node.text);
+  if (small !== undefined) return constant(small, INT, node);
   let value = numbers.get(node);
   if (!value) numbers.set(node, (value = parseNumber(node.text.replaceAll("'", '').toLowerCase(), node)));
   return value;

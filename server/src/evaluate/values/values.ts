@@ -223,14 +223,19 @@ export function asConstant<T extends Value>(value: T): T {
   return value;
 }
 
-export function tracesOf(value: Value): Trace[] {
-  if (value.kind === 'aggregate') return value.parts.size > MAX_LABELLED_PARTS ? [] : tracesOfAll(value.parts.values());
-  return 'trace' in value ? [value.trace] : [];
+export function collectTraces(value: Value, traces: Trace[]): Trace[] {
+  const { kind } = value;
+  if (kind === 'int' || kind === 'float' || kind === 'opaque') traces.push(value.trace);
+  else if (kind === 'aggregate' && value.parts.size <= MAX_LABELLED_PARTS)
+    for (const part of value.parts.values()) collectTraces(part, traces);
+  return traces;
 }
+
+export const tracesOf = (value: Value): Trace[] => collectTraces(value, []);
 
 export function tracesOfAll(values: Iterable<Value>): Trace[] {
   const traces: Trace[] = [];
-  for (const value of values) traces.push(...tracesOf(value));
+  for (const value of values) collectTraces(value, traces);
   return traces;
 }
 

@@ -67,10 +67,7 @@ const keyOfGiven = (value: Value | undefined): string =>
       : '';
 
 const pathsIn = memoised(({ sites, conditions }: KernelFacts): readonly string[] => [
-  ...new Set([
-    ...parametersAmong(nodesIn(conditions)),
-    ...sites.flatMap((site) => [...parametersAmong(nodesBehind(site))]),
-  ]),
+  ...new Set([...parametersAmong(nodesIn(conditions)), ...parametersAmong(nodesBehind(...sites))]),
 ]);
 
 /** `alike` are the paths that launch with the same sizes. Which of them are real is not known, so all must agree. */

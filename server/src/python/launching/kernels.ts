@@ -105,7 +105,7 @@ function pythonKernel({ kernel, body }: Observation): Kernel | undefined {
 }
 
 const pathsIn = memoised(({ sites, conditions }: KernelFacts) => {
-  const nodes = [...nodesIn(conditions), ...sites.flatMap((site) => [...nodesBehind(site)])];
+  const nodes = [...nodesIn(conditions), ...nodesBehind(...sites)];
   return { all: parametersAmong(nodes), buffers: new Set(nodes.flatMap(({ buffer }) => buffer?.path ?? [])) };
 });
 

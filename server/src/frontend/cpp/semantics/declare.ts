@@ -1,3 +1,4 @@
+import { memoised } from '../../../common/collections';
 import type { TokenRange } from '../../../source/token';
 import type {
   Declaration,
@@ -279,7 +280,7 @@ function redeclares(a: FunctionDeclaration, b: FunctionDeclaration): boolean {
   return a.template?.length === b.template?.length && signatureOf(a) === signatureOf(b);
 }
 
-export function signatureOf({ parameters, template, specifiers }: FunctionDeclaration): string {
+export const signatureOf = memoised(({ parameters, template, specifiers }: FunctionDeclaration): string => {
   const spell = (type: TypeSyntax, outermost: boolean): string => {
     switch (type.kind) {
       case 'builtin-type':
@@ -300,4 +301,4 @@ export function signatureOf({ parameters, template, specifiers }: FunctionDeclar
     }
   };
   return `${parameters.map(({ type }) => spell(type, true)).join()} ${specifiers.has('const')}`;
-}
+});

@@ -86,7 +86,7 @@ export function applyArguments(found: Entity, part: NamePart, scope: Scope): Ent
   const args = resolveArguments(part.args, scope);
   switch (entity.kind) {
     case 'functions':
-      return { ...entity, explicit: args };
+      return { kind: 'functions', name: entity.name, overloads: entity.overloads, explicit: args };
     case 'record':
       return { kind: 'type', type: instantiateRecord(entity, args) };
     case 'variable':

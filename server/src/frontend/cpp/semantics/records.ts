@@ -138,17 +138,19 @@ export function derivesFrom(type: RecordType, base: RecordType): boolean {
   return type.name === base.name || basesOf(type).some((next) => next.kind === 'record' && derivesFrom(next, base));
 }
 
-export function ownFields(type: RecordType): FieldEntity[] {
-  return [...type.members.names.values()].filter((member) => member.kind === 'field');
-}
+export const ownFields = memoised((type: RecordType): readonly FieldEntity[] =>
+  [...type.members.names.values()].filter((member) => member.kind === 'field'),
+);
 
 /** Inherited fields first. */
-export function fieldsOf(type: RecordType): FieldEntity[] {
+export function fieldsOf(type: RecordType): readonly FieldEntity[] {
+  if (type.declaration.bases.length === 0) return ownFields(type);
   return [...basesOf(type).flatMap((base) => (base.kind === 'record' ? fieldsOf(base) : [])), ...ownFields(type)];
 }
 
 export const hasMutableField = (type: RecordType): boolean =>
-  fieldsOf(type).some(({ declaration }) => declaration.specifiers.has('mutable'));
+  ownFields(type).some(({ declaration }) => declaration.specifiers.has('mutable')) ||
+  basesOf(type).some((base) => base.kind === 'record' && hasMutableField(base));
 
 export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
   const member = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;

@@ -130,10 +130,12 @@ export interface Program {
   instancesLeft: number;
 }
 
+const NO_SCOPES: readonly Scope[] = [];
+
 export class Scope {
   readonly names = new Map<string, Entity>();
   /** Namespaces whose names are visible here. */
-  readonly usings: Scope[] = [];
+  usings = NO_SCOPES;
   /** Where each name of an inner namespace is first declared: up to there, it hides no outer one. */
   introduced: Map<string, Token | undefined> | undefined;
   /** Set on the scope of a class's members. */
@@ -148,7 +150,7 @@ export class Scope {
 
   /** A library reopens its inline namespace in every header. */
   use(namespace: Scope): void {
-    if (!this.usings.includes(namespace)) this.usings.push(namespace);
+    if (!this.usings.includes(namespace)) this.usings = [...this.usings, namespace];
   }
 
   child(kind: Scope['kind'] = 'block', name?: string): Scope {

@@ -31,9 +31,7 @@ export function nameToken(name: Name): Token | undefined {
 export const nameInArgument = (argument: TemplateArgument | undefined): Name | undefined =>
   argument?.kind === 'named-type' ? argument.name : argument?.kind === 'name' ? argument : undefined;
 
-export function isTypeSyntax(argument: TemplateArgument): argument is TypeSyntax {
-  return argument.kind === 'decltype' || argument.kind.endsWith('-type');
-}
+export const isTypeSyntax = (argument: TemplateArgument): argument is TypeSyntax => !('tokens' in argument);
 
 export function isConstType(type: TypeSyntax): boolean {
   return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));

@@ -27,8 +27,11 @@ export interface Binding {
 /** The parameters being deduced, each undefined until it is. */
 export type Deductions = Map<string, TemplateValue | undefined>;
 
-export const deductionsFor = (parameters: readonly TemplateParameter[]): Deductions =>
-  new Map(parameters.flatMap(({ name }) => (name === undefined ? [] : [[name, undefined]])));
+export function deductionsFor(parameters: readonly TemplateParameter[]): Deductions {
+  const deductions: Deductions = new Map();
+  for (const { name } of parameters) if (name !== undefined) deductions.set(name, undefined);
+  return deductions;
+}
 
 export function unknownArgument({ name = '?', type, pack }: TemplateParameter): TemplateValue {
   if (pack) return { kind: 'unknown', name, open: true };

@@ -228,7 +228,11 @@ export function sameType(a: Type, b: Type): boolean | undefined {
 export const isOpen = (value: TemplateValue): boolean =>
   value.kind === 'pack' ? value.items.some(isOpen) : value.kind === 'unknown' && value.open === true;
 
-export const flattened = (values: readonly TemplateValue[]): readonly TemplateValue[] =>
-  values.some(({ kind }) => kind === 'pack')
-    ? values.flatMap((value) => (value.kind === 'pack' ? value.items : [value]))
-    : values;
+export function flattened(values: readonly TemplateValue[]): readonly TemplateValue[] {
+  if (!values.some(({ kind }) => kind === 'pack')) return values;
+  const all: TemplateValue[] = [];
+  for (const value of values)
+    if (value.kind === 'pack') all.push(...value.items);
+    else all.push(value);
+  return all;
+}

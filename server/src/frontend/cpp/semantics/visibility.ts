@@ -60,8 +60,9 @@ export function lookUpMember(name: string, scope: Scope, seen?: Set<Scope>): Ent
   const own = scope.names.get(name);
   if (own && own.kind !== 'functions') return own;
   if (scope.record) {
-    const member = withImports(name, own, scope, scope.record.declaration);
-    return member ?? inheritedMember(name, scope.record);
+    const { declaration } = scope.record;
+    if (declaration.bases.length === 0) return own;
+    return withImports(name, own, scope, declaration) ?? inheritedMember(name, scope.record);
   }
   if (scope.usings.length === 0) return own;
   const visited = seen ?? new Set([scope]);
@@ -101,18 +102,22 @@ function receives(scope: Scope, used: Scope): boolean {
 }
 
 function isHiddenBehindBase(name: string, { record }: Scope): boolean {
-  if (!record || importsOf(record.declaration).some((target) => lastName(target) === name)) return false;
+  if (!record?.declaration.bases.length || importsOf(record.declaration).some((target) => lastName(target) === name))
+    return false;
   return isInDependentBase(name, record);
 }
 
 export function lookUp(name: string, scope: Scope, use?: Token): Entity | undefined {
-  let waiting: Scope[] | undefined;
+  let waiting: readonly Scope[] | undefined;
   // Better than nothing, should the rules that put it out of sight leave nothing else.
   let passedOver: Entity | undefined;
   for (let current: Scope | undefined = scope; current; current = current.parent) {
     if (current.usings.length > 0) waiting = waiting ? [...waiting, ...current.usings] : current.usings;
-    if (current.kind === 'block' && current.names.size === 0) continue;
     let entity = current.record ? lookUpMember(name, current) : current.names.get(name);
+    if (current.kind === 'block' && (!entity || entity.kind === 'local' || entity.kind === 'argument')) {
+      if (entity) return entity;
+      continue;
+    }
     if (entity && isVariableAfter(entity, use)) entity = undefined;
     if (entity && (standsAfter(current.introduced?.get(name), use) || isHiddenBehindBase(name, current))) {
       passedOver ??= entity;

@@ -10,10 +10,12 @@ function initialiserParts(init: Extract<Declaration, { kind: 'variable' }>['init
 }
 
 /** Default arguments and member initialisers. */
-export const codeInHead = ({ parameters, memberInits }: FunctionDeclaration): Expression[] => [
-  ...parameters.flatMap(({ fallback }) => fallback ?? []),
-  ...memberInits.flatMap(({ init }) => initialiserParts(init)),
-];
+export function codeInHead({ parameters, memberInits }: FunctionDeclaration): Expression[] {
+  const code: Expression[] = [];
+  for (const { fallback } of parameters) if (fallback) code.push(fallback);
+  for (const { init } of memberInits) code.push(...initialiserParts(init));
+  return code;
+}
 
 /** The code that runs as part of a node, lambda and method bodies included. Types and template arguments are not. */
 export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
