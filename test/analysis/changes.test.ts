@@ -84,13 +84,9 @@ describe('the work of a check', () => {
     const cache = new UnitCache(workspace, {
       parseUnit: (main, options) => (beforeParse(main.path), parser.parseUnit(main, options)),
     });
-    function check(options = {}) {
+    function check(options = {}, names = ['a.cu', 'b.cu', 'idle.cu']) {
       workspace.refresh();
-      return buildReport(
-        workspace,
-        runUnits(workspace, cache, ['a.cu', 'b.cu', 'idle.cu'].map(inRoot), options),
-        undefined,
-      );
+      return buildReport(workspace, runUnits(workspace, cache, names.map(inRoot), options), undefined);
     }
     return { disk, workspace, check };
   }
@@ -116,6 +112,15 @@ describe('the work of a check', () => {
       'Not checked: the code is nested beyond the limit of the stack.',
     ]);
     assert.deepEqual(errorsOf(report), ['b.cu:3 block-threads']);
+  });
+
+  it('refuses that file whole, and the header that it includes only in part', () => {
+    const overflow = () => 1 + overflow();
+    const report = watch((path) => path === inRoot('a.cu') && overflow()).check({}, ['a.cu', 'a.h']);
+    const [unit, header] = ['a.cu', 'a.h'].map((name) => fileNamed(report, name));
+    assert.deepEqual([unit.refusal], unit.failures);
+    assert.deepEqual(header.failures, ['Not checked through a.cu, whose analysis failed.']);
+    assert.equal(header.refusal, undefined);
   });
 
   it('can be cancelled, and keeps what it finished', () => {

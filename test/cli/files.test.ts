@@ -103,6 +103,27 @@ describe('the commit hook', () => {
     assert.deepEqual(changing('src/other.cu').files, ['src/other.cu', 'src/unity.cu']);
   });
 
+  describe('across source files', () => {
+    const KERNEL = '__global__ void k() {}\n';
+    const PROGRAM = {
+      'launcher.cu': `${KERNEL}void run(int threads) { k<<<1, threads>>>(); }\n`,
+      'caller.cpp': 'void run(int threads);\nint main() { run(2048); }\n',
+      'sizes.h': 'extern const int WIDE;\n',
+      'sizes.cpp': '#include "sizes.h"\nextern const int WIDE = 4096;\n',
+      'wide.cu': `#include "sizes.h"\n__global__ void w() {}\nvoid wide() { w<<<1, WIDE>>>(); }\n`,
+      'tool/main.cu': `${KERNEL}static void run(int n) { k<<<1, 2048>>>(); }\nint main() { run(1); }\n`,
+    };
+    const changingOne = (file: string) => check(makeFolder(PROGRAM), `${flags} ${file}`);
+
+    it('checks the launcher that a changed file calls, and not its namesake in another program', () => {
+      assert.deepEqual(changingOne('caller.cpp'), { status: 1, stderr: '', files: ['launcher.cu'] });
+    });
+
+    it('checks the launches that use a constant which a changed file defines', () => {
+      assert.deepEqual(changingOne('sizes.cpp'), { status: 1, stderr: '', files: ['wide.cu'] });
+    });
+  });
+
   it('checks everything when the settings change', () => {
     assert.deepEqual(changing('.cuda-launch-lint.json').files, check(makeFolder(FILES)).files);
   });

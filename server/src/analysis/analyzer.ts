@@ -40,7 +40,7 @@ export interface Analyzer {
   fileChanged(path: string): void;
   /** The files that these files and folders mean, sorted. Throws `CannotRunError` for a missing path. */
   discover(paths: readonly string[]): string[];
-  /** Of the files that the root means, those that are among these or may include one of them. */
+  /** Of the files that the root means, those that are among these, or may include or be linked with one. */
   affectedBy(changed: readonly string[]): string[];
   /** What `discover` and `affectedBy` may have missed, and why. */
   discoveryWarnings(): string[];

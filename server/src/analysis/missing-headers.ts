@@ -58,7 +58,7 @@ export class MissingHeaders {
       if (!note) continue;
       // What a header lacks matters to its includer's launches too.
       const files = [unit.main.path, header.from.path];
-      for (const file of files) this.notes.add(file, note.text, note.isMinor);
+      for (const file of files) this.notes.add(file, note.text, note.isMinor ? 'minor' : 'plain');
       const [, home] = reasons.find(([reason]) => blamesHeader(reason, header.name)) ?? [];
       const file = home !== undefined && !this.named.has(header.name) && [...files, home].find(isListed);
       if (!file) continue;

@@ -10,6 +10,7 @@ import { outlineOf } from '../workspace/outline';
 import { displayPath, isPythonFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { headerNote } from './missing-headers';
+import type { FileReport } from './report';
 import type { UnitResult } from './unit-result';
 import { locationOf } from '../workspace/location';
 import { NO_FLAGS } from '../workspace/flags';
@@ -17,26 +18,37 @@ import { NO_FLAGS } from '../workspace/flags';
 const MAX_NOTES = 100;
 const MAX_LISTED_LINES = 8;
 
+/**
+ * `refusal`: the whole file was passed over. `failure`: a part of it was, through a fault of ours. `minor`: it matters to
+ * no launch.
+ */
+type Kind = 'refusal' | 'failure' | 'plain' | 'minor';
+
 /** The notes of each file, in order and each once. */
 export class Notes {
-  /** Whether each is minor. */
-  private readonly byFile = new Map<string, Map<string, boolean>>();
+  private readonly byFile = new Map<string, Map<string, Kind>>();
 
-  add(file: string, note: string, isMinor = false): void {
-    const own = this.byFile.get(file) ?? new Map<string, boolean>();
-    this.byFile.set(file, own.set(note, isMinor && own.get(note) !== false));
+  add(file: string, note: string, kind: Kind = 'plain'): void {
+    const own = this.byFile.get(file) ?? new Map<string, Kind>();
+    this.byFile.set(file, own.set(note, kind === 'minor' ? (own.get(note) ?? kind) : kind));
   }
 
-  of(file: string): string[] {
-    return this.listed(file, false);
+  /** `why` is a clause. */
+  refuse(file: string, why: string): void {
+    this.add(file, `Not checked: ${why}.`, 'refusal');
   }
 
-  minorOf(file: string): string[] {
-    return this.listed(file, true);
+  of(file: string): Pick<FileReport, 'notes' | 'minorNotes' | 'failures' | 'refusal'> {
+    return {
+      notes: this.listed(file, 'refusal', 'failure', 'plain'),
+      minorNotes: this.listed(file, 'minor'),
+      failures: this.listed(file, 'refusal', 'failure'),
+      refusal: this.listed(file, 'refusal')[0],
+    };
   }
 
-  private listed(file: string, areMinor: boolean): string[] {
-    const notes = [...(this.byFile.get(file) ?? [])].flatMap(([note, isMinor]) => (isMinor === areMinor ? note : []));
+  private listed(file: string, ...kinds: Kind[]): string[] {
+    const notes = [...(this.byFile.get(file) ?? [])].flatMap(([note, kind]) => (kinds.includes(kind) ? note : []));
     if (notes.length <= MAX_NOTES) return notes;
     return [...notes.slice(0, MAX_NOTES), `${formatPlural(notes.length - MAX_NOTES, 'more note')} left out.`];
   }
@@ -79,7 +91,7 @@ export function addNotesOfSkippedUnit(workspace: Workspace, main: SourceFile, no
   for (const note of flags.notes) notes.add(main.path, note);
   for (const include of outlineOf(main).includes) {
     const note = headerNote(workspace, include, main.path, flags.includePaths);
-    if (note) notes.add(main.path, note.text, note.isMinor);
+    if (note) notes.add(main.path, note.text, note.isMinor ? 'minor' : 'plain');
   }
 }
 

@@ -27,7 +27,7 @@ export function planUnits(workspace: Workspace, paths: readonly string[], maxInc
   const named = [...new Set(paths)];
   const readable = named.filter((file) => {
     const content = workspace.files.read(file);
-    if (!isReadable(content)) notes.add(file, `Not checked: ${whyUnchecked(workspace, file, content.why)}.`);
+    if (!isReadable(content)) notes.refuse(file, whyUnchecked(workspace, file, content.why));
     return isReadable(content);
   });
   const isUnit = (file: string): boolean => isSourceFile(file) || isPythonFile(file);
@@ -90,13 +90,13 @@ export function runUnits(
     } catch (error) {
       if (cancellation.threw) throw error;
       failed.add(unit);
-      notes.add(unit, `Not checked: ${describeFailure(error)}.`);
+      notes.refuse(unit, describeFailure(error));
     }
   });
 
   for (const [header, through] of includers) {
     for (const unit of through.filter((candidate) => failed.has(candidate))) {
-      notes.add(header, `Not checked through ${displayPath(workspace.root, unit)}, whose analysis failed.`);
+      notes.add(header, `Not checked through ${displayPath(workspace.root, unit)}, whose analysis failed.`, 'failure');
     }
   }
   return { named, results, failed, notes, isPartial };

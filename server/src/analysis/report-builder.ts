@@ -73,7 +73,7 @@ export function buildReport(
       if (isInUserFile(at)) place(merged);
     } catch (error) {
       const note = `The launch on line ${locationOf(at).line} was not checked: ${describeFailure(error)}.`;
-      run.notes.add(pathOf(at), note);
+      run.notes.add(pathOf(at), note, 'failure');
       if (!launches.has(pathOf(at))) launches.set(pathOf(at), []);
     }
   }
@@ -104,10 +104,11 @@ export function buildReport(
 
   function reportFile(path: string): FileReport {
     const inactiveHere = (inactive.get(path) ?? []).sort((a, b) => a.span.start - b.span.start);
+    const notes = run.notes.of(path);
     return {
       path,
-      notes: [...run.notes.of(path), ...inactiveNotes(inactiveHere)],
-      minorNotes: run.notes.minorOf(path),
+      ...notes,
+      notes: [...notes.notes, ...inactiveNotes(inactiveHere)],
       launches: (launches.get(path) ?? []).sort(compareLaunches),
       linkedLaunches: (linked.get(path) ?? []).sort(compareLaunches),
       inactiveLaunches: inactiveHere.map(({ span, region, condition, enablingDefine }) => ({

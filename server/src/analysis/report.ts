@@ -119,6 +119,10 @@ export interface FileReport {
   readonly notes: readonly string[];
   /** Those that matter to no launch, such as most missing headers. They are shown only on request. */
   readonly minorNotes?: readonly string[];
+  /** Those of `notes` which say that the file, or a part of it, could not be checked. */
+  readonly failures: readonly string[];
+  /** The one which says so of the whole file. */
+  readonly refusal: string | undefined;
   /** The launches written in this file. */
   readonly launches: readonly LaunchReport[];
   /** Launches written elsewhere that this file calls, feeds or holds the kernel of, with just those configs. */

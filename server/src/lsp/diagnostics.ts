@@ -21,7 +21,6 @@ import { withFewNotes } from './related-notes';
 
 const SOURCE = 'cuda-launch-lint';
 /** How the analysis begins the note on a file that it skipped as a whole. */
-const NOT_CHECKED = 'Not checked:';
 const FILE_START = Range.create(0, 0, 0, 0);
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
@@ -131,7 +130,7 @@ export class Diagnostics {
   private diagnosticsIn(file: string, fileUri: string): Map<string, LspDiagnostic[]> {
     const { checker, documents } = this.context;
     const result = checker.results.get(file);
-    const message = result?.failure ?? result?.checked?.report.notes.find((note) => note.startsWith(NOT_CHECKED));
+    const message = result?.failure ?? result?.checked?.report.refusal;
     if (message !== undefined) {
       return new Map([[fileUri, [onFile(message)]]]);
     }

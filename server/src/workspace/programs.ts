@@ -5,6 +5,9 @@ import { lex } from '../frontend/cpp/lexer';
 import { launchTextOf } from './launch-text';
 import { sharedDepth } from './paths';
 
+/** A name that more files hold is too common to tell which function is meant. */
+export const MAX_HOLDERS = 40;
+
 /** A name with external linkage. */
 export interface ExternalName {
   readonly name: string;

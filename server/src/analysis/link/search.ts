@@ -1,11 +1,8 @@
 import type { SourceFile } from '../../source/source';
 import type { Want } from '../../domain/launch';
 import { isReadable } from '../../workspace/files';
-import { areOtherPrograms, byNearness, mayDefine, nearestDefiner } from '../../workspace/programs';
+import { areOtherPrograms, byNearness, MAX_HOLDERS, mayDefine, nearestDefiner } from '../../workspace/programs';
 import type { Workspace } from '../../workspace/workspace';
-
-/** A name that more files hold is too common to tell which function is meant. */
-const MAX_HOLDERS = 40;
 
 /** Finds the files that define or call what one unit wants, and notes what the answers rest on. */
 export class Search {

@@ -105,8 +105,8 @@ export async function startAnalysis(
 /** What only the editor shows is most of a report, and some of it is worked out on demand. */
 export function forTerminal(report: Report): Report {
   const files = report.files.map(
-    ({ path, notes, minorNotes = [], launches, inactiveLaunches, unusedSuppressions }) => ({
-      ...{ path, notes, minorNotes, launches, inactiveLaunches, unusedSuppressions },
+    ({ path, notes, minorNotes = [], failures, refusal, launches, inactiveLaunches, unusedSuppressions }) => ({
+      ...{ path, notes, minorNotes, failures, refusal, launches, inactiveLaunches, unusedSuppressions },
       linkedLaunches: [],
       dependencies: [],
     }),

@@ -11,7 +11,7 @@ import { isPythonFile, isSourceFile } from '../../workspace/paths';
 import { diskReader, type ReadFile } from '../../workspace/shown-source';
 import { printable, printDiagnosis } from '../terminal';
 import { type Analysis, forTerminal } from './analysis';
-import { isRefusal, type Results, shownPath } from './results';
+import { type Results, shownPath } from './results';
 
 export interface BaselineFlags {
   /** False for `--no-baseline`. */
@@ -53,7 +53,7 @@ export function openBaseline(given: string, analysis: Analysis, flags: BaselineF
 
 /** Whether this check would have met the entry's finding. */
 function judgedBy(analysis: Analysis, { files }: Report): (entry: Entry) => boolean {
-  const refused = new Set(files.flatMap(({ path, notes }) => (notes.some(isRefusal) ? path : [])));
+  const refused = new Set(files.flatMap(({ path, failures }) => (failures.length > 0 ? path : [])));
   const uncompiled = new Set(
     files.flatMap(({ path, launches }) => (launches.some(({ compileFailure }) => compileFailure) ? path : [])),
   );

@@ -32,9 +32,6 @@ export function verbosityOf({
   return quiet ? 'quiet' : verbose ? 'verbose' : 'normal';
 }
 
-/** Of a note: it says that a whole file was passed over. */
-export const isRefusal = (note: string): boolean => note.startsWith('Not checked');
-
 export function notesIn({ notes, minorNotes = [] }: FileReport, { verbosity }: Results): readonly string[] {
   return verbosity === 'verbose' ? [...notes, ...minorNotes] : notes;
 }

@@ -2,7 +2,7 @@ import type { LaunchReport } from '../../analysis/report';
 import { formatCount, formatPlural } from '../../gpu/format';
 import { SEVERITIES } from '../../rules/severity';
 import { printable } from '../terminal';
-import { isRefusal, notesIn, type Results, shownDiagnostics, shownPath, shownPlace } from './results';
+import { notesIn, type Results, shownDiagnostics, shownPath, shownPlace } from './results';
 
 const REASONS_SHOWN = 3;
 
@@ -14,9 +14,9 @@ export function notesOf(results: Results): string[] {
   };
   return report.files
     .flatMap((file) => [
-      ...notesIn(file, results)
-        .filter((note) => verbosity !== 'quiet' || isRefusal(note))
-        .map((note) => `${shownPath(workingFolder, file.path)}: ${note}`),
+      ...(verbosity === 'quiet' ? file.failures : notesIn(file, results)).map(
+        (note) => `${shownPath(workingFolder, file.path)}: ${note}`,
+      ),
       ...(verbosity === 'verbose' ? file.launches.flatMap(unknownNote) : []),
     ])
     .map((note) => printable(`note: ${note}`));
@@ -47,7 +47,7 @@ export function launchTotals(results: Results): string[] {
   const excused = new Set(results.baseline?.accepted.flatMap(({ launch }) => (isFaulty(launch) ? launch.at : [])));
   for (const { at } of faulty) excused.delete(at);
   const inactive = files.flatMap((file) => file.inactiveLaunches);
-  const refused = files.filter(({ notes }) => notes.some(isRefusal));
+  const refused = files.filter(({ refusal }) => refusal);
   const counts = [
     `${formatPlural(launches.length, 'launch', 'launches')} checked in ${formatPlural(files.length, 'file')}`,
     `${formatCount(reasons.length)} left unknown`,
