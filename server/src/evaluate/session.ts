@@ -27,6 +27,7 @@ import { Globals } from './memory/globals';
 import { findModel } from './models/models';
 import type { EvaluationRequest } from './request';
 import type { RunLog } from './run-log';
+import { ConstantFormulas } from './values/constant-formulas';
 
 function constantsOf(m: Machine): Constants {
   return {
@@ -52,6 +53,7 @@ export abstract class Session {
   readonly inquiry: Inquiry | undefined;
   coverage = new Coverage();
   readonly globals = new Globals();
+  readonly constantFormulas = new ConstantFormulas();
   calls = new CallHistory();
   optInRequests: OptInRequest[] = [];
   observations: Observation[] = [];

@@ -91,7 +91,8 @@ export function runFunction(
     afterDestructors(
       m,
       frame.destructors > 0,
-      [...ends, ...frame.returns].map((state) => truncated(state, base + 1)),
+      // Launches keep their frames, and would keep these states too.
+      [...ends, ...frame.returns.splice(0)].map((state) => truncated(state, base + 1)),
     ),
     EVERYTHING,
   );

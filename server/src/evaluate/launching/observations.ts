@@ -89,6 +89,8 @@ function isStraightFromMain(innermost: Frame | undefined): boolean {
   return false;
 }
 
+const mayHoldAddress = ({ kind }: Value): boolean => kind === 'pointer' || kind === 'aggregate';
+
 export function observe(
   m: Machine,
   node: LaunchNode,
@@ -102,6 +104,7 @@ export function observe(
     resolution?.kind === 'chosen' ? resolution.instance : kernel.kind === 'function' ? kernel.instance : undefined;
   const { facts, assumptions, optIns, attempts } = m.state;
   const open = args?.findIndex((argument) => argument.open) ?? -1;
+  const given = (open < 0 ? args : args?.slice(0, open))?.map(decay) ?? sizes.args ?? [];
   noteSurvival(m.state);
   m.session.observations.push({
     grid: sizes.grid,
@@ -116,15 +119,15 @@ export function observe(
     node,
     kernelName: functions?.name,
     instance,
-    args: (open < 0 ? args : args?.slice(0, open))?.map(decay) ?? sizes.args ?? [],
-    cells: m.state.cells,
+    args: given,
+    cells: given.some(mayHoldAddress) ? m.state.cells : [],
     state: { facts, assumptions, optIns, attempts },
     precedesOptIns: m.session.optInRequests.length === 0 && isStraightFromMain(m.frame),
     frame: m.frame,
     entry: m.session.entry,
   });
   // Registered or unified memory lets a kernel write through a pointer to a host variable.
-  for (const { value } of args ?? []) if (value.kind === 'pointer' || value.kind === 'aggregate') escape(m, value);
+  for (const { value } of args ?? []) if (mayHoldAddress(value)) escape(m, value);
   forgetHeap(m, 'a kernel');
 }
 

@@ -35,18 +35,19 @@ export const visibleSpelling = (range: TokenRange | undefined): Span | undefined
 };
 
 /** Where the tokens themselves are spelled: for a macro's value, its `#define` body rather than its use. */
-function ownSpelling(range: TokenRange | undefined): Span | undefined {
-  const [first, last] = [range?.tokens[range.from], range?.tokens[range.to - 1]];
+const ownSpelling = memoised((range: TokenRange): Span | undefined => {
+  const [first, last] = [range.tokens[range.from], range.tokens[range.to - 1]];
   if (!isVisible(first) || first.file !== last?.file || last.end <= first.start) return undefined;
   const isPasted = first === last && first.file.text.slice(first.start, first.end) !== first.text;
   return isPasted ? undefined : { file: first.file, start: first.start, end: last.end };
-}
+});
 
 /** The parentheses around a number may be those of a macro's `(b)`, and so be spelled far from it. */
-function numberIn(range: TokenRange | undefined): TokenRange | undefined {
-  const isWrapped = range?.tokens[range.from]?.text === '(' && range.tokens[range.to - 1]?.text === ')';
-  return isWrapped ? numberIn({ tokens: range.tokens, from: range.from + 1, to: range.to - 1 }) : range;
-}
+const spellingOfNumber = memoised((range: TokenRange): Span | undefined => {
+  const { tokens, from, to } = range;
+  const isWrapped = tokens[from]?.text === '(' && tokens[to - 1]?.text === ')';
+  return isWrapped ? spellingOfNumber({ tokens, from: from + 1, to: to - 1 }) : ownSpelling(range);
+});
 
 /** The consecutive expressions that make up one argument of a launch. */
 export function argumentOf(nodes: readonly TokenRange[]): Argument {
@@ -71,7 +72,6 @@ function spanOfLabel({ at }: Label): Span {
 }
 
 const inputsOn = memoised((_: Path) => new Map<Unknown, Input>());
-const constantFormulas = new WeakMap<Trace, Formula>();
 
 class FormulaBuilder {
   private nodesLeft = MAX_FORMULA_NODES;
@@ -79,6 +79,7 @@ class FormulaBuilder {
   constructor(
     private readonly session: Session,
     private readonly path: Path,
+    private readonly constants = session.constantFormulas,
   ) {}
 
   private input(term: Unknown): Input {
@@ -102,22 +103,19 @@ class FormulaBuilder {
 
   /** Stands for a part that has no formula. */
   private summary(trace: Trace): Formula {
-    return trace.value === null
-      ? lostInput(-1 - serialOf(trace))
-      : { kind: 'literal', value: trace.value, span: undefined };
+    return trace.value === null ? lostInput(-1 - serialOf(trace)) : this.constants.literal(trace.value, undefined);
   }
 
-  /** A constant's formula is the same on every path, so configs share it. */
   build(trace: Trace, depth = 0): Formula {
-    const shared = trace.value === null ? undefined : constantFormulas.get(trace);
+    const shared = trace.value === null ? undefined : this.constants.ofTraces.get(trace);
     const formula = shared ?? this.convert(trace, depth);
-    if (!shared && trace.value !== null && this.nodesLeft > 0) constantFormulas.set(trace, formula);
+    if (!shared && trace.value !== null && this.nodesLeft > 0) this.constants.ofTraces.set(trace, formula);
     return formula;
   }
 
   private convert(trace: Trace, depth: number): Formula {
     if (trace.kind === 'literal')
-      return { kind: 'literal', value: trace.value, span: ownSpelling(numberIn(trace.node)) };
+      return this.constants.literal(trace.value, trace.node && spellingOfNumber(trace.node));
     if (trace.kind === 'input') {
       const { converts } = trace.term.origin;
       return converts && depth < MAX_FORMULA_DEPTH ? this.build(converts, depth + 1) : this.input(trace.term);
@@ -144,21 +142,23 @@ class FormulaBuilder {
     const { name, role, expression } = trace.label;
     const span = spanOfLabel(trace.label);
     return isVisible(span)
-      ? {
+      ? this.constants.named({
           kind: 'named',
           value,
           name,
           member: trace.member.map(suffixOf).join(''),
           role,
           span,
-          spelling: role === 'macro' ? ownSpelling(expression) : visibleSpelling(expression),
+          spelling: role === 'macro' ? expression && ownSpelling(expression) : visibleSpelling(expression),
           inner,
-        }
+        })
       : inner;
   }
 }
 
 export function sizeOf(session: Session, { operand, trace }: Int, path: Path, given?: Doubt): Size {
+  if (typeof operand === 'bigint' && !given)
+    return session.constantFormulas.size(Number(operand), new FormulaBuilder(session, path).build(trace));
   const range = rangeOf(operand, path.facts);
   const value = onlyValue(range);
   const min = Number(range.min);

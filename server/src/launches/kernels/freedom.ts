@@ -1,5 +1,5 @@
 // Whether a kernel can take its threads in smaller blocks. Whatever is not recognised counts against it.
-import { intersects } from '../../common/collections';
+import { intersects, memoised } from '../../common/collections';
 import type { Triple } from '../../gpu/gpu';
 import type { Formula } from '../../domain/formula';
 import type { AxisFreedom } from '../../domain/launch';
@@ -9,6 +9,7 @@ import { lastName, looksLikeMacro, mentionsOf, plainName } from '../../frontend/
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { descendantsOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { INDEX_NAMES, isLibraryConstant, isPerThread } from '../../library/device-functions';
+import { UnitIndex } from '../../survey/unit-index';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_STEPS } from '../../evaluate/budgets';
 import type { Observation } from '../../evaluate/launching/observations';
@@ -67,8 +68,16 @@ function calleesOf(m: Machine, { body, template, parameters }: FunctionDeclarati
   return names;
 }
 
+const functionsByKernel = memoised((_: UnitIndex) => new Map<string, readonly FunctionDeclaration[] | undefined>());
+
 /** Every function that a launch of this name may run, overloads and specialisations included. */
-function functionsBehind(m: Machine, kernel: string): FunctionDeclaration[] | undefined {
+function functionsBehind(m: Machine, kernel: string): readonly FunctionDeclaration[] | undefined {
+  const known = functionsByKernel(m.session.index);
+  if (!known.has(kernel)) known.set(kernel, findFunctionsBehind(m, kernel));
+  return known.get(kernel);
+}
+
+function findFunctionsBehind(m: Machine, kernel: string): FunctionDeclaration[] | undefined {
   const functions: FunctionDeclaration[] = [];
   const names = new Set([kernel]);
   for (const name of names) {

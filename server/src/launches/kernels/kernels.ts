@@ -1,32 +1,24 @@
 import { memoised } from '../../common/collections';
 import type { Triple } from '../../gpu/gpu';
-import { BOOL } from '../../domain/integers';
 import type { Kernel } from '../../domain/launch';
 import type { Attribute, Body, FunctionDeclaration, TemplateArgument } from '../../frontend/cpp/ast';
-import { siteOf, spanOf } from '../../frontend/cpp/locate';
+import { spanOf } from '../../frontend/cpp/locate';
 import { declareUnit } from '../../frontend/cpp/semantics/declare';
-import { argumentText, namesLocalType, shownName } from '../../frontend/cpp/semantics/identity';
+import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import { resolveArgument } from '../../frontend/cpp/semantics/lookup';
-import { declarationsOf, type FunctionInstance, parameterTypes } from '../../frontend/cpp/semantics/overloads';
+import { declarationsOf, type FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { FunctionEntity } from '../../frontend/cpp/semantics/scope';
-import { lastName, mentionsOf, nameToken } from '../../frontend/cpp/semantics/syntax-queries';
+import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { bindArguments } from '../../frontend/cpp/semantics/templates';
-import {
-  decayed,
-  flattened,
-  isFullyKnown,
-  type TemplateValue,
-  templateValueName,
-  typeName,
-} from '../../frontend/cpp/semantics/types';
+import { flattened, type TemplateValue } from '../../frontend/cpp/semantics/types';
 import type { BodyEdit } from '../../frontend/cpp/unit';
 import { keyOfKernel, placeOfKernel } from '../../survey/kernel-keys';
 import { HELPER_STEPS } from '../../evaluate/budgets';
 import type { Observation } from '../../evaluate/launching/observations';
 import type { Machine } from '../../evaluate/machine';
-import { enumeratorFor } from './enumerators';
 import { factsOf, MAX_KERNEL_TOKENS } from './facts';
 import { argumentsFor, takesOnePiece, unusedCountsOf } from './arguments';
+import { type Identity, identityOf } from './identity';
 import { staticSharedOf } from './static-shared';
 import type { Summary } from './summary';
 import type { KernelFacts } from '../../kernel/facts';
@@ -46,20 +38,10 @@ function hasDirective({ tokens, from, to }: Body): boolean {
   return !first || first.file !== last?.file || /#\s*if/.test(first.file.text.slice(first.start, last.end));
 }
 
-function displayed(value: TemplateValue): string {
-  if (value.kind === 'constant' && value.type === BOOL) return `${value.value === 1n}`;
-  if (value.kind === 'type' && value.type.kind === 'unknown') return value.type.name;
-  if (value.kind === 'type' && value.qualifier !== 'const') return typeName(value.type);
-  if (value.kind === 'entity' && value.entity.kind === 'functions')
-    return value.entity.name + (value.entity.explicit ? argumentText(value.entity.explicit) : '');
-  return value.kind === 'unknown' ? value.name : templateValueName(value);
-}
-
-const knownOrNull = (name: string): string | null =>
-  isFullyKnown(name) && !namesLocalType(name) ? shownName(name) : null;
-
 export class Kernels {
   private readonly summariesOf = memoised((_: FunctionDeclaration) => new Map<string, Summary>());
+
+  private readonly identitiesOf = memoised((_: FunctionDeclaration) => new Map<string, Identity>());
 
   private readonly devicePasses = new Map<number, ReadonlyMap<string, FunctionEntity>>();
 
@@ -205,48 +187,51 @@ export class Kernels {
 
   /** `alike` are all the paths that launch with the sizes of this one. */
   describe(instance: FunctionInstance, observation: Observation, alike: readonly Observation[]): Kernel {
+    const { m } = this;
     const summary = this.summaryOf(instance);
-    const { declaration, entity } = instance;
-    const name = lastName(declaration.name);
-    const args = flattened(instance.args);
-    const names = declaration.body ? mentionsOf(declaration.body) : new Set();
+    const identity = this.identityOf(instance);
+    const { body } = instance.declaration;
+    const names = body ? mentionsOf(body) : new Set();
     const threads = observation.block.axes.reduce(
       (product, { operand }) => (typeof operand === 'bigint' ? product * operand : 0n),
       1n,
     );
     const tied =
-      args.some((value) => value.kind === 'constant' && value.value === threads) ||
+      flattened(instance.args).some((value) => value.kind === 'constant' && value.value === threads) ||
       BigInt(summary.launchBounds?.maxThreads ?? -1) === threads;
-    const isTile = declaration.specifiers.has('__tile_global__');
-    const functions = entity.scope.names.get(name);
-    const token = nameToken(declaration.name);
     const facts = this.factsFor(summary, observation);
-    const spelled = (textOf: (value: TemplateValue) => string): string =>
-      args.length > 0 ? shownName(`${name}<${args.map(textOf).join(', ')}>`) : name;
     return {
-      name: spelled(displayed),
-      label: spelled((value) => enumeratorFor(this.m, value) ?? displayed(value)),
-      path: [...entity.scope.path, name],
-      templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
-      parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),
-      overloaded: functions?.kind === 'functions' && functions.overloads.length > 1,
-      definition: token ? siteOf(token) : spanOf(declaration.name),
+      name: identity.name,
+      label: identity.label,
+      path: identity.path,
+      templateArguments: identity.templateArguments,
+      parameterTypes: identity.parameterTypes,
+      overloaded: identity.overloaded,
+      definition: identity.definition,
+      isTile: identity.isTile,
       staticShared: summary.staticShared.bytes,
       staticSharedDoubt: summary.staticShared.doubt,
       launchBounds: summary.launchBounds,
-      isTile,
       blockIsFixed:
         tied ||
-        isTile ||
+        identity.isTile ||
         summary.staticShared.bytes > 0 ||
         summary.fixedBlock !== undefined ||
         (names.has('threadIdx') && !names.has('blockDim')),
       facts,
-      arguments: facts ? argumentsFor(this.m, facts, observation, alike) : {},
-      counts: facts ? unusedCountsOf(this.m, facts, observation) : [],
-      isSolitary: facts?.conditions.length === 0 && isSolitary(this.m, name),
-      takesOnePiece: facts !== undefined && takesOnePiece(this.m, observation),
-      freedom: freedomOf(this.m, summary, observation),
+      arguments: facts ? argumentsFor(m, facts, observation, alike) : {},
+      counts: facts ? unusedCountsOf(m, facts, observation) : [],
+      isSolitary: facts?.conditions.length === 0 && isSolitary(m, lastName(instance.declaration.name)),
+      takesOnePiece: facts !== undefined && takesOnePiece(m, observation),
+      freedom: freedomOf(m, summary, observation),
     };
+  }
+
+  private identityOf(instance: FunctionInstance): Identity {
+    const key = keyOfInstance(instance);
+    const identities = this.identitiesOf(instance.declaration);
+    const identity = identities.get(key) ?? identityOf(this.m, instance);
+    identities.set(key, identity);
+    return identity;
   }
 }
