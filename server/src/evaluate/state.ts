@@ -163,6 +163,9 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
   return joint;
 }
 
+export const hasRefusal = ({ attempts }: State): boolean =>
+  attempts.size > 0 && [...attempts.values()].includes('refused');
+
 /** Notes that the program goes on after each opt-in that was refused on this path. */
 export function noteSurvival({ attempts }: State): void {
   attempts.forEach((verdict, attempt) => (attempt.survived ||= verdict === 'refused'));

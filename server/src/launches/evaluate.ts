@@ -1,3 +1,4 @@
+import { JOINED_STEPS } from '../evaluate/budgets';
 import { contains } from '../source/token';
 import type { Initializer, TypeSyntax } from '../frontend/cpp/ast';
 import { mentionsAny, mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
@@ -30,6 +31,8 @@ function findLaunches(session: UnitSession): ListedLaunch[] {
       for (const name of mentionsOf(declaration)) coverage.functionEscaped(name);
   }
   entries.run();
+  // It may have missed calls, so it counts for nothing.
+  if (request.caller && session.machine.steps > JOINED_STEPS) return [];
   for (const owner of loose) entries.runGlobal(owner);
 
   const functions = index.definitions.filter(({ body, declaration }) => {

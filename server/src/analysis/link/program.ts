@@ -4,7 +4,6 @@ import type { Unit } from '../../frontend/cpp/unit';
 import type { EvaluationRequest } from '../../evaluate/request';
 import { evaluateUnit } from '../../launches/evaluate';
 import type { OpenUnit } from '../unit-result';
-import { JOINED_STEPS } from '../../evaluate/budgets';
 
 /** A unit, and the others that were joined to it. */
 export interface Program {
@@ -34,8 +33,5 @@ export function evaluateProgram(
   };
   const devicePass = (cudaArch: number): Unit =>
     others.reduce((joined, other) => joinUnits(joined, other.devicePass(cudaArch)) ?? joined, own.devicePass(cudaArch));
-  return own.requests.map((request) => {
-    const { launches, steps } = evaluateUnit({ ...request, unit, build, devicePass, caller });
-    return caller && steps > JOINED_STEPS ? [] : launches;
-  });
+  return own.requests.map((request) => evaluateUnit({ ...request, unit, build, devicePass, caller }).launches);
 }

@@ -6,6 +6,7 @@ import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-que
 import { AUTO, type Type, VOID } from '../../frontend/cpp/semantics/types';
 import { isSmall } from '../../survey/relevance';
 import { Machine } from '../machine';
+import { hasRefusal } from '../state';
 import { signature } from '../values/signature';
 import type { Passed, Value } from '../values/values';
 
@@ -35,7 +36,7 @@ export function isWorthFollowing(
   const { frame } = m;
   const { index, relevance } = m.session.survey;
   if (!frame || !call || isSmall(declaration) || relevance.isAlwaysFollowed(body)) return true;
-  const refused = [...m.state.attempts.values()].includes('refused');
+  const refused = hasRefusal(m.state);
   // Without a return, all that can matter is its answer to a refused opt-in, what it throws and what it calls back.
   if (hasSpecifier(entity, 'noreturn')) return refused || m.thrown !== undefined || args.some(isCallable);
   if (relevance.alwaysStops(body)) return true;

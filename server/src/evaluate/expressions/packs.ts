@@ -1,9 +1,9 @@
 import { BOOL } from '../../domain/integers';
 import type { BinaryOperator, Expression, Fold } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
-import { expandPacks } from '../../frontend/cpp/semantics/lookup';
+import { expandPacks, resolveName } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { unexpandedIn } from '../../frontend/cpp/semantics/syntax-queries';
+import { lastName, unexpandedIn } from '../../frontend/cpp/semantics/syntax-queries';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { lost, type Machine } from '../machine';
@@ -12,7 +12,7 @@ import { read } from '../memory/memory';
 import { runExpression, type States } from '../statements/statements';
 import { EVERYTHING } from '../values/interest';
 import { mergeStates } from '../values/merge';
-import { NOTHING, type Passed, passed, reference, truthValue, type Value } from '../values/values';
+import { NOTHING, passed, type Passed, type Place, reference, truthValue, type Value } from '../values/values';
 import { Widening } from '../values/widening';
 import { test } from './conditions';
 import { pass } from './expressions';
@@ -23,6 +23,18 @@ import { applyOverloaded } from './overloaded-operators';
 type Operand = readonly [Expression, Scope];
 
 const resultOf = ({ value, place }: Passed): Value => (place ? reference(place) : value);
+
+const isStandardForward = (callee: Expression): boolean =>
+  callee.kind === 'name' &&
+  callee.parts.length === 2 &&
+  callee.parts[0]!.name === 'std' &&
+  lastName(callee) === 'forward';
+
+const passedPlace = (m: Machine, place: Place, node: Expression): Passed => ({
+  value: read(m, place),
+  place: place.root.kind === 'value' ? undefined : place,
+  node,
+});
 
 /** One scope for each element; undefined unless the pattern names a pack whose length is known. */
 function scopesFor(m: Machine, pattern: Expression, scope: Scope): Scope[] | undefined {
@@ -41,7 +53,23 @@ function scopesFor(m: Machine, pattern: Expression, scope: Scope): Scope[] | und
   return scopes;
 }
 
+/** The elements of `std::forward<Args>(args)...`, or of `args...` if they are references. A kernel's wrapper hands on dozens. */
+function forwarded(m: Machine, pattern: Expression, scope: Scope): Passed[] | undefined {
+  const isForward = pattern.kind === 'call' && pattern.args.length === 1 && isStandardForward(pattern.callee);
+  const named = isForward ? pattern.args[0]! : pattern;
+  const local = named.kind === 'name' ? resolveName(named, scope) : undefined;
+  const pack = local?.kind === 'local' ? m.state.cells[local.slot]?.value : undefined;
+  if (pack?.kind !== 'list' || (!isForward && pack.items.some(({ value }) => value.kind !== 'reference')))
+    return undefined;
+  m.step(pack.items.length);
+  return pack.items.map(({ value }) =>
+    value.kind === 'reference' ? passedPlace(m, value.place, pattern) : passed(value, pattern),
+  );
+}
+
 export function expandPack(m: Machine, pattern: Expression, scope: Scope): Passed[] {
+  const elements = forwarded(m, pattern, scope);
+  if (elements) return elements;
   const scopes = scopesFor(m, pattern, scope);
   return scopes?.map((one) => pass(m, pattern, one)) ?? [{ ...pass(m, pattern, scope), open: true }];
 }

@@ -1,5 +1,5 @@
 import type { Trace } from '../../domain/trace';
-import type { Statement } from '../../frontend/cpp/ast';
+import type { Expression, Statement } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
@@ -16,17 +16,37 @@ import { applyOperator, asNumber, toCondition, toInt } from '../values/arithmeti
 import { interestAt } from '../values/interest';
 import { mergeStates } from '../values/merge';
 import { type Int, truthValue } from '../values/values';
+import { isDeadEnd } from './dead-ends';
 import { introduce } from './declarations';
 import { forgetWrites } from './give-up';
 import { afterDestructors, runNested, runSequence, runStatement, type States, unwound } from './statements';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
-function runArm(m: Machine, arm: Statement, scope: Scope, states: States, tested: readonly Trace[]): States {
+/** Whether the condition, as it is written, can come to this outcome in more than one way. */
+function hasAlternatives(condition: Expression, outcome: boolean): boolean {
+  if (condition.kind === 'unary' && condition.operator === '!') return hasAlternatives(condition.operand, !outcome);
+  if (condition.kind !== 'logical') return condition.kind === 'fold' || condition.kind === 'conditional';
+  return (
+    outcome === (condition.operator === '||') ||
+    hasAlternatives(condition.right, outcome) ||
+    hasAlternatives(condition.left, outcome)
+  );
+}
+
+function runArm(
+  m: Machine,
+  { condition, then }: Of<'if'>,
+  arm: Statement,
+  scope: Scope,
+  states: States,
+  tested: readonly Trace[],
+): States {
+  if (states.length === 0 || isDeadEnd(m, arm, scope, states)) return [];
   const launches = m.session.index.launches(arm);
   // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart.
-  const entering =
-    launches && states.length <= 2 * tested.length ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
+  const stayApart = launches && states.length <= 2 * tested.length && hasAlternatives(condition, arm === then);
+  const entering = stayApart ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
   const before = m.unfollowedCalls;
   const after = throughBranch(m, [arm], runNested(m, arm, scope, entering));
   if (m.unfollowedCalls === before || launches) return after;
@@ -56,10 +76,10 @@ function runChain(m: Machine, first: Of<'if'>, outer: Scope, start: States, test
     tests.push(...tested);
     noteDecisions(m, tested);
     if (statement.constexpr) markAsDecided(states, [...yes, ...no]);
-    ends = [...ends, ...unwound(runArm(m, statement.then, scope, yes, tested), length)];
+    ends = [...ends, ...unwound(runArm(m, statement, statement.then, scope, yes, tested), length)];
     const { otherwise } = statement;
     if (otherwise?.kind !== 'if' || m.frame?.slice?.gaps.has(otherwise))
-      return [...ends, ...unwound(otherwise ? runArm(m, otherwise, scope, no, tested) : no, length)];
+      return [...ends, ...unwound(otherwise ? runArm(m, statement, otherwise, scope, no, tested) : no, length)];
     m.step();
     ends = mergeStates(m, ends, interestAt(m, first, first.to));
     states = mergeStates(m, no, interestAt(m, otherwise, otherwise.from));

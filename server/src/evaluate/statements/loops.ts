@@ -86,7 +86,9 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       for (const name of assignedIn(loop)) {
         const local = lookUp(name, scope);
         const value = local?.kind === 'local' ? head.cells[local.slot]?.value : undefined;
-        const isCounter = local?.kind === 'local' && (local.slot >= firstOwn || value?.kind === 'float');
+        const isCounter =
+          local?.kind === 'local' &&
+          (local.slot >= firstOwn || value?.kind === 'float' || (!!step && assignedIn(step).has(name)));
         if (isCounter && value && value.kind !== 'reference')
           head = withCell(
             head,
