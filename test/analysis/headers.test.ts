@@ -79,6 +79,16 @@ describe('a launch in a header', () => {
     assert.deepEqual([blocksOf(report), report.isPartial], [[[512]], true]);
     assert.equal(analyzer.check([inRoot('w.cuh')], { maxIncluders: 3 }).isPartial, false);
   });
+
+  it('is otherwise checked first through the shortest includer that calls it', () => {
+    const { analyzer } = open({
+      'w.cuh': WRAPPER,
+      'w.cu': `${caller(64)}\n// ${'long '.repeat(50)}`,
+      'short.cu': caller(128),
+      'idle.cu': '#include "w.cuh"',
+    });
+    assert.deepEqual(blocksOf(analyzer.check([inRoot('w.cuh')], { maxIncluders: 1 })), [[128]]);
+  });
 });
 
 describe('a header with no launch', () => {

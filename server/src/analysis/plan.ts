@@ -1,6 +1,7 @@
-import path from 'node:path';
+import { intersects } from '../common/collections';
 import { isReadable } from '../workspace/files';
-import { displayPath, isNotebook, isPythonFile, isSourceFile, sharedDepth } from '../workspace/paths';
+import { launchTextOf } from '../workspace/launch-text';
+import { displayPath, isNotebook, isPythonFile, isSourceFile } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { CompiledUnits } from './compiled-units';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
@@ -143,17 +144,28 @@ function includersOf(
     .sort();
   if (limit === undefined || all.length <= limit) return { units: all, isPartial: false };
 
-  const stem = path.parse(header).name;
-  const rank = (unit: string): number =>
-    (workspace.files.isOpen(unit) ? 2000 : 0) + (path.parse(unit).name === stem ? 1000 : 0) + sharedDepth(unit, header);
-  const ranked = all.map((unit) => ({ unit, rank: rank(unit) })).sort((a, b) => b.rank - a.rank);
-  const chosen: string[] = [];
-  for (const { unit } of ranked) {
-    if (!graph.mayLaunch(unit)) continue;
-    if (chosen.length === limit) return { units: chosen, isPartial: true };
-    chosen.push(unit);
+  const launching = all.filter((unit) => graph.mayLaunch(unit));
+  if (launching.length <= limit) return { units: launching, isPartial: false };
+  return { units: quickestToTell(workspace, header, launching, limit), isPartial: true };
+}
+
+/** Open files first. Of the others, the shortest that use the header's launchers, since someone is waiting. */
+function quickestToTell(
+  { files, indexes }: Workspace,
+  header: string,
+  units: readonly string[],
+  count: number,
+): string[] {
+  const launchers = indexes.finder.launchersIn([header]);
+  const sizes = new Map(units.map((unit) => [unit, files.system.status(unit)?.size ?? 0]));
+  const shortestFirst = units.toSorted((a, b) => sizes.get(a)! - sizes.get(b)!);
+  const chosen = new Set(shortestFirst.filter((unit) => files.isOpen(unit)));
+  for (const unit of launchers.size > 0 ? shortestFirst : []) {
+    if (chosen.size >= count) break;
+    const content = files.read(unit);
+    if (isReadable(content) && intersects(launchTextOf(content).uses, launchers)) chosen.add(unit);
   }
-  return { units: chosen, isPartial: false };
+  return [...new Set([...chosen, ...shortestFirst])].slice(0, count);
 }
 
 function outermostFirst(workspace: Workspace, headers: readonly string[]): string[] {

@@ -47,9 +47,14 @@ export class LaunchFinder {
     return holdsLaunch(content) || intersects(launchTextOf(content).uses, this.launchersFor(file));
   }
 
-  /** The macros and functions in the project's headers through which the file could launch, at any depth. */
+  /** The macros and functions in the project's headers through which the file could launch. */
   private launchersFor(file: string): Set<string> {
-    const headers = [...this.graph.reachedFrom(file)].filter((header) => header !== file && this.layout.isOwn(header));
+    const { graph, layout } = this;
+    return this.launchersIn([...graph.reachedFrom(file)].filter((header) => header !== file && layout.isOwn(header)));
+  }
+
+  /** The macros and functions of these headers that launch, at any depth. */
+  launchersIn(headers: readonly string[]): Set<string> {
     const spelling = headers.filter((header) => this.files.outline(header)?.spellsLaunch);
     const direct = this.textsOf(spelling).flatMap(({ definitions }) => definitions.filter(({ launches }) => launches));
     const names = new Set(direct.flatMap((definition) => definition.names));
