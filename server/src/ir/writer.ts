@@ -19,6 +19,11 @@ export class Writer {
     return this.nodes > MAX_NODES / 2;
   }
 
+  /** What is written next would never run. */
+  get hasJumped(): boolean {
+    return this.statements.at(-1)?.kind === 'leave';
+  }
+
   count(): void {
     if (++this.nodes > MAX_NODES) throw TOO_LARGE;
   }

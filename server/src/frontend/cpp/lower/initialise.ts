@@ -2,7 +2,7 @@
 import { FALSE } from '../../../ir/terms';
 import type { TokenRange } from '../../../source/token';
 import type { Initializer, Lambda } from '../ast';
-import { BOOL } from '../../../domain/integers';
+import { BOOL, wrap } from '../../../domain/integers';
 import { conversionsOf, derivesFrom, fieldsOf, typeOfField } from '../semantics/records';
 import type { Scope } from '../semantics/scope';
 import { argumentsOf, lastName, mentionsOf } from '../semantics/syntax-queries';
@@ -58,6 +58,14 @@ export function copyOf(l: Lowering, source: Operand, name: string, node: TokenRa
   const copy = allocate(l, decayed(source.type), name);
   store(l, copy, source, node);
   return copy;
+}
+
+/** Has a name that cannot be written stand for its number, so that the branches which that rules out are left out. */
+export function bindConstant(scope: Scope, name: string, given: Operand): boolean {
+  if (given.kind !== 'value' || given.type.kind !== 'int' || given.term.kind !== 'constant') return false;
+  const value = { kind: 'constant', type: given.type, value: wrap(BigInt(given.term.value), given.type) } as const;
+  scope.names.set(name, { kind: 'argument', value });
+  return true;
 }
 
 /** What a variable or a parameter of this type stands for, given its initial value. */

@@ -9,7 +9,7 @@ import { lastName, mentionsOf } from '../semantics/syntax-queries';
 import { AUTO, withoutReference, type Type } from '../semantics/types';
 import { lower } from './expressions';
 import { giveUp, handOver } from './give-up';
-import { bound, initialised } from './initialise';
+import { bindConstant, bound, convert, initialised } from './initialise';
 import { callUnseen } from './library-calls';
 import { KERNEL_LABEL, type Frame, type Lowering, type Operand } from './lowering';
 import { data, isScalar, lend, read, store } from './operands';
@@ -107,10 +107,13 @@ export function inline(
 
   l.library.noteHelper(declaration);
   const scope = instance.scope.child();
-  parameters.forEach(({ name }, i) => {
+  parameters.forEach(({ name, type }, i) => {
     const fallback = args[i] ? undefined : defaultArgument(entity, i);
     const source = args[i] ?? (fallback ? lower(l, fallback, instance.scope) : data());
-    if (name) l.bind(scope, name.text, bound(l, source, types[i]!, name.text, node));
+    if (!name) return;
+    const isFixed = type.kind === 'const-type' && source.kind === 'value' && source.term.kind === 'constant';
+    if (!isFixed || !bindConstant(scope, name.text, convert(l, source, types[i]!, node)))
+      l.bind(scope, name.text, bound(l, source, types[i]!, name.text, node));
   });
   return lowerBody(l, instance, scope, self, resultType);
 }

@@ -1,4 +1,3 @@
-import { wrap } from '../../../domain/integers';
 import { FALSE, not, operation, TRUE, UNKNOWN, type Term } from '../../../ir/terms';
 import type { Declaration, Expression, Statement, VariableDeclaration } from '../ast';
 import { declare } from '../semantics/declare';
@@ -7,7 +6,7 @@ import type { Scope } from '../semantics/scope';
 import { isConstType, lastName, outlastsCall } from '../semantics/syntax-queries';
 import { lower, lowerCondition, lowerValue } from './expressions';
 import { giveUp, handOver, mayHideJump } from './give-up';
-import { convert, copyOf, initialised } from './initialise';
+import { bindConstant, convert, copyOf, initialised } from './initialise';
 import type { Lowering } from './lowering';
 import { data, forget, isScalar, lend, read, referenceTo, store } from './operands';
 import { applyBinary } from './operators';
@@ -21,6 +20,7 @@ export function lowerStatements(l: Lowering, statements: readonly (Statement | u
     l.enter();
     dispatch(l, statement, scope);
     l.leave();
+    if (l.hasJumped) return;
   }
 }
 
@@ -90,11 +90,8 @@ function lowerVariable(l: Lowering, declaration: VariableDeclaration, scope: Sco
   const known =
     specifiers.has('constexpr') && init?.kind === 'value' ? asCompilerKnowsIt(init.value, scope) : undefined;
   const given = known ? convert(l, known, type, declaration) : initialised(l, type, init, scope, declaration);
-  if (isFixed && given.kind === 'value' && given.type.kind === 'int' && given.term.kind === 'constant') {
-    const value = { kind: 'constant', type: given.type, value: wrap(BigInt(given.term.value), given.type) } as const;
-    scope.names.set(name, { kind: 'argument', value });
-  } else if (isFixed && given.kind !== 'object' && isScalar(given.type))
-    l.bind(scope, name, referenceTo(l, read(l, given)));
+  if (isFixed && bindConstant(scope, name, given)) return;
+  if (isFixed && given.kind !== 'object' && isScalar(given.type)) l.bind(scope, name, referenceTo(l, read(l, given)));
   else if (type.kind === 'reference' || type.kind === 'array') l.bind(scope, name, referenceTo(l, given));
   else l.bind(scope, name, copyOf(l, given, name, declaration));
 }
