@@ -137,7 +137,7 @@ export function createAnalyzer({ root, settings, fileSystem = diskFileSystem, st
 
     async prepare(paths, options) {
       workspace.refresh();
-      if (options.jobs > 1) await prepareUnits(workspace, units, unitsBehind(paths), new Set(paths), options);
+      if (options.jobs > 1) await prepareUnits(workspace, units, stored, unitsBehind(paths), new Set(paths), options);
     },
 
     help: (task) => runTask(workspace, parser, task),

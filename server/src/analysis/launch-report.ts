@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections';
 import type { Target, Triple } from '../gpu/gpu';
 import { calculateOccupancy } from '../gpu/occupancy';
 import type { Config, Kernel, Size } from '../domain/launch';
@@ -150,6 +151,9 @@ function measurementsOf(
   return measurements;
 }
 
+/** A launch's configurations point at the same few places. */
+const sharedLocationOf = memoised(locationOf);
+
 function sizesReport(config: Config): Sizes {
   const axes = ([x, y, z]: Triple<Size>): Triple<SizeReport> => [sizeReport(x), sizeReport(y), sizeReport(z)];
   return {
@@ -160,21 +164,23 @@ function sizesReport(config: Config): Sizes {
     kernel: config.kernel && kernelReport(config.kernel),
     callers: config.callers
       .filter(({ span }) => isInUserFile(span))
-      .map(({ callee, span, wraps }) => ({ callee, location: locationOf(span), wraps })),
+      .map(({ callee, span, wraps }) => ({ callee, location: sharedLocationOf(span), wraps })),
     constants: feedersOf(config)
       .filter(({ role }) => role !== 'argument')
       .map(({ name, span, spelling }) => ({
         name,
-        location: locationOf(span),
-        valueLocation: spelling && isInUserFile(spelling) ? locationOf(spelling) : undefined,
+        location: sharedLocationOf(span),
+        valueLocation: spelling && isInUserFile(spelling) ? sharedLocationOf(spelling) : undefined,
       })),
     doubt: firstDoubtIn(config),
   };
 }
 
-function sizeReport({ value, formula, whyUnknown }: Size): SizeReport {
-  return { value, formula: formulaText(formula), whyUnknown };
-}
+const sizeReport = memoised(({ value, formula, whyUnknown }: Size): SizeReport => ({
+  value,
+  formula: formulaText(formula),
+  whyUnknown,
+}));
 
 function kernelReport({
   name,
@@ -190,8 +196,15 @@ function kernelReport({
 }: Kernel): KernelReport {
   const maxThreads = launchBounds?.maxThreads;
   return {
-    ...{ name, label, namespaces: path.slice(0, -1), overload: overloaded ? parameterTypes : undefined },
-    ...{ definition: locationOf(definition), staticShared, staticSharedDoubt, maxThreads, blockIsFixed },
+    name,
+    label,
+    namespaces: path.slice(0, -1),
+    overload: overloaded ? parameterTypes : undefined,
+    definition: sharedLocationOf(definition),
+    staticShared,
+    staticSharedDoubt,
+    maxThreads,
+    blockIsFixed,
   };
 }
 

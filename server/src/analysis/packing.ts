@@ -30,6 +30,8 @@ export function unpack(files: Files, bytes: Uint8Array): UnitResult | undefined 
     own.set(file, content);
   }
 
+  // Each string arrives as a copy of its own, and those would be half of the result.
+  const strings = Object.create(null) as Record<string, string>;
   const holders = new Set<object>([result]);
   for (const holder of holders as Set<Record<string, unknown>>) {
     if (holder instanceof Map) {
@@ -40,6 +42,7 @@ export function unpack(files: Files, bytes: Uint8Array): UnitResult | undefined 
     }
     for (const key in holder) {
       const part = holder[key];
+      if (typeof part === 'string') holder[key] = strings[part] ??= part;
       if (typeof part !== 'object' || part === null) continue;
       if (own.has(part)) holder[key] = own.get(part);
       else holders.add(part);

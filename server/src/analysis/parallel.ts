@@ -6,6 +6,7 @@ import { addCoverage, type CoveredLengths, coversWith } from './header-coverage'
 import { linked } from './link/link';
 import type { Progress } from './options';
 import { pack, unpack } from './packing';
+import { StoredUnits } from './stored-units';
 import type { UnitCache } from './unit-cache';
 import { analyseUnit, type UnitResult } from './unit-result';
 import { isPythonFile } from '../workspace/paths';
@@ -103,10 +104,11 @@ class Schedule {
   }
 }
 
-/** Fills the cache with these units' results. Whatever a helper fails at is left to the check. */
+/** Fills the cache, and the store, with these units' results. Whatever a helper fails at is left to the check. */
 export async function prepareUnits(
   workspace: Workspace,
   cache: UnitCache,
+  stored: StoredUnits | undefined,
   units: readonly string[],
   named: ReadonlySet<string>,
   { jobs, startHelper, onProgress }: PrepareOptions,
@@ -119,13 +121,16 @@ export async function prepareUnits(
   const count = Math.min(jobs, absent.length, Math.floor(length / LENGTH_PER_HELPER));
   if (count < 2) return;
   const schedule = new Schedule(workspace, units, named);
+  let writing = Promise.resolve();
 
   async function employ(helper: Helper): Promise<void> {
     let isAlive = true;
     async function resultOf(task: Task): Promise<UnitResult | undefined> {
       const bytes = await helper.run(task).catch(() => void (isAlive = false));
       const result = bytes && unpack(workspace.files, bytes);
-      if (result) cache.offer(result, bytes);
+      if (!result) return undefined;
+      cache.offer(result);
+      if (stored) writing = writing.then(() => stored.keep(task.unit, bytes));
       return result;
     }
     for (let next = schedule.take(); next; next = isAlive ? schedule.take() : undefined) {
@@ -140,4 +145,5 @@ export async function prepareUnits(
   }
 
   await Promise.all(Array.from({ length: count }, () => employ(startHelper())));
+  await writing;
 }

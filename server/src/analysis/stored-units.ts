@@ -22,7 +22,7 @@ export class StoredUnits {
       const { targets } = workspace.configuration;
       const bytes = await store.get(this.keyOf(unit));
       const result = bytes && targets === workspace.configuration.targets && unpack(workspace.files, bytes);
-      if (result) cache.offer(result, 'stored');
+      if (result) cache.offer(result);
     });
   }
 
@@ -30,11 +30,14 @@ export class StoredUnits {
   async persist(): Promise<boolean> {
     const { workspace, cache, store } = this;
     const isSaved = (result: UnitResult): boolean => filesBehind(result).every((file) => workspace.files.isSaved(file));
-    const due = cache
-      .takeUnstored(isSaved)
-      .map(({ result, packed }) => ({ result, packed, key: this.keyOf(result.main.path) }));
-    await pLimit(OPEN_FILES).map(due, ({ result, packed, key }) => store.put(key, packed ?? pack(result)));
+    const due = cache.takeUnstored(isSaved).map((result) => ({ result, key: this.keyOf(result.main.path) }));
+    await pLimit(OPEN_FILES).map(due, ({ result, key }) => store.put(key, pack(result)));
     return due.length > 0;
+  }
+
+  /** For a result that is packed already. */
+  keep(unit: string, bytes: Uint8Array): Promise<void> {
+    return this.store.put(this.keyOf(unit), bytes);
   }
 
   private keyOf(unit: string): unknown {

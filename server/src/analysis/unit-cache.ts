@@ -30,8 +30,8 @@ interface Entry {
   readonly targets: readonly Target[];
   /** The search that last confirmed `result.inclusions`. */
   search: IncludeSearch | undefined;
-  /** What the cache on disk still lacks: the result, or the bytes that it came in. */
-  unstored: Uint8Array | boolean;
+  /** The cache on disk still lacks it. */
+  unstored: boolean;
 }
 
 /** The last result for each unit. One is used again only if everything that it rests on is still true. */
@@ -65,11 +65,10 @@ export class UnitCache {
     return this.offers.has(unit) || this.entries.has(unit);
   }
 
-  /** Takes a result that was worked out with the same settings, by an earlier run or by a helper that sent these bytes. */
-  offer(result: UnitResult, origin: 'stored' | Uint8Array): void {
+  /** Takes a result that an earlier run or a helper worked out with the same settings. */
+  offer(result: UnitResult): void {
     const { targets } = this.workspace.configuration;
-    const unstored = this.isStored && origin !== 'stored' && origin;
-    this.offers.set(result.main.path, { result, targets, search: undefined, unstored });
+    this.offers.set(result.main.path, { result, targets, search: undefined, unstored: false });
   }
 
   /** The offer for a unit, if it holds whatever headers it is asked to cover. */
@@ -79,16 +78,15 @@ export class UnitCache {
   }
 
   /** Each only once. */
-  takeUnstored(isDue: (result: UnitResult) => boolean): { result: UnitResult; packed: Uint8Array | undefined }[] {
+  takeUnstored(isDue: (result: UnitResult) => boolean): UnitResult[] {
     const { targets } = this.workspace.configuration;
     const due = [...this.unstored.values()].filter(
       (entry) => isSameData(entry.targets, targets) && isDue(entry.result),
     );
     return due.map((entry) => {
-      const { result, unstored } = entry;
       entry.unstored = false;
-      this.unstored.delete(result.main.path);
-      return { result, packed: typeof unstored === 'object' ? unstored : undefined };
+      this.unstored.delete(entry.result.main.path);
+      return entry.result;
     });
   }
 
