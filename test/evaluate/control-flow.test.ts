@@ -225,3 +225,38 @@ describe('control flow', () => {
     }`,
   );
 });
+
+describe('a branch that ends the program', () => {
+  evaluates(
+    'changes nothing for the paths that go on',
+    `void dump(int *); void work(); void run(bool failed) {
+      int threads = 2048;
+      if (failed) { dump(&threads); abort(); }
+      work();
+      k<<<1, threads>>>(); // => 1, 2048 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
+    'is still run where it launches, through a lambda too',
+    `void run(int mode) {
+      auto retry = [](int threads) { k<<<1, threads>>>(); }; // => 1, 2048 ! block-threads block-dim
+      if (mode == 1) { retry(2048); exit(1); }
+      if (mode == 2) { k<<<1, 4096>>>(); exit(1); } // => 1, 4096 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
+    'is not one if it can be left, or its exception is caught',
+    `void left(int mode, bool soft) {
+      int threads = 32;
+      do { if (mode) { threads = 64; if (soft) break; exit(1); } } while (0);
+      k<<<1, threads>>>(); // => 1, 32 | 1, 64
+    }
+    void caught(bool wide) {
+      int threads = 32;
+      try { if (wide) { threads = 64; throw 1; } } catch (...) {}
+      k<<<1, threads>>>(); // => 1, 32 | 1, 64
+    }`,
+  );
+});

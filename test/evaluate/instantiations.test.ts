@@ -143,3 +143,15 @@ describe('which instantiations are the same', () => {
     assert.deepEqual(names, ['typed<Point>', 'typed<Local>', 'valued<1>', 'valued<twice>']);
   });
 });
+
+describe('a member that is defined outside a partial specialisation', () => {
+  evaluates(
+    'is evaluated in that specialisation',
+    `template <int Space, int A, int B> struct Config {};
+    template <class C> struct Solver;
+    template <int A, int B> struct Solver<Config<0, A, B>> { static const int THREADS = 32; void solve(); };
+    template <int A, int B> struct Solver<Config<1, A, B>> { static const int THREADS = 2048; void solve(); };
+    template <int X, int Y> void Solver<Config<0, X, Y>>::solve() { k<<<1, THREADS>>>(); } // => 1, 32
+    template <int X, int Y> void Solver<Config<1, X, Y>>::solve() { k<<<1, THREADS>>>(); } // => 1, 2048 ! block-threads block-dim`,
+  );
+});

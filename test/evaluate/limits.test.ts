@@ -333,3 +333,41 @@ describe('what a unit has spent on other functions', () => {
     void run() { for (int t : {64, 2048}) go(Plan{&t}); }`,
   );
 });
+
+describe('a launch that no path is followed to', () => {
+  /** The condition has more outcomes than are kept, so that the whole statement is given up. */
+  const lostIn = (code: string) => `int coin(); void run(int n) {
+    const int outer = 64;
+    if (${repeat(10, () => '(coin() ? 1 : 2)', ' + ')} > 15) {
+      ${code}
+    }
+  }`;
+
+  evaluates(
+    'still gets the constants that are declared before it',
+    lostIn(`using Word = double; constexpr int warps = 4; dim3 block(32 * warps, outer / 32); int bytes = sizeof(Word);
+      pooled<<<n, block, bytes>>>(); // => ?x?x?, 128x2, 8`),
+  );
+
+  evaluates('is no witness to a fault', lostIn('k<<<1, outer * 32>>>(); // => 1, 2048'));
+
+  evaluates(
+    'gets the innermost of the names in scope',
+    lostIn(`{ const int outer = 1; }
+      k<<<1, outer>>>(); // => 1, 64
+      { const int outer = 96; k<<<1, outer>>>(); } // => 1, 96
+      { int outer = n; k<<<1, outer>>>(); } // => 1, ?
+      for (int outer : {n}) k<<<1, outer>>>(); // => 1, ?x?x?
+      [](int outer) { k<<<1, outer>>>(); }(n); // => 1, ?x?x?`),
+  );
+
+  evaluates(
+    'gets nothing that is written again',
+    lostIn(`int a = 32, b = 32; dim3 c(32); const int d = a;
+      a *= n; scanf("%d", &b); c.y = n;
+      k<<<1, a>>>(); // => 1, ?x?x?
+      k<<<1, b>>>(); // => 1, ?x?x?
+      k<<<1, c>>>(); // => 1, ?x?x?
+      k<<<1, d>>>(); // => 1, ~32`),
+  );
+});

@@ -27,7 +27,7 @@ import {
 } from '../frontend/cpp/semantics/types';
 import { lookUp } from '../frontend/cpp/semantics/visibility';
 import { isExported, wantOf } from '../survey/linkage';
-import { mayReferTo, namesDeclaredIn } from '../survey/namesakes';
+import { mayReferTo } from '../survey/namesakes';
 import { type Site, sitesIn } from '../survey/sites';
 import { NOTHING_WANTED } from '../survey/slice/slice';
 import { type Definition, LAUNCH_NAMES, methodsOf } from '../survey/unit-index';
@@ -46,8 +46,9 @@ import { canBeSliced, hasOuterNames } from './calls/invoke';
 import type { Binding } from './calls/parameters';
 import type { Entry } from './entry';
 import { evaluate } from './expressions/expressions';
-import { lost, type Machine, type Outcome } from './machine';
+import { type Machine, type Outcome } from './machine';
 import { escape, forgetShared } from './memory/forgetting';
+import { runOrphan } from './orphans';
 import type { Session } from './session';
 import { INITIAL_STATE, noteSurvival } from './state';
 import { reference, type Value } from './values/values';
@@ -331,26 +332,13 @@ export class Entries {
     return false;
   }
 
-  /** Evaluates a launch by itself, with every variable of its function unknown. */
-  runOrphan({ node, owner }: Site): void {
+  /** Evaluates a launch without the way to it. */
+  runOrphan(site: Site): void {
+    const { owner } = site;
     const { machine: m, index } = this.session;
     const entity = this.launchers.find(({ declaration }) => declaration === owner)?.entity();
-    const scope = (entity && owner.kind === 'function' ? genericInstance(entity, owner).scope : index.global).child();
     this.session.entry = { kind: owner.kind === 'unparsed' ? 'missed' : 'orphan', uncalled: false };
-    const run = (): void => {
-      for (const name of namesDeclaredIn(owner))
-        if (mentionsOf(node).has(name))
-          scope.names.set(
-            name,
-            m.push(name, m.unknown(lost(name, `the code that sets \`${name}\` is not followed`), UNKNOWN)),
-          );
-      evaluate(m, node, scope);
-    };
-    m.within(
-      SPARE_ENTRY_STEPS,
-      () => m.explore(INITIAL_STATE, run),
-      () => [],
-    );
+    runOrphan(m, site, entity && owner.kind === 'function' ? genericInstance(entity, owner).scope : index.global);
   }
 
   /** Calls a lambda that a global holds, with parameters that are not known. */

@@ -1,4 +1,5 @@
 import { appendTo } from '../common/collections';
+import { classOfDefinition } from '../frontend/cpp/semantics/out-of-line';
 import type { TokenRange } from '../source/token';
 import type {
   AliasDeclaration,
@@ -95,7 +96,7 @@ export class UnitIndex {
     for (const record of global.program.records) {
       for (const declaration of [record.declaration, ...record.specialisations])
         this.addMembers(declaration.members ?? [], record, declaration);
-      this.addMembers(record.outOfLine, record, record.declaration);
+      for (const member of record.outOfLine) this.addMembers([member], record, classOfDefinition(member, record));
     }
     this.mentioners = new Mentions(this.definitions);
     this.reach = new LaunchReach(this, declarations, [

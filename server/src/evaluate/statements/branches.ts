@@ -34,19 +34,19 @@ function hasAlternatives(condition: Expression, outcome: boolean): boolean {
   );
 }
 
-function runArm(
-  m: Machine,
-  { condition, then }: Of<'if'>,
-  arm: Statement,
-  scope: Scope,
-  states: States,
-  tested: readonly Trace[],
-): States {
+/** The paths on which an `if` has been tested. */
+interface Test {
+  readonly statement: Of<'if'>;
+  readonly count: number;
+  readonly tested: readonly Trace[];
+}
+
+function runArm(m: Machine, { statement, count, tested }: Test, arm: Statement, scope: Scope, states: States): States {
   if (states.length === 0 || isDeadEnd(m, arm, scope, states)) return [];
   const launches = m.session.index.launches(arm);
-  // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart.
-  const stayApart = launches && states.length <= 2 * tested.length && hasAlternatives(condition, arm === then);
-  const entering = stayApart ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
+  // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart. Those of a callee tell it nothing.
+  const most = hasAlternatives(statement.condition, arm === statement.then) ? 2 * tested.length : count;
+  const entering = launches && states.length <= most ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
   const before = m.unfollowedCalls;
   const after = throughBranch(m, [arm], runNested(m, arm, scope, entering));
   if (m.unfollowedCalls === before || launches) return after;
@@ -73,13 +73,14 @@ function runChain(m: Machine, first: Of<'if'>, outer: Scope, start: States, test
       states = runStatement(m, statement.init, scope, states);
     }
     const { yes, no, tested } = branch(m, statement.condition, scope, states);
+    const test = { statement, count: states.length, tested };
     tests.push(...tested);
     noteDecisions(m, tested);
     if (statement.constexpr) markAsDecided(states, [...yes, ...no]);
-    ends = [...ends, ...unwound(runArm(m, statement, statement.then, scope, yes, tested), length)];
+    ends = [...ends, ...unwound(runArm(m, test, statement.then, scope, yes), length)];
     const { otherwise } = statement;
     if (otherwise?.kind !== 'if' || m.frame?.slice?.gaps.has(otherwise))
-      return [...ends, ...unwound(otherwise ? runArm(m, statement, otherwise, scope, no, tested) : no, length)];
+      return [...ends, ...unwound(otherwise ? runArm(m, test, otherwise, scope, no) : no, length)];
     m.step();
     ends = mergeStates(m, ends, interestAt(m, first, first.to));
     states = mergeStates(m, no, interestAt(m, otherwise, otherwise.from));

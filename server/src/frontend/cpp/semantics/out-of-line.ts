@@ -1,4 +1,5 @@
-import type { Name, TemplateHead } from '../ast';
+import type { Token } from '../../../source/token';
+import type { Name, RecordDeclaration, TemplateHead } from '../ast';
 import { declareEnum, declareFunction, declareRecord, declareVariable } from './declare';
 import type { MemberDeclaration, RecordEntity, Scope } from './scope';
 import { selectSpecialisation } from './specialisations';
@@ -16,6 +17,25 @@ const isForOneClass = (definition: MemberDeclaration): boolean =>
   definition.kind === 'variable'
     ? !!definition.forOneClass
     : definition.kind === 'function' && headOf(definition)?.length === 0;
+
+/** With each parameter's position in place of its name. */
+function spelled({ tokens, from, to }: Name, head: TemplateHead): string {
+  const spell = ({ text }: Token): string => {
+    const position = head?.findIndex(({ name }) => name === text) ?? -1;
+    return position < 0 ? text : `$${position}`;
+  };
+  return ` ${tokens.slice(from, to).map(spell).join(' ')} `;
+}
+
+/** The specialisation for which a definition outside the class is written, or else the class itself. */
+export function classOfDefinition(definition: MemberDeclaration, entity: RecordEntity): RecordDeclaration {
+  const { declaration, specialisations } = entity;
+  const written = specialisations.length > 0 && definition.name ? spelled(definition.name, headOf(definition)) : '';
+  return (
+    specialisations.find(({ name, template }) => name && written.includes(`${spelled(name, template)}::`)) ??
+    declaration
+  );
+}
 
 /** Gives a class the members that are defined outside it. */
 export function defineOutOfLine(type: RecordType, entity: RecordEntity): void {
