@@ -13,7 +13,7 @@ export interface Observation {
 export interface LintedLaunch {
   readonly kernel: string;
   readonly configs: readonly { readonly occupancy: readonly { readonly activeBlocks: number }[] }[];
-  readonly diagnostics: readonly { readonly code: string; readonly severity: string }[];
+  readonly diagnostics: readonly { readonly code: string; readonly severity: string; readonly message: string }[];
 }
 
 export interface Comparison {

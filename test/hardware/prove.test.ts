@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { compare, launchOfTrial } from '../../hardware/compare';
 import { edgeTrials } from '../../hardware/edge-trials';
-import { lintTrials, writeTrials } from '../../hardware/steps';
+import { lint, writeTrials } from '../../hardware/steps';
 import { findArchitecture } from '../../server/src/gpu/table';
 import { project, REPOSITORY } from '../cli/run';
 import { requireTool } from '../support/tools';
@@ -52,11 +52,11 @@ describe('the proof on hardware', () => {
       assert.match(stdout, /^Compiled \d+ trials for sm_90\.\nSkipped: there is no GPU .*\(.+\)/);
     });
 
-    it('has trials that the linter puts on the intended side of each limit', () => {
+    it('has trials that the linter puts on the intended side of each limit', async () => {
       const folder = project();
       const trials = edgeTrials(findArchitecture('9.0'), 114);
       writeTrials(folder, { name: 'Local', cc: '9.0', sms: 114 }, trials);
-      const launches = lintTrials(folder);
+      const launches = await lint(folder);
       const isLegal = (index) =>
         launchOfTrial(launches, index)?.diagnostics.every(({ severity }) => severity !== 'error');
       assert.deepEqual(
