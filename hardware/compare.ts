@@ -20,6 +20,8 @@ export interface Comparison {
   readonly title: string;
   readonly agrees: boolean;
   readonly detail: string;
+  /** Why it is known not to agree. */
+  readonly knownDifference?: string | undefined;
 }
 
 export function launchOfTrial(launches: readonly LintedLaunch[], index: number): LintedLaunch | undefined {

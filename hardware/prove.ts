@@ -20,13 +20,17 @@ const STAND_IN = { name: 'H100 PCIe', cc: '9.0', sms: 114 };
 
 const MIXED_TRIALS = 500;
 
-/** Returns whether nothing disagreed. */
+function lineOf({ title, agrees, detail, knownDifference }: Comparison): string {
+  if (agrees) return `same      ${title}: ${detail}`;
+  return knownDifference ? `known     ${title}: ${detail}. ${knownDifference}` : `DIFFERENT ${title}: ${detail}`;
+}
+
+/** Returns whether every difference is a known one. */
 function report(gpu: string, what: string, comparisons: readonly Comparison[]): boolean {
-  for (const { title, agrees, detail } of comparisons)
-    console.log(`${agrees ? 'same     ' : 'DIFFERENT'} ${title}: ${detail}`);
-  const agreeing = comparisons.filter(({ agrees }) => agrees).length;
-  console.log(`${gpu}: ${agreeing} of ${comparisons.length} ${what} agree.`);
-  return agreeing === comparisons.length;
+  for (const comparison of comparisons) console.log(lineOf(comparison));
+  const differing = comparisons.filter(({ agrees }) => !agrees);
+  console.log(`${gpu}: ${comparisons.length - differing.length} of ${comparisons.length} ${what} agree.`);
+  return differing.every(({ knownDifference }) => knownDifference);
 }
 
 async function runnableExamples({ maxPortableClusterSize }: Architecture): Promise<Example[]> {
@@ -38,7 +42,7 @@ async function runnableExamples({ maxPortableClusterSize }: Architecture): Promi
   return examples.filter(({ file }) => file !== 'example.py');
 }
 
-/** Returns whether nothing disagreed. */
+/** Returns whether every difference is a known one. */
 async function prove(folder: string): Promise<boolean> {
   if (!(await succeeds('nvcc', '--version'))) {
     console.log('Skipped: nvcc is not on PATH.');

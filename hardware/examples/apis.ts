@@ -73,6 +73,14 @@ const UNDER_ATTRIBUTES: readonly (readonly [string, string])[] = [
   ['', inClusters('dim3(4, 4)', [4, 4, 1])],
   ['', inClusters('4', [0, 0, 0])],
   ['', inClusters('4', [2, 0, 0])],
+  ['', inClusters('4', [1, 0, 0])],
+  ['', inClusters('4', [0, 1, 1])],
+  ['', inClusters('4', [2, 1, 0])],
+  ['__cluster_dims__(2, 1, 1)', inClusters('4', [0, 0, 0])],
+  ['__cluster_dims__(2, 1, 1)', inClusters('4', [1, 1, 1])],
+  ['__cluster_dims__(2, 1, 1)', inClusters('dim3(2, 2)', [1, 2, 1])],
+  ['__cluster_dims__(1, 1, 1)', inClusters('4', [2, 1, 1])],
+  ['__cluster_dims__()', inClusters('4', [2, 1, 1])],
   ['', LARGE_CLUSTERS + inClusters('16', [16, 1, 1])],
   ['', LARGE_CLUSTERS + inClusters('17', [17, 1, 1])],
   ['__cluster_dims__(2, 1, 1)', inClusters('4', [2, 1, 1])],
@@ -83,12 +91,15 @@ const UNDER_ATTRIBUTES: readonly (readonly [string, string])[] = [
   ['__launch_bounds__(100)', 'k<<<1, 101>>>();'],
   ['__launch_bounds__(2048)', 'k<<<1, 1024>>>();'],
   ['__launch_bounds__(0)', 'k<<<1, 1024>>>();'],
-  ...['1', '256', '128', '2048'].map((block) => ['__block_size__((256, 1, 1))', `k<<<4, ${block}>>>();`] as const),
+  ...['1', '256', '128', '2048', 'dim3(128, 2)', 'dim3(1, 256)'].map(
+    (block) => ['__block_size__((256, 1, 1))', `k<<<4, ${block}>>>();`] as const,
+  ),
   ['__block_size__((256, 1, 1), (2, 1, 1))', 'k<<<3, 1>>>();'],
+  ['__block_size__((16, 16, 1))', 'k<<<4, dim3(16, 1)>>>();'],
+  ['__block_size__((16, 16, 1))', 'k<<<4, 256>>>();'],
   ['', 'k<<<-1, 32>>>();'],
   ['', 'k<<<(1ull << 32) + 1, 32>>>();'],
   ['', 'k<<<1, 32, -1>>>();'],
-  ['', 'k<<<1, 32, (1ull << 32) + 16>>>();'],
 ];
 
 /** The launch forms, opt-ins and attributes that the trials do not mix. */
@@ -98,6 +109,10 @@ export function apiExamples(): Example[] {
     ...FORMS.flatMap(([form, write, returns]) =>
       SIZES.map((sizes) => example(`${form}, ${sizes.join('; ')}`, '', write(...sizes), returns)),
     ),
+    {
+      ...example('4 GiB and 16 bytes of shared memory', '', 'k<<<1, 32, (1ull << 32) + 16>>>();'),
+      knownDifference: 'The kernel starts with the low 32 bits of what it asks for, which stays an error.',
+    },
     ...OPT_INS.map(([optIns, bytes]) =>
       example(`opt-ins of ${optIns.join(' then ')}, dynamic ${bytes}`, '', afterOptIns(optIns, bytes)),
     ),

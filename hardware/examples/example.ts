@@ -16,6 +16,8 @@ export interface Example {
   readonly input?: Input;
   /** What must happen on a GPU for which the linter finds no error. By default it runs clean. */
   readonly fate?: Fate;
+  /** Why the linter is known to differ from the runtime here. */
+  readonly knownDifference?: string | undefined;
   /** The code of the rule on whose page it stands. Only these run under compute-sanitizer too. */
   readonly page?: string;
 }

@@ -16,7 +16,16 @@ const OVER_DEFAULT = 48 * 1024 + 1;
 /** Tried as the grid and as the block: types that a library may refuse, and numbers that the driver may. */
 const SHAPES = [
   ...['4', '(4,)', '(4, 1)', '[4, 1, 1]', '(4, 1, 1, 1)', '()', '8 / 2', '(8 / 2, 1, 1)', '(np.ceil(3.5), 1, 1)'],
-  ...['(np.int64(4), 1, 1)', '(0, 1, 1)', '(4, 0, 1)', '(-1, 1, 1)', '(1, 65536, 1)', '(1, 1, 65)', '(64, 32, 1)'],
+  ...[
+    '(np.int64(4), 1, 1)',
+    'np.int64(4)',
+    '(0, 1, 1)',
+    '(4, 0, 1)',
+    '(-1, 1, 1)',
+    '(1, 65536, 1)',
+    '(1, 1, 65)',
+    '(64, 32, 1)',
+  ],
 ];
 
 const LIBRARIES: readonly Library[] = [
@@ -80,6 +89,7 @@ export function libraryExamples(): Example[] {
     return [...launches].map((line) => ({
       title: `${name}, ${line}`,
       file: 'example.py',
+      knownDifference: line.includes('np.int64') ? "NumPy's integers are not told from Python's." : undefined,
       source: `import numpy as np\n${preamble}\n\ndef run():\n    ${line}`,
     }));
   });

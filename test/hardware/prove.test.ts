@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { compare, launchOfTrial } from '../../hardware/compare';
 import { edgeTrials } from '../../hardware/edge-trials';
+import { judge } from '../../hardware/examples/judge';
 import { lint, writeTrials } from '../../hardware/steps';
 import { findArchitecture } from '../../server/src/gpu/table';
 import { project, REPOSITORY } from '../cli/run';
@@ -33,6 +34,30 @@ describe('the proof on hardware', () => {
     assert.deepEqual(
       comparisons.map(({ title, agrees }) => [title, agrees]),
       cases.map(([title, , , agrees]) => [title, agrees]),
+    );
+  });
+
+  it('holds an example to its fate, and to the names that we tell', () => {
+    const cpp = { title: '', file: 'example.cu', source: '' };
+    const python = { ...cpp, file: 'example.py' };
+    const error = { code: 'cluster', severity: 'error', message: 'It raises `CUDAError`.' };
+    const clean = { refusal: '', later: '', invalidAccess: false };
+    const refused = (refusal) => ({ ...clean, refusal });
+    const overrun = { ...cpp, fate: 'makes an invalid access' };
+    const cases = [
+      ['both run', cpp, [], clean, true],
+      ['both fail', cpp, [error], refused('cudaErrorInvalidClusterSize'), true],
+      ['an error that the page lacks', cpp, [error], refused('cudaErrorInvalidValue'), false],
+      ['a false error', cpp, [error], clean, false],
+      ['a missed error', python, [], refused('TypeError: no'), false],
+      ['the named exception', python, [error], refused('CUDAError: no'), true],
+      ['another exception', python, [error], refused('IndexError: no'), false],
+      ['an overrun that is seen', overrun, [], { ...clean, invalidAccess: true }, true],
+      ['an overrun that is not', overrun, [], clean, false],
+    ];
+    assert.deepEqual(
+      cases.map(([title, example, diagnostics, outcome]) => [title, judge(example, [{ diagnostics }], outcome).agrees]),
+      cases.map(([title, , , , agrees]) => [title, agrees]),
     );
   });
 

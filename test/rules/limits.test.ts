@@ -100,6 +100,19 @@ describe('shared-memory-opt-in', () => {
     /asks for 65,537 bytes.*opted in to 65,536/,
   );
   fires(
+    'after an opt-in that the static bytes make too large',
+    `${optIn('tiled', '101376')} tiled<<<1, 32, 65536>>>(p);`,
+    /allows 49,152, as the opt-in to 101,376 is refused\. It can be at most 97,280\.$/,
+  );
+  silent('after a refused opt-in that it does not need', `${optIn('pooled', '1 << 20')} pooled<<<1, 32, 49152>>>(p);`);
+  silent(
+    'where a smaller opt-in stands in for a refused one',
+    `${optIn('pooled', '65536')} ${optIn('pooled', '1 << 20')} pooled<<<1, 32, 65536>>>(p);`,
+  );
+  silent('where some GPU takes the opt-in', `${optIn('pooled', '200000')} pooled<<<1, 32, 65536>>>(p);`, {
+    gpu: 'any',
+  });
+  fires(
     'when another kernel opted in',
     `${optIn('k', '65536')} pooled<<<1, 32, 65536>>>(p);`,
     /unless `pooled` opts in/,
@@ -120,6 +133,18 @@ describe('launch-bounds', () => {
     '[dim3(16, 16)] Block 16 × 16 has 256 threads; the `__launch_bounds__` of `bounded<128>` allow 128.',
   );
   silent('at and below the bound', 'bounded<256><<<1, 256>>>(); bounded<256><<<1, 64>>>();');
+  const sized = { gpu: 'sm_90', declarations: '__global__ void __block_size__((256, 1, 1)) sized() {}' };
+  fires(
+    'on a block that is not the declared one',
+    'sized<<<4, dim3(128, 2)>>>();',
+    '[dim3(128, 2)] The block is 128 × 2; the `__block_size__` of `sized` allows only 256, or 1.',
+    sized,
+  );
+  silent(
+    'on the declared block, on 1 and on one not known',
+    'sized<<<4, 256>>>(); sized<<<4, 1>>>(); sized<<<4, n>>>();',
+    sized,
+  );
 });
 
 describe('cluster', () => {
@@ -132,6 +157,25 @@ describe('cluster', () => {
     'grouped<4><<<6, 32>>>();',
     "[6] Grid x is 6, no multiple of the cluster's 4.",
   );
+  const byAttribute = (kernel: string, axes: Record<string, number>) => `cudaLaunchAttribute cluster = {};
+    cluster.id = cudaLaunchAttributeClusterDimension;
+    ${Object.entries(axes)
+      .map(([axis, size]) => `cluster.val.clusterDim.${axis} = ${size};`)
+      .join(' ')}
+    cudaLaunchConfig_t config = {8, 32}; config.attrs = &cluster; config.numAttrs = 1;
+    cudaLaunchKernelEx(&config, ${kernel});`;
+  fires(
+    'on an axis that is left at 0',
+    byAttribute('k, p', { x: 2, y: 0, z: 0 }),
+    /Cluster y is 0; an axis that is not used must be 1/,
+  );
+  silent('on an attribute of three zeros', byAttribute('k, p', { x: 0, y: 0, z: 0 }));
+  fires(
+    'on an attribute that contradicts the kernel',
+    byAttribute('grouped<2>', { x: 4, y: 1, z: 1 }),
+    /Cluster 4 is not the 2 of the kernel's `__cluster_dims__`/,
+  );
+  silent('on an attribute that repeats the kernel', byAttribute('grouped<2>', { x: 2, y: 1, z: 1 }));
   fires('when it is too large', 'grouped<16><<<32, 32>>>();', /has 16 blocks; sm_90 allows 8 without/);
   fires(
     'past the non-portable size',

@@ -88,8 +88,8 @@ function keyOf(config: Config): string {
       config.expectsFailure,
     ],
     kernel && kernelKey(kernel),
-    optIn.kind === 'set' ? optIn.bytes : optIn.kind,
-    cluster && [cluster.axes, cluster.nonPortableAllowed, cluster.bound?.maxBlocks],
+    optIn.kind === 'set' ? [optIn.bytes, optIn.isSole] : optIn.kind,
+    cluster && [cluster.axes, cluster.nonPortableAllowed, cluster.bound?.maxBlocks, cluster.declared],
     config.callers.map(({ span }) => spanKey(span)),
     feedersOf(config).map(({ span }) => spanKey(span)),
   ]);

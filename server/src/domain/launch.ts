@@ -53,6 +53,8 @@ export type OptIn =
       readonly argument: Argument;
       /** The size's own text, which may lie in a `#define` body. */
       readonly spelling: Span | undefined;
+      /** Set where a GPU may refuse it, and no other opt-in could take its place. */
+      readonly isSole?: true;
     };
 
 /** What a launch passes to its kernel, or stores in a member of what it passes. */
@@ -104,6 +106,8 @@ export interface Kernel {
   /** Why there may be more than `staticShared`. */
   readonly staticSharedDoubt: string | undefined;
   readonly launchBounds: { readonly maxThreads: number; readonly span: Span } | undefined;
+  /** What its `__block_size__` gives. A launch must ask for that block, or for one of 1. */
+  readonly declaredBlock?: Triple<number | null> | undefined;
   /** It is declared `__tile_global__`: the compiler chooses its threads, and the launch must ask for one. */
   readonly isTile: boolean;
   /** The kernel's tiles, shared arrays or template arguments tie it to this block, so no other may be advised. */
@@ -130,6 +134,8 @@ export interface Cluster {
   readonly nonPortableAllowed: boolean;
   /** The third argument of the kernel's `__launch_bounds__`. */
   readonly bound: { readonly maxBlocks: number; readonly span: Span } | undefined;
+  /** What `__cluster_dims__` says, where a launch attribute gives the axes. */
+  readonly declared?: Triple<number | null> | undefined;
   /** `__block_size__` has made the grid count clusters. */
   readonly countedByGrid: boolean;
 }
@@ -180,6 +186,8 @@ export interface Misfit {
   readonly sizes: readonly Size[];
   /** What could stand in the span's place. */
   readonly mended: string | undefined;
+  /** Why the user's release of the library may take it, as a clause. */
+  readonly doubt?: string | undefined;
 }
 
 /** One way in which a launch runs. */

@@ -5,6 +5,8 @@ export interface Library {
   readonly raises: string | undefined;
   /** By a rule's code, where it is another. */
   readonly raisesFor?: Readonly<Record<string, string>>;
+  /** What older releases raise in place of both. */
+  readonly raisedFormerly?: string;
   /** It skips an empty launch, or makes it 1. */
   readonly allowsZero: boolean;
   /** How a kernel opts in to more than 48 KiB; undefined if it cannot. */

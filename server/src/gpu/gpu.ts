@@ -56,3 +56,6 @@ export interface Target {
   /** The GPU whose occupancy is shown: one of the candidates, or sm_86 for "any". */
   readonly assumed: Gpu;
 }
+
+/** The bytes that a block gets by default from compute capability 2.0 on, and the most that it may declare statically. */
+export const SHARED_WITHOUT_OPT_IN = 48 * 1024;

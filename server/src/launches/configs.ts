@@ -169,6 +169,7 @@ function clusterOf(session: UnitSession, observation: Observation): Cluster | un
       nonPortableAllowed:
         observation.lifted.includes('cluster') || session.optIns.at(session, observation, 'cluster').kind !== 'none',
       bound: summary?.clusterBound,
+      declared: given && !summary?.gridCountsClusters ? summary?.cluster?.axes : undefined,
       countedByGrid: !given && summary?.gridCountsClusters === true,
     }
   );

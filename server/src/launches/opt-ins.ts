@@ -161,7 +161,28 @@ export class OptIns {
     return own?.node && bytes > 1 ? { ...optIn, onlyFrom: { bytes, argument: argumentOf([own.node]) } } : optIn;
   }
 
+  /** Marks an opt-in whose refusal would leave the launch short, though its own size may fit. */
+  private withSole(session: UnitSession, optIn: OptIn, { instance, shared }: Observation): OptIn {
+    if (optIn.kind !== 'set' || !instance || !fallsShort(session, { kind: 'none' }, instance, shared)) return optIn;
+    const { kernels, request } = session;
+    const total = optIn.bytes + kernels.summaryOf(instance).staticShared.bytes;
+    const mayBeRefused = request.target.candidates.some(({ architecture }) => total > architecture.sharedPerBlockOptIn);
+    if (!mayBeRefused || shared.operand === BigInt(optIn.bytes)) return optIn;
+    const name = lastName(instance.declaration.name);
+    const requests = this.requestsFor('shared', name).byKey.get(keyOfKernel(instance)) ?? [];
+    const isSole =
+      requests.every(({ bytes }) => bytes === optIn.bytes) &&
+      this.anywhere(session, instance, 'shared').kind === 'set' &&
+      !mayBeRaised(session, name) &&
+      !request.otherFiles.handOn(name);
+    return isSole ? { ...optIn, isSole } : optIn;
+  }
+
   at(session: UnitSession, observation: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
+    return this.withSole(session, this.requested(session, observation, attribute), observation);
+  }
+
+  private requested(session: UnitSession, observation: Observation, attribute: OptInRequest['attribute']): OptIn {
     const { instance, state, shared } = observation;
     if (!instance) return unknown('the kernel is not known');
     const key = keyOfKernel(instance);

@@ -45,7 +45,7 @@ export function withoutGuessed(subject: Subject, guesses: readonly StandingGuess
   const [optIn, bounds, arrays] = [whyOf('opt-in'), whyOf('bounds'), whyOf('arrays')];
   const kernel = config.kernel && {
     ...config.kernel,
-    ...(bounds && { launchBounds: undefined }),
+    ...(bounds && { launchBounds: undefined, declaredBlock: undefined }),
     ...(arrays && { staticShared: 0 }),
     ...(arrays && { facts: undefined }),
   };

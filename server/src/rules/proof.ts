@@ -80,6 +80,12 @@ function risksOfChoices(subject: Subject, rules: readonly Rule[]): Hit[] {
   return hits.map((hit) => asRisk(hit, `That is not certain: ${doubts[0]!.why}.`));
 }
 
+/** What only some releases of a library refuse. */
+const risksOfReleases = ({ config }: Subject): Hit[] =>
+  (config.misfits ?? []).flatMap(({ span, message, sizes, doubt }) =>
+    doubt ? asRisk({ rule: sizeType, fault: { span, message, sizes } }, `That is not certain: ${doubt}.`) : [],
+  );
+
 /** The limits that are reported as broken, and why they are no errors, if they are not. */
 function excused(limits: Hit[], subject: Subject): { hits: Hit[]; why?: string } {
   const { expectsFailure, capabilityGuard } = subject.config;
@@ -110,12 +116,13 @@ export function checkConfig(subject: Subject, otherRules: readonly Rule[], namin
   if (doubt !== undefined)
     return { hits: hitsOf(coverage, subject), fails: false, unproved: doubtAboutBreach(subject) };
   // A size of the wrong type is refused before any limit is looked at.
-  const limits = hitsOf(subject.config.misfits?.length ? [sizeType] : LIMIT_RULES, subject);
+  const limits = hitsOf(subject.config.misfits?.some((misfit) => !misfit.doubt) ? [sizeType] : LIMIT_RULES, subject);
   const standing = limits.length > 0 ? excused(limits, subject) : { hits: [] };
   const applicable = otherRules.filter((rule) =>
     limits.length > 0 ? rule.kind !== 'running' : !(expectsFailure && rule === mayExceed),
   );
-  const doubted = limits.length > 0 || expectsFailure ? [] : risksOfChoices(subject, otherRules);
+  const doubted =
+    limits.length > 0 || expectsFailure ? [] : [...risksOfChoices(subject, otherRules), ...risksOfReleases(subject)];
   const { hits, why } = allowingForGuesses(
     [...standing.hits, ...doubted, ...hitsOf(applicable, subject)],
     subject,

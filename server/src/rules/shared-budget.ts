@@ -10,8 +10,8 @@ export interface SharedBudget {
   readonly staticBytes: number;
   /** The most dynamic bytes with which the launch starts. */
   readonly dynamicLimit: number;
-  /** What sets that limit: 48 KiB, the opt-in that was set, or the most that the GPU gives a block. */
-  readonly setBy: 'default' | 'opt-in' | 'gpu';
+  /** What sets that limit: 48 KiB, for want of an opt-in or after its refusal, the opt-in, or the GPU's most for a block. */
+  readonly setBy: 'default' | 'refusal' | 'opt-in' | 'gpu';
 }
 
 function budgetOn(gpu: Gpu, { optIn }: Config, staticBytes: number): SharedBudget {
@@ -20,8 +20,9 @@ function budgetOn(gpu: Gpu, { optIn }: Config, staticBytes: number): SharedBudge
   const budget = (setBy: SharedBudget['setBy'], dynamicLimit: number) => ({ gpu, staticBytes, dynamicLimit, setBy });
   if (sharedPerBlockOptIn === sharedPerBlockDefault || optIn.kind === 'unknown') return budget('gpu', most);
   if (optIn.kind === 'none') return budget('default', sharedPerBlockDefault - staticBytes);
-  // The GPU refuses a larger opt-in. The program may then have fallen back to a smaller one.
-  return optIn.bytes > most ? budget('gpu', most) : budget('opt-in', optIn.bytes);
+  if (optIn.bytes <= most) return budget('opt-in', optIn.bytes);
+  // The GPU refuses the opt-in. The program may then have fallen back to a smaller one.
+  return optIn.isSole ? budget('refusal', sharedPerBlockDefault - staticBytes) : budget('gpu', most);
 }
 
 export function sharedBudgets({ config, gpus, measured }: Subject): SharedBudget[] {

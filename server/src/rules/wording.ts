@@ -1,5 +1,5 @@
 import { formatCount, formatPlural } from '../gpu/format';
-import type { Gpu } from '../gpu/gpu';
+import { type Gpu, SHARED_WITHOUT_OPT_IN } from '../gpu/gpu';
 import { ANY_TARGET } from '../gpu/table';
 import type { Config, Kernel, Shape, Size } from '../domain/launch';
 import { asFactor } from './factor-text';
@@ -53,13 +53,12 @@ export function axisClause(what: 'Block' | 'Grid', axis: Axis, size: Size): stri
 /** Ends the message about a launch from Python with what its library does about it. */
 export function withException(message: string, code: string, { library, kernel }: Config): string {
   if (!library?.raises || code === 'size-type') return message;
-  const failsToLink = code.startsWith('shared-memory') && (kernel?.staticShared ?? 0) > MOST_STATIC_BYTES;
+  const failsToLink = code.startsWith('shared-memory') && (kernel?.staticShared ?? 0) > SHARED_WITHOUT_OPT_IN;
+  const formerly = library.raisedFormerly ? `, or \`${library.raisedFormerly}\` in older releases` : '';
   return failsToLink
     ? `${message} The kernel does not compile.`
-    : `${message} ${library.name} raises \`${library.raisesFor?.[code] ?? library.raises}\`.`;
+    : `${message} ${library.name} raises \`${library.raisesFor?.[code] ?? library.raises}\`${formerly}.`;
 }
-
-const MOST_STATIC_BYTES = 48 * 1024;
 
 /** "`__launch_bounds__`", as the kernel's language writes it. */
 export const boundsText = (kernel: Kernel | undefined): string =>

@@ -212,6 +212,7 @@ export class Kernels {
       staticShared: summary.staticShared.bytes,
       staticSharedDoubt: summary.staticShared.doubt,
       launchBounds: summary.launchBounds,
+      declaredBlock: summary.fixedBlock,
       blockIsFixed:
         tied ||
         identity.isTile ||

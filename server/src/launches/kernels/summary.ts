@@ -12,7 +12,7 @@ export interface Summary {
   readonly launchBounds: Kernel['launchBounds'];
   readonly cluster: { readonly axes: Triple<number | null>; readonly span: Span } | undefined;
   readonly clusterBound: Cluster['bound'];
-  /** The axes that `__block_size__` gives, whatever the launch asks for. */
+  /** The axes that `__block_size__` gives. */
   readonly fixedBlock: Triple<number | null> | undefined;
   /** With a second tuple there, the grid counts clusters. */
   readonly gridCountsClusters: boolean;

@@ -6,6 +6,8 @@ export interface ShapeRule {
   readonly takesNumber: boolean;
   readonly takesList: boolean;
   readonly takesFloats: boolean;
+  /** The release that refuses floats, where older ones round them down. */
+  readonly floatsRefusedBy?: string;
   /** How many items a tuple may have. */
   readonly fewest: number;
   readonly most: number;
@@ -13,6 +15,7 @@ export interface ShapeRule {
   readonly raises: string;
   /** For too many items or too few, where it is another. */
   readonly raisesForCount?: string;
+  readonly raisesForFloat?: string;
 }
 
 export interface Launcher {
@@ -21,6 +24,8 @@ export interface Launcher {
   readonly block: ShapeRule;
   /** What becomes of an axis below 1, where that is no error. */
   readonly onZero?: 'skips' | 'takes 1';
+  /** A release that wants an opt-in for exactly 48 KiB too, which the driver does not. */
+  readonly fullDefaultRefusedBy?: string;
 }
 
 const TUPLE: ShapeRule = {
@@ -36,16 +41,24 @@ const BY_NAME = '`grid` counts the blocks';
 
 const numba: Library = {
   name: 'Numba',
-  raises: 'CudaAPIError',
+  raises: 'CUDAError',
+  raisesFor: { 'zero-dim': 'ValueError' },
+  raisedFormerly: 'CudaAPIError',
   allowsZero: false,
   optIn: undefined,
   order: FIRST,
 };
-const NUMBA_SHAPE = { ...TUPLE, takesNumber: true, takesList: false, raisesForCount: 'ValueError' };
+const NUMBA_SHAPE = { ...TUPLE, takesNumber: true, takesList: false, fewest: 0, raisesForCount: 'ValueError' };
 export const NUMBA: Launcher = { library: numba, grid: NUMBA_SHAPE, block: NUMBA_SHAPE };
 export const FORALL: Launcher = { ...NUMBA, library: { ...numba, allowsZero: true }, onZero: 'skips' };
 
-const CUPY_SHAPE = { ...TUPLE, takesList: false, takesFloats: true, fewest: 0, most: Infinity };
+const CUPY_SHAPE = {
+  ...TUPLE,
+  takesList: false,
+  floatsRefusedBy: 'CuPy 14',
+  most: Infinity,
+  raisesForCount: 'IndexError',
+};
 export const CUPY: Launcher = {
   library: {
     name: 'CuPy',
@@ -83,7 +96,13 @@ export const CUDA_CORE: Launcher = {
   block: CORE_SHAPE,
 };
 
-const TORCH_SHAPE = { ...TUPLE, fewest: 3, most: Infinity, raises: 'an exception' };
+const TORCH_SHAPE = {
+  ...TUPLE,
+  fewest: 3,
+  most: Infinity,
+  raisesForCount: 'IndexError',
+  raisesForFloat: 'ArgumentError',
+};
 export const TORCH: Launcher = {
   library: {
     name: 'PyTorch',
@@ -95,6 +114,7 @@ export const TORCH: Launcher = {
   },
   grid: TORCH_SHAPE,
   block: TORCH_SHAPE,
+  fullDefaultRefusedBy: 'PyTorch 2.11',
 };
 
 export const TRITON: Launcher = {
@@ -106,7 +126,7 @@ export const TRITON: Launcher = {
     optIn: undefined,
     order: FIRST,
   },
-  grid: { ...TUPLE, most: Infinity },
+  grid: { ...TUPLE, most: Infinity, raisesForCount: 'IndexError' },
   block: NUMBA_SHAPE,
   onZero: 'skips',
 };

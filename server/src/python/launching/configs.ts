@@ -15,7 +15,7 @@ import { type Int, integerOf, NONE, type Passed, UNBOUND } from '../values';
 import { capabilityGuardOf, choiceDoubtOf, guardOf, standInOf } from './doubts';
 import { kernelOf } from './kernels';
 import type { Observation } from './observations';
-import { readShape, type ReadShape } from './shapes';
+import { fullDefaultMisfits, readShape, type ReadShape } from './shapes';
 import { Sizer } from './sizes';
 
 const isInMain = (span: Span, { call }: Observation): boolean =>
@@ -66,13 +66,14 @@ function callersOf({ context }: Observation, sizes: readonly Size[]): Caller[] {
   return callers;
 }
 
-function clusterOf(m: Machine, { cluster, launcher }: Observation): Cluster | undefined {
+function clusterOf(m: Machine, { cluster, launcher }: Observation, optIn: OptIn): Cluster | undefined {
   if (!cluster || cluster.value.kind === 'none') return undefined;
   const [x, y, z] = readShape(m, 'grid', cluster, launcher).axes.map((axis) => integerOf(axis) ?? null);
   return {
     axes: [x!, y!, z!],
     span: spanOf(cluster.node),
-    nonPortableAllowed: true,
+    // The same function sets either attribute.
+    nonPortableAllowed: optIn.kind !== 'none',
     bound: undefined,
     countedByGrid: true,
   };
@@ -134,23 +135,27 @@ export function arrivalOf(
   ];
   const misfits = problems.flatMap((misfit, i): Misfit[] => {
     const { span, editable, axes } = shapes[i]!;
-    return misfit && !choice ? [{ span, message: misfit.message, sizes: axes, mended: editable && misfit.mended }] : [];
+    return misfit && !choice ? [{ ...misfit, span, sizes: axes, mended: editable && misfit.mended }] : [];
   });
-  const hasBytes = observation.shared && launcher !== TRITON;
+  const shared = sizesOf([bytesOf(m, observation.shared)])[0]!;
+  const sharedArgument =
+    observation.shared && launcher !== TRITON ? argumentAt(observation.shared.node, observation) : undefined;
+  const optIn = optInOf(session, observation);
+  if (sharedArgument && optIn.kind === 'none') misfits.push(...fullDefaultMisfits(launcher, shared, sharedArgument));
   const guess = kernel.guess === undefined ? [] : [{ part: 'launch', guess: { why: kernel.guess } } as const];
   const config: Config = {
     library: launcher.library,
     misfits,
     grid: shapes[0],
     block: shapes[1],
-    shared: sizesOf([bytesOf(m, observation.shared)])[0]!,
-    sharedArgument: hasBytes ? argumentAt(observation.shared.node, observation) : undefined,
-    cluster: clusterOf(m, observation) ?? compiled?.cluster,
+    shared,
+    sharedArgument,
+    cluster: clusterOf(m, observation, optIn) ?? compiled?.cluster,
     cooperative: false,
     narrowCount: undefined,
     kernelFormulas: compiled?.kernelFormulas ?? [],
     kernel: kernelOf(m, observation, compiled?.kernel, sizer, grid.axes),
-    optIn: optInOf(session, observation),
+    optIn,
     callers: callersOf(
       observation,
       shapes.flatMap(({ axes }) => axes),

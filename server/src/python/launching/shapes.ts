@@ -1,7 +1,9 @@
-// A grid or a block as its library reads it, and what that would refuse.
+// A size as its library reads it, and what that would refuse.
 import { serialOf } from '../../common/collections';
+import type { Argument, Misfit, Size } from '../../domain/launch';
 import { isSimpleOperand } from '../../frontend/python/lexical';
 import { formatPlural } from '../../gpu/format';
+import { SHARED_WITHOUT_OPT_IN } from '../../gpu/gpu';
 import type { Launcher, ShapeRule } from '../../library/python/launchers';
 import { type Span, textOf } from '../../source/source';
 import { Machine } from '../machine';
@@ -12,8 +14,7 @@ import { type Float, type Int, integerOf, type Passed, type Value } from '../val
 
 export interface ReadShape {
   readonly axes: readonly [Int, Int, Int];
-  readonly misfit:
-    { readonly message: string; readonly mended: string | undefined; readonly isWholeFloat?: boolean } | undefined;
+  readonly misfit: (Pick<Misfit, 'message' | 'mended' | 'doubt'> & { readonly isWholeFloat?: boolean }) | undefined;
 }
 
 const ONE = constant(1);
@@ -46,7 +47,7 @@ function misfitOf(
   rule: ShapeRule,
   library: string,
 ): ReadShape['misfit'] {
-  const raising = (name: string): string => `and raises ${name.includes(' ') ? name : `\`${name}\``}`;
+  const raising = (name: string): string => `and raises \`${name}\``;
   const raises = raising(rule.raises);
   const text = textOf(node);
   const isBare = value.kind === 'float' || (value.kind === 'int' && value.type === 'int');
@@ -85,9 +86,10 @@ function misfitOf(
     nodesWithin([float.formula]).some((part) => part.kind === 'operation' && part.operator === 'divide')
       ? ' `/` and `np.ceil` give floats; `//` and `math.ceil` give integers.'
       : '';
-  const message = `The ${what}'s ${'xyz'[axis]} is ${shown}; ${library} takes integers, ${raises}.${why}`;
+  const message = `The ${what}'s ${'xyz'[axis]} is ${shown}; ${rule.floatsRefusedBy ?? library} takes integers, ${raising(rule.raisesForFloat ?? rule.raises)}.${why}`;
   return {
     message,
+    doubt: rule.floatsRefusedBy && 'older releases round it down',
     mended: isBare ? asInteger(float, node) : undefined,
     isWholeFloat: items.every((item) => item.kind !== 'float' || Number.isInteger(item.value)),
   };
@@ -119,4 +121,14 @@ export function readShape(m: Machine, what: 'grid' | 'block', given: Passed, lau
   });
   const misfit = misfitOf(what, given, items, rule, launcher.library.name);
   return { axes: [x, y, z], misfit: misfit && given.isResult ? { ...misfit, mended: undefined } : misfit };
+}
+
+export function fullDefaultMisfits(
+  { fullDefaultRefusedBy, library }: Launcher,
+  shared: Size,
+  { span }: Argument,
+): Misfit[] {
+  if (!fullDefaultRefusedBy || shared.doubt || shared.value !== SHARED_WITHOUT_OPT_IN) return [];
+  const message = `The launch asks for exactly 48 KiB of shared memory; ${fullDefaultRefusedBy} wants \`${library.optIn}\` for that too, and raises \`${library.raises}\`.`;
+  return [{ span, message, sizes: [shared], mended: undefined, doubt: 'other releases may take it' }];
 }

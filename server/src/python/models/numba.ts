@@ -10,7 +10,7 @@ import { Machine } from '../machine';
 import { leavesOf } from '../merge';
 import { asNumber, constant, dividedUp } from '../numbers';
 import { lost } from '../unknowns';
-import { type Arguments, callable, type Closure, type Modelled, type Passed, type Value } from '../values';
+import { type Arguments, callable, type Closure, integerOf, type Modelled, type Passed, type Value } from '../values';
 import type { Model, Models } from './model';
 import { callAsCupy } from './sources';
 
@@ -68,6 +68,8 @@ export function byForall(m: Machine, kernel: KernelObject, args: Arguments): Val
       grid: { ...tasks, value: grid },
       block: { node: (threads ?? tasks).node, value: block },
       shared,
+      problem:
+        count && (integerOf(count) ?? 0) < 0 ? 'The count of tasks is negative; Numba raises `ValueError`.' : undefined,
     });
   });
 }

@@ -3,7 +3,7 @@ import type { Cluster } from '../../domain/launch';
 import { ONLY_IF_ASKED } from '../page-phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { mostGenerous, witnessed } from '../witness';
-import { allowsClause, AXES, axesText, axisClause, gpusText } from '../wording';
+import { allowsClause, AXES, axesText, axisClause, axisName, gpusText } from '../wording';
 
 /** The most blocks that any GPU takes after `cudaFuncAttributeNonPortableClusterSizeAllowed`. */
 const LARGEST_NON_PORTABLE = 16;
@@ -14,7 +14,20 @@ void run(float *tiles) {
   sweep<<<${blocks}, 256>>>(tiles);
 }`;
 
-const clusterText = ({ axes }: Cluster) => axesText(axes.map((axis) => (axis === null ? '?' : formatCount(axis))));
+const clusterText = ({ axes }: Pick<Cluster, 'axes'>) =>
+  axesText(axes.map((axis) => (axis === null ? '?' : formatCount(axis))));
+
+/** An attribute of three zeros asks for no cluster. */
+function shapeProblem(cluster: Cluster): string | undefined {
+  const { axes, declared } = cluster;
+  if (!axes.some(Boolean)) return undefined;
+  const zero = AXES.find((axis) => axes[axis] === 0);
+  if (zero !== undefined) return `Cluster ${axisName(zero)} is 0; an axis that is not used must be 1.`;
+  const differs = declared?.[0] && AXES.some((axis) => axes[axis] && declared[axis] && axes[axis] !== declared[axis]);
+  return differs
+    ? `Cluster ${clusterText(cluster)} is not the ${clusterText({ axes: declared })} of the kernel's \`__cluster_dims__\`.`
+    : undefined;
+}
 
 function sizeProblem({ gpus }: Subject, cluster: Cluster): string | undefined {
   const blocks = cluster.axes.reduce<number>((product, axis) => product * (axis ?? 1), 1);
@@ -47,8 +60,8 @@ export const cluster: Rule = {
   defaultLevel: 'error',
   kind: 'limit',
   docs: {
-    summary: 'The cluster does not divide the grid, is too large, or the target GPU has no clusters.',
-    why: 'The grid still counts blocks, and each of its axes must be a multiple of the same axis of the cluster. A cluster holds 8 blocks, or 16 after `cudaFuncAttributeNonPortableClusterSizeAllowed` or a launch attribute that allows as much, and never more than the third argument of `__launch_bounds__`. Clusters came with compute capability 9.0.',
+    summary: 'The cluster does not divide the grid, has a wrong shape or size, or the target GPU has no clusters.',
+    why: 'The grid still counts blocks, and each of its axes must be a multiple of the same axis of the cluster. A cluster holds 8 blocks, or 16 after `cudaFuncAttributeNonPortableClusterSizeAllowed` or a launch attribute that allows as much, and never more than the third argument of `__launch_bounds__`. A launch attribute must set all three axes, and agree with any `__cluster_dims__`. Clusters came with compute capability 9.0.',
     atRunTime: `\`cudaErrorInvalidClusterSize\`. ${ONLY_IF_ASKED} Below sm_90, \`__cluster_dims__\` does not compile.`,
     gpu: 'sm_90',
     bad: example(130),
@@ -59,7 +72,7 @@ export const cluster: Rule = {
   check(subject) {
     const { cluster, grid } = subject.config;
     if (!cluster) return [];
-    const message = sizeProblem(subject, cluster);
+    const message = sizeProblem(subject, cluster) ?? shapeProblem(cluster);
     const faults = message ? [{ span: grid.span, message, sizes: [] }] : undividedAxes(subject, cluster);
     const related = [{ span: cluster.span, message: `The cluster is ${clusterText(cluster)}` }];
     return faults.map((fault) => ({ ...fault, related }));

@@ -1,10 +1,11 @@
+import type { Config } from '../../domain/launch';
 import { formatCount } from '../../gpu/format';
 import { shrinkBlockFixes } from '../fixes/shrink-block';
-import { FOR_DELIBERATE_FAILURE, ONLY_IF_ASKED, SHRINKS_THE_BLOCK } from '../page-phrases';
+import { FOR_DELIBERATE_FAILURE, INVALID_VALUE, SHRINKS_THE_BLOCK } from '../page-phrases';
 import { GUARDED_BODY, inNumba, pair } from '../python-examples';
-import type { Rule } from '../rule';
-import { leastProduct } from '../witness';
-import { blockClause, boundsText } from '../wording';
+import type { Fault, Rule } from '../rule';
+import { leastProduct, witnessed } from '../witness';
+import { axesText, blockClause, boundsText } from '../wording';
 
 const example = (threads: number) => `__global__ void __launch_bounds__(256) filter(float *signal) {}
 
@@ -12,14 +13,24 @@ void run(float *signal) {
   filter<<<64, ${threads}>>>(signal);
 }`;
 
+function otherThanDeclared({ block, kernel }: Config): Fault[] {
+  const declared = kernel?.declaredBlock;
+  const asked = block.axes.map(witnessed);
+  const isKnown = !block.doubt && [...asked, ...(declared ?? [])].every((axis) => typeof axis === 'number');
+  if (!declared || !isKnown || asked.join() === declared.join()) return [];
+  const [own, wanted] = [asked, declared].map((axes) => axesText(axes.map((axis) => formatCount(axis ?? 0))));
+  const message = `The block is ${own}; the \`__block_size__\` of \`${kernel.name}\` allows only ${wanted}, or 1.`;
+  return [{ span: block.span, message, sizes: block.axes }];
+}
+
 export const launchBounds: Rule = {
   code: 'launch-bounds',
   defaultLevel: 'error',
   kind: 'limit',
   docs: {
-    summary: "The block has more threads than the kernel's `__launch_bounds__`.",
-    why: 'The bound is a promise on which the compiler hands out registers, and the driver refuses a launch that breaks it, on every GPU.',
-    atRunTime: `The driver reports \`CUDA_ERROR_INVALID_VALUE\` ("invalid argument"). ${ONLY_IF_ASKED}`,
+    summary: "The block has more threads than the kernel's `__launch_bounds__`, or is not its `__block_size__`.",
+    why: 'The bound is a promise on which the compiler hands out registers, and the driver refuses a launch that breaks it, on every GPU. A kernel with `__block_size__` must be launched with that very block, or with one of 1.',
+    atRunTime: INVALID_VALUE,
     gpu: 'any',
     bad: example(512),
     good: example(256),
@@ -31,7 +42,7 @@ export const launchBounds: Rule = {
   check(subject) {
     const { block, kernel } = subject.config;
     const threads = leastProduct(block);
-    if (!kernel?.launchBounds || threads <= kernel.launchBounds.maxThreads) return [];
+    if (!kernel?.launchBounds || threads <= kernel.launchBounds.maxThreads) return otherThanDeclared(subject.config);
     const bound = formatCount(kernel.launchBounds.maxThreads);
     return [
       {

@@ -36,6 +36,10 @@ function messageOf({ config, gpus }: Subject, budget: SharedBudget, bytes: numbe
   const need = sharedNeedClause(budget.staticBytes, bytes);
   const allowed = allowsClause(gpus, budget.gpu.architecture.sharedPerBlockDefault);
   if (staticIsTooLarge(budget)) return `${need}; ${allowed}. Only dynamic shared memory can be opted in to more.`;
+  if (budget.setBy === 'refusal' && config.optIn.kind === 'set') {
+    const most = formatCount(budget.gpu.architecture.sharedPerBlockOptIn - budget.staticBytes);
+    return `${need}; ${allowed}, as the opt-in to ${formatCount(config.optIn.bytes)} is refused. It can be at most ${most}.`;
+  }
   const kernel = config.kernel ? `\`${config.kernel.name}\`` : 'the kernel';
   const { library } = config;
   if (library && (!library.optIn || config.kernel?.isPython))
@@ -49,7 +53,7 @@ export const sharedMemoryOptIn: Rule = {
   kind: 'limit',
   docs: {
     summary: 'The shared memory would fit, but the kernel has not opted in to that much.',
-    why: 'A block gets 48 KiB, static and dynamic together, until `cudaFuncAttributeMaxDynamicSharedMemorySize` is set. The attribute belongs to one instantiation of a template, and once set it is the limit of the dynamic bytes.',
+    why: 'A block gets 48 KiB, static and dynamic together, until `cudaFuncAttributeMaxDynamicSharedMemorySize` is set. The attribute belongs to one instantiation of a template, and once set it is the limit of the dynamic bytes. A value that, with the static bytes, is more than the GPU has is refused, and changes nothing.',
     atRunTime: INVALID_VALUE,
     gpu: 'sm_80',
     bad: example(''),
@@ -80,7 +84,7 @@ export const sharedMemoryOptIn: Rule = {
         message: messageOf(subject, budget, bytes),
         sizes: [config.shared],
         related,
-        fixes: staticIsTooLarge(budget) ? [] : optInFixes(subject, bytes, budget),
+        fixes: staticIsTooLarge(budget) || budget.setBy === 'refusal' ? [] : optInFixes(subject, bytes, budget),
       },
     ];
   },

@@ -23,7 +23,7 @@ export const sharedMemory: Rule = {
   docs: {
     summary: 'A block needs more shared memory than the target GPU ever gives one.',
     why: 'Static and dynamic bytes count together, and no opt-in raises this limit. It does not grow with each generation: tiles sized for an A100 or an H100 do not fit on the GeForce cards that followed them.',
-    atRunTime: `\`cudaFuncSetAttribute\` fails, and then the launch does, with ${INVALID_VALUE}`,
+    atRunTime: `\`cudaFuncSetAttribute\` fails, and then the launch does, with ${INVALID_VALUE} Of a size of 4 GiB or more the runtime keeps the low 32 bits, so the kernel may start with far less than it needs.`,
     gpu: 'sm_86',
     bad: example(4),
     good: example(3),
