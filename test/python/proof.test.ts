@@ -192,7 +192,10 @@ SourceModule("__global__ void k(float *p) { p[threadIdx.x] = 0; }").get_function
 
   it('names the exception of each library', () => {
     const cupy = 'import cupy\ncupy.RawKernel("__global__ void k() {}", "k")((1,), (2048,), ())';
-    assert.match(messagesOf(`${NUMBA}k[1, 2048](0)`), /Numba raises `CudaAPIError`\.$/);
+    assert.match(
+      messagesOf(`${NUMBA}k[1, 2048](0)`),
+      /Numba raises `CUDAError`, or `CudaAPIError` in older releases\.$/,
+    );
     assert.match(messagesOf(`${TRITON}k[1,](0, num_warps=64)`), /Triton raises `OutOfResources`\.$/);
     assert.match(messagesOf(cupy), /CuPy raises `CUDADriverError`\.$/);
   });
