@@ -180,6 +180,15 @@ describe("a baseline's file", () => {
     }
   });
 
+  it('survives another name for the exception that a library raises', () => {
+    const python = (block) => ({ 'main.py': `from numba import cuda\n@cuda.jit\ndef k(): pass\nk[1, ${block}]()\n` });
+    const [entry] = applied(python(2048), []).fresh;
+    const older = { ...entry, message: entry.message.replace(/raises .*/, 'raises `OtherError`.') };
+    assert.notEqual(older.message, entry.message);
+    assert.equal(diagnosticsOf(applied(python(2048), [older]).report).length, 0);
+    assert.equal(diagnosticsOf(applied(python(4096), [older]).report).length > 0, true);
+  });
+
   it('is refused with the cause', () => {
     assert.throws(reading(VERSION_1.replace('"version": 1', '"version": 2')), /its version is 2/);
     assert.throws(reading(VERSION_1.replace('"error"', '"fatal"')), /damaged at "findings\.0\.severity"/);

@@ -20,9 +20,12 @@ type Sizes = Entry['sizes'][number];
 /** One check may know more than another, as with nvcc. A size that moves to another axis is a change. */
 const refines = (sizes: Sizes, other: Sizes): boolean => other.every((size, at) => size === null || size === sizes[at]);
 
+/** What a library raises changes with its releases, and is nothing new about the launch. */
+const EXCEPTIONS = /\braises `[^.]*/g;
+
 /** The numbers and the quoted names in its message. */
 function figuresOf({ message, gpus }: Entry): string[] {
-  const text = gpus.reduce((rest, gpu) => rest.replaceAll(gpu, ''), message);
+  const text = gpus.reduce((rest, gpu) => rest.replaceAll(gpu, ''), message.replace(EXCEPTIONS, ''));
   return text.match(/`[^`]*`|\b\d+(?:,\d{3})*/g)?.map((figure) => figure.replace(/\s/g, '')) ?? [];
 }
 
