@@ -182,11 +182,11 @@ describe("a baseline's file", () => {
 
   it('survives another name for the exception that a library raises', () => {
     const python = (block) => ({ 'main.py': `from numba import cuda\n@cuda.jit\ndef k(): pass\nk[1, ${block}]()\n` });
-    const [entry] = applied(python(2048), []).fresh;
-    const older = { ...entry, message: entry.message.replace(/raises .*/, 'raises `OtherError`.') };
-    assert.notEqual(older.message, entry.message);
-    assert.equal(diagnosticsOf(applied(python(2048), [older]).report).length, 0);
-    assert.equal(diagnosticsOf(applied(python(4096), [older]).report).length > 0, true);
+    const { fresh } = applied(python(2048), []);
+    const older = fresh.map((entry) => ({ ...entry, message: entry.message.replace(/raises .*/, 'raises `Other`.') }));
+    assert.notDeepEqual(older, fresh);
+    assert.equal(diagnosticsOf(applied(python(2048), older).report).length, 0);
+    assert.equal(diagnosticsOf(applied(python(4096), older).report).length, fresh.length);
   });
 
   it('is refused with the cause', () => {

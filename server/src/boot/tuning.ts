@@ -11,8 +11,12 @@ export function tuneEngine(): void {
   setFlagsFromString('--liftoff-only');
   // With memory to spare, V8 lets garbage grow to three times the live heap: gigabytes on a large repository.
   setFlagsFromString('--heap-growing-percent=50');
-  // What a launch keeps is made by the same code as the garbage around it, which would then be made in the old space too.
-  setFlagsFromString('--no-allocation-site-pretenuring');
   // Later versions have a cheaper optimiser before this one, and complain of the flag.
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=200000');
+}
+
+/** For a check of many files. In the editor it would only cost memory. */
+export function tuneForManyUnits(): void {
+  // What a launch keeps is made by the same code as the garbage around it, which would then be made in the old space too.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 }

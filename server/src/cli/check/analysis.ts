@@ -1,7 +1,7 @@
 // From paths and flags to a report, for `check` and `launches`.
 import { type Analyzer, createAnalyzer } from '../../analysis/analyzer';
 import type { Report } from '../../analysis/report';
-import { tuneEngine } from '../../boot/tuning';
+import { tuneEngine, tuneForManyUnits } from '../../boot/tuning';
 import { recorded } from '../../cache/recording';
 import { diskStore } from '../../cache/store';
 import type { Configuration } from '../../workspace/configuration';
@@ -52,6 +52,7 @@ export async function startAnalysis(
   const paths = (given.length > 0 ? given : ['.']).map((entry) => existingPath(command, entry));
   const root = findRoot(process.cwd(), paths);
   tuneEngine();
+  tuneForManyUnits();
   await loadGrammars();
   const setup = { root, settings: settingsFromFlags(flags, root) };
   const store = flags.cache ? diskStore() : undefined;
