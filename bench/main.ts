@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { compareWithClangd } from './editor';
+import { measureLargeProjects } from './large-projects';
 import { measureLongSession } from './long-session';
 import { measurePython } from './python';
 import { compareWithCppcheck, measureRepositories } from './repositories';
@@ -16,6 +17,7 @@ const PARTS = {
   samples: compareWithCppcheck,
   release: compareWithRelease,
   repositories: measureRepositories,
+  large: measureLargeProjects,
   python: measurePython,
   scaling: measureScaling,
   session: measureLongSession,

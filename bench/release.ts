@@ -1,5 +1,5 @@
 import { median, memory, printTable, ratio, time, verdict } from './figures';
-import { LanguageServer, ourServer } from './language-server';
+import { openAndEdit } from './open-and-edit';
 import { checkFolder } from './processes';
 import { CLI, emptyCache, inRepositories, releasedCli, type Setup } from './setup';
 
@@ -44,16 +44,5 @@ async function measure(setup: Setup, cli: string): Promise<Run> {
   const env = emptyCache(setup);
   const cold = await checkFolder(setup, root, { cli, env });
   const warm = await checkFolder(setup, root, { cli, env });
-
-  const started = performance.now();
-  const server = new LanguageServer(ourServer(setup, cli), root, inRepositories(setup, REPOSITORY, HEADER));
-  try {
-    await server.open();
-    const opened = performance.now();
-    await server.editLaunch();
-    const edit = performance.now() - opened;
-    return { cold: cold.ms, warm: warm.ms, peak: cold.peakBytes, start: opened - started, edit };
-  } finally {
-    await server.stop();
-  }
+  return { cold: cold.ms, warm: warm.ms, peak: cold.peakBytes, ...(await openAndEdit(setup, cli, REPOSITORY, HEADER)) };
 }
