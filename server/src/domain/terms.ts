@@ -128,7 +128,7 @@ export class Terms {
   compound(operator: TermOperator, type: Integer, left: Operand, right: Operand = 0n): Term {
     const hash = (Math.imul(hashOf(left), 0x9e3779b1) + hashOf(right)) & 0x3fffffff;
     const newest = idOf(left) >= idOf(right) ? left : right;
-    const users = typeof newest === 'bigint' ? this.ofConstants : (newest.users ??= new Map());
+    const users = typeof newest === 'bigint' ? this.ofConstants : (newest.users ??= new Map<number, Compound>());
     const twin = users.get(hash);
     for (let known = twin; known; known = known.twin)
       if (known.operator === operator && known.left === left && known.right === right && isSame(known.type, type))
