@@ -34,8 +34,8 @@ describe('may-exceed', () => {
   );
   fires('when the guard is too loose', 'if (n <= 2048) k<<<1, n>>>(p);', /once `n` passes 1,024/);
   fires(
-    'for an opt-in that the GPU refuses',
-    `${optIn('102400')} pooled<<<1, 32, 65536>>>(p);`,
+    'for an opt-in that the GPU refuses, where a smaller one may stand in',
+    `if (n) ${optIn('65536')} ${optIn('102400')} pooled<<<1, 32, 65536>>>(p);`,
     /102,400 bytes is more than sm_86 accepts/,
   );
   fires('in a function that is exported by its address', 'bind(&embed);', /once `width` passes 4,099\.$/, {
