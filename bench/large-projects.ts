@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { memory, printTable, time } from './figures';
-import { openAndEdit } from './open-and-edit';
-import { checkFolder } from './processes';
-import { CLI, emptyCache, inRepositories, type Setup } from './setup';
+import { runOnProject } from './project-run';
+import { CLI, type Setup } from './setup';
 
 /** Each with the source file that has the most launches. */
 const PROJECTS = [
@@ -15,16 +14,12 @@ const PROJECTS = [
 export async function measureLargeProjects(setup: Setup): Promise<boolean> {
   const rows = [['Repository', 'Empty cache', 'Again', 'Peak memory', 'File', 'First diagnostics', 'Edit to a launch']];
   for (const [repository, file] of PROJECTS) {
-    const root = inRepositories(setup, repository);
-    const env = emptyCache(setup);
-    const cold = await checkFolder(setup, root, { cli: CLI, env });
-    const warm = await checkFolder(setup, root, { cli: CLI, env });
-    const { start, edit } = await openAndEdit(setup, CLI, repository, file);
+    const { cold, warm, peak, start, edit } = await runOnProject(setup, CLI, repository, file);
     rows.push([
       repository.replace('+', '/'),
-      time(cold.ms),
-      time(warm.ms),
-      memory(cold.peakBytes),
+      time(cold),
+      time(warm),
+      memory(peak),
       path.basename(file),
       time(start),
       time(edit),

@@ -1,7 +1,6 @@
 import { median, memory, printTable, ratio, time, verdict } from './figures';
-import { openAndEdit } from './open-and-edit';
-import { checkFolder } from './processes';
-import { CLI, emptyCache, inRepositories, releasedCli, type Setup } from './setup';
+import { type ProjectRun, runOnProject } from './project-run';
+import { CLI, releasedCli, type Setup } from './setup';
 
 const REPOSITORY = 'ggml-org+ggml';
 const HEADER = 'src/ggml-cuda/mmq.cuh';
@@ -14,17 +13,15 @@ const MEASURES = [
   { key: 'edit', title: 'mmq.cuh: edit to a launch', format: time, least: 8 },
 ] as const;
 
-type Run = Record<(typeof MEASURES)[number]['key'], number>;
-
 /** No peer does this work, so the baseline is our own first release. */
 export async function compareWithRelease(setup: Setup): Promise<boolean> {
   const released = releasedCli(setup);
-  const ours: Run[] = [];
-  const theirs: Run[] = [];
+  const ours: ProjectRun[] = [];
+  const theirs: ProjectRun[] = [];
   // In turns, so that a change in the machine's load meets both.
   while (ours.length < setup.runs) {
-    ours.push(await measure(setup, CLI));
-    theirs.push(await measure(setup, released));
+    ours.push(await runOnProject(setup, CLI, REPOSITORY, HEADER));
+    theirs.push(await runOnProject(setup, released, REPOSITORY, HEADER));
   }
 
   const rows = [['Measure', 'Ours', 'Release', 'Ratio', 'Target']];
@@ -37,12 +34,4 @@ export async function compareWithRelease(setup: Setup): Promise<boolean> {
   }
   printTable('ggml, beside the first release', rows);
   return allMet;
-}
-
-async function measure(setup: Setup, cli: string): Promise<Run> {
-  const root = inRepositories(setup, REPOSITORY);
-  const env = emptyCache(setup);
-  const cold = await checkFolder(setup, root, { cli, env });
-  const warm = await checkFolder(setup, root, { cli, env });
-  return { cold: cold.ms, warm: warm.ms, peak: cold.peakBytes, ...(await openAndEdit(setup, cli, REPOSITORY, HEADER)) };
 }

@@ -12,7 +12,7 @@ import { judge, type Outcome } from './judge';
 const SANITIZER = ['--report-api-errors', 'no', '--print-limit', '1', '--check-exit-code', 'no'];
 
 /** Writes the example beside its caller, and returns the command that runs them. */
-export async function buildExample(
+async function buildExample(
   folder: string,
   { file, source, input = ORDINARY }: Example,
   sm: string,

@@ -24,10 +24,13 @@ function namesBoundBy(node: SyntaxNode): readonly string[] {
   if (node.kind === 'function') return node.parameters.flatMap(({ name }) => name?.text ?? []);
   if (node.kind === 'lambda') return node.captures.flatMap(({ name, init }) => (init ? name : []));
   if (node.kind === 'try') return node.handlers.flatMap(({ parameter }) => parameter?.name?.text ?? []);
-  return node.kind === 'range-loop' ? [...namesDeclaredIn(node.variable), ...ownNameOf(node.variable)] : [];
+  return node.kind === 'range-loop' ? namesOf(node.variable) : [];
 }
 
-const ownNameOf = (one: Declaration): string[] => (one.kind === 'variable' ? [lastName(one.name)] : []);
+const namesOf = (one: Declaration): string[] => [
+  ...namesDeclaredIn(one),
+  ...(one.kind === 'variable' ? [lastName(one.name)] : []),
+];
 
 /** In order: the declarations that are in scope at the launch, and the names that are bound in other ways. */
 function declaredBefore({ node: launch, owner }: Site): (Declaration | string)[] {
@@ -73,7 +76,7 @@ function planFor(m: Machine, site: Site, scope: Scope): { code: Fixed | undefine
     else if (isFixed(m, one, site.owner, scope)) {
       noteSources(one);
       inScope.set(nameOf(one), one);
-    } else for (const name of [...namesDeclaredIn(one), ...ownNameOf(one)]) inScope.set(name, undefined);
+    } else for (const name of namesOf(one)) inScope.set(name, undefined);
   }
   noteSources(undefined);
 

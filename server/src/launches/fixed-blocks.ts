@@ -11,9 +11,9 @@ export function withKernelsBlock({ kernels, machine }: UnitSession, observation:
   const isTile = instance.declaration.specifiers.has('__tile_global__');
   const asksForOne = block.axes.every(({ operand }) => operand === 1n);
   const fixed = isTile && asksForOne ? ([null, null, null] as const) : kernels.summaryOf(instance).fixedBlock;
+  if (!fixed) return observation;
   // The runtime refuses a block that is neither 1 nor the kernel's, which the rules must see as it was asked for.
-  const isOther = block.axes.every(isKnownInt) && !asksForOne && !fixed?.includes(null);
-  if (!fixed || isOther) return observation;
+  if (!asksForOne && block.axes.every(isKnownInt) && !fixed.includes(null)) return observation;
   const why = isTile ? 'the compiler chooses the block of a tile kernel' : 'its `__block_size__` is not known';
   const axis = (size: number | null): Int =>
     size === null ? machine.unknownInt(lost('?', why), UNSIGNED) : constant(BigInt(size), UNSIGNED);

@@ -148,11 +148,21 @@ export class OptIns {
     return largest ? fromRequest(largest) : { kind: 'none' };
   }
 
+  private verdictOn(session: UnitSession, instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
+    const key = `${attribute} ${keyOfKernel(instance)}`;
+    const verdict = this.verdicts.get(key) ?? this.anywhere(session, instance, attribute);
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  private sharedRequestsOf(instance: FunctionInstance): readonly OptInRequest[] {
+    return this.requestsFor('shared', lastName(instance.declaration.name)).byKey.get(keyOfKernel(instance)) ?? [];
+  }
+
   /** As in `if (bytes >= 48 * 1024) cudaFuncSetAttribute(…, bytes);`, where nothing else sets the attribute. */
   private withThreshold(optIn: OptIn, { instance, shared, entry }: Observation): OptIn {
     if (optIn.kind !== 'unknown' || optIn.why !== AT_RUN_TIME || !instance) return optIn;
-    const requests =
-      this.requestsFor('shared', lastName(instance.declaration.name)).byKey.get(keyOfKernel(instance)) ?? [];
+    const requests = this.sharedRequestsOf(instance);
     const own = requests.find(
       (request) =>
         request.entry === entry && request.size && withoutCasts(request.size.operand) === withoutCasts(shared.operand),
@@ -169,10 +179,9 @@ export class OptIns {
     const mayBeRefused = request.target.candidates.some(({ architecture }) => total > architecture.sharedPerBlockOptIn);
     if (!mayBeRefused || shared.operand === BigInt(optIn.bytes)) return optIn;
     const name = lastName(instance.declaration.name);
-    const requests = this.requestsFor('shared', name).byKey.get(keyOfKernel(instance)) ?? [];
     const isSole =
-      requests.every(({ bytes }) => bytes === optIn.bytes) &&
-      this.anywhere(session, instance, 'shared').kind === 'set' &&
+      this.sharedRequestsOf(instance).every(({ bytes }) => bytes === optIn.bytes) &&
+      this.verdictOn(session, instance, 'shared').kind === 'set' &&
       !mayBeRaised(session, name) &&
       !request.otherFiles.handOn(name);
     return isSole ? { ...optIn, isSole } : optIn;
@@ -192,8 +201,7 @@ export class OptIns {
       const set = fromRequest(onPath);
       if (!fallsShort(session, set, instance, shared) || !mayBeRaised(session, name)) return set;
     }
-    const anywhere = this.verdicts.get(`${attribute} ${key}`) ?? this.anywhere(session, instance, attribute);
-    this.verdicts.set(`${attribute} ${key}`, anywhere);
+    const anywhere = this.verdictOn(session, instance, attribute);
     const isTooLate =
       anywhere.kind === 'set' &&
       observation.precedesOptIns &&

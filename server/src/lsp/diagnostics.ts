@@ -20,7 +20,6 @@ import { NumberTyping } from './number-typing';
 import { withFewNotes } from './related-notes';
 
 const SOURCE = 'cuda-launch-lint';
-/** How the analysis begins the note on a file that it skipped as a whole. */
 const FILE_START = Range.create(0, 0, 0, 0);
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,

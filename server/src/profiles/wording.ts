@@ -1,5 +1,5 @@
 import { formatCount } from '../gpu/format';
-import { axesText } from '../rules/wording';
+import { sizesText } from '../rules/wording';
 import type { BlockComparison } from './fastest';
 
 /** "3.78 µs", "11.8 ms", "4.15 s". */
@@ -11,7 +11,7 @@ export function formatDuration(microseconds: number): string {
 
 /** "16 × 16", without the last axes where they are 1. An unknown axis is "?". */
 export function formatSizes(sizes: readonly (number | null)[] | null): string {
-  return sizes ? axesText(sizes.map((size) => (size === null ? '?' : formatCount(size)))) : '?';
+  return sizes ? sizesText(sizes) : '?';
 }
 
 /** "Over the same work, block 256 was fastest: 10 µs, against 12 µs for 128." */

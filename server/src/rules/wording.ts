@@ -50,6 +50,10 @@ export function axisClause(what: 'Block' | 'Grid', axis: Axis, size: Size): stri
   return `${what} ${axisName(axis)} is ${value}${origin === undefined ? '' : ` (${origin})`}`;
 }
 
+/** "16 × 16". An unknown axis is "?". */
+export const sizesText = (sizes: readonly (number | null)[]): string =>
+  axesText(sizes.map((size) => (size === null ? '?' : formatCount(size))));
+
 /** Ends the message about a launch from Python with what its library does about it. */
 export function withException(message: string, code: string, { library, kernel }: Config): string {
   if (!library?.raises || code === 'size-type') return message;

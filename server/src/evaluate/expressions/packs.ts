@@ -8,11 +8,11 @@ import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { lost, type Machine } from '../machine';
 import { clobber } from '../memory/forgetting';
-import { read } from '../memory/memory';
+import { passedPlace, read } from '../memory/memory';
 import { runExpression, type States } from '../statements/statements';
 import { EVERYTHING } from '../values/interest';
 import { mergeStates } from '../values/merge';
-import { NOTHING, passed, type Passed, type Place, reference, truthValue, type Value } from '../values/values';
+import { NOTHING, passed, type Passed, reference, truthValue, type Value } from '../values/values';
 import { Widening } from '../values/widening';
 import { test } from './conditions';
 import { pass } from './expressions';
@@ -29,12 +29,6 @@ const isStandardForward = (callee: Expression): boolean =>
   callee.parts.length === 2 &&
   callee.parts[0]!.name === 'std' &&
   lastName(callee) === 'forward';
-
-const passedPlace = (m: Machine, place: Place, node: Expression): Passed => ({
-  value: read(m, place),
-  place: place.root.kind === 'value' ? undefined : place,
-  node,
-});
 
 /** One scope for each element; undefined unless the pattern names a pack whose length is known. */
 function scopesFor(m: Machine, pattern: Expression, scope: Scope): Scope[] | undefined {

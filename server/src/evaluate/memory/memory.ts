@@ -347,3 +347,10 @@ export function write(m: Machine, place: Place, value: Value): void {
 
 const holdsEscapedFloat = ({ local, value }: Machine['state']['cells'][number]): boolean =>
   local.escaped && value.kind === 'float' && value.trace.value !== null;
+
+/** A temporary has no place that could be written. */
+export const passedPlace = (m: Machine, place: Place, node: Passed['node']): Passed => ({
+  value: read(m, place),
+  place: place.root.kind === 'value' ? undefined : place,
+  node,
+});

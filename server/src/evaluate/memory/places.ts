@@ -31,7 +31,7 @@ import {
   valueOfUnknown,
 } from '../values/values';
 import { enumeratorValue, evaluateAlone } from './globals';
-import { decay, partPlace, peek, pointee, read, staticTypeAt } from './memory';
+import { decay, partPlace, passedPlace, peek, pointee, read, staticTypeAt } from './memory';
 
 type Member = Extract<Expression, { kind: 'member' }>;
 
@@ -80,7 +80,7 @@ function pointerBefore(m: Machine, { object }: Member, scope: Scope): Value {
   // What a class's own `->` gives may have one in turn.
   for (let i = 0; i < MAX_ARROWS && operand.value.type.kind === 'record'; i++) {
     const place = asPlace(applyOwnOperator(m, 'operator->', operand, object, scope));
-    operand = { value: read(m, place), place: place.root.kind === 'value' ? undefined : place, node: object };
+    operand = passedPlace(m, place, object);
   }
   return decay(operand);
 }

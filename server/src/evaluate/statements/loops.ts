@@ -12,7 +12,7 @@ import { pass } from '../expressions/expressions';
 import { convert, labelOf } from '../expressions/initialise';
 import { type Frame, type Machine, newLocal } from '../machine';
 import { escape } from '../memory/forgetting';
-import { partPlace, peek, read } from '../memory/memory';
+import { partPlace, passedPlace, peek } from '../memory/memory';
 import { asPlace } from '../memory/places';
 import { type State, withCell } from '../state';
 import { EVERYTHING, interestAt } from '../values/interest';
@@ -151,7 +151,7 @@ export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: S
       const scope = outer.child();
       const source = (): Passed => {
         const place = element(elementsOf(m, m.state.cells[slot]?.value ?? NOTHING));
-        return { value: read(m, place), place: place.root.kind === 'value' ? undefined : place, node: undefined };
+        return passedPlace(m, place, undefined);
       };
       let entered: States;
       if (variable.kind === 'bindings') entered = declareBindings(m, variable, scope, states, source);

@@ -3,7 +3,7 @@ import type { Cluster } from '../../domain/launch';
 import { ONLY_IF_ASKED } from '../page-phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { mostGenerous, witnessed } from '../witness';
-import { allowsClause, AXES, axesText, axisClause, axisName, gpusText } from '../wording';
+import { allowsClause, AXES, axisClause, axisName, gpusText, sizesText } from '../wording';
 
 /** The most blocks that any GPU takes after `cudaFuncAttributeNonPortableClusterSizeAllowed`. */
 const LARGEST_NON_PORTABLE = 16;
@@ -14,8 +14,7 @@ void run(float *tiles) {
   sweep<<<${blocks}, 256>>>(tiles);
 }`;
 
-const clusterText = ({ axes }: Pick<Cluster, 'axes'>) =>
-  axesText(axes.map((axis) => (axis === null ? '?' : formatCount(axis))));
+const clusterText = ({ axes }: Cluster) => sizesText(axes);
 
 /** An attribute of three zeros asks for no cluster. */
 function shapeProblem(cluster: Cluster): string | undefined {
@@ -25,7 +24,7 @@ function shapeProblem(cluster: Cluster): string | undefined {
   if (zero !== undefined) return `Cluster ${axisName(zero)} is 0; an axis that is not used must be 1.`;
   const differs = declared?.[0] && AXES.some((axis) => axes[axis] && declared[axis] && axes[axis] !== declared[axis]);
   return differs
-    ? `Cluster ${clusterText(cluster)} is not the ${clusterText({ axes: declared })} of the kernel's \`__cluster_dims__\`.`
+    ? `Cluster ${clusterText(cluster)} is not the ${sizesText(declared)} of the kernel's \`__cluster_dims__\`.`
     : undefined;
 }
 

@@ -5,7 +5,7 @@ import { FOR_DELIBERATE_FAILURE, INVALID_VALUE, SHRINKS_THE_BLOCK } from '../pag
 import { GUARDED_BODY, inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
 import { leastProduct, witnessed } from '../witness';
-import { axesText, blockClause, boundsText } from '../wording';
+import { blockClause, boundsText, sizesText } from '../wording';
 
 const example = (threads: number) => `__global__ void __launch_bounds__(256) filter(float *signal) {}
 
@@ -15,11 +15,10 @@ void run(float *signal) {
 
 function otherThanDeclared({ block, kernel }: Config): Fault[] {
   const declared = kernel?.declaredBlock;
-  const asked = block.axes.map(witnessed);
-  const isKnown = !block.doubt && [...asked, ...(declared ?? [])].every((axis) => typeof axis === 'number');
-  if (!declared || !isKnown || asked.join() === declared.join()) return [];
-  const [own, wanted] = [asked, declared].map((axes) => axesText(axes.map((axis) => formatCount(axis ?? 0))));
-  const message = `The block is ${own}; the \`__block_size__\` of \`${kernel.name}\` allows only ${wanted}, or 1.`;
+  if (!declared || block.doubt) return [];
+  const asked = block.axes.map((axis) => witnessed(axis) ?? null);
+  if ([...asked, ...declared].includes(null) || asked.join() === declared.join()) return [];
+  const message = `The block is ${sizesText(asked)}; the \`__block_size__\` of \`${kernel.name}\` allows only ${sizesText(declared)}, or 1.`;
   return [{ span: block.span, message, sizes: block.axes }];
 }
 
