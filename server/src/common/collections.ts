@@ -18,6 +18,13 @@ export function copyOf<Key, Value>(map: ReadonlyMap<Key, Value>): Map<Key, Value
   return copy;
 }
 
+/** What the map has for the key, which is computed the first time. */
+export function kept<Key, Value>(results: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  let result = results.get(key);
+  if (result === undefined && !results.has(key)) results.set(key, (result = compute()));
+  return result as Value;
+}
+
 /** Keeps each result for as long as its key lives. */
 export function memoised<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();

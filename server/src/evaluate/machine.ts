@@ -1,200 +1,65 @@
-import type { Want } from '../domain/launch';
-import type { Target } from '../gpu/gpu';
-import type { Token, TokenRange } from '../source/token';
-import { type Origin, type Range, Terms, type Unknown } from '../domain/terms';
-import type { Trace } from '../domain/trace';
-import type { Body } from '../frontend/cpp/ast';
+import type { Expression } from '../frontend/cpp/ast';
+import { spanOf } from '../frontend/cpp/locate';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
-import type { Local } from '../frontend/cpp/semantics/scope';
-import { type IntType, LONG, SIZE, type Type, UNKNOWN, withoutReference } from '../frontend/cpp/semantics/types';
-import type { Slice } from '../survey/slice/slice';
-import { MAX_NESTED_EVALUATIONS, MAX_OUTCOMES } from './budgets';
-import type { Session } from './session';
-import { INITIAL_STATE, type State, truncated, withCell } from './state';
-import { type Int, type Value, valueOfUnknown } from './values/values';
+import { Scope } from '../frontend/cpp/semantics/scope';
+import { formatCount } from '../gpu/format';
+import type { Token, TokenRange } from '../source/token';
+import { Survey } from '../survey/survey';
+import { UnitIndex } from '../survey/unit-index';
+import { CallHistory } from './calls/call-history';
+import type { Entry } from './entry';
+import { Findings } from './findings/findings';
+import type { Frame } from './frame';
+import { InitialValues } from './initial-values';
+import type { Memory, Statics } from './memory/context';
+import { Paths } from './paths/paths';
+import { INITIAL_STATE, type State } from './paths/state';
+import type { EvaluationRequest } from './request';
+import { RunLog } from './summaries/run-log';
+import type { Value } from './values/values';
 
-export interface Outcome<T> {
-  readonly state: State;
-  readonly value: T;
+/** What running code asks of those who run it. `Evaluator` gives them, so that this file need not know how code is run. */
+export interface Services {
+  readonly statics: Statics;
+  /** What stands for the value of an expression, where a compiler knows better. */
+  readonly improve: ((value: Value, node: Expression, scope: Scope) => Value | undefined) | undefined;
+  /** It decides whether the GPU accepts an opt-in. */
+  staticSharedBytesOf(kernel: FunctionInstance): number;
 }
 
-/** A running function. Paths that jump wait in its lists until their destination is reached. */
-export interface Frame {
-  readonly instance: FunctionInstance;
-  readonly body: Body;
-  /** Undefined where every statement is run. */
-  readonly slice: Slice | undefined;
-  readonly caller: Frame | undefined;
-  readonly call: TokenRange | undefined;
-  readonly depth: number;
-  /** The frame's first slot, which receives what it returns. */
-  readonly result: Local;
-  readonly resultType: Type;
-  /** How many conditions were assumed when it was entered. */
-  readonly assumed: number;
-  /** The latest tests with a known outcome, on any of its paths. */
-  readonly decisions: Trace[];
-  readonly returns: State[];
-  readonly gotos: { readonly label: string; readonly state: State }[];
-  /** The labels that a later `goto` jumps back to. */
-  readonly passedLabels: Set<string>;
-  /** How many objects with a destructor it has made. Destructors are not run, and count as unseen calls. */
-  destructors: number;
-  breaks: State[];
-  continues: State[];
-  /** The token at which the outermost running loop begins. */
-  loopStart: number | undefined;
-}
-
-/** Thrown as ready-made objects, since a stack trace for each would cost more than the evaluation. */
-class Signal extends Error {}
-const PATH_ENDED = new Signal('the path has ended');
-const OUT_OF_BUDGET = new Signal('the budget is spent');
-
-interface Fork {
-  readonly outcomes: readonly Outcome<unknown>[];
-  readonly unknownsBefore: number;
-  readonly localsBefore: number;
-  taken: number;
-}
-
-/** The choices, unknowns and temporaries of one run of an expression, so that the next run can repeat all but the last choice. */
-class Journal {
-  readonly forks: Fork[] = [];
-  readonly unknowns: Unknown[] = [];
-  readonly locals: Local[] = [];
-  nextFork = 0;
-  nextUnknown = 0;
-  nextLocal = 0;
-
-  advance(): boolean {
-    this.nextFork = this.nextUnknown = this.nextLocal = 0;
-    for (let fork = this.forks.at(-1); fork; fork = this.forks.at(-1)) {
-      this.unknowns.length = fork.unknownsBefore;
-      this.locals.length = fork.localsBefore;
-      if (++fork.taken < fork.outcomes.length) return true;
-      this.forks.pop();
-    }
-    return false;
-  }
-}
-
-const CANCEL_POLL_MASK = 0x3ff;
-const EPOCH: Origin = { name: '', why: 'epoch', source: 'lost' };
-
-/**
- * Statements run on sets of states. An expression runs on the one current `state`; where it can go several ways it
- * calls `fork`, and `explore` runs it again for each way.
- */
-export class Machine {
-  readonly terms = new Terms();
-  state = INITIAL_STATE;
+/** Where in a unit's code the current path is. Only what walks the syntax sees it. */
+export class Machine extends Paths implements Memory {
+  readonly index: UnitIndex;
+  readonly statics: Statics;
+  readonly initialValues = new InitialValues();
+  calls = new CallHistory();
+  globalEscaped = false;
+  loopChanges = new Map<TokenRange, Set<Token>>();
+  /** Set while runs are kept for repeating. */
+  runLog: RunLog | undefined;
+  entry: Entry = { kind: 'root', uncalled: false };
   frame: Frame | undefined;
   /** The pointer `this`. */
   self: Value | undefined;
   /** Where a thrown path goes; undefined outside any `try`. */
   thrown: State[] | undefined;
-  steps = 0;
   /** Calls whose body was not run, and among them those that are not to a known library. */
   unseenCalls = 0;
   unfollowedCalls = 0;
-  nesting = 0;
-  private deadline = Infinity;
-  private journal: Journal | undefined;
 
   constructor(
-    readonly session: Session,
-    readonly target: Target,
-  ) {}
-
-  get stepsLeft(): number {
-    return this.deadline - this.steps;
+    readonly request: EvaluationRequest,
+    readonly survey: Survey,
+    public findings: Findings,
+    readonly services: Services,
+  ) {
+    super(() => request.throwIfCancelled());
+    this.index = survey.index;
+    this.statics = services.statics;
   }
 
-  step(count = 1): void {
-    this.steps += count;
-    if ((this.steps & CANCEL_POLL_MASK) < count) this.session.request.throwIfCancelled();
-    if (this.steps > this.deadline || this.nesting > MAX_NESTED_EVALUATIONS) throw OUT_OF_BUDGET;
-  }
-
-  /** Runs `otherwise` from the same state if `run` takes too many steps. An enclosing budget may end both. */
-  within<T>(steps: number, run: () => T, otherwise: () => T): T {
-    const { deadline, state, frame, self, thrown, nesting } = this;
-    this.deadline = Math.min(deadline, this.steps + steps);
-    try {
-      return run();
-    } catch (error) {
-      if (error !== OUT_OF_BUDGET || this.steps > deadline) throw error;
-    } finally {
-      this.deadline = deadline;
-    }
-    Object.assign(this, { state, frame, self, thrown, nesting });
-    return otherwise();
-  }
-
-  explore<T>(start: State, run: () => T): Outcome<T>[] {
-    const { state, journal } = this;
-    const own = new Journal();
-    const outcomes: Outcome<T>[] = [];
-    const { nesting } = this;
-    try {
-      do {
-        if (outcomes.length > MAX_OUTCOMES) throw OUT_OF_BUDGET;
-        this.state = start;
-        this.journal = own;
-        try {
-          const value = run();
-          outcomes.push({ state: this.state, value });
-        } catch (error) {
-          if (error !== PATH_ENDED) throw error;
-          this.nesting = nesting;
-        }
-      } while (own.advance());
-    } finally {
-      this.state = state;
-      this.journal = journal;
-    }
-    return outcomes;
-  }
-
-  /** The states after running something on each, for its effects. Its temporaries are dropped. */
-  applyTo(states: readonly State[], run: () => unknown): State[] {
-    const after: State[] = [];
-    for (const start of states)
-      for (const { state } of this.explore(start, run)) after.push(truncated(state, start.cells.length));
-    return after;
-  }
-
-  /** Goes on as one of the outcomes. They are computed once, however often the expression is run. */
-  fork<T>(compute: () => readonly Outcome<T>[]): T {
-    const { journal } = this;
-    if (!journal) throw new Error('fork outside explore');
-    let fork = journal.forks[journal.nextFork++];
-    if (!fork) {
-      fork = {
-        outcomes: this.unjournaled(compute),
-        unknownsBefore: journal.nextUnknown,
-        localsBefore: journal.nextLocal,
-        taken: 0,
-      };
-      journal.forks.push(fork);
-    }
-    const outcome = fork.outcomes[fork.taken];
-    if (!outcome) this.endPath();
-    this.state = outcome.state;
-    return outcome.value as T;
-  }
-
-  /** For work that a repeated run of the expression will not do again. */
-  unjournaled<T>(run: () => T): T {
-    const { journal, state } = this;
-    this.journal = undefined;
-    try {
-      return run();
-    } finally {
-      this.journal = journal;
-      this.state = state;
-    }
+  get entryStart(): number {
+    return this.entry.firstStep ?? 0;
   }
 
   /** Runs work that belongs to no path, and whose result is kept for later. */
@@ -221,98 +86,17 @@ export class Machine {
     }
   }
 
-  /** Gives up the innermost call, loop or statement, as if its budget had run out. */
-  abandon(): never {
-    throw OUT_OF_BUDGET;
+  checkpoint(): () => void {
+    const { frame, thrown, findings } = this;
+    const lists = [frame?.returns, frame?.gotos, frame?.breaks, thrown, findings.observations, findings.optInRequests];
+    const lengths = lists.map((items) => items?.length ?? 0);
+    return () => lists.forEach((items, i) => items?.splice(lengths[i] ?? 0));
   }
 
-  endPath(): never {
-    throw PATH_ENDED;
-  }
-
-  /** A new unknown; the same one when the expression is run again. */
-  freshTerm(origin: Origin, type: Type, bounds?: Range): Unknown {
-    const { journal } = this;
-    const index = journal ? journal.nextUnknown++ : 0;
-    const repeated = journal?.unknowns[index];
-    if (repeated?.origin.why === origin.why && repeated.type === termType(type)) return repeated;
-    const term = this.termFor(origin, type, bounds);
-    if (journal) journal.unknowns[index] = term;
-    return term;
-  }
-
-  /** The unknown that this key has stood for before, else a new one. */
-  namedTerm(key: string, type: Type, origin: () => Origin, bounds?: Range): Unknown {
-    return this.terms.named(`${key} ${termType(type).name}`, () => this.termFor(origin(), type, bounds));
-  }
-
-  /** The unknown that a part of another is: the same one at each reading. `suffix` extends the other's name. */
-  derivedTerm(whole: Unknown, key: string | number, type: Type, suffix: string): Unknown {
-    const derived = (whole.derived ??= new Map<string | number, Unknown>());
-    const known = derived.get(key);
-    const typeName = termType(type).name;
-    if (known)
-      return known.type.name === typeName ? known : this.derivedTerm(whole, `${key} ${typeName}`, type, suffix);
-
-    const { name, why, source, want, isUnseen } = whole.origin;
-    const joined = name === 'this' ? suffix.replace(/^\./, '') || name : name + suffix;
-    const term = this.termFor(suffix ? { name: joined, why, source, want, isUnseen } : whole.origin, type, undefined);
-    term.from = whole.from;
-    derived.set(key, term);
-    return term;
-  }
-
-  private termFor(origin: Origin, type: Type, bounds: Range | undefined): Unknown {
-    return this.terms.fresh(origin, termType(type), bounds, withoutReference(type).kind === 'unknown');
-  }
-
-  /** A number that no other state of the heap or the globals has. */
-  newEpoch(): number {
-    return this.freshTerm(EPOCH, UNKNOWN).id;
-  }
-
-  unknown(origin: Origin, type: Type, from?: readonly Trace[]): Value {
-    return valueOfUnknown(this.freshTerm(origin, type), type, from);
-  }
-
-  unknownInt(origin: Origin, type: IntType, from: readonly Trace[] = [], bounds?: Range): Int {
-    const term = this.freshTerm(origin, type, bounds);
-    return { kind: 'int', type, operand: term, trace: { kind: 'input', value: null, term, from } };
-  }
-
-  /** Puts a temporary in the current state's next slot. */
-  push(name: string, value: Value): Local {
-    const { journal } = this;
-    const slot = this.state.cells.length;
-    const index = journal ? journal.nextLocal++ : 0;
-    const repeated = journal?.locals[index];
-    const local = repeated?.slot === slot ? repeated : newLocal(name, undefined, slot);
-    if (journal) journal.locals[index] = local;
-    this.state = withCell(this.state, local, value);
-    return local;
+  /** Only code that launches earns a note; elsewhere the unknown values say why. */
+  noteOutOfBudget(code: TokenRange, subject: string, steps: number): void {
+    if (!this.index.launches(code)) return;
+    const message = `${subject} was cut short at the evaluation limit of ${formatCount(steps)} steps, so some of its launch sizes are unknown.`;
+    this.findings.notes.set(code, { span: spanOf(code), message });
   }
 }
-
-export const newLocal = (name: string, token: Token | undefined, slot: number, constant = false): Local => ({
-  kind: 'local',
-  name,
-  token,
-  slot,
-  constant,
-  aliased: false,
-  escaped: false,
-  escapedWhole: false,
-});
-
-function termType(type: Type): IntType {
-  const own = withoutReference(type);
-  return own.kind === 'int' ? own : own.kind === 'pointer' ? SIZE : LONG;
-}
-
-export const lost = (name: string, why: string, want?: Want, isUnseen?: boolean): Origin => ({
-  name,
-  why,
-  source: 'lost',
-  want,
-  isUnseen,
-});

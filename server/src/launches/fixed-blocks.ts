@@ -1,11 +1,11 @@
-import { UNSIGNED } from '../frontend/cpp/semantics/types';
-import type { Observation } from '../evaluate/launching/observations';
-import { lost } from '../evaluate/machine';
+import { Evaluator } from '../evaluate/evaluator';
+import type { Observation } from '../evaluate/findings/observation';
 import { constant, type Int, isKnownInt } from '../evaluate/values/values';
-import type { UnitSession } from './unit-session';
+import { UNSIGNED } from '../frontend/cpp/semantics/types';
+import { Kernels } from './kernels/kernels';
 
 /** The launch as it runs, where the kernel and not the launch decides on the block. */
-export function withKernelsBlock({ kernels, machine }: UnitSession, observation: Observation): Observation {
+export function withKernelsBlock(evaluator: Evaluator, kernels: Kernels, observation: Observation): Observation {
   const { instance, block } = observation;
   if (!instance) return observation;
   const isTile = instance.declaration.specifiers.has('__tile_global__');
@@ -16,6 +16,6 @@ export function withKernelsBlock({ kernels, machine }: UnitSession, observation:
   if (!asksForOne && block.axes.every(isKnownInt) && !fixed.includes(null)) return observation;
   const why = isTile ? 'the compiler chooses the block of a tile kernel' : 'its `__block_size__` is not known';
   const axis = (size: number | null): Int =>
-    size === null ? machine.unknownInt(lost('?', why), UNSIGNED) : constant(BigInt(size), UNSIGNED);
+    size === null ? evaluator.unknownInt(why, UNSIGNED) : constant(BigInt(size), UNSIGNED);
   return { ...observation, block: { axes: [axis(fixed[0]), axis(fixed[1]), axis(fixed[2])], nodes: block.nodes } };
 }

@@ -1,13 +1,13 @@
 import { groupBy, memoised } from '../common/collections';
 import type { Launch } from '../domain/launch';
+import { MAX_CONFIGS } from '../evaluate/budgets';
+import type { Observation } from '../evaluate/findings/observation';
 import type { Declaration } from '../frontend/cpp/ast';
 import type { SyntaxNote } from '../frontend/cpp/unit';
 import { lastCheckIn, type Site } from '../survey/sites';
-import { MAX_CONFIGS } from '../evaluate/budgets';
-import type { Observation } from '../evaluate/launching/observations';
-import { configsOf } from './configs';
-import type { UnitSession } from './unit-session';
 import { missedStreamOf } from '../survey/streams';
+import { configsOf } from './configs';
+import { Describer } from './describer';
 
 export interface ListedLaunch {
   readonly launch: Launch;
@@ -22,25 +22,26 @@ const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.star
 
 /** The launches at some sites, each with the ways in which it was seen to run. */
 export function listLaunches(
-  session: UnitSession,
+  describer: Describer,
   all: readonly Site[],
   observations: readonly Observation[],
 ): ListedLaunch[] {
+  const { index } = describer.evaluator;
   const observed = groupBy(observations, ({ node }) => node);
-  const lastCheckOf = memoised((owner: Declaration) => lastCheckIn(owner, session.index));
+  const lastCheckOf = memoised((owner: Declaration) => lastCheckIn(owner, index));
   const launching = all.filter(({ node, tentative }) => !tentative || observed.has(node));
   return [...groupBy(launching, placeOf).values()].map((sites) => {
     const { node, owner, resultUsed, form, at, span, kernelText, statement, onDevice } = sites[0]!;
     const written = { form, at, span, kernelText, statement, onDevice };
     const { configs, complete } = configsOf(
-      session,
+      describer,
       sites.flatMap((site) => observed.get(site.node) ?? []),
       observations,
     );
     return {
       launch: {
         ...written,
-        missedStream: missedStreamOf(sites[0]!, session.index),
+        missedStream: missedStreamOf(sites[0]!, index),
         checked: resultUsed || lastCheckOf(owner) >= node.to,
         configs,
       },

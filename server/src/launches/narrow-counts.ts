@@ -1,15 +1,15 @@
 // A grid that is computed in 32 bits from a count that has 64 elsewhere.
-import type { Config } from '../domain/launch';
-import { unknownsIn, type Compound, type Operand } from '../domain/terms';
-import type { Observation } from '../evaluate/launching/observations';
-import { ancestry } from '../domain/trace';
-import { parameterTypes } from '../frontend/cpp/semantics/overloads';
 import type { Facts } from '../domain/facts';
+import type { Config } from '../domain/launch';
 import { rangeOf } from '../domain/ranges';
-import { visibleSpelling } from '../evaluate/values/sizes';
+import { unknownsIn, type Compound, type Operand } from '../domain/terms';
+import { ancestry } from '../domain/trace';
+import type { Observation } from '../evaluate/findings/observation';
 import type { Value } from '../evaluate/values/values';
 import { siteOf } from '../frontend/cpp/locate';
+import { parameterTypes } from '../frontend/cpp/semantics/overloads';
 import { namesSmallCount, namesTotal } from '../library/names';
+import { visibleSpelling } from './sizes';
 
 const compoundsIn = (operand: Operand): Compound[] =>
   typeof operand === 'bigint' || operand.operator === 'unknown'

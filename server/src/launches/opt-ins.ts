@@ -1,20 +1,22 @@
-import { groupBy, intersects } from '../common/collections';
-import type { TokenRange } from '../source/token';
+import { groupBy, intersects, kept } from '../common/collections';
 import type { OptIn } from '../domain/launch';
+import { withoutCasts } from '../domain/terms';
+import type { EvaluatedUnit } from '../evaluate/findings/findings';
+import type { Observation } from '../evaluate/findings/observation';
+import type { OptInRequest } from '../evaluate/paths/opt-in-requests';
+import type { Int } from '../evaluate/values/values';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
 import { lastName, mentionsAny, mentionsOf, occurrencesOf } from '../frontend/cpp/semantics/syntax-queries';
 import { isFullyKnown } from '../frontend/cpp/semantics/types';
 import { ATTRIBUTE_SETTERS, onlyInspectsKernel } from '../library/launch-api';
+import type { TokenRange } from '../source/token';
 import { keyOfKernel } from '../survey/kernel-keys';
 import { meansOnlyLocals } from '../survey/namesakes';
 import { namesInTemplateTypes } from '../survey/type-arguments';
 import type { Definition } from '../survey/unit-index';
-import type { Observation } from '../evaluate/launching/observations';
-import type { OptInRequest } from '../evaluate/launching/opt-in-requests';
-import { argumentOf, visibleSpelling } from '../evaluate/values/sizes';
-import type { Int } from '../evaluate/values/values';
-import type { UnitSession } from './unit-session';
-import { withoutCasts } from '../domain/terms';
+import { Guesses } from './guesses/guesses';
+import { Kernels } from './kernels/kernels';
+import { argumentOf, visibleSpelling } from './sizes';
 
 /** Those for the kernels of one name. */
 interface Requests {
@@ -36,20 +38,8 @@ function fromRequest({ bytes, node }: OptInRequest): OptIn {
     : { kind: 'set', bytes, argument: argumentOf([node]), spelling: visibleSpelling(node) };
 }
 
-function fallsShort(
-  { kernels, request }: UnitSession,
-  optIn: OptIn,
-  instance: FunctionInstance,
-  { operand }: Int,
-): boolean {
-  if (typeof operand !== 'bigint' || optIn.kind === 'unknown') return false;
-  const { sharedPerBlockDefault } = request.target.assumed.architecture;
-  const staticBytes = kernels.summaryOf(instance).staticShared.bytes;
-  return operand > (optIn.kind === 'set' ? optIn.bytes : sharedPerBlockDefault - staticBytes);
-}
-
 /** Nothing in the unit calls it, so another file gets its result. */
-const mayReturnKernel = ({ coverage, survey }: UnitSession, { declaration }: Definition): boolean =>
+const mayReturnKernel = ({ findings: { coverage }, survey }: EvaluatedUnit, { declaration }: Definition): boolean =>
   !coverage.entered.has(declaration) &&
   declaration.result !== undefined &&
   survey.slicer.shapes.of(declaration.result) !== 'number';
@@ -59,7 +49,7 @@ const passesOn = (code: TokenRange, name: string): boolean =>
   occurrencesOf(name, code).some(({ callee }) => !onlyInspectsKernel(callee));
 
 /** A function that leads to no launch is run only from its callers, and those may all be in other files. */
-function isPassedOnUnseen({ coverage, index, request }: UnitSession, kernel: string): boolean {
+function isPassedOnUnseen({ findings: { coverage }, index, request }: EvaluatedUnit, kernel: string): boolean {
   const tables = index.initialised.filter((global) => mentionsOf(global).has(kernel)).map(({ name }) => lastName(name));
   if (tables.some((name) => request.otherFiles.declareExtern(name))) return true;
   return [kernel, ...tables].some((name) =>
@@ -70,13 +60,6 @@ function isPassedOnUnseen({ coverage, index, request }: UnitSession, kernel: str
   );
 }
 
-/** Whether an opt-in on the path may be raised unseen: by a callback, an override or a skipped branch. */
-function mayBeRaised({ coverage, index, guesses }: UnitSession, kernel: string): boolean {
-  const setters = index.namesReaching(ATTRIBUTE_SETTERS);
-  const mayRunAnyTime = [coverage.lostNames, coverage.escapedFunctions].some((names) => intersects(names, setters));
-  return mayRunAnyTime || guesses.aboutOptIn(kernel) !== undefined;
-}
-
 /** Which opt-in holds at a launch. Asked once evaluation is over, so that the order of entry points does not matter. */
 export class OptIns {
   private byName: ReadonlyMap<string, Requests> | undefined;
@@ -84,19 +67,39 @@ export class OptIns {
   private readonly unseenSetters = new Map<string, string | undefined>();
   private readonly verdicts = new Map<string, OptIn>();
 
-  constructor(private readonly requests: readonly OptInRequest[]) {}
+  constructor(
+    private readonly unit: EvaluatedUnit,
+    private readonly kernels: Kernels,
+    private readonly guesses: Guesses,
+  ) {}
+
+  private fallsShort(optIn: OptIn, instance: FunctionInstance, { operand }: Int): boolean {
+    if (typeof operand !== 'bigint' || optIn.kind === 'unknown') return false;
+    const { sharedPerBlockDefault } = this.unit.request.target.assumed.architecture;
+    const staticBytes = this.kernels.summaryOf(instance).staticShared.bytes;
+    return operand > (optIn.kind === 'set' ? optIn.bytes : sharedPerBlockDefault - staticBytes);
+  }
+
+  /** Whether an opt-in on the path may be raised unseen: by a callback, an override or a skipped branch. */
+  private mayBeRaised(kernel: string): boolean {
+    const { coverage } = this.unit.findings;
+    const setters = this.unit.index.namesReaching(ATTRIBUTE_SETTERS);
+    const mayRunAnyTime = [coverage.lostNames, coverage.escapedFunctions].some((names) => intersects(names, setters));
+    return mayRunAnyTime || this.guesses.aboutOptIn(kernel) !== undefined;
+  }
 
   /** Why code that was not run may set an attribute of the kernel. */
-  private unseenSetter(session: UnitSession, name: string): string | undefined {
-    const { coverage, index, request } = session;
+  private unseenSetter(name: string): string | undefined {
+    const { index, request } = this.unit;
+    const { coverage } = this.unit.findings;
     const isHandedOut =
       coverage.escapedFunctions.has(name) ||
       (this.inTemplateTypes ??= namesInTemplateTypes(request.unit.declarations)).has(name) ||
       index.unparsed.some((code) => mentionsOf(code).has(name)) ||
-      index.mentioning(name).some((definition) => mayReturnKernel(session, definition)) ||
-      isPassedOnUnseen(session, name);
+      index.mentioning(name).some((definition) => mayReturnKernel(this.unit, definition)) ||
+      isPassedOnUnseen(this.unit, name);
     if (isHandedOut) return `\`${name}\` is handed to code that is not followed`;
-    const macro = session.guesses.aboutOptIn(name);
+    const macro = this.guesses.aboutOptIn(name);
     if (macro) return `it may be set in a branch that depends on \`${macro}\``;
     const setters = index.namesReaching(ATTRIBUTE_SETTERS);
     const mayRun = index
@@ -111,15 +114,14 @@ export class OptIns {
     return request.otherFiles.maySetAttributeOf(name) ? SET_ELSEWHERE : undefined;
   }
 
-  private unseenSetterOf(session: UnitSession, name: string): string | undefined {
-    if (!this.unseenSetters.has(name)) this.unseenSetters.set(name, this.unseenSetter(session, name));
-    return this.unseenSetters.get(name);
+  private unseenSetterOf(name: string): string | undefined {
+    return kept(this.unseenSetters, name, () => this.unseenSetter(name));
   }
 
   /** Sorted once, since thousands of instantiations may each ask among thousands of requests. */
   private requestsFor(attribute: OptInRequest['attribute'], name: string | undefined): Requests {
     this.byName ??= new Map(
-      [...groupBy(this.requests, (request) => `${request.attribute} ${request.name ?? ''}`)].map(
+      [...groupBy(this.unit.findings.optInRequests, (request) => `${request.attribute} ${request.name ?? ''}`)].map(
         ([group, requests]) => {
           const byKey = groupBy(requests, ({ instance }) => (instance ? keyOfKernel(instance) : '?'));
           return [group, { byKey, vague: ![...byKey.keys()].every(isFullyKnown) }];
@@ -129,7 +131,7 @@ export class OptIns {
     return this.byName.get(`${attribute} ${name ?? ''}`) ?? NO_REQUESTS;
   }
 
-  private anywhere(session: UnitSession, instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
+  private anywhere(instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
     const name = lastName(instance.declaration.name);
     const key = keyOfKernel(instance);
     const unnamed = this.requestsFor(attribute, undefined);
@@ -139,7 +141,7 @@ export class OptIns {
     const requests = byKey.get(key) ?? [];
     const why =
       instance.declaration.body || requests.length > 0
-        ? this.unseenSetterOf(session, name)
+        ? this.unseenSetterOf(name)
         : 'the file that defines the kernel may set it';
     if (why) return unknown(why);
     const largest =
@@ -148,11 +150,8 @@ export class OptIns {
     return largest ? fromRequest(largest) : { kind: 'none' };
   }
 
-  private verdictOn(session: UnitSession, instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
-    const key = `${attribute} ${keyOfKernel(instance)}`;
-    const verdict = this.verdicts.get(key) ?? this.anywhere(session, instance, attribute);
-    this.verdicts.set(key, verdict);
-    return verdict;
+  private verdictOn(instance: FunctionInstance, attribute: OptInRequest['attribute']): OptIn {
+    return kept(this.verdicts, `${attribute} ${keyOfKernel(instance)}`, () => this.anywhere(instance, attribute));
   }
 
   private sharedRequestsOf(instance: FunctionInstance): readonly OptInRequest[] {
@@ -172,44 +171,45 @@ export class OptIns {
   }
 
   /** Marks an opt-in whose refusal would leave the launch short, though its own size may fit. */
-  private withSole(session: UnitSession, optIn: OptIn, { instance, shared }: Observation): OptIn {
-    if (optIn.kind !== 'set' || !instance || !fallsShort(session, { kind: 'none' }, instance, shared)) return optIn;
-    const { kernels, request } = session;
+  private withSole(optIn: OptIn, { instance, shared }: Observation): OptIn {
+    if (optIn.kind !== 'set' || !instance || !this.fallsShort({ kind: 'none' }, instance, shared)) return optIn;
+    const { kernels } = this;
+    const { request } = this.unit;
     const total = optIn.bytes + kernels.summaryOf(instance).staticShared.bytes;
     const mayBeRefused = request.target.candidates.some(({ architecture }) => total > architecture.sharedPerBlockOptIn);
     if (!mayBeRefused || shared.operand === BigInt(optIn.bytes)) return optIn;
     const name = lastName(instance.declaration.name);
     const isSole =
       this.sharedRequestsOf(instance).every(({ bytes }) => bytes === optIn.bytes) &&
-      this.verdictOn(session, instance, 'shared').kind === 'set' &&
-      !mayBeRaised(session, name) &&
+      this.verdictOn(instance, 'shared').kind === 'set' &&
+      !this.mayBeRaised(name) &&
       !request.otherFiles.handOn(name);
     return isSole ? { ...optIn, isSole } : optIn;
   }
 
-  at(session: UnitSession, observation: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
-    return this.withSole(session, this.requested(session, observation, attribute), observation);
+  at(observation: Observation, attribute: OptInRequest['attribute'] = 'shared'): OptIn {
+    return this.withSole(this.requested(observation, attribute), observation);
   }
 
-  private requested(session: UnitSession, observation: Observation, attribute: OptInRequest['attribute']): OptIn {
+  private requested(observation: Observation, attribute: OptInRequest['attribute']): OptIn {
     const { instance, state, shared } = observation;
     if (!instance) return unknown('the kernel is not known');
     const key = keyOfKernel(instance);
     const name = lastName(instance.declaration.name);
     const onPath = attribute === 'shared' ? state.optIns.get(key) : undefined;
-    if (onPath && !session.coverage.escapedFunctions.has(name)) {
+    if (onPath && !this.unit.findings.coverage.escapedFunctions.has(name)) {
       const set = fromRequest(onPath);
-      if (!fallsShort(session, set, instance, shared) || !mayBeRaised(session, name)) return set;
+      if (!this.fallsShort(set, instance, shared) || !this.mayBeRaised(name)) return set;
     }
-    const anywhere = this.verdictOn(session, instance, attribute);
+    const anywhere = this.verdictOn(instance, attribute);
     const isTooLate =
       anywhere.kind === 'set' &&
       observation.precedesOptIns &&
-      this.requests.every(({ entry }) => entry === observation.entry) &&
-      !mayBeRaised(session, name);
+      this.unit.findings.optInRequests.every(({ entry }) => entry === observation.entry) &&
+      !this.mayBeRaised(name);
     const verdict: OptIn = isTooLate ? { kind: 'none' } : this.withThreshold(anywhere, observation);
     // This search of the workspace is the widest, so it waits until an error would rest on the answer.
-    const isAtStake = attribute === 'shared' && fallsShort(session, verdict, instance, shared);
-    return isAtStake && session.request.otherFiles.handOn(name) ? unknown(SET_ELSEWHERE) : verdict;
+    const isAtStake = attribute === 'shared' && this.fallsShort(verdict, instance, shared);
+    return isAtStake && this.unit.request.otherFiles.handOn(name) ? unknown(SET_ELSEWHERE) : verdict;
   }
 }

@@ -1,10 +1,10 @@
 import { memoised } from '../common/collections';
-import type { TokenRange } from '../source/token';
-import { ATTRIBUTE_QUERIES } from '../library/launch-api';
-import type { UnitIndex } from '../survey/unit-index';
-import { subjectsOf } from '../evaluate/marks/subjects';
-import type { Assumption } from '../evaluate/state';
+import type { Assumption } from '../evaluate/paths/state';
+import { subjectsOf } from '../evaluate/paths/subjects';
 import { isDeviceLimit } from '../gpu/queries';
+import { ATTRIBUTE_QUERIES } from '../library/launch-api';
+import type { TokenRange } from '../source/token';
+import type { UnitIndex } from '../survey/unit-index';
 
 const ASKING: ReadonlySet<string> = new Set([...ATTRIBUTE_QUERIES, 'cudaGetDeviceProperties', 'cudaDeviceProp']);
 

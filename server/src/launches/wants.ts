@@ -3,17 +3,17 @@ import type { Want } from '../domain/launch';
 import { rangeOf } from '../domain/ranges';
 import { unknownsIn } from '../domain/terms';
 import { ancestry } from '../domain/trace';
-import type { Observation } from '../evaluate/launching/observations';
+import type { EvaluatedUnit } from '../evaluate/findings/findings';
+import type { Observation } from '../evaluate/findings/observation';
 import { spanOf } from '../frontend/cpp/locate';
 import { fieldNamed } from '../frontend/cpp/semantics/records';
 import { mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
 import { isExported, wantOf } from '../survey/linkage';
-import type { UnitSession } from './unit-session';
 
 const SAFE_SHARED_BYTES = 48n * 1024n;
 
 /** The functions on the way that another file could give other sizes than this unit does: by an argument or a field. */
-function openCalleesOf({ index, request: { unit } }: UnitSession, observation: Observation): Want[] {
+function openCalleesOf({ index, request: { unit } }: EvaluatedUnit, observation: Observation): Want[] {
   const { frame, block, shared, sharedNode } = observation;
   const calls = [];
   for (let current = frame; current; current = current.caller)
@@ -34,7 +34,7 @@ function openCalleesOf({ index, request: { unit } }: UnitSession, observation: O
     .map(({ instance }) => ({ ...wantOf('callers', instance), isCalled: true }));
 }
 
-export function wantsOf(session: UnitSession, observation: Observation): Want[] {
+export function wantsOf(unit: EvaluatedUnit, observation: Observation): Want[] {
   const { block, shared, instance, state } = observation;
   const mayBeLarge = rangeOf(shared.operand, state.facts).max > SAFE_SHARED_BYTES;
   const wants = [...block.axes, ...(mayBeLarge ? [shared] : [])].flatMap(({ operand }) =>
@@ -42,7 +42,7 @@ export function wantsOf(session: UnitSession, observation: Observation): Want[] 
   );
   return [
     ...new Set(wants),
-    ...openCalleesOf(session, observation),
+    ...openCalleesOf(unit, observation),
     ...(instance && !instance.declaration.body ? [wantOf('definition', instance)] : []),
   ];
 }

@@ -4,14 +4,15 @@ import { type Facts, NO_FACTS } from '../domain/facts';
 import { assuming, onlyValue, rangeOf } from '../domain/ranges';
 import { type Operand, type Unknown, unknownsIn, withoutCasts } from '../domain/terms';
 import { ancestry, chainOf, hasAncestor, isNonPositive, isPicked, type Trace } from '../domain/trace';
+import type { Observation } from '../evaluate/findings/observation';
+import { jointAssumptions } from '../evaluate/paths/assumptions';
+import { nameIn, Premises } from '../evaluate/paths/premises';
+import { type Assumption } from '../evaluate/paths/state';
+import { constantsAmong } from '../evaluate/paths/subjects';
+import type { Verdicts } from '../evaluate/paths/verdicts';
+import type { Int } from '../evaluate/values/values';
 import { looksLikeMacro } from '../frontend/cpp/semantics/syntax-queries';
 import { keyOfKernel } from '../survey/kernel-keys';
-import type { Observation } from '../evaluate/launching/observations';
-import { nameIn, Premises } from '../evaluate/marks/premises';
-import { constantsAmong } from '../evaluate/marks/subjects';
-import type { Verdicts } from '../evaluate/marks/verdicts';
-import { type Assumption, jointAssumptions } from '../evaluate/state';
-import type { Int } from '../evaluate/values/values';
 
 const isIllegalAxis = (value: bigint | undefined): boolean =>
   value === 0n || (value !== undefined && value >= 2n ** 31n);

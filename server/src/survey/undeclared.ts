@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { kept, memoised } from '../common/collections';
 import type { Unit } from '../frontend/cpp/unit';
 import { bulkyLibraryMark, isSystemHeader } from '../library/system-headers';
 
@@ -9,7 +9,7 @@ const missingOf = memoised((unit: Unit) =>
 );
 
 /** The clause that says why a name has no declaration in the unit. */
-export function whyUndeclared(name: string, unit: Unit): string {
+function whyUndeclared(name: string, unit: Unit): string {
   const condition = unit.inactiveDefinitionOf(name);
   if (condition !== undefined) return `\`${name}\` is defined in a branch that needs \`${condition}\``;
 
@@ -30,3 +30,19 @@ const WANTS_ANY_HEADER =
 /** Whether a reason that evaluation gave would go, or might, if this header were found. */
 export const blamesHeader = (reason: string, header: string): boolean =>
   reason.endsWith(`\`${header}\` was not found`) || WANTS_ANY_HEADER.test(reason);
+
+/** Says why a unit's names have no declaration. */
+export class Undeclared {
+  private readonly reasons = new Map<string, string>();
+
+  constructor(private readonly unit: Unit) {}
+
+  why(name: string): string {
+    return kept(this.reasons, name, () => whyUndeclared(name, this.unit));
+  }
+
+  /** Whether all that has been said is true of another version of the unit too. */
+  explainsAlike(unit: Unit): boolean {
+    return [...this.reasons].every(([name, why]) => whyUndeclared(name, unit) === why);
+  }
+}

@@ -1,4 +1,5 @@
 import { appendTo } from '../common/collections';
+import { typeOfEntity } from '../frontend/cpp/semantics/lookup';
 import { classOfDefinition } from '../frontend/cpp/semantics/out-of-line';
 import type { TokenRange } from '../source/token';
 import type {
@@ -14,7 +15,7 @@ import { API_LAUNCHES } from '../frontend/cpp/launch-functions';
 import { genericRecord } from '../frontend/cpp/semantics/records';
 import { defines, type FunctionEntity, type RecordEntity, type Scope } from '../frontend/cpp/semantics/scope';
 import { lastName, mentionsAny, mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
-import type { Type } from '../frontend/cpp/semantics/types';
+import { type Type, UNKNOWN } from '../frontend/cpp/semantics/types';
 import { lookUp } from '../frontend/cpp/semantics/visibility';
 import { ALLOCATORS, ATTRIBUTE_SETTERS } from '../library/launch-api';
 import { LaunchReach } from './launch-reach';
@@ -80,11 +81,14 @@ export class UnitIndex {
   private readonly mutableStatics = new Set<string>();
   private readonly fields = new Map<string, TypeSyntax[]>();
   readonly kernels = new Set<string>();
+  readonly dim3: Type;
 
   constructor(
     readonly global: Scope,
     declarations: readonly Declaration[],
   ) {
+    const dim3 = lookUp('dim3', global.parent ?? global);
+    this.dim3 = (dim3 && typeOfEntity(dim3)) ?? UNKNOWN;
     this.addUnscoped(declarations);
     for (const { declaration } of global.program.variables) {
       appendTo(this.globals, lastName(declaration.name), declaration);

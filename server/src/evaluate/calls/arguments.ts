@@ -5,12 +5,12 @@ import type { TemplateValue } from '../../frontend/cpp/semantics/types';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { isConstant } from '../../survey/variables';
 import { evaluate, pass } from '../expressions/expressions';
+import { enumeratorValue, globalValue } from '../expressions/globals';
 import { expandPack } from '../expressions/packs';
-import { type Machine, newLocal } from '../machine';
-import { enumeratorValue, globalValue } from '../memory/globals';
-import { truncated } from '../state';
+import { type Machine } from '../machine';
+import { joinStates } from '../memory/join';
+import { newLocal, truncated } from '../paths/state';
 import { introduce } from '../statements/declarations';
-import { joinStates } from '../values/join';
 import { type Int, isKnownInt, type Passed, passed } from '../values/values';
 
 /** Each optional argument doubles the paths through a call, so past this many they are joined one by one. */

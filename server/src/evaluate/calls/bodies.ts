@@ -1,4 +1,3 @@
-import type { TokenRange } from '../../source/token';
 import type { Body } from '../../frontend/cpp/ast';
 import { resolveName, resolveType } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../../frontend/cpp/semantics/overloads';
@@ -6,17 +5,19 @@ import { ownFields, typeOfField } from '../../frontend/cpp/semantics/records';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { argumentsOf, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, VOID } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 import type { Slice } from '../../survey/slice/slice';
 import { initialiseAs, initialiseBases, initialiseFields } from '../expressions/constructors';
 import { fromArguments, initialise } from '../expressions/initialise';
-import { type Frame, lost, type Machine, newLocal, type Outcome } from '../machine';
-import { withFallbacksMarked } from '../marks/fallbacks';
+import type { Frame } from '../frame';
+import { type Machine } from '../machine';
+import { withFallbacksMarked } from '../memory/fallbacks';
 import { partPlace, pointee, write } from '../memory/memory';
-import { type State, truncated, withCells } from '../state';
+import { EVERYTHING, mergeStates } from '../memory/merge';
+import type { Outcome } from '../paths/journal';
+import { newLocal, type State, truncated, withCells } from '../paths/state';
 import { afterDestructors, runSequence } from '../statements/statements';
-import { EVERYTHING } from '../values/interest';
-import { mergeStates } from '../values/merge';
-import { NOTHING, type Passed, type Value } from '../values/values';
+import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { passAll } from './arguments';
 import type { Binding } from './parameters';
 
@@ -32,14 +33,14 @@ export function runFunction(
 ): Outcome<Value>[] {
   const { declaration, entity } = instance;
   const { state: start, frame: caller } = m;
-  const logEnd = m.session.runLog?.begin(m, { instance, slice, bindings, self, call });
+  const logEnd = m.runLog?.begin(m, { instance, slice, bindings, self, call });
   const base = start.cells.length;
   const scope = instance.scope.child();
   const result = newLocal('result', undefined, base);
   const cells = start.cells.slice();
   cells.push({ local: result, value: NOTHING });
-  for (const { name, token, value, constant } of bindings) {
-    const local = newLocal(name, token, cells.length, constant);
+  for (const { name, token, value, constant, isReference } of bindings) {
+    const local = newLocal(name, token, cells.length, constant, isReference);
     scope.names.set(name, local);
     cells.push({ local, value });
   }
@@ -70,7 +71,7 @@ export function runFunction(
     continues: [],
     loopStart: undefined,
   };
-  m.session.coverage.entered.add(declaration);
+  m.findings.coverage.entered.add(declaration);
   m.step(bindings.length + 1);
   m.frame = frame;
   m.nesting += 4;

@@ -4,9 +4,9 @@ import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import { typeName } from '../../frontend/cpp/semantics/types';
 import type { Machine } from '../machine';
-import { Premises } from '../marks/premises';
-import { capabilityTestedBy } from '../marks/subjects';
 import { peek } from '../memory/memory';
+import { Premises } from '../paths/premises';
+import { capabilityTestedBy } from '../paths/subjects';
 import { signature } from '../values/signature';
 import type { Place, Root, Value } from '../values/values';
 
@@ -45,7 +45,8 @@ function describePlace(m: Machine, place: Place, visited: Set<Root>): string {
 /** All that a launcher can learn from its caller, and all that could keep its launches from being witnesses. */
 export function contextOf(m: Machine, instance: FunctionInstance, args: readonly Value[]): string {
   const { assumptions, globals, heap, optIns, attempts } = m.state;
-  const { entry, verdicts } = m.session;
+  const { entry } = m;
+  const { verdicts } = m.findings;
   const visited = new Set<Root>();
   const values = m.unjournaled(() =>
     [...args, ...globals.values(), ...heap.values()].map((value) => describe(m, value, visited)),

@@ -8,15 +8,17 @@ import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, UNKNOWN, VOID } from '../../frontend/cpp/semantics/types';
 import type { Slice } from '../../survey/slice/slice';
 import { HELPER_STEPS, LAUNCHING_STEPS, STEPS_FOR_ALL_CALLS } from '../budgets';
-import { withDoubt } from '../expressions/conditions';
-import type { Observation } from '../launching/observations';
-import type { OptInRequest } from '../launching/opt-in-requests';
-import { lost, type Machine, type Outcome } from '../machine';
+import type { Observation } from '../findings/observation';
+import { type Machine } from '../machine';
 import { escape, forgetShared } from '../memory/forgetting';
-import type { State } from '../state';
+import { withDoubt } from '../paths/assumptions';
+import type { Outcome } from '../paths/journal';
+import type { OptInRequest } from '../paths/opt-in-requests';
+import type { State } from '../paths/state';
 import { originFrom } from '../values/arithmetic';
+import { retraced, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
-import { isKnownInt, type Passed, retraced, tracesOf, tracesOfAll, type Value } from '../values/values';
+import { isKnownInt, lost, type Passed, type Value } from '../values/values';
 import { contextOf } from './call-context';
 
 const RUNS_BEFORE_SKIPPING = 2;
@@ -135,11 +137,11 @@ export class CallHistory {
   repeatsCostlyRun(m: Machine, instance: FunctionInstance, args: readonly Value[]): boolean {
     const runs = this.histories.get(instance.declaration)?.costlyRuns;
     const run = runs?.size ? runs.get(contextOf(m, instance, args)) : undefined;
-    const { observations, optInRequests } = m.session;
+    const { observations, optInRequests } = m.findings;
     const [first] = run?.observations ?? [];
     // A loop may have taken them back since.
     if (run && first && observations.lastIndexOf(first) < 0) observations.push(...run.observations);
-    if (first) m.session.runLog?.noteStandIn(m, instance.declaration, first);
+    if (first) m.runLog?.noteStandIn(m, instance.declaration, first);
     if (run) optInRequests.push(...run.requests.filter((request) => !optInRequests.includes(request)));
     return run !== undefined;
   }
@@ -153,7 +155,7 @@ export class CallHistory {
     self: Value | undefined,
     run: () => Outcome<Value>[],
   ): Outcome<Value>[] {
-    const { observations, optInRequests } = m.session;
+    const { observations, optInRequests } = m.findings;
     const { state: start, steps: stepsBefore } = m;
     const [observed, requested] = [observations.length, optInRequests.length];
     const outcomes = run();

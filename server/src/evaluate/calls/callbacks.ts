@@ -1,9 +1,9 @@
 import type { Machine } from '../machine';
 import { escape, forgetShared } from '../memory/forgetting';
 import { peek } from '../memory/memory';
-import { type State, truncated } from '../state';
+import { Widening } from '../memory/widening';
+import { type State, truncated } from '../paths/state';
 import type { Closure, Value } from '../values/values';
-import { Widening } from '../values/widening';
 import { callClosure } from './closures';
 
 /** Unseen code may call a closure any number of times, none included. */
@@ -34,10 +34,10 @@ function contentsOf(m: Machine, callback: Closure): { closures: Set<Closure>; he
  * running function's own variables can we tell that nothing writes them.
  */
 export function forgetLaterWrites(m: Machine, callback: Closure, keeper: string): void {
-  const { frame, session } = m;
+  const { frame, index, survey } = m;
   const { closures, held } = contentsOf(m, callback);
-  if (!frame || ![...closures].some(({ lambda }) => session.index.launches(lambda))) return;
-  const written = session.survey.writesOf(frame.instance.declaration);
+  if (!frame || ![...closures].some(({ lambda }) => index.launches(lambda))) return;
+  const written = survey.writesOf(frame.instance.declaration);
   for (const value of held) {
     const root = value.kind === 'reference' ? value.place.root : undefined;
     const isOwn = root?.kind === 'local' && root.slot > frame.result.slot;

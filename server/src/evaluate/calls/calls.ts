@@ -13,13 +13,13 @@ import type { Entity, Functions, Scope } from '../../frontend/cpp/semantics/scop
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../../frontend/cpp/semantics/visibility';
+import { append } from '../expressions/containers';
 import { fromArguments } from '../expressions/initialise';
+import { fieldPlace, locate, objectOf, placeOfEntity } from '../expressions/places';
 import { evaluateApiLaunch } from '../launching/api-launches';
 import type { Machine } from '../machine';
-import { append } from '../memory/containers';
 import { asTemporary } from '../memory/copies';
 import { addressOf, peek, staticTypeAt } from '../memory/memory';
-import { fieldPlace, locate, objectOf, placeOfEntity } from '../memory/places';
 import { findModel } from '../models/models';
 import type { Passed, Place, Value } from '../values/values';
 import { argumentTypes } from './argument-types';
@@ -101,7 +101,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   });
   if (modelled) return modelled;
   escapeTemplateArguments(m, callee.parts, scope);
-  const why = entity ? `no \`${name}\` in sight takes these arguments` : m.session.notDeclared(textOf(callee));
+  const why = entity ? `no \`${name}\` in sight takes these arguments` : m.survey.undeclared.why(textOf(callee));
   const spelled = callee.parts.flatMap((part) => (part.args ? resolveArguments(part.args, scope) : []));
   const constants = [...templateNumbersOf(m, callee, scope), ...classConstantsOf(m, spelled, args)];
   return callUnseen(m, { name, qualifier, args, constants, node: call, result: UNKNOWN, why });
@@ -121,7 +121,7 @@ export function callFunctions(
   object: Value | undefined,
 ): Value | undefined {
   const { name } = functions;
-  m.session.coverage.reached.add(name);
+  m.findings.coverage.reached.add(name);
   const onConstant = object?.type.kind === 'pointer' && object.type.constant;
   const constMethods = onConstant
     ? functions.overloads.filter(({ declaration }) => declaration.specifiers.has('const'))
@@ -196,7 +196,7 @@ export function callMethod(
   const qualifier = 'name' in type ? outermostIn(type.name) : undefined;
   const why =
     type.kind === 'unknown' && type !== UNKNOWN
-      ? m.session.notDeclared(type.name)
+      ? m.survey.undeclared.why(type.name)
       : `\`${name}\` is a method that is not in sight`;
   return callUnseen(m, { name, qualifier, args, node, self, why, result: UNKNOWN });
 }

@@ -1,19 +1,19 @@
-import type { TokenRange } from '../../source/token';
 import type { Lambda } from '../../frontend/cpp/ast';
 import { type FunctionInstance, genericInstance, resolveOverload } from '../../frontend/cpp/semantics/overloads';
 import type { FunctionEntity, Functions, Scope } from '../../frontend/cpp/semantics/scope';
 import { mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
+import type { TokenRange } from '../../source/token';
 import { mayWrite } from '../../survey/writes';
 import { pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
-import { lost, type Machine } from '../machine';
+import { placeOfEntity } from '../expressions/places';
+import { type Machine } from '../machine';
 import { copyOfObject } from '../memory/copies';
 import { escape, forgotten } from '../memory/forgetting';
 import { addressOf, peek, pointee, read } from '../memory/memory';
-import { placeOfEntity } from '../memory/places';
-import { type Closure, type Passed, placeOfValue, type Value } from '../values/values';
+import { type Closure, lost, type Passed, placeOfValue, type Value } from '../values/values';
 import { argumentTypes } from './argument-types';
 import { invoke } from './invoke';
 import type { Binding } from './parameters';
@@ -77,12 +77,18 @@ export function callClosure(
 ): Value {
   const { lambda } = closure;
   // A mutable lambda keeps its copies from call to call, which is not followed.
-  const changing = lambda.function.specifiers.has('mutable') ? mayWrite(lambda.function, m.session.index) : undefined;
+  const changing = lambda.function.specifiers.has('mutable') ? mayWrite(lambda.function, m.index) : undefined;
   const captures = [...closure.captures].map(([name, value]): Binding => {
     const current = changing?.has(name)
       ? forgotten(m, value, lost(name, `\`${name}\` is changed by a mutable lambda`))
       : value;
-    return { name, token: undefined, value: current, constant: !changing && value.kind !== 'reference' };
+    return {
+      name,
+      token: undefined,
+      value: current,
+      constant: !changing && value.kind !== 'reference',
+      isReference: false,
+    };
   });
   return invoke(m, instanceOfClosure(closure, args, templateArguments), args, closure.self, call, captures);
 }

@@ -1,18 +1,19 @@
-import { formatCount } from '../../gpu/format';
-import type { TokenRange } from '../../source/token';
 import type { Body, FunctionDeclaration } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../../frontend/cpp/semantics/overloads';
 import { hasUnknownBase } from '../../frontend/cpp/semantics/records';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, UNKNOWN } from '../../frontend/cpp/semantics/types';
+import { formatCount } from '../../gpu/format';
+import type { TokenRange } from '../../source/token';
 import { isSmall } from '../../survey/relevance';
 import { ALL_WANTED, type Slice } from '../../survey/slice/slice';
 import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from '../budgets';
-import type { Machine, Outcome } from '../machine';
-import { escapeAliases } from '../memory/aliases';
+import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
+import type { Outcome } from '../paths/journal';
 import type { Passed, Value } from '../values/values';
+import { escapeAliases } from './aliases';
 import { runFunction } from './bodies';
 import { bindArguments, type Binding } from './parameters';
 import { getsLauncher, templateLaunchersOf } from './passed-launchers';
@@ -35,7 +36,7 @@ function isRunaway(m: Machine, declaration: FunctionDeclaration): boolean {
 
 /** A slice is the same for every instantiation, so it cannot know that a template argument launches. */
 export const canBeSliced = (m: Machine, instance: FunctionInstance): boolean =>
-  templateLaunchersOf(m.session.index, instance).length === 0;
+  templateLaunchersOf(m.index, instance).length === 0;
 
 function sliceFor(
   m: Machine,
@@ -48,7 +49,7 @@ function sliceFor(
   const planned =
     call && !isMethod ? m.frame?.slice?.callees.get(call)?.find((slice) => slice.body === body) : undefined;
   if (planned || isSmall(instance.declaration)) return planned;
-  return m.session.survey.slicer.sliceOf(instance.declaration, body, ALL_WANTED, isMethod || hasOuterNames(instance));
+  return m.survey.slicer.sliceOf(instance.declaration, body, ALL_WANTED, isMethod || hasOuterNames(instance));
 }
 
 /** A method sees its class's members, and a lambda the variables around it. */
@@ -58,7 +59,7 @@ export const hasOuterNames = ({ entity }: FunctionInstance): boolean =>
 /** Once a call of it is missed, it is run with unknown parameters, and that run covers all that it calls. */
 function standsAlone(m: Machine, instance: FunctionInstance): boolean {
   const { body, template } = instance.declaration;
-  return !!body && !template && !hasOuterNames(instance) && m.session.index.launches(body);
+  return !!body && !template && !hasOuterNames(instance) && m.index.launches(body);
 }
 
 export function invoke(
@@ -73,10 +74,9 @@ export function invoke(
   const { body } = declaration;
   const name = lastName(declaration.name);
   const skip = (why: string, reason: UnseenCall['body'], isRunAgain = false): Value => {
-    if (body && reason === 'missed' && !isRunAgain) m.session.coverage.lose(body);
+    if (body && reason === 'missed' && !isRunAgain) m.findings.coverage.lose(body);
     if (reason === 'missed')
-      for (const launcher of templateLaunchersOf(m.session.index, instance))
-        m.session.coverage.unfollowed(launcher.name);
+      for (const launcher of templateLaunchersOf(m.index, instance)) m.findings.coverage.unfollowed(launcher.name);
     const written = declaration.result && resolveType(declaration.result, scope);
     const captured = captures.map(({ value }): Passed => ({
       value,
@@ -100,7 +100,7 @@ export function invoke(
     return skip(`\`${name}\` recurses further than is followed`, 'missed', standsAlone(m, instance));
   // A base that is out of sight may call any override, also from what looks like a free function.
   if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
-  const { calls, index } = m.session;
+  const { calls, index } = m;
   const launches = index.launches(body) || getsLauncher(index, instance, args);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
   const isHelper = !launches && !hasObject && captures.length === 0;
@@ -120,7 +120,7 @@ export function invoke(
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
   const budget = (launches ? LAUNCHING_STEPS : HELPER_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
   const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
-    m.session.outOfBudget(body, subject, steps);
+    m.noteOutOfBudget(body, subject, steps);
     calls.charge(declaration, steps);
     return m.explore(m.state, () =>
       skip(`\`${name}\` takes more than ${formatCount(steps)} steps to follow`, 'missed'),

@@ -1,4 +1,3 @@
-import type { Token, TokenRange } from '../../source/token';
 import type { Label } from '../../domain/trace';
 import type { Parameter } from '../../frontend/cpp/ast';
 import { expandPacks, resolveType } from '../../frontend/cpp/semantics/lookup';
@@ -6,14 +5,16 @@ import { defaultArgument, type FunctionInstance } from '../../frontend/cpp/seman
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, decayed, passedByValue, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
+import type { Token, TokenRange } from '../../source/token';
 import { writesArgument } from '../../survey/written-parameters';
 import { fromOpenPack } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
 import { convert, lendTo } from '../expressions/initialise';
-import { lost, type Machine } from '../machine';
+import { type Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
 import { decay, originOfValue } from '../memory/memory';
-import { labelled, list, type Passed, passed, reference, type Value } from '../values/values';
+import { labelled } from '../values/provenance';
+import { list, lost, passed, type Passed, reference, type Value } from '../values/values';
 
 /** A parameter or a capture, ready for its slot. */
 export interface Binding {
@@ -21,6 +22,7 @@ export interface Binding {
   readonly token: Token | undefined;
   readonly value: Value;
   readonly constant: boolean;
+  readonly isReference: boolean;
 }
 
 function bindParameter(
@@ -70,7 +72,7 @@ function looseArguments(m: Machine, { declaration }: FunctionInstance, args: rea
   const { parameters } = declaration;
   const first = parameters.findIndex(({ pack }, i) => pack || i >= open);
   const loose = args.slice(first < 0 ? open : first);
-  const mayWrite = parameters.slice(first).some(({ type }) => writesArgument(type, m.session.index));
+  const mayWrite = parameters.slice(first).some(({ type }) => writesArgument(type, m.index));
   for (const { place } of mayWrite ? loose : [])
     if (place && !place.constant) clobber(m, place, 'is passed beside a pack of unknown length');
   return fromOpenPack(m, loose, UNKNOWN);
@@ -84,16 +86,17 @@ export function bindArguments(
   call: TokenRange | undefined,
 ): Binding[] {
   const { declaration, entity, scope } = instance;
-  const named = declaration.body !== undefined && m.session.index.launches(declaration.body);
+  const named = declaration.body !== undefined && m.index.launches(declaration.body);
   const open = args.findIndex((argument) => argument.open);
   const unplaced = open < 0 ? undefined : looseArguments(m, instance, args, open);
   // What `va_arg` gives is not followed.
   if (declaration.variadic) for (const extra of args.slice(declaration.parameters.length)) escape(m, decay(extra));
   const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
     const { name, type, pack } = parameter;
+    const isReference = type.kind === 'reference-type';
     if (unplaced && (pack || i >= open)) {
       const value = m.unknown(originOfValue(unplaced), pack ? UNKNOWN : passedByValue(resolveType(type, scope)));
-      return name && { name: name.text, token: name, value, constant: false };
+      return name && { name: name.text, token: name, value, constant: false, isReference };
     }
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
     const source = args[i] ?? (fallback && pass(m, fallback, scope));
@@ -108,6 +111,7 @@ export function bindArguments(
       token: name,
       value,
       constant: type.kind === 'const-type' || (type.kind === 'reference-type' && isConstType(type.inner)),
+      isReference,
     };
   });
   return bindings.filter((binding) => binding !== undefined);

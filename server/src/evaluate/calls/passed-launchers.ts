@@ -1,18 +1,10 @@
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions } from '../../frontend/cpp/semantics/scope';
-import { flattened, type TemplateValue, type Type } from '../../frontend/cpp/semantics/types';
+import { type TemplateValue, type Type } from '../../frontend/cpp/semantics/types';
 import type { UnitIndex } from '../../survey/unit-index';
-import type { Passed, Value } from '../values/values';
+import { functionsAmong, type Passed, type Value } from '../values/values';
 
 // A function that names no launcher still launches if it is given one, as an argument or as a template argument.
-
-/** Those that their own template arguments name included. */
-export const functionsAmong = (args: readonly TemplateValue[]): Functions[] =>
-  flattened(args).flatMap((value) =>
-    value.kind === 'entity' && value.entity.kind === 'functions'
-      ? [value.entity, ...functionsAmong(value.entity.explicit ?? [])]
-      : [],
-  );
 
 const isHostLauncher = (index: UnitIndex, { name }: Functions): boolean =>
   index.launching.has(name) && !index.isKernel(name);

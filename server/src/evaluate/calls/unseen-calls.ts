@@ -1,5 +1,4 @@
 import { memoised } from '../../common/collections';
-import type { TokenRange } from '../../source/token';
 import { BOOL } from '../../domain/integers';
 import type { Origin } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
@@ -24,37 +23,23 @@ import {
   takesByValue,
   writesRun,
 } from '../../library/signatures';
+import type { TokenRange } from '../../source/token';
 import type { UnitIndex } from '../../survey/unit-index';
 import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from '../../survey/written-parameters';
-import { withDoubt } from '../expressions/conditions';
+import { roundedUpTrace } from '../expressions/rounding';
 import { observeGuessedLaunch } from '../launching/api-launches';
-import { lost, type Machine } from '../machine';
-import {
-  clobber,
-  doubtInitialValues,
-  escape,
-  escapeContents,
-  escapeFunctionsAmong,
-  forgetHeap,
-  forgetShared,
-} from '../memory/forgetting';
+import { type Machine } from '../machine';
+import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from '../memory/forgetting';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from '../memory/memory';
-import { withKnowledge } from '../state';
+import { withDoubt } from '../paths/assumptions';
+import { withKnowledge } from '../paths/state';
+import { doubtInitialValues } from '../statements/give-up';
+import { asNumber } from '../values/arithmetic';
+import { collectTraces, dependingOn, markAsOverwritten, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
-import {
-  collectTraces,
-  dependingOn,
-  markAsOverwritten,
-  type Passed,
-  tracesOf,
-  tracesOfAll,
-  type Value,
-  valueOfUnknown,
-} from '../values/values';
+import { lost, type Passed, type Value, valueOfUnknown } from '../values/values';
 import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
 import { launcherInstanceIn } from './passed-launchers';
-import { asNumber } from '../values/arithmetic';
-import { roundedUpTrace } from '../values/rounding';
 
 export interface UnseenCall {
   readonly name: string;
@@ -165,7 +150,7 @@ function tracesOfInputs(m: Machine, { args, self, constants }: UnseenCall): Trac
     collectTraces(place ? peek(m, place) : input, traces);
   };
   for (const { value } of args)
-    if (value.kind === 'closure' && !m.session.index.launches(value.lambda)) value.captures.forEach(add);
+    if (value.kind === 'closure' && !m.index.launches(value.lambda)) value.captures.forEach(add);
     else add(value);
   constants?.forEach(add);
   if (self) add(self);
@@ -215,7 +200,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
   const writer = `may be written by \`${name}\``;
   const traces = tracesOfInputs(m, call);
   const opaque = !library && (call.body ?? 'missed') === 'missed';
-  if (opaque) m.session.coverage.unfollowed(name);
+  if (opaque) m.findings.coverage.unfollowed(name);
   if (opaque && !call.body && isCall(call.node)) observeGuessedLaunch(m, call.node, name, args);
 
   args.forEach((argument, position) => {
@@ -224,15 +209,15 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const declared = parameterTypes(call, position);
     const value = decay(argument);
     if (value.kind === 'function' && call.body === 'repeated') return;
-    if (value.kind === 'function' && call.body === 'missed') m.session.coverage.unfollowed(value.functions.name);
+    if (value.kind === 'function' && call.body === 'missed') m.findings.coverage.unfollowed(value.functions.name);
     // A macro may well choose between those that it is given.
-    const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.session.index, value);
-    if (launcher && m.session.coverage.handOver(launcher)) return;
+    const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.index, value);
+    if (launcher && m.findings.coverage.handOver(launcher)) return;
     if (!library && (value.kind === 'list' || name.includes('emplace'))) mayBindReferences(value);
-    if (declared?.some((type) => type && isOutOfSight(type, m.session.index))) mayBindReferences(value);
+    if (declared?.some((type) => type && isOutOfSight(type, m.index))) mayBindReferences(value);
     if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared
-      ? declared.some((type) => type && isWrittenAs(type, value, m.session.index))
+      ? declared.some((type) => type && isWrittenAs(type, value, m.index))
       : !takesByValue(name, qualifier, self ? undefined : args.length) ||
         (value.type.kind === 'record' && library?.source === 'status');
     if (byReference && place && !place.constant) {

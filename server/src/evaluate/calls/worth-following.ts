@@ -1,12 +1,12 @@
-import type { TokenRange } from '../../source/token';
 import type { Body } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../../frontend/cpp/semantics/overloads';
 import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, VOID } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 import { isSmall } from '../../survey/relevance';
 import { Machine } from '../machine';
-import { hasRefusal } from '../state';
+import { hasRefusal } from '../paths/state';
 import { signature } from '../values/signature';
 import type { Passed, Value } from '../values/values';
 
@@ -34,7 +34,7 @@ export function isWorthFollowing(
   call: TokenRange | undefined,
 ): boolean {
   const { frame } = m;
-  const { index, relevance } = m.session.survey;
+  const { index, relevance } = m.survey;
   if (!frame || !call || isSmall(declaration) || relevance.isAlwaysFollowed(body)) return true;
   const refused = hasRefusal(m.state);
   // Without a return, all that can matter is its answer to a refused opt-in, what it throws and what it calls back.

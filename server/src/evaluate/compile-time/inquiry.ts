@@ -1,7 +1,4 @@
 import { appendTo, distinctBy, groupBy } from '../../common/collections';
-import { positionOf } from '../../source/lines';
-import type { Span } from '../../source/source';
-import { contains, type TokenRange } from '../../source/token';
 import {
   type ConstantAnswer,
   type ConstantAnswers,
@@ -17,9 +14,14 @@ import { resolveName } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { mentionsOf, runsOnlyOnDevice } from '../../frontend/cpp/semantics/syntax-queries';
 import { BUILTIN_TYPES, isFullyKnown } from '../../frontend/cpp/semantics/types';
+import { positionOf } from '../../source/lines';
+import type { Span } from '../../source/source';
+import { contains, type TokenRange } from '../../source/token';
 import { isConstant } from '../../survey/variables';
-import type { Frame, Machine } from '../machine';
-import { type Int, labelled, type Opaque, type Value } from '../values/values';
+import type { Frame } from '../frame';
+import type { Machine } from '../machine';
+import { labelled } from '../values/provenance';
+import { type Int, type Opaque, type Value } from '../values/values';
 import { answersFor, type OwnSetting, settingsAt } from './settings';
 import { framesFrom, siteOfQuestion, withLocals } from './sites';
 
@@ -40,7 +42,6 @@ function mayBeConstant(node: Expression, scope: Scope): boolean {
 /** Puts the compiler's constants in the place of unknowns, and notes the unknowns that it could be asked for. */
 export class Inquiry {
   private readonly sightings = new Map<Trace | Unknown, Sighting[]>();
-  private readonly objects = new Map<Unknown, Int>();
 
   constructor(
     private readonly m: Machine,
@@ -63,11 +64,6 @@ export class Inquiry {
     appendTo(this.sightings, unknown.kind === 'opaque' ? unknown.term : unknown.trace, { node, span, settings });
     const constant = this.constantAt({ node, span, settings });
     return constant && this.valueOf(constant, unknown, node, settings.length > 0 ? callsOf(frame, code) : code);
-  }
-
-  /** The number that an object of an unknown class converts to. */
-  numberOf({ term }: Opaque): Int | undefined {
-    return this.objects.get(term);
   }
 
   /**
@@ -100,7 +96,7 @@ export class Inquiry {
 
   private constantAt({ node, span, settings }: Sighting): ConstantAnswer['constant'] {
     const answers = this.answers.get(keyOfQuestion(span));
-    const { entry, request } = this.m.session;
+    const { entry, request } = this.m;
     // A template that nothing here instantiates has other arguments than the compiler met, and so has another file.
     const mayBeAnother = (entry.generic && entry.kind !== 'missed') || request.caller;
     if (!answers || (mayBeAnother && settings.some(({ spelling }) => !isFullyKnown(spelling)))) return undefined;
@@ -131,9 +127,7 @@ export class Inquiry {
       { name: label.name, why: `\`${label.name}\` is an object`, source: 'lost' },
       unknown.type,
     );
-    if (object.kind !== 'opaque') return number;
-    this.objects.set(object.term, number);
-    return object;
+    return object.kind === 'opaque' ? { ...object, number } : number;
   }
 }
 

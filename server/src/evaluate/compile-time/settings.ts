@@ -7,9 +7,9 @@ import type { Entity, Scope } from '../../frontend/cpp/semantics/scope';
 import { isFullyKnown, type TemplateValue, templateValueName } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { isConstant } from '../../survey/variables';
+import { placeOfEntity } from '../expressions/places';
 import type { Machine } from '../machine';
 import { peek } from '../memory/memory';
-import { placeOfEntity } from '../memory/places';
 import { isKnownInt } from '../values/values';
 
 export interface OwnSetting extends Setting {

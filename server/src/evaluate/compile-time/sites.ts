@@ -1,12 +1,12 @@
 // Where an expression can be put to a compiler, and what its value there may depend on.
 import { groupBy, memoised } from '../../common/collections';
-import type { Span } from '../../source/source';
-import type { Token, TokenRange } from '../../source/token';
 import type { AliasDeclaration, Body, Expression, VariableDeclaration } from '../../frontend/cpp/ast';
 import { spellingOf } from '../../frontend/cpp/locate';
 import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { descendantsOf } from '../../frontend/cpp/semantics/walk';
-import type { Frame } from '../machine';
+import type { Span } from '../../source/source';
+import type { Token, TokenRange } from '../../source/token';
+import type { Frame } from '../frame';
 
 const isPasted = ({ file, start, end, text }: Token): boolean =>
   file.text.slice(start, end) !== text ||

@@ -4,26 +4,18 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { INT, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { callFunctions } from '../calls/calls';
-import { lost, type Machine } from '../machine';
-import { noteStored } from '../marks/decisions';
+import { type Machine } from '../machine';
 import { addressOf, nameOfPlace, peek, read, write } from '../memory/memory';
-import { locate } from '../memory/places';
-import {
-  constant,
-  labelled,
-  type Passed,
-  passed,
-  type Place,
-  placeOfValue,
-  reference,
-  type Value,
-} from '../values/values';
+import { noteStored } from '../statements/decisions';
+import { labelled } from '../values/provenance';
+import { constant, lost, passed, type Passed, type Place, placeOfValue, reference, type Value } from '../values/values';
 import { elementOf } from './braces';
 import { passArm } from './conditional';
 import { pass } from './expressions';
 import { convert } from './initialise';
 import { applyBinary } from './operators';
 import { applyOverloaded } from './overloaded-operators';
+import { locate } from './places';
 
 type Assignment = Extract<Expression, { kind: 'assign' | 'update' }>;
 
@@ -50,7 +42,7 @@ function store(m: Machine, place: Place, type: Type, source: Passed, target: Exp
 function assignTied(m: Machine, target: Expression, { value }: Passed, scope: Scope): Value | undefined {
   if (target.kind !== 'call' || textOf(target.callee) !== 'std::tie' || !target.args.every(isPlain)) return undefined;
   if (value.type.kind !== 'record' || !/^std::(pair|tuple)</.test(value.type.name)) return undefined;
-  const isSize = (type: Type): boolean => type.kind === 'int' || type === m.session.dim3;
+  const isSize = (type: Type): boolean => type.kind === 'int' || type === m.index.dim3;
   const stores = [];
   for (const [i, node] of target.args.entries()) {
     if (textOf(node) === 'std::ignore') continue;

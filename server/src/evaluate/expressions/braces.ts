@@ -1,4 +1,3 @@
-import type { TokenRange } from '../../source/token';
 import type { Origin } from '../../domain/terms';
 import { shownName } from '../../frontend/cpp/semantics/identity';
 import { derivesFrom, fieldNamed, fieldsOf, hasUnknownBase, typeOfField } from '../../frontend/cpp/semantics/records';
@@ -13,18 +12,16 @@ import {
   UNKNOWN,
 } from '../../frontend/cpp/semantics/types';
 import { lookUpMember } from '../../frontend/cpp/semantics/visibility';
-import { lost, type Machine } from '../machine';
+import type { TokenRange } from '../../source/token';
+import { type Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { partOf, partPlace, write, zeroOf } from '../memory/memory';
 import { objectBuiltAt } from '../memory/self-pointers';
-import { list, NOTHING, type Passed, passed, type Place, reference, type Value } from '../values/values';
+import { ITEMS, list, lost, NOTHING, passed, type Passed, type Place, reference, type Value } from '../values/values';
 import { construct, constructorsOf, initialiseFields } from './constructors';
 import { convert, lendTo, toUnknownType } from './initialise';
 
 export type Item = Passed & { readonly designator?: string };
-
-/** The prelude's containers keep their elements in this field. */
-export const ITEMS = '__items';
 
 const LIST_TYPE: ReadonlySet<string> = new Set(['initializer_list', 'std::initializer_list']);
 

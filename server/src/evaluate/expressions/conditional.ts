@@ -5,13 +5,14 @@ import { sameTokens } from '../../frontend/cpp/semantics/syntax-queries';
 import { promoted } from '../../frontend/cpp/semantics/types';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
 import type { Machine } from '../machine';
-import { decidedBy } from '../marks/decisions';
+import { knownTruth } from '../paths/assumptions';
+import { decidedBy } from '../statements/decisions';
 import { applyOperator, asNumber, commonType, toCondition, toInt } from '../values/arithmetic';
-import { asChoiceOfQuotients } from '../values/rounding';
 import { type Passed, reference, type Value, valueOfUnknown } from '../values/values';
-import { knownTruth, test } from './conditions';
+import { test } from './conditions';
 import { evaluateNumber, pass } from './expressions';
 import { convert } from './initialise';
+import { asChoiceOfQuotients } from './rounding';
 import { staticType } from './static-types';
 
 export type Conditional = Extract<Expression, { kind: 'conditional' }>;

@@ -1,4 +1,3 @@
-import type { TokenRange } from '../../source/token';
 import type { Expression, Initializer } from '../../frontend/cpp/ast';
 import { shownName } from '../../frontend/cpp/semantics/identity';
 import {
@@ -28,32 +27,33 @@ import {
   UNSIGNED,
   withoutReference,
 } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 import { argumentTypes } from '../calls/argument-types';
 import { invoke } from '../calls/invoke';
 import { callUnseen } from '../calls/unseen-calls';
-import { lost, type Machine } from '../machine';
-import { emptyVector } from '../memory/containers';
+import { type Machine } from '../machine';
 import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { addressOf, partOf, peek, write, zeroOf } from '../memory/memory';
 import { objectBuiltAt } from '../memory/self-pointers';
-import { EMPTY } from '../state';
+import { allocated } from '../models/allocations';
+import { EMPTY } from '../paths/state';
 import { originFrom, toInt } from '../values/arithmetic';
+import { labelled, markedAsInitial, retraced } from '../values/provenance';
 import {
   type Aggregate,
   AXES,
   constant,
   type Int,
-  labelled,
-  markedAsInitial,
+  ITEMS,
+  lost,
   type Passed,
   type Place,
-  retraced,
   type Value,
 } from '../values/values';
-import { fromItems, fromOpenPack, type Item, ITEMS } from './braces';
+import { fromItems, fromOpenPack, type Item } from './braces';
+import { emptyVector } from './containers';
 import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
-import { allocated } from '../models/allocations';
 
 export const constructorsOf = (type: RecordType): Functions | undefined => {
   const member = type.declaration.name && type.members.names.get(lastName(type.declaration.name));
@@ -69,8 +69,7 @@ function makeDim3(m: Machine, type: RecordType, args: readonly Item[]): Value {
   const whole = first && args.length === 1 ? toArithmetic(m, first.value, first.node) : undefined;
   // An object of an unknown type may be a dim3 as well as a number.
   const isShape =
-    whole?.kind === 'aggregate' ||
-    (whole?.kind === 'opaque' && !namesNumber(first?.node) && !m.session.inquiry?.numberOf(whole));
+    whole?.kind === 'aggregate' || (whole?.kind === 'opaque' && !namesNumber(first?.node) && !whole.number);
   const axes = AXES.map((axis, i): [string, Value] => {
     if (whole && isShape) return [axis, toInt(m, partOf(m, whole, axis), UNSIGNED)];
     const given = args.some(({ designator }) => designator)
@@ -266,7 +265,7 @@ export function allocate(m: Machine, type: Type, init: Initializer | undefined, 
   if (type.kind === 'array') {
     constructElements(m, type);
     // A class, or the program, may have an `operator new` that gives managed memory.
-    const isPlain = (type.inner.kind === 'int' || type.inner.kind === 'float') && !m.session.index.replacesNew;
+    const isPlain = (type.inner.kind === 'int' || type.inner.kind === 'float') && !m.index.replacesNew;
     return isPlain
       ? allocated(m, 'new', pointerTo(type.inner), { space: 'host', bytes: undefined, offset: 0, node })
       : onHeap(m, 'new', type.inner, undefined);

@@ -2,10 +2,10 @@ import type { Expression } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
 import { derivesFrom } from '../../frontend/cpp/semantics/records';
 import { type Type, typeName } from '../../frontend/cpp/semantics/types';
-import { lost, type Machine } from '../machine';
+import { type Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { decay, peek, pointee } from '../memory/memory';
-import { type Passed, type Value, valueOfUnknown } from '../values/values';
+import { lost, type Passed, type Value, valueOfUnknown } from '../values/values';
 import { convert } from './initialise';
 
 /** `dynamic_cast<T *>`, which is null unless the object is a `T`. */

@@ -1,4 +1,3 @@
-import { type Expansion, LEFT_OUT } from '../../source/token';
 import { labelOfMacro } from '../../domain/trace';
 import type { Expression } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
@@ -9,49 +8,48 @@ import { isTypeSyntax, namesPlace, plainName } from '../../frontend/cpp/semantic
 import { CHAR, innermost, pointerTo, SIZE, typeName, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
+import { type Expansion, LEFT_OUT } from '../../source/token';
 import { passAll } from '../calls/arguments';
 import { callFunctions, evaluateCall } from '../calls/calls';
 import { createClosure } from '../calls/closures';
 import { evaluateChevrons } from '../launching/observations';
-import { lost, type Machine } from '../machine';
+import { type Machine } from '../machine';
 import { asTemporary, destroy } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { addressOf, baseView, decay, peek, read } from '../memory/memory';
-import { locate } from '../memory/places';
-import type { State } from '../state';
+import { decide, knownTruth } from '../paths/assumptions';
+import type { State } from '../paths/state';
 import { giveUp } from '../statements/give-up';
 import { runStatementExpression } from '../statements/statements';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from '../values/arithmetic';
 import { characterLiteral, numberLiteral } from '../values/literals';
-import { asQuotientPlusCarry } from '../values/rounding';
+import { asConstant, labelled, retraced, tracesOf } from '../values/provenance';
 import {
-  asConstant,
   constant,
   isKnownInt,
   type KnownInt,
-  labelled,
   list,
+  lost,
   NOTHING,
   NULL,
-  type Passed,
   passed,
+  type Passed,
   type Place,
   reference,
-  retraced,
-  tracesOf,
   truthValue,
   type Value,
 } from '../values/values';
 import { evaluateAssignment } from './assignments';
 import { fromOpenPack, notFollowed } from './braces';
 import { evaluateConditional } from './conditional';
-import { decide, knownTruth } from './conditions';
 import { allocate, construct } from './constructors';
 import { castIfDerived } from './dynamic-casts';
 import { convert, initialise, toArithmetic } from './initialise';
 import { applyBinary } from './operators';
 import { applyOverloaded } from './overloaded-operators';
 import { evaluateFold } from './packs';
+import { locate } from './places';
+import { asQuotientPlusCarry } from './rounding';
 import { staticType } from './static-types';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
@@ -80,7 +78,7 @@ export function pass(m: Machine, node: Expression, scope: Scope): Passed {
     if (value.kind === 'reference') place = value.place;
   }
   value = place ? read(m, place) : (value ?? NOTHING);
-  const compiled = m.session.inquiry?.improve(value, node, scope);
+  const compiled = m.services.improve?.(value, node, scope);
   if (compiled) [value, place] = [compiled, undefined];
   const expansion = node.tokens[node.from]?.expansion;
   if (expansion) value = withMacroName(value, node, expansion);
@@ -144,7 +142,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       const right = pass(m, expression.right, scope);
       return (
         applyOverloaded(m, expression.operator, [left, right], expression, scope) ??
-        applyBinary(m, expression.operator, asOperand(m, left), asOperand(m, right), expression)
+        applyBinary(m, expression.operator, asOperand(left), asOperand(right), expression)
       );
     }
     case 'logical':
@@ -184,7 +182,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
       return runStatementExpression(m, expression.block, scope);
     case 'throw':
       // With no handler in sight the path ends here, and wording the message would be most of its work.
-      if (expression.operand && (m.thrown || m.session.index.launches(expression)))
+      if (expression.operand && (m.thrown || m.index.launches(expression)))
         escape(m, evaluate(m, expression.operand, scope));
       m.thrown?.push(m.state);
       return m.endPath();
@@ -203,11 +201,9 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
   }
 }
 
-/** An object that the compiler has found to be a number, as CuTe's `Int<8>` is, counts as that number. */
-function asOperand({ session: { inquiry } }: Machine, operand: Passed): Passed {
-  const number = operand.value.kind === 'opaque' && inquiry?.numberOf(operand.value);
-  return number ? passed(number, operand.node) : operand;
-}
+/** An object that the compiler has found to be a number counts as that number. */
+const asOperand = (operand: Passed): Passed =>
+  operand.value.kind === 'opaque' && operand.value.number ? passed(operand.value.number, operand.node) : operand;
 
 const hasGap = ({ kind, tokens, from, to }: Expression): boolean =>
   kind === 'unparsed' && tokens.slice(from, to).some(({ text }) => text === LEFT_OUT);
@@ -306,6 +302,6 @@ function evaluateSizeof(m: Machine, expression: Of<'sizeof'>, scope: Scope): Val
   if (size !== undefined) return constant(BigInt(size), SIZE);
   const text = textOf(expression);
   const undeclared = operand.kind === 'name' && !entity ? plainName(operand) : undefined;
-  const why = undeclared ? m.session.notDeclared(undeclared) : `the type in \`${text}\` is not fully known`;
+  const why = undeclared ? m.survey.undeclared.why(undeclared) : `the type in \`${text}\` is not fully known`;
   return asConstant(m.unknownInt(lost(text, why), SIZE, [], { min: 0n, max: BigInt(Number.MAX_SAFE_INTEGER) }));
 }

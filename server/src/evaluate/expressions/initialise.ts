@@ -1,4 +1,3 @@
-import type { TokenRange } from '../../source/token';
 import { firstInput, type Label } from '../../domain/trace';
 import type { Expression, Initializer, VariableDeclaration } from '../../frontend/cpp/ast';
 import { conversionsOf, derivesFrom } from '../../frontend/cpp/semantics/records';
@@ -12,23 +11,25 @@ import {
   UNKNOWN,
   type UnknownType,
 } from '../../frontend/cpp/semantics/types';
+import { namesInteger } from '../../library/names';
 import { isReferenceWrapper, takesByValue } from '../../library/signatures';
+import type { TokenRange } from '../../source/token';
 import { isConstant } from '../../survey/variables';
 import { passAll } from '../calls/arguments';
 import { callMethod } from '../calls/calls';
 import { callUnseen, type UnseenCall } from '../calls/unseen-calls';
-import { lost, type Machine } from '../machine';
-import { withDeducedType } from '../memory/containers';
+import { type Machine } from '../machine';
 import { constructElements } from '../memory/copies';
 import { clobber, escape } from '../memory/forgetting';
 import { addressOf, baseView, decay, read } from '../memory/memory';
 import { originFrom, toFloat, toInt } from '../values/arithmetic';
-import { NOTHING, NULL, type Passed, placeOfValue, reference, tracesOf, type Value } from '../values/values';
+import { tracesOf } from '../values/provenance';
+import { lost, NOTHING, NULL, type Passed, placeOfValue, reference, type Value } from '../values/values';
 import { fromItems } from './braces';
 import { passArm } from './conditional';
 import { construct, convertToClass } from './constructors';
+import { withDeducedType } from './containers';
 import { pass } from './expressions';
-import { namesInteger } from '../../library/names';
 
 export function labelOf(declaration: VariableDeclaration): Label {
   const token = nameToken(declaration.name) ?? declaration;
@@ -90,7 +91,7 @@ export function fromArguments(m: Machine, type: Type, args: readonly Passed[], n
       args,
       node,
       result: type,
-      why: m.session.notDeclared(type.name),
+      why: m.survey.undeclared.why(type.name),
     });
     return only && args.length === 1 && (only.value.kind === 'closure' || only.value.kind === 'function')
       ? only.value
@@ -155,7 +156,7 @@ export function toUnknownType(m: Machine, value: Value, type: UnknownType): Valu
   const input = traces.map(firstInput).find(Boolean);
   const origin = input
     ? originFrom(traces, '')
-    : lost(type.name, type === UNKNOWN ? 'its type is not known' : m.session.notDeclared(type.name));
+    : lost(type.name, type === UNKNOWN ? 'its type is not known' : m.survey.undeclared.why(type.name));
   return m.unknown(
     value.kind === 'int' && namesInteger(type.name) ? { ...origin, converts: value.trace } : origin,
     type,

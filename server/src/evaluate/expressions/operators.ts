@@ -9,14 +9,14 @@ import type { Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
 import { addressOf, decay, isIndex, originOfValue, pointee } from '../memory/memory';
 import { applyOperator, applyUnary, asNumber, not, originFrom, toCondition, toInt } from '../values/arithmetic';
+import { tracesOf, tracesOfAll } from '../values/provenance';
+import { remaindersIn } from '../values/remainders';
 import { signature } from '../values/signature';
 import {
   type Allocation,
   constant,
   type Int,
   type Passed,
-  tracesOf,
-  tracesOfAll,
   truthValue,
   type Value,
   valueOfUnknown,
@@ -138,6 +138,8 @@ export function applyBinary(
       isComparison(operator) ? BOOL : UNKNOWN,
       traces,
     );
+  if (x.kind === 'int' && y.kind === 'int')
+    for (const source of remaindersIn(operator, x, y)) m.findings.remainders.add(source);
   const result = applyOperator(m, operator, x, y, node.kind === 'binary' ? [node.left, node.right] : undefined);
   // With an operand of an unknown type, the result's type is unknown too.
   return result.kind === 'float' && (a.kind === 'opaque' || b.kind === 'opaque')

@@ -6,14 +6,13 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName, unexpandedIn } from '../../frontend/cpp/semantics/syntax-queries';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import { lost, type Machine } from '../machine';
+import { type Machine } from '../machine';
 import { clobber } from '../memory/forgetting';
 import { passedPlace, read } from '../memory/memory';
+import { EVERYTHING, mergeStates } from '../memory/merge';
+import { Widening } from '../memory/widening';
 import { runExpression, type States } from '../statements/statements';
-import { EVERYTHING } from '../values/interest';
-import { mergeStates } from '../values/merge';
-import { NOTHING, passed, type Passed, reference, truthValue, type Value } from '../values/values';
-import { Widening } from '../values/widening';
+import { lost, NOTHING, passed, type Passed, reference, truthValue, type Value } from '../values/values';
 import { test } from './conditions';
 import { pass } from './expressions';
 import { applyBinary } from './operators';
@@ -41,7 +40,7 @@ function scopesFor(m: Machine, pattern: Expression, scope: Scope): Scope[] | und
     scopes ??= pack.items.map(() => scope.child());
     for (const [i, { value }] of pack.items.entries()) scopes[i]?.names.set(name, m.push(name, value));
     // The pattern works on copies, so the pack would miss what it writes.
-    if (pack.items.some(({ value }) => value.kind !== 'reference') && m.session.survey.writesOf(pattern).has(name))
+    if (pack.items.some(({ value }) => value.kind !== 'reference') && m.survey.writesOf(pattern).has(name))
       clobber(m, { root: local, path: [], constant: false }, 'is written while it is expanded');
   }
   return scopes;

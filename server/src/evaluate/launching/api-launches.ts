@@ -5,13 +5,14 @@ import { INT, SIZE, UNSIGNED } from '../../frontend/cpp/semantics/types';
 import { KERNEL_NODE_TYPE } from '../../library/launch-api';
 import { callUnseen } from '../calls/unseen-calls';
 import { convert } from '../expressions/initialise';
-import { lost, type Machine } from '../machine';
+import type { Dimensions } from '../findings/observation';
+import { type Machine } from '../machine';
 import { decay, partOf, pointee, read } from '../memory/memory';
 import { statusOf } from '../models/cuda-runtime';
 import { toInt } from '../values/arithmetic';
-import { type Int, NOTHING, type Passed, passed, type Value } from '../values/values';
+import { type Int, lost, NOTHING, passed, type Passed, type Value } from '../values/values';
 import { attributesOf } from './launch-attributes';
-import { bytesOf, type Dimensions, dimensionsOf, observe, ONE, type Sizes } from './observations';
+import { bytesOf, dimensionsOf, observe, ONE, type Sizes } from './observations';
 
 function fromAxes(m: Machine, axes: readonly Passed[]): Dimensions {
   const axis = (i: number): Int => toInt(m, convert(m, axes[i] ?? ONE, UNSIGNED), UNSIGNED);
@@ -93,11 +94,12 @@ export function evaluateApiLaunch(m: Machine, api: LaunchApi, call: Call, args: 
 
 /** A call out of sight that is given a kernel and two `dim3` is taken to launch it, with the grid first. */
 export function observeGuessedLaunch(m: Machine, call: Call, callee: string, args: readonly Passed[]): void {
-  const { index, dim3 } = m.session;
+  const { index } = m;
+  const { dim3 } = m.index;
   const kernel = args.find(({ value }) => value.kind === 'function' && index.isKernel(value.functions.name));
   const [grid, block] = kernel ? args.filter(({ value }) => value.type === dim3) : [];
   if (!kernel?.node || !grid || !block) return;
-  m.session.guessedLaunches.set(call, { kernel: kernel.node, owner: m.frame?.instance.declaration });
+  m.findings.guessedLaunches.set(call, { kernel: kernel.node, owner: m.frame?.instance.declaration });
   observe(m, call, kernel.value, undefined, {
     grid: dimensionsOf(m, grid),
     block: dimensionsOf(m, block),

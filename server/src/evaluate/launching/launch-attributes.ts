@@ -10,11 +10,12 @@ import {
   PORTABLE_MODE,
   SHARED_MODE_ATTRIBUTE,
 } from '../../library/launch-api';
+import type { Observation } from '../findings/observation';
 import type { Machine } from '../machine';
 import { partOf, partPlace, read } from '../memory/memory';
 import { toInt } from '../values/arithmetic';
 import type { Value } from '../values/values';
-import { axesOf, type Observation } from './observations';
+import { axesOf } from './observations';
 
 type Attributes = Pick<Observation, 'cluster' | 'cooperative' | 'lifted'>;
 

@@ -3,9 +3,8 @@ import type { FunctionDeclaration } from '../../frontend/cpp/ast';
 import { basesOf, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import type { RecordType, Type } from '../../frontend/cpp/semantics/types';
-import { ITEMS } from '../expressions/braces';
-import { lost, type Machine } from '../machine';
-import { type Aggregate, type Value, withParts } from '../values/values';
+import { type Aggregate, ITEMS, lost, type Value, withParts } from '../values/values';
+import type { Memory } from './context';
 import { escape, forgetEscaped, forgetShared, forgotten } from './forgetting';
 import { isIrregular, partOf } from './memory';
 
@@ -50,7 +49,7 @@ const fieldsCopiedByHand = memoised((type: RecordType): readonly string[] => {
 });
 
 /** What a copy of a variable holds. */
-export function copyOfObject(m: Machine, value: Value): Value {
+export function copyOfObject(m: Memory, value: Value): Value {
   const names = value.type.kind === 'record' ? fieldsCopiedByHand(value.type) : [];
   if (value.kind !== 'aggregate' || names.length === 0) return value;
   const parts = new Map(value.parts);
@@ -63,7 +62,7 @@ export function copyOfObject(m: Machine, value: Value): Value {
 }
 
 /** A copy of the base class alone. */
-export function slicedTo(m: Machine, base: RecordType, whole: Aggregate): Aggregate {
+export function slicedTo(m: Memory, base: RecordType, whole: Aggregate): Aggregate {
   const names = fieldsOf(base).map(({ name }) => name);
   const rest = names.some((name) => isIrregular(whole.type, name))
     ? m.freshTerm(lost(base.name, `a member of \`${base.name}\` is hidden by another`), base)
@@ -89,18 +88,18 @@ const runsOwnCode = (type: Type): boolean =>
   anywhereIn(type, (part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
 
 /** Stands in for the constructors of an array's elements, which are not run. */
-export function constructElements(m: Machine, array: Type): void {
+export function constructElements(m: Memory, array: Type): void {
   if (runsOwnCode(array)) forgetShared(m, 'a constructor');
 }
 
 /** `delete`. The object may be of a derived class, so any class may have a destructor. */
-export function destroy(m: Machine, pointer: Value): void {
+export function destroy(m: Memory, pointer: Value): void {
   const { kind } = pointer.type.kind === 'pointer' ? pointer.type.inner : pointer.type;
   if (kind === 'record' || kind === 'unknown') forgetShared(m, 'a destructor');
 }
 
 /** A temporary's destructor runs before the next statement, and may write all that the object leads to. */
-export function asTemporary(m: Machine, value: Value): Value {
+export function asTemporary(m: Memory, value: Value): Value {
   if (value.kind === 'aggregate' && hasDestructor(value.type)) {
     escape(m, value);
     forgetEscaped(m, 'a destructor');

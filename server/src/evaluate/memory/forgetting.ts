@@ -1,21 +1,20 @@
 import type { Operand, Origin } from '../../domain/terms';
 import { NO_TRACES, type Trace } from '../../domain/trace';
 import { type TemplateValue, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import { functionsAmong } from '../calls/passed-launchers';
-import { ITEMS } from '../expressions/braces';
-import { lost, type Machine } from '../machine';
-import { type Cell, inEpoch, withCells } from '../state';
+import { type Cell, inEpoch, withCells } from '../paths/state';
+import { dependingOn, termOf } from '../values/provenance';
 import {
   type Aggregate,
-  dependingOn,
+  functionsAmong,
   isKnownInt,
-  markAsOverwritten,
+  ITEMS,
+  lost,
   type Place,
   type Root,
-  termOf,
   type Value,
   withParts,
 } from '../values/values';
+import type { Memory } from './context';
 import { isIndex, nameOfPlace, peek, write } from './memory';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
@@ -34,7 +33,7 @@ export function holdsInput(value: Value): boolean {
 }
 
 /** An unknown to stand in for a value. What the value pointed at is no longer followed. */
-export function forgotten(m: Machine, value: Value, origin: Origin): Value {
+export function forgotten(m: Memory, value: Value, origin: Origin): Value {
   if (value.kind === 'reference') return value;
   escape(m, value);
   if (value.kind === 'function' || value.kind === 'closure') return m.unknown(origin, UNKNOWN);
@@ -49,7 +48,7 @@ export function forgotten(m: Machine, value: Value, origin: Origin): Value {
 
 /** Makes a place unknown. A pointer to an array's element lets the whole array be written, with all its rows. */
 export function clobber(
-  m: Machine,
+  m: Memory,
   place: Place,
   why: string,
   source: Origin['source'] = 'lost',
@@ -63,12 +62,12 @@ export function clobber(
 }
 
 /** Notes that code out of sight may now hold whatever the value leads to. */
-export function escape(m: Machine, value: Value): void {
+export function escape(m: Memory, value: Value): void {
   switch (value.kind) {
     case 'pointer':
     case 'reference': {
       const root = value.place?.root;
-      if (root?.kind === 'variable') m.session.globalEscaped = true;
+      if (root?.kind === 'variable') m.globalEscaped = true;
       if (root?.kind === 'value') escape(m, root.value);
       if (root?.kind !== 'local' || root.escapedWhole || !value.place) return;
       const isWhole = value.place.path[0] !== ITEMS;
@@ -86,24 +85,24 @@ export function escape(m: Machine, value: Value): void {
       for (const item of value.items) escape(m, item.value);
       return;
     case 'closure':
-      m.session.coverage.lose(value.lambda);
+      m.findings.coverage.lose(value.lambda);
       for (const captured of value.captures.values()) escape(m, captured);
       return value.self && escape(m, value.self);
     case 'function':
-      m.session.coverage.functionEscaped(value.functions.name);
+      m.findings.coverage.functionEscaped(value.functions.name);
       return escapeFunctionsAmong(m, value.functions.explicit ?? []);
     default:
   }
 }
 
-export function escapeFunctionsAmong(m: Machine, args: readonly TemplateValue[]): void {
-  for (const { name } of functionsAmong(args)) m.session.coverage.functionEscaped(name);
+export function escapeFunctionsAmong(m: Memory, args: readonly TemplateValue[]): void {
+  for (const { name } of functionsAmong(args)) m.findings.coverage.functionEscaped(name);
 }
 
 const escaping = new Set<Root>();
 
 /** Lets out what a variable leads to, but not the variable. */
-export function escapeContents(m: Machine, { root }: Place): void {
+export function escapeContents(m: Memory, { root }: Place): void {
   const cell = root.kind === 'local' ? m.state.cells[root.slot] : undefined;
   const value = root.kind === 'value' ? root.value : cell?.local === root ? cell.value : undefined;
   if (!value || escaping.has(root)) return;
@@ -116,7 +115,7 @@ export function escapeContents(m: Machine, { root }: Place): void {
 }
 
 /** Forgets every variable whose address got out. */
-export function forgetEscaped(m: Machine, cause: string): void {
+export function forgetEscaped(m: Memory, cause: string): void {
   const { cells } = m.state;
   if (!cells.some(isExposed)) return;
   const forget = (cell: Cell): Cell => {
@@ -136,27 +135,22 @@ export function forgetEscaped(m: Machine, cause: string): void {
 const isExposed = ({ local, value, exposed }: Cell): boolean =>
   local.escaped && !local.constant && !exposed && value.kind !== 'reference';
 
-/** Code that sees the running function's variables, and does not name them, may be what replaces an initial 0 or -1. */
-export function doubtInitialValues({ state, frame }: Machine): void {
-  for (const { value } of state.cells.slice(frame?.result.slot)) markAsOverwritten(value);
-}
-
 /** Forgets the heap too. */
-export function forgetHeap(m: Machine, cause: string): void {
-  forgetMemory(m, cause, m.session.globalEscaped);
+export function forgetHeap(m: Memory, cause: string): void {
+  forgetMemory(m, cause, m.globalEscaped);
 }
 
-function forgetMemory(m: Machine, cause: string, withGlobals: boolean): void {
+function forgetMemory(m: Memory, cause: string, withGlobals: boolean): void {
   const epoch = m.newEpoch();
   forgetEscaped(m, cause);
   m.state = inEpoch(m.state, epoch, withGlobals);
   const { globals } = m.state;
   if (globals.size === 0) return;
-  const beyondReach = [...globals].filter(([global]) => !m.session.globals.isAddressTaken(m, global));
+  const beyondReach = [...globals].filter(([global]) => !m.statics.isAddressTaken(global));
   if (beyondReach.length < globals.size) m.state = { ...m.state, globals: new Map(beyondReach) };
 }
 
 /** Forgets all that unseen code could write. */
-export function forgetShared(m: Machine, cause: string): void {
+export function forgetShared(m: Memory, cause: string): void {
   forgetMemory(m, cause, true);
 }

@@ -2,7 +2,6 @@ import { copyOf, memoised } from '../../common/collections';
 import { operandKey, type Origin } from '../../domain/terms';
 import { asPicked, type Trace } from '../../domain/trace';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
-import type { Local } from '../../frontend/cpp/semantics/scope';
 import {
   type ArrayType,
   CHAR,
@@ -12,29 +11,24 @@ import {
   type Type,
   UNKNOWN,
 } from '../../frontend/cpp/semantics/types';
-import { ITEMS } from '../expressions/braces';
-import { lost, type Machine } from '../machine';
-import { deviceProperty } from '../models/device';
-import { EMPTY, inEpoch, withCell } from '../state';
+import { isOnDevice } from '../../survey/variables';
+import { type Cell, EMPTY, inEpoch, withCell } from '../paths/state';
+import { dependingOn, labelled, markAsOverwritten, retraced, tracesOf } from '../values/provenance';
 import {
   constant,
-  dependingOn,
-  labelled,
-  markAsOverwritten,
+  ITEMS,
+  lost,
   NULL,
   type Passed,
   type Place,
-  retraced,
   type Root,
   type Step,
-  tracesOf,
   type Value,
   valueOfUnknown,
   withParts,
 } from '../values/values';
-import { fixedValueOf } from './const-members';
+import type { Memory } from './context';
 import { escape, forgetEscaped, forgetHeap, forgotten } from './forgetting';
-import { globalValue, isTracked } from './globals';
 
 const MAX_TRACKED_PARTS = 64;
 export const isIndex = (step: Step): boolean => typeof step !== 'string' || (step[0] ?? '') <= '9';
@@ -86,11 +80,11 @@ export function suffixOf(step: Step): string {
   return typeof step !== 'string' ? '[…]' : isIndex(step) ? `[${step}]` : `.${step}`;
 }
 
-function untrackedPart(m: Machine, whole: Value, step: Step, why: string): Value {
+function untrackedPart(m: Memory, whole: Value, step: Step, why: string): Value {
   return m.unknown(lost(suffixOf(step).replace('.', ''), why), typeOfPart(whole.type, step), tracesOf(whole));
 }
 
-export function partOf(m: Machine, whole: Value, step: Step): Value {
+export function partOf(m: Memory, whole: Value, step: Step): Value {
   const key = typeof step === 'string' ? step : operandKey(step);
   if (whole.kind === 'aggregate') {
     if (typeof step !== 'string' && (whole.parts.size > 0 || whole.rest === 'zero')) {
@@ -104,11 +98,11 @@ export function partOf(m: Machine, whole: Value, step: Step): Value {
   } else if (whole.kind !== 'opaque') return untrackedPart(m, whole, step, 'a member is not followed');
 
   const field = typeof step === 'string' ? fieldNamed(whole.type, step) : undefined;
-  const fixed = field && fixedValueOf(m, field);
+  const fixed = field && m.statics.fixedValueOf(field);
   if (fixed) return fixed;
   const type = field ? typeOfField(field) : whole.type.kind === 'array' ? whole.type.inner : UNKNOWN;
   const isDevice = whole.kind === 'aggregate' && whole.type.kind === 'record' && whole.type.name === 'cudaDeviceProp';
-  const property = isDevice ? deviceProperty(m, key, type) : undefined;
+  const property = isDevice ? m.statics.deviceProperty(key, type) : undefined;
   if (property) return property;
   const rest = whole.kind === 'opaque' ? whole.term : whole.rest;
   if (rest !== 'zero') return valueOfUnknown(m.derivedTerm(rest, key, type, suffixOf(step)), type);
@@ -116,12 +110,12 @@ export function partOf(m: Machine, whole: Value, step: Step): Value {
   return (outside ? undefined : zeroOf(type)) ?? untrackedPart(m, whole, step, 'an element is not followed');
 }
 
-function rootValue(m: Machine, root: Root): Value {
+function rootValue(m: Memory, root: Root): Value {
   switch (root.kind) {
     case 'value':
       return root.value;
     case 'variable':
-      return globalValue(m, root);
+      return m.statics.globalValue(root);
     case 'heap':
       return (
         m.state.heap.get(root.pointer) ??
@@ -139,7 +133,7 @@ function rootValue(m: Machine, root: Root): Value {
 }
 
 /** What is stored, with no account of how the place was reached. */
-export function peek(m: Machine, { root, path }: Place): Value {
+export function peek(m: Memory, { root, path }: Place): Value {
   let value = rootValue(m, root);
   for (let i = 0; i < path.length; i++) value = partOf(m, value, path[i]!);
   return value;
@@ -150,7 +144,7 @@ const asRead = (trace: Trace): Trace =>
     ? { kind: 'placeholder', value: trace.value, inner: trace }
     : trace;
 
-export function read(m: Machine, place: Place): Value {
+export function read(m: Memory, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
   const stored = peek(m, place);
   const { root, path, labels, pickedBy } = place;
@@ -194,10 +188,10 @@ export const baseView = (stored: Type, declared: Type): RecordType | undefined =
     : undefined;
 
 /** The class in which a member of this object is looked up. */
-export const staticTypeAt = (m: Machine, place: Place): Type => place.viewedAs ?? peek(m, place).type;
+export const staticTypeAt = (m: Memory, place: Place): Type => place.viewedAs ?? peek(m, place).type;
 
 /** The place that a pointer leads to. */
-export function pointee(m: Machine, pointer: Value): Place {
+export function pointee(m: Memory, pointer: Value): Place {
   const { type } = pointer;
   const inner = type.kind === 'pointer' || type.kind === 'array' ? type.inner : UNKNOWN;
   const isConstant = type.kind === 'pointer' && type.constant;
@@ -262,7 +256,7 @@ function leavesRow(table: Type, path: readonly Step[]): boolean {
   return !isWithin(table.inner, column) || leavesRow(table.inner, path.slice(1));
 }
 
-function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Value, name: string): Value {
+function replacePart(m: Memory, whole: Value, path: readonly Step[], value: Value, name: string): Value {
   const step = path[0];
   if (step === undefined) {
     markAsOverwritten(whole);
@@ -288,20 +282,16 @@ function replacePart(m: Machine, whole: Value, path: readonly Step[], value: Val
 }
 
 /** A pointer that is not followed may lead to the variable that was just written. */
-function dropStoredHeap(m: Machine): void {
+function dropStoredHeap(m: Memory): void {
   if (m.state.heap.size > 0) m.state = inEpoch(m.state, m.newEpoch(), false);
 }
 
 /** What is of a type out of sight may be a reference or a view. */
-function writeThroughUnseen(m: Machine, target: Value): void {
+function writeThroughUnseen(m: Memory, target: Value): void {
   if (target.kind === 'opaque' && target.type.kind === 'unknown') forgetEscaped(m, 'a write through a reference');
 }
 
-/** A reference parameter whose type is out of sight has no place in the caller. */
-const isCallersOwn = ({ frame }: Machine, { token }: Local): boolean =>
-  !!frame?.instance.declaration.parameters.some(({ name, type }) => name === token && type.kind === 'reference-type');
-
-export function write(m: Machine, place: Place, value: Value): void {
+export function write(m: Memory, place: Place, value: Value): void {
   const { root } = place;
   const name = nameOfPlace({ root, path: [], constant: false });
   const updated = (): Value => {
@@ -320,14 +310,15 @@ export function write(m: Machine, place: Place, value: Value): void {
       if (cell?.local !== root) return forgetEscaped(m, 'a write through a pointer');
       const next = updated();
       writeThroughUnseen(m, cell.value);
-      if (root.escaped || (value.kind === 'closure' && isCallersOwn(m, root))) escape(m, value);
+      // A reference parameter whose type is out of sight has no place in the caller.
+      if (root.escaped || (value.kind === 'closure' && root.isReferenceParameter)) escape(m, value);
       m.state = withCell(m.state, root, next);
       if (root.escaped) dropStoredHeap(m);
       return;
     }
     case 'variable': {
       escape(m, value);
-      if (!isTracked(root)) return;
+      if (isOnDevice(root.declaration)) return;
       const next = updated();
       m.state = { ...m.state, globals: new Map(m.state.globals).set(root, next) };
       dropStoredHeap(m);
@@ -345,11 +336,11 @@ export function write(m: Machine, place: Place, value: Value): void {
   }
 }
 
-const holdsEscapedFloat = ({ local, value }: Machine['state']['cells'][number]): boolean =>
+const holdsEscapedFloat = ({ local, value }: Cell): boolean =>
   local.escaped && value.kind === 'float' && value.trace.value !== null;
 
 /** A temporary has no place that could be written. */
-export const passedPlace = (m: Machine, place: Place, node: Passed['node']): Passed => ({
+export const passedPlace = (m: Memory, place: Place, node: Passed['node']): Passed => ({
   value: read(m, place),
   place: place.root.kind === 'value' ? undefined : place,
   node,

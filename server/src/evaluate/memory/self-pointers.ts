@@ -1,6 +1,6 @@
 import type { Local } from '../../frontend/cpp/semantics/scope';
-import type { Machine } from '../machine';
 import { type Place, reference, type Root, type Value } from '../values/values';
+import type { Memory } from './context';
 import { escape } from './forgetting';
 import { read } from './memory';
 
@@ -22,7 +22,7 @@ function leadsTo(value: Value, root: Root): boolean {
 }
 
 /** The object that has just been built in a temporary. */
-export function objectBuiltAt(m: Machine, temporary: Place): Value {
+export function objectBuiltAt(m: Memory, temporary: Place): Value {
   const { root } = temporary;
   const object = read(m, temporary);
   const knowsAddress = (root.kind === 'local' && root.escaped) || leadsTo(object, root);
@@ -36,6 +36,6 @@ function holdsOwnAddress(value: Value): boolean {
   return false;
 }
 
-export function moveInto(m: Machine, local: Local, value: Value): void {
+export function moveInto(m: Memory, local: Local, value: Value): void {
   if (holdsOwnAddress(value)) escape(m, reference({ root: local, path: [], constant: false }));
 }

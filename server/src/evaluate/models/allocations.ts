@@ -1,12 +1,12 @@
-import type { Allocation, Value } from '../values/values';
 import type { Type } from '../../frontend/cpp/semantics/types';
-import { write, peek, nameOfPlace } from '../memory/memory';
-import type { Model } from './model';
 import { SIZE, VOID, pointerTo } from '../../frontend/cpp/semantics/types';
 import { DEVICE_ALLOCATORS, HOST_ALLOCATORS } from '../../library/launch-api';
-import { Machine, lost } from '../machine';
+import { Machine } from '../machine';
+import { write, peek, nameOfPlace } from '../memory/memory';
 import { toInt } from '../values/arithmetic';
+import { type Allocation, lost, type Value } from '../values/values';
 import { statusOf } from './cuda-runtime';
+import type { Model } from './model';
 
 export function allocated(m: Machine, name: string, type: Type, allocation: Allocation): Value {
   const pointer = m.unknown(lost(name, `\`${name}\` is allocated at run time`), type);

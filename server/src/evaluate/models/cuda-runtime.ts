@@ -3,14 +3,15 @@ import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { INT, LONG } from '../../frontend/cpp/semantics/types';
 import { MAX_DYNAMIC_SHARED_ATTRIBUTE, NON_PORTABLE_CLUSTER_ATTRIBUTE } from '../../library/launch-api';
 import { keyOfKernel } from '../../survey/kernel-keys';
-import { knownTruth } from '../expressions/conditions';
 import { convert } from '../expressions/initialise';
-import type { OptInAttempt, OptInRequest } from '../launching/opt-in-requests';
-import { lost, type Machine, type Outcome } from '../machine';
+import { type Machine } from '../machine';
 import { decay, peek, pointee, write } from '../memory/memory';
-import type { State } from '../state';
+import { knownTruth } from '../paths/assumptions';
+import type { Outcome } from '../paths/journal';
+import type { OptInAttempt, OptInRequest } from '../paths/opt-in-requests';
+import type { State } from '../paths/state';
 import { applyOperator, toCondition, toInt } from '../values/arithmetic';
-import { constant, type Int, type Passed, passed, type Value } from '../values/values';
+import { constant, type Int, lost, passed, type Passed, type Value } from '../values/values';
 import { deviceAnswer } from './device';
 import type { Model } from './model';
 
@@ -37,7 +38,7 @@ const getAttribute: Model = ({ m, name, args: [result, attribute] }) => {
 /** Goes on as the GPU would: accepted, or both accepted and refused where the size may not fit. */
 function attemptOptIn(m: Machine, request: OptInRequest, bytes: Int): Int {
   const { instance } = request;
-  const staticShared = instance ? m.session.staticSharedBytesOf(instance) : 0;
+  const staticShared = instance ? m.services.staticSharedBytesOf(instance) : 0;
   const most = deviceAnswer(m, 'sharedMemPerBlockOptin') ?? constant(INT.max, INT);
   const fits = toCondition(
     m,
@@ -46,7 +47,7 @@ function attemptOptIn(m: Machine, request: OptInRequest, bytes: Int): Int {
   if (instance) m.state = { ...m.state, optIns: new Map(m.state.optIns).set(keyOfKernel(instance), request) };
   if (knownTruth(m, fits) === true) return SUCCESS;
   return m.fork((): Outcome<Int>[] => {
-    const attempt: OptInAttempt = { fits, kernelName: request.name, survived: false };
+    const attempt: OptInAttempt = { fits, kernelName: request.name };
     const settled = (verdict: 'accepted' | 'refused'): State => ({
       ...m.state,
       attempts: new Map(m.state.attempts).set(attempt, verdict),
@@ -69,8 +70,8 @@ const setAttribute: Model = ({ m, name, args }) => {
     attribute.node?.kind === 'name' &&
     /^((cuda|hip)FuncAttribute|CU_FUNC_ATTRIBUTE_)(?!shared_?mem)/i.test(lastName(attribute.node));
   const known = kernel.value.kind === 'function' ? kernel.value : undefined;
-  const subject = { name: known?.functions.name, instance: known?.instance, node: size.node, entry: m.session.entry };
-  const requests = m.session.optInRequests;
+  const subject = { name: known?.functions.name, instance: known?.instance, node: size.node, entry: m.entry };
+  const requests = m.findings.optInRequests;
   if (which === NON_PORTABLE_CLUSTER_ATTRIBUTE) requests.push({ ...subject, attribute: 'cluster', bytes: undefined });
   if (typeof which !== 'bigint' && !otherName)
     requests.push(

@@ -1,11 +1,11 @@
 import { INT, type IntType, type Type } from '../../frontend/cpp/semantics/types';
+import { answersTo } from '../../gpu/queries';
 import type { Machine } from '../machine';
 import { constant, type Int, type Value } from '../values/values';
-import { answersTo } from '../../gpu/queries';
 
 /** A constant if the target's GPUs agree, else a range over them. Undefined for what the table does not hold. */
 export function deviceAnswer(m: Machine, name: string, type: IntType = INT): Int | undefined {
-  const answers = answersTo(name, m.target.candidates);
+  const answers = answersTo(name, m.request.target.candidates);
   if (!answers) return undefined;
   const { field, min, max } = answers;
   if (min === max) return constant(BigInt(min), type);

@@ -19,16 +19,16 @@ import { ENDING_FUNCTIONS, OWNING_FACTORIES } from '../../library/signatures';
 import { elementOf } from '../expressions/braces';
 import { onHeap } from '../expressions/constructors';
 import { convert, fromArguments } from '../expressions/initialise';
-import { lost, type Machine } from '../machine';
+import { type Machine } from '../machine';
 import { copyOfObject, isEmptiedByMove } from '../memory/copies';
 import { clobber } from '../memory/forgetting';
 import { peek, write } from '../memory/memory';
-import { noteSurvival } from '../state';
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../values/arithmetic';
+import { asConstant } from '../values/provenance';
 import {
-  asConstant,
   constant,
   isKnownInt,
+  lost,
   NOTHING,
   type Passed,
   reference,
@@ -225,7 +225,7 @@ const stop: Model = ({ m, name, args: [status] }) => {
   const failed =
     !namesExit(name) ||
     (status?.value.kind === 'int' && typeof status.value.operand === 'bigint' && status.value.operand !== 0n);
-  if (!failed) noteSurvival(m.state);
+  if (!failed) m.findings.noteSurvival(m.state);
   return m.endPath();
 };
 

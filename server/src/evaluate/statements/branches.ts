@@ -5,20 +5,21 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { INT, promoted } from '../../frontend/cpp/semantics/types';
 import { MODELLED_THROWERS } from '../../library/signatures';
-import { assume, branch, markAsDecided, withDoubt } from '../expressions/conditions';
+import { branch } from '../expressions/conditions';
 import { evaluateNumber } from '../expressions/expressions';
-import { lost, type Machine, newLocal } from '../machine';
-import { afterDecisions, noteDecisions } from '../marks/decisions';
-import { throughBranch } from '../marks/failures';
-import { subjectsOf } from '../marks/subjects';
-import { type State, truncated } from '../state';
+import { type Machine } from '../machine';
+import { mergeStates } from '../memory/merge';
+import { assume, markAsDecided, withDoubt } from '../paths/assumptions';
+import { newLocal, type State, truncated } from '../paths/state';
+import { subjectsOf } from '../paths/subjects';
 import { applyOperator, asNumber, toCondition, toInt } from '../values/arithmetic';
-import { interestAt } from '../values/interest';
-import { mergeStates } from '../values/merge';
-import { type Int, truthValue } from '../values/values';
+import { type Int, lost, truthValue } from '../values/values';
 import { isDeadEnd } from './dead-ends';
+import { afterDecisions, noteDecisions } from './decisions';
 import { introduce } from './declarations';
+import { throughBranch } from './failures';
 import { forgetWrites } from './give-up';
+import { interestAt } from './interest';
 import { afterDestructors, runNested, runSequence, runStatement, type States, unwound } from './statements';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
@@ -43,7 +44,7 @@ interface Test {
 
 function runArm(m: Machine, { statement, count, tested }: Test, arm: Statement, scope: Scope, states: States): States {
   if (states.length === 0 || isDeadEnd(m, arm, scope, states)) return [];
-  const launches = m.session.index.launches(arm);
+  const launches = m.index.launches(arm);
   // `if (n == 64 || n == 128)` tells a launch its size only while the paths stay apart. Those of a callee tell it nothing.
   const most = hasAlternatives(statement.condition, arm === statement.then) ? 2 * tested.length : count;
   const entering = launches && states.length <= most ? states : mergeStates(m, states, interestAt(m, arm, arm.from));
@@ -178,7 +179,7 @@ export function runTry(m: Machine, { body, handlers }: Of<'try'>, outer: Scope, 
   }
   const forget = (states: States, code: Statement, why: string): State[] =>
     m.applyTo(states, () => forgetWrites(m, code, outer, why));
-  const { index } = m.session;
+  const { index } = m;
   const mayThrow = m.unseenCalls > unseenCalls || index.mentions(body, index.namesReaching(MODELLED_THROWERS));
   // Destructors count as unseen calls, and run on the way to the handler.
   const unwinding = afterDestructors(m, mayThrow, unwound(thrown, length));

@@ -8,7 +8,7 @@ import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { ENDING_FUNCTIONS } from '../../library/signatures';
 import type { Machine } from '../machine';
 import { findModel } from '../models/models';
-import { hasRefusal, type State } from '../state';
+import { hasRefusal, type State } from '../paths/state';
 
 const WAYS_OUT: ReadonlySet<string> = new Set(['return', 'break', 'continue', 'goto', 'try', 'case', 'co_return']);
 
@@ -48,7 +48,7 @@ function mayBeCallable(name: string, scope: Scope, { cells }: State): boolean {
  */
 export function isDeadEnd(m: Machine, branch: Statement, scope: Scope, states: readonly State[]): boolean {
   const last = lastExpressionIn(branch);
-  if (!last || m.thrown || m.session.index.launches(branch) || !endsProgram(last, scope)) return false;
+  if (!last || m.thrown || m.index.launches(branch) || !endsProgram(last, scope)) return false;
   // How the program ends is its answer to a refused opt-in.
   return states.every(
     (state) => !hasRefusal(state) && ![...mentionsOf(branch)].some((name) => mayBeCallable(name, scope, state)),

@@ -18,17 +18,18 @@ import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { isConstant } from '../../survey/variables';
 import { escapeTemplateArguments } from '../calls/unseen-calls';
 import { elementOf } from '../expressions/braces';
-import { markAsDecided } from '../expressions/conditions';
 import { pass } from '../expressions/expressions';
+import { staticLocal } from '../expressions/globals';
 import { convert, initialValue, labelOf } from '../expressions/initialise';
-import { lost, type Machine, newLocal } from '../machine';
+import { type Machine } from '../machine';
 import { copyOfObject, hasDestructor } from '../memory/copies';
 import { escape } from '../memory/forgetting';
-import { staticLocal } from '../memory/globals';
 import { read } from '../memory/memory';
 import { moveInto } from '../memory/self-pointers';
-import { type State, truncated, withCell } from '../state';
-import { asConstant, labelled, markedAsInitial, NOTHING, type Passed, tracesOf, type Value } from '../values/values';
+import { markAsDecided } from '../paths/assumptions';
+import { newLocal, type State, truncated, withCell } from '../paths/state';
+import { asConstant, labelled, markedAsInitial, tracesOf } from '../values/provenance';
+import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { afterGivingUp, escapeKernelsIn } from './give-up';
 
 /** Gives each state one more cell, for a new variable. */
@@ -108,7 +109,7 @@ function isSetOnce(m: Machine, declaration: VariableDeclaration, scope: Scope): 
   if (!m.frame || init?.kind !== 'value' || !isPlain(init.value) || resolveType(type, scope).kind !== 'int')
     return false;
   const readsLocal = [...mentionsOf(init.value)].some((name) => lookUp(name, scope)?.kind === 'local');
-  return readsLocal && !m.session.survey.writesOf(m.frame.instance.declaration).has(lastName(declaration.name));
+  return readsLocal && !m.survey.writesOf(m.frame.instance.declaration).has(lastName(declaration.name));
 }
 
 function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
@@ -154,11 +155,8 @@ function declareVariable(
     !specifiers.has('__shared__') &&
     !isSetOnce(m, declaration, scope)
   ) {
-    scope.names.set(
-      name,
-      m.session.staticLocal(declaration, m.frame?.instance, () => staticLocal(declaration, scope)),
-    );
-    if (m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+    scope.names.set(name, staticLocal(m, declaration, scope));
+    if (m.index.launches(declaration)) m.findings.coverage.lose(declaration);
     escapeKernelsIn(m, declaration, scope);
     return states;
   }
@@ -221,11 +219,11 @@ export function runDeclaration(
       return value ? declareBindings(m, declaration, scope, states, () => pass(m, value, scope)) : states;
     }
     case 'unparsed':
-      m.session.coverage.lose(declaration);
+      m.findings.coverage.lose(declaration);
       return afterGivingUp(m, states, declaration, scope, 'is named in code that is not understood');
     case 'function':
       // With a brace out of place, one function seems to stand inside another.
-      if (m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+      if (m.index.launches(declaration)) m.findings.coverage.lose(declaration);
       return states;
     default:
       // An alias may name local constants, so it is resolved while they are at hand.
@@ -234,7 +232,7 @@ export function runDeclaration(
         const entity = declaration.kind === 'alias' ? scope.names.get(declaration.name) : undefined;
         if (entity) typeOfEntity(entity);
       });
-      if (declaration.kind === 'record' && m.session.index.launches(declaration)) m.session.coverage.lose(declaration);
+      if (declaration.kind === 'record' && m.index.launches(declaration)) m.findings.coverage.lose(declaration);
       return states;
   }
 }

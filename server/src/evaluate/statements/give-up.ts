@@ -1,26 +1,27 @@
 import { distinctBy } from '../../common/collections';
-import { LEFT_OUT } from '../../source/token';
 import { labelOfMacro, type Trace } from '../../domain/trace';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import type { SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { mayFillLocals } from '../../library/signatures';
+import { LEFT_OUT } from '../../source/token';
 import { isConstant } from '../../survey/variables';
 import { runCallback } from '../calls/callbacks';
 import { launchersAmong } from '../calls/passed-launchers';
-import { withDoubt } from '../expressions/conditions';
+import { placeOfEntity } from '../expressions/places';
 import type { Machine } from '../machine';
-import { clobber, doubtInitialValues, escape, escapeFunctionsAmong, forgetShared } from '../memory/forgetting';
+import { clobber, escape, escapeFunctionsAmong, forgetShared } from '../memory/forgetting';
 import { peek } from '../memory/memory';
-import { placeOfEntity } from '../memory/places';
-import type { State } from '../state';
-import { labelled, tracesOf, truthValue } from '../values/values';
+import { withDoubt } from '../paths/assumptions';
+import type { State } from '../paths/state';
+import { labelled, markAsOverwritten, tracesOf } from '../values/provenance';
+import { truthValue } from '../values/values';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
   const names = mentionsOf(code);
-  const written = m.session.survey.writesOf(code);
+  const written = m.survey.writesOf(code);
   // A method that it calls may write any field.
   if (m.self && [...names].some((name) => name === 'this' || lookUp(name, scope)?.kind === 'functions'))
     escape(m, m.self);
@@ -37,7 +38,8 @@ export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: st
 
 /** Code that is not run may set the attributes of a kernel that it names, or that a name in it stands for. */
 export function escapeKernelsIn(m: Machine, code: SyntaxNode, scope: Scope): void {
-  const { coverage, index } = m.session;
+  const { index } = m;
+  const { coverage } = m.findings;
   for (const name of mentionsOf(code)) {
     const entity = lookUp(name, scope);
     const held = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
@@ -49,14 +51,14 @@ export function escapeKernelsIn(m: Machine, code: SyntaxNode, scope: Scope): voi
 
 /** Stands in for code that is not run: it may write, call and test whatever it names. */
 export function giveUp(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
-  m.session.coverage.lose(code, code.kind === 'unparsed');
+  m.findings.coverage.lose(code, code.kind === 'unparsed');
   if (code.kind === 'unparsed') escapeKernelsIn(m, code, scope);
   for (const name of mentionsOf(code)) {
     const entity = lookUp(name, scope);
     const value = entity?.kind === 'local' ? m.state.cells[entity.slot]?.value : undefined;
     if (value?.kind === 'closure' && code.kind === 'unparsed') runCallback(m, value);
-    const launchers = entity?.kind === 'argument' ? launchersAmong(m.session.index, [entity.value]) : [];
-    for (const launcher of launchers) m.session.coverage.unfollowed(launcher.name);
+    const launchers = entity?.kind === 'argument' ? launchersAmong(m.index, [entity.value]) : [];
+    for (const launcher of launchers) m.findings.coverage.unfollowed(launcher.name);
   }
   forgetWrites(m, code, scope, why);
   if (code.kind === 'unparsed' && mayWriteUnnamed(code, scope)) doubtInitialValues(m);
@@ -91,3 +93,8 @@ export const afterGivingUp = (
   scope: Scope,
   why: string,
 ): State[] => m.applyTo(states, () => giveUp(m, code, scope, why));
+
+/** Code that sees the running function's variables, and does not name them, may be what replaces an initial 0 or -1. */
+export function doubtInitialValues({ state, frame }: Machine): void {
+  for (const { value } of state.cells.slice(frame?.result.slot)) markAsOverwritten(value);
+}

@@ -4,10 +4,10 @@ import { unknownsIn } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { Statement } from '../../frontend/cpp/ast';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { withDoubt } from '../expressions/conditions';
 import type { Machine } from '../machine';
-import { namesReadBy } from '../marks/verdicts';
-import { type State, withKnowledge } from '../state';
+import { withDoubt } from '../paths/assumptions';
+import { type State, withKnowledge } from '../paths/state';
+import { namesReadBy } from '../paths/verdicts';
 import { tracesNamedIn } from './give-up';
 
 export type Loop = Extract<Statement, { kind: 'loop' }>;
@@ -18,7 +18,7 @@ function guardsOf(m: Machine, loop: Loop, scope: Scope, state: State, head: Stat
   const { condition } = loop;
   // As `IF_FITS(threads) { … }`.
   if (condition?.kind === 'unparsed') return m.explore(head, () => tracesNamedIn(m, condition, scope))[0]?.value ?? [];
-  const written = m.session.survey.writesOf(loop);
+  const written = m.survey.writesOf(loop);
   return state.assumptions.slice(head.assumptions.length).flatMap(({ term, trace }) => {
     const counts = term && unknownsIn(term).some(({ origin }) => origin.source === 'loop');
     return counts || namesReadBy(trace).some((name) => written.has(name)) ? [] : trace;
@@ -27,4 +27,4 @@ function guardsOf(m: Machine, loop: Loop, scope: Scope, state: State, head: Stat
 
 /** For a path from the loop's head that has passed its condition. */
 export const enteringBody = (m: Machine, loop: Loop, scope: Scope, state: State, head: State): State =>
-  withDoubt(unguarded(state, head), m.session.index.launches(loop) ? guardsOf(m, loop, scope, state, head) : []);
+  withDoubt(unguarded(state, head), m.index.launches(loop) ? guardsOf(m, loop, scope, state, head) : []);

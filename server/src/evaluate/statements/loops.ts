@@ -1,26 +1,29 @@
+import { kept } from '../../common/collections';
 import type { Statement } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, LONG } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
+import type { Token } from '../../source/token';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from '../budgets';
-import { ITEMS } from '../expressions/braces';
 import { branch } from '../expressions/conditions';
 import { pass } from '../expressions/expressions';
 import { convert, labelOf } from '../expressions/initialise';
-import { type Frame, type Machine, newLocal } from '../machine';
+import { asPlace } from '../expressions/places';
+import type { Frame } from '../frame';
+import { type Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { partPlace, passedPlace, peek } from '../memory/memory';
-import { asPlace } from '../memory/places';
-import { type State, withCell } from '../state';
-import { EVERYTHING, interestAt } from '../values/interest';
-import { mergeStates } from '../values/merge';
-import { labelled, NOTHING, type Passed, type Place, reference, type Value } from '../values/values';
-import { checkpoint, Widening } from '../values/widening';
+import { EVERYTHING, mergeStates } from '../memory/merge';
+import { Widening } from '../memory/widening';
+import { newLocal, type State, withCell } from '../paths/state';
+import { labelled } from '../values/provenance';
+import { ITEMS, NOTHING, type Passed, type Place, reference, type Value } from '../values/values';
 import { declareBindings, introduce, localFor } from './declarations';
 import { afterGivingUp } from './give-up';
+import { interestAt } from './interest';
 import { enteringBody, type Loop, unguarded } from './loop-guards';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { Unrolling } from './unrolling';
@@ -47,7 +50,7 @@ function runWithinBudget(
   if (!frame) return m.abandon();
   const { length } = start[0]?.cells ?? [];
   const { breaks, continues, loopStart } = frame;
-  const allowance = m.session.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
+  const allowance = m.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
   const budget = allowance + (loop.to - loop.from) * STEPS_PER_TOKEN;
   const attempt = (unroll: boolean) => (): States => {
     frame.breaks = [];
@@ -55,7 +58,7 @@ function runWithinBudget(
     return unwound([...ends, ...frame.breaks], length);
   };
   const forget = (): States => {
-    m.session.outOfBudget(loop, 'A loop', budget);
+    m.noteOutOfBudget(loop, 'A loop', budget);
     return afterGivingUp(m, start, loop, scope, 'is named in a loop that takes too many steps to follow');
   };
   frame.loopStart ??= loop.from;
@@ -69,7 +72,7 @@ function runWithinBudget(
 export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): States {
   const firstOwn = start[0]?.cells.length ?? 0;
   const { condition, step, body, bodyFirst } = loop;
-  const launches = m.session.index.launches(loop);
+  const launches = m.index.launches(loop);
   return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
     const scope = loop.init ? outer.child() : outer;
     const exits: State[] = [];
@@ -80,7 +83,10 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       return step ? runExpression(m, step, scope, ends) : ends;
     };
     const widen = (entry: State): void => {
-      const widening = new Widening(m, m.session.changedBy(loop));
+      const widening = new Widening(
+        m,
+        kept(m.loopChanges, loop, () => new Set<Token>()),
+      );
       let leaving: States = [];
       let head = entry;
       for (const name of assignedIn(loop)) {
@@ -113,7 +119,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
     if (bodyFirst) states = advance(states);
     const unrolling = new Unrolling(m, loop, scope, states[0], firstOwn);
     while (states.length > 0) {
-      const takeBack = checkpoint(m);
+      const takeBack = m.checkpoint();
       const { yes, no, undecided } = check(states);
       if (undecided || ((!unroll || unrolling.isOver) && yes.length > 0)) {
         takeBack();
@@ -138,7 +144,7 @@ function elementsOf(m: Machine, held: Value): Place {
 export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: States): States {
   const { variable, range, body } = loop;
   const slot = start[0]?.cells.length ?? 0;
-  const limit = m.session.index.launches(loop) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
+  const limit = m.index.launches(loop) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
   return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
     const holder = { ...newLocal('', undefined, slot), aliased: true };
     const entries = introduce(m, holder, start, () => {

@@ -1,24 +1,24 @@
-import type { TokenRange } from '../../source/token';
 import type { Block, Expression, Statement } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { Local, Scope } from '../../frontend/cpp/semantics/scope';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 import { Effect, type Gap } from '../../survey/slice/slice';
 import { actsOnOperands, callsOwn } from '../../survey/writes';
 import { evaluate, pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
-import { lost, type Machine } from '../machine';
-import { decidedBy } from '../marks/decisions';
+import { type Machine } from '../machine';
 import { forgetEscaped, forgetHeap, forgetShared } from '../memory/forgetting';
 import { read } from '../memory/memory';
-import { type Cell, type State, truncated, withCell, withCells } from '../state';
-import { interestAt } from '../values/interest';
-import { mergeStates } from '../values/merge';
-import { NOTHING, type Value } from '../values/values';
+import { mergeStates } from '../memory/merge';
+import { type Cell, type State, truncated, withCell, withCells } from '../paths/state';
+import { lost, NOTHING, type Value } from '../values/values';
 import { runIf, runSwitch, runTry } from './branches';
+import { decidedBy } from './decisions';
 import { localFor, runDeclaration } from './declarations';
 import { afterGivingUp, forgetWrites } from './give-up';
+import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
 
 export type States = readonly State[];
@@ -53,7 +53,7 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
   switch (statement.kind) {
     case 'expression': {
       const after = runExpression(m, statement.expression, scope, states);
-      if (!actsOnOperands(statement.expression) || callsOwn(statement.expression, m.session.index)) return after;
+      if (!actsOnOperands(statement.expression) || callsOwn(statement.expression, m.index)) return after;
       return m.applyTo(after, () => forgetWrites(m, statement, scope, 'may be written by an operator'));
     }
     case 'unparsed':
@@ -239,7 +239,7 @@ export function runSequence(
     if (
       states.length > 1 &&
       statement.kind !== 'case' &&
-      !(arrivals && statements[i + 1] && mentionsAny(statements[i + 1] ?? statement, m.session.index.launching))
+      !(arrivals && statements[i + 1] && mentionsAny(statements[i + 1] ?? statement, m.index.launching))
     )
       states = mergeStates(m, states, interestAt(m, statement, statement.to));
   }

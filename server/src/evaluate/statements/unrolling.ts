@@ -5,9 +5,10 @@ import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_ITERATIONS, LAUNCHING_ITERATIONS, PLENTY_OF_STATES } from '../budgets';
 import { constantOn } from '../expressions/expressions';
-import { constantSizesOf } from '../launching/observations';
-import type { Frame, Machine } from '../machine';
-import type { State } from '../state';
+import { constantSizesOf } from '../findings/observation';
+import type { Frame } from '../frame';
+import type { Machine } from '../machine';
+import type { State } from '../paths/state';
 import { signature } from '../values/signature';
 import { NOTHING } from '../values/values';
 import type { Loop } from './loop-guards';
@@ -52,7 +53,7 @@ export class Unrolling {
     /** The slot from which the variables are the loop's own. */
     private readonly firstOwn: number,
   ) {
-    const launches = (this.launches = m.session.index.launches(loop));
+    const launches = (this.launches = m.index.launches(loop));
     const stride = first && strideOf(m, loop, scope, first);
     const distance = first && stride ? distanceOf(m, loop, scope, first) : undefined;
     const trips = stride && typeof distance === 'bigint' ? Math.abs(Number(distance / stride)) : undefined;
@@ -74,7 +75,7 @@ export class Unrolling {
   /** Runs one iteration, and judges by it whether to run the next. */
   iterate(frame: Frame, entering: States, advance: (states: States) => States): States {
     const { m, loop, launches, trips, isLong } = this;
-    const { observations } = m.session;
+    const { observations } = m.findings;
     const [jumps, observed] = [frame.breaks.length + frame.returns.length, observations.length];
     const states = advance(entering);
 

@@ -1,4 +1,3 @@
-import type { TokenRange } from '../../source/token';
 import { type Comparison, isComparison } from '../../domain/comparisons';
 import { NO_FACTS } from '../../domain/facts';
 import { BOOL, wrap } from '../../domain/integers';
@@ -18,10 +17,11 @@ import {
   promoted,
   type Type,
 } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 import { MAX_TERM_SIZE } from '../budgets';
-import { lost, type Machine } from '../machine';
-import { remaindersIn } from './remainders';
-import { constant, type Float, type Int, tracesOf, truthValue, type Value } from './values';
+import type { Numbers } from './numbers';
+import { tracesOf } from './provenance';
+import { constant, type Float, type Int, lost, truthValue, type Value } from './values';
 
 export type NumberValue = Int | Float;
 export type Operator = BinaryOperator | 'min' | 'max';
@@ -52,10 +52,10 @@ function withValue(trace: Trace, value: bigint): Trace {
   return trace.kind === 'input' || trace.value === Number(value) ? trace : { ...trace, value: Number(value) };
 }
 
-function combine(m: Machine, operator: TermOperator, type: IntType, left: Operand, right: Operand, trace: Trace): Int {
+function combine(m: Numbers, operator: TermOperator, type: IntType, left: Operand, right: Operand, trace: Trace): Int {
   const term = m.terms.compound(operator, type, left, right);
   if (sizeOf(term) <= MAX_TERM_SIZE) return { kind: 'int', type, operand: term, trace };
-  const bounds = rangeOf(term, m.state.facts);
+  const bounds = rangeOf(term, m.facts);
   return m.unknownInt(
     originFrom([trace], 'the expression is too long'),
     type,
@@ -64,7 +64,7 @@ function combine(m: Machine, operator: TermOperator, type: IntType, left: Operan
   );
 }
 
-export function toInt(m: Machine, value: Value, type: IntType): Int {
+export function toInt(m: Numbers, value: Value, type: IntType): Int {
   switch (value.kind) {
     case 'int': {
       const { operand, trace } = value;
@@ -78,10 +78,8 @@ export function toInt(m: Machine, value: Value, type: IntType): Int {
     }
     case 'float':
       return truncate(m, value, type);
-    case 'opaque': {
-      const number = m.session.inquiry?.numberOf(value);
-      return number ? toInt(m, number, type) : combine(m, 'cast', type, value.term, 0n, value.trace);
-    }
+    case 'opaque':
+      return value.number ? toInt(m, value.number, type) : combine(m, 'cast', type, value.term, 0n, value.trace);
     case 'pointer':
     case 'function':
     case 'closure':
@@ -98,7 +96,7 @@ export function toInt(m: Machine, value: Value, type: IntType): Int {
   }
 }
 
-function truncate(m: Machine, { trace }: Float, type: IntType): Int {
+function truncate(m: Numbers, { trace }: Float, type: IntType): Int {
   const { value } = trace;
   const whole = value !== null && Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
   if (value !== null && type === BOOL) return truthValue(value !== 0);
@@ -117,7 +115,7 @@ function truncate(m: Machine, { trace }: Float, type: IntType): Int {
 
 export const rounded = (value: number, type: FloatType): number => (type === FLOAT ? Math.fround(value) : value);
 
-export function toFloat(m: Machine, value: Value, type: FloatType): Float {
+export function toFloat(m: Numbers, value: Value, type: FloatType): Float {
   if (!('trace' in value)) return toFloat(m, toInt(m, value, INT), type);
   const { trace } = value;
   const exact = value.kind === 'int' && typeof value.operand === 'bigint' ? Number(value.operand) : trace.value;
@@ -149,7 +147,7 @@ export function commonType(a: Type, b: Type): Type | undefined {
 }
 
 export function applyOperator(
-  m: Machine,
+  m: Numbers,
   operator: Operator,
   left: NumberValue,
   right: NumberValue,
@@ -169,7 +167,7 @@ export function applyOperator(
 }
 
 function applyToInts(
-  m: Machine,
+  m: Numbers,
   operator: ArithmeticOperator,
   left: Int,
   right: Int,
@@ -178,7 +176,6 @@ function applyToInts(
   const { type, operand: a } = left;
   const b = right.operand;
   const traces = [left.trace, right.trace];
-  for (const source of remaindersIn(operator, left, right)) m.session.remainders.add(source);
   if (typeof a === 'bigint' && typeof b === 'bigint') {
     const exact = compute(operator, a, b, type);
     if (exact === undefined || (type.signed && (exact < type.min || exact > type.max))) {
@@ -221,7 +218,7 @@ function decided(truth: boolean, traces: readonly Trace[]): Int {
   return { kind: 'int', type: BOOL, operand: truth ? 1n : 0n, trace: operation('==', traces, Number(truth)) };
 }
 
-function compare(m: Machine, operator: Comparison, left: Int, right: Int): Int {
+function compare(m: Numbers, operator: Comparison, left: Int, right: Int): Int {
   const a = left.operand;
   const b = right.operand;
   const traces = [left.trace, right.trace];
@@ -235,7 +232,7 @@ function compare(m: Machine, operator: Comparison, left: Int, right: Int): Int {
   return operator === '<' || operator === '>' || operator === '==' ? test : not(m, test);
 }
 
-function applyToFloats(m: Machine, operator: Operator, left: Float, right: Float): NumberValue {
+function applyToFloats(m: Numbers, operator: Operator, left: Float, right: Float): NumberValue {
   const a = left.trace.value;
   const b = right.trace.value;
   const traces = [left.trace, right.trace];
@@ -253,14 +250,14 @@ function applyToFloats(m: Machine, operator: Operator, left: Float, right: Float
 }
 
 /** The value as a condition, spelled as `!= 0` so that `if (n)` and `if (n == 0)` share a term. */
-export function toCondition(m: Machine, value: Value): Int {
+export function toCondition(m: Numbers, value: Value): Int {
   if (value.kind === 'int' && value.type === BOOL) return value;
   const number = value.kind === 'float' ? undefined : asNumber(value);
   const result = number && applyOperator(m, '!=', number, constant(0n, INT));
   return result?.kind === 'int' ? result : toInt(m, value, BOOL);
 }
 
-export function not(m: Machine, { operand, trace }: Int): Int {
+export function not(m: Numbers, { operand, trace }: Int): Int {
   if (typeof operand === 'bigint') return decided(operand === 0n, [trace]);
   const opposite = operation('==', [trace], null);
   if (operand.operator === 'not') return { kind: 'int', type: BOOL, operand: operand.left, trace: opposite };
@@ -268,12 +265,12 @@ export function not(m: Machine, { operand, trace }: Int): Int {
 }
 
 /** Joins two conditions without following each outcome of the first. */
-export function connect(m: Machine, operator: '&&' | '||', left: Int, right: Int): Int {
+export function connect(m: Numbers, operator: '&&' | '||', left: Int, right: Int): Int {
   if (typeof right.operand === 'bigint') return (right.operand === 1n) === (operator === '||') ? right : left;
   return combine(m, operator, BOOL, left.operand, right.operand, operation('==', [left.trace, right.trace], null));
 }
 
-export function applyUnary(m: Machine, operator: '+' | '-' | '~', value: NumberValue): NumberValue {
+export function applyUnary(m: Numbers, operator: '+' | '-' | '~', value: NumberValue): NumberValue {
   if (value.kind === 'float') return operator === '-' ? applyOperator(m, '*', constant(-1n, INT), value) : value;
   const operand = toInt(m, value, promoted(value.type));
   if (operator === '+') return operand;

@@ -1,21 +1,23 @@
-import { copyOf } from '../../common/collections';
-import type { TokenRange } from '../../source/token';
 import { BOOL } from '../../domain/integers';
-import { markAsConstant, type Operand, type Term, type Unknown } from '../../domain/terms';
-import { isNonPositive, type Label, type Member, type Trace } from '../../domain/trace';
+import type { Want } from '../../domain/launch';
+import { type Operand, type Origin, type Term, type Unknown } from '../../domain/terms';
+import { type Label, type Trace } from '../../domain/trace';
 import type { Expression, Lambda } from '../../frontend/cpp/ast';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions, Local, Scope, VariableEntity } from '../../frontend/cpp/semantics/scope';
 import {
+  flattened,
   type FloatType,
   FUNCTION,
   type IntType,
   NULL_POINTER,
   type RecordType,
+  type TemplateValue,
   type Type,
   UNKNOWN,
   VOID,
 } from '../../frontend/cpp/semantics/types';
+import type { TokenRange } from '../../source/token';
 
 export interface Int {
   readonly kind: 'int';
@@ -66,6 +68,8 @@ export interface Opaque {
   readonly term: Unknown;
   readonly trace: Trace;
   readonly allocation?: Allocation | undefined;
+  /** The number that the compiler has found it to convert to, as CuTe's `Int<8>` does. */
+  readonly number?: Int | undefined;
 }
 
 export interface Pointer {
@@ -144,6 +148,9 @@ export interface Place {
   readonly pickedBy?: Trace | undefined;
 }
 
+/** The prelude's containers keep their elements in this field. */
+export const ITEMS = '__items';
+
 export const AXES = ['x', 'y', 'z'] as const;
 export const NOTHING: Value = { kind: 'void', type: VOID };
 export const NULL: Pointer = { kind: 'pointer', type: NULL_POINTER, place: undefined };
@@ -198,86 +205,22 @@ export function valueOfUnknown(term: Unknown, type: Type, from = term.from): Val
     case 'void':
       return NOTHING;
     default:
-      return { kind: 'opaque', type, term, trace, allocation: undefined };
+      return { kind: 'opaque', type, term, trace, allocation: undefined, number: undefined };
   }
 }
 
-/** Notes that an unknown was made of these values, so that a test of any part of it is a test of them. */
-export function dependingOn(value: Value, from: readonly Trace[]): Value {
-  const term = termOf(value);
-  if (!term || from.length === 0) return value;
-  term.from = from;
-  return 'trace' in value && value.trace.kind === 'input' ? { ...value, trace: { ...value.trace, from } } : value;
-}
+export const lost = (name: string, why: string, want?: Want, isUnseen?: boolean): Origin => ({
+  name,
+  why,
+  source: 'lost',
+  want,
+  isUnseen,
+});
 
-/** The one unknown that a value is. */
-export function termOf(value: Value): Unknown | undefined {
-  if (value.kind === 'aggregate') return value.parts.size === 0 && value.rest !== 'zero' ? value.rest : undefined;
-  return 'trace' in value && value.trace.kind === 'input' ? value.trace.term : undefined;
-}
-
-/** For a value that the compiler knows, whether or not we do. */
-export function asConstant<T extends Value>(value: T): T {
-  if (value.kind === 'int' || value.kind === 'opaque')
-    markAsConstant(value.kind === 'int' ? value.operand : value.term);
-  return value;
-}
-
-export function collectTraces(value: Value, traces: Trace[]): Trace[] {
-  const { kind } = value;
-  if (kind === 'int' || kind === 'float' || kind === 'opaque') traces.push(value.trace);
-  else if (kind === 'aggregate' && value.parts.size <= MAX_LABELLED_PARTS)
-    for (const part of value.parts.values()) collectTraces(part, traces);
-  return traces;
-}
-
-export const tracesOf = (value: Value): Trace[] => collectTraces(value, []);
-
-export function tracesOfAll(values: Iterable<Value>): Trace[] {
-  const traces: Trace[] = [];
-  for (const value of values) collectTraces(value, traces);
-  return traces;
-}
-
-const MAX_LABELLED_PARTS = 32;
-
-/** Rewrites the trace of a number, or of each number in a small aggregate. `member` is tracked only if it is given. */
-export function retraced(value: Value, rewrite: (trace: Trace, member?: Member) => Trace, member?: Member): Value {
-  if (value.kind === 'aggregate') {
-    if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
-    let parts: Map<string, Value> | undefined;
-    value.parts.forEach((part, key) => {
-      const rewritten = retraced(part, rewrite, member && [...member, key]);
-      if (rewritten !== part) (parts ??= copyOf(value.parts)).set(key, rewritten);
-    });
-    return parts ? withParts(value, parts) : value;
-  }
-  if (value.kind !== 'int' && value.kind !== 'float' && value.kind !== 'opaque') return value;
-  const trace = rewrite(value.trace, member);
-  if (trace === value.trace) return value;
-  if (value.kind === 'int') return { kind: 'int', type: value.type, operand: value.operand, trace };
-  if (value.kind === 'float') return { kind: 'float', type: value.type, trace };
-  return { kind: 'opaque', type: value.type, term: value.term, trace, allocation: value.allocation };
-}
-
-const NO_MEMBER: Member = [];
-
-/** An aggregate's expression is not that of any one number in it, so its numbers get the name alone. */
-export function labelled(value: Value, label: Label, within = NO_MEMBER): Value {
-  const own = within.length > 0 || value.kind === 'aggregate' ? { ...label, expression: undefined } : label;
-  return retraced(
-    value,
-    (inner, member = within) => ({ kind: 'named', value: inner.value, label: own, member, inner }),
-    within,
+/** The functions among template arguments, with those that their own template arguments name. */
+export const functionsAmong = (args: readonly TemplateValue[]): Functions[] =>
+  flattened(args).flatMap((value) =>
+    value.kind === 'entity' && value.entity.kind === 'functions'
+      ? [value.entity, ...functionsAmong(value.entity.explicit ?? [])]
+      : [],
   );
-}
-
-/** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
-export const markedAsInitial = (value: Value): Value =>
-  retraced(value, (trace) =>
-    trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
-  );
-
-export function markAsOverwritten(value: Value): void {
-  for (const trace of tracesOf(value)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
-}

@@ -1,15 +1,15 @@
 import { groupBy, intersects, memoised, serialOf } from '../../common/collections';
-import { contains, type TokenRange } from '../../source/token';
 import { ancestry, type Trace } from '../../domain/trace';
+import type { Observation } from '../../evaluate/findings/observation';
+import { signature } from '../../evaluate/values/signature';
 import type { Statement } from '../../frontend/cpp/ast';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import type { SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { isPrinterName } from '../../library/assertions';
 import { ERROR_CHECKS } from '../../library/launch-api';
+import { contains, type TokenRange } from '../../source/token';
 import type { UnitIndex } from '../../survey/unit-index';
 import { assignedIn } from '../../survey/writes';
-import type { Observation } from '../../evaluate/launching/observations';
-import { signature } from '../../evaluate/values/signature';
 import { sizesOf } from '../witness';
 import { Sequel } from './sequel';
 

@@ -1,10 +1,10 @@
-import { contains, type TokenRange } from '../../source/token';
+import type { Observation } from '../../evaluate/findings/observation';
 import type { Body, Statement } from '../../frontend/cpp/ast';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { expectsThrow } from '../../library/assertions';
+import { contains, type TokenRange } from '../../source/token';
 import type { UnitIndex } from '../../survey/unit-index';
-import type { Observation } from '../../evaluate/launching/observations';
 import { isTruthy, type Status, StatusReader } from './status-reader';
 
 /** How a statement ends. `stop` ends the program badly, and `exit` well. */

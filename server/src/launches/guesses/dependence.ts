@@ -1,13 +1,13 @@
 import { appendTo, memoised } from '../../common/collections';
-import type { Span } from '../../source/source';
-import type { Token, TokenRange } from '../../source/token';
 import { ancestry, type NamedTrace, type SpelledType, type Trace } from '../../domain/trace';
+import type { EvaluatedUnit } from '../../evaluate/findings/findings';
 import type { Declaration } from '../../frontend/cpp/ast';
 import { KEYWORDS } from '../../frontend/cpp/keywords';
 import { siteOf, spanOf } from '../../frontend/cpp/locate';
 import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import type { Conditional, SkippedBranch } from '../../frontend/cpp/unit';
-import type { Session } from '../../evaluate/session';
+import type { Span } from '../../source/source';
+import type { Token, TokenRange } from '../../source/token';
 import { type Choice, type Choices, encloses } from './choices';
 import { compileTimeDeclarations, compileTimePartsOf, reachedFrom } from './compiled-constants';
 import { effectsOf, namesIn } from './skipped-code';
@@ -41,7 +41,7 @@ export class Dependence {
   private readonly ofConstants = new Map<number, readonly Choice[]>();
 
   constructor(
-    private readonly session: Session,
+    private readonly evaluated: EvaluatedUnit,
     private readonly choices: Choices,
   ) {}
 
@@ -73,7 +73,7 @@ export class Dependence {
   private readonly partsOf = memoised(compileTimePartsOf);
 
   private ofCompiled(code: readonly TokenRange[]): readonly Choice[] {
-    const declarations = (this.compileTime ??= compileTimeDeclarations(this.session.request.unit.declarations));
+    const declarations = (this.compileTime ??= compileTimeDeclarations(this.evaluated.request.unit.declarations));
     const { parts, names } = reachedFrom(code, (name) => declarations.get(name)?.flatMap(this.partsOf) ?? []);
     const declaring = (name: string): Conditional[] =>
       this.choices
@@ -91,7 +91,7 @@ export class Dependence {
     const known = this.ofConstants.get(value);
     if (known) return known;
     this.ofConstants.set(value, NONE);
-    const traces = [...(this.session.constantTraces.get(value)?.values() ?? [])];
+    const traces = [...(this.evaluated.constantTraces.get(value)?.values() ?? [])];
     const choices = [...new Set(traces.flatMap((trace) => [...ancestry(trace)]).flatMap((part) => this.ofPart(part)))];
     this.ofConstants.set(value, choices);
     return choices;
@@ -100,9 +100,9 @@ export class Dependence {
   /** For the size of the type that the code spells. */
   ofType({ node: code, name }: SpelledType): readonly Choice[] {
     const names = code.tokens.slice(code.from, code.to).filter(isName);
-    this.types ??= typesAmong(this.session.request.unit.declarations);
+    this.types ??= typesAmong(this.evaluated.request.unit.declarations);
     // A template parameter or a variable hides the alias that its type came through.
-    const isHidden = names.some(({ text }) => !this.types!.has(text) && !this.session.index.isPreludeName(text));
+    const isHidden = names.some(({ text }) => !this.types!.has(text) && !this.evaluated.index.isPreludeName(text));
     return [
       ...this.ofCode(code),
       ...names.flatMap(({ text }) => this.ofTypeNamed(text)),
@@ -125,7 +125,7 @@ export class Dependence {
   }
 
   private choosingType(name: string): Conditional[] {
-    return this.session.request.unit.conditionals.filter(
+    return this.evaluated.request.unit.conditionals.filter(
       ({ skipped, span: { file, start, end } }) =>
         skipped.some((branch) => effectsOf(branch).declaresType) && file.text.slice(start, end).includes(name),
     );
@@ -155,7 +155,7 @@ export class Dependence {
 
   /** Those in the function whose variable or parameter it is; undefined for a global or a member. */
   private inFunctionOf({ label: { name, identity } }: NamedTrace): readonly Conditional[] | undefined {
-    const { index } = this.session;
+    const { index } = this.evaluated;
     if (index.isField(name) || index.globalsNamed(name).length > 0) return undefined;
     return 'file' in identity ? this.inFunctionAround(identity as Token) : [];
   }
@@ -167,7 +167,7 @@ export class Dependence {
 
   private readonly functionsWithConditionals = memoised((file: Span['file']) => {
     const inFile = this.choices.inFile(file);
-    return (inFile.length > 0 ? this.session.index.definitions : []).flatMap(({ declaration }) => {
+    return (inFile.length > 0 ? this.evaluated.index.definitions : []).flatMap(({ declaration }) => {
       const extent = siteOf(declaration.tokens[declaration.from]!).file === file && extentOf(declaration);
       const conditionals = extent ? this.choices.within(extent) : [];
       return extent && conditionals.length > 0 ? { extent, conditionals } : [];

@@ -1,17 +1,17 @@
-import { distinctBy, intersects, memoised } from '../../common/collections';
-import type { Span } from '../../source/source';
-import type { TokenRange } from '../../source/token';
+import { distinctBy, intersects, kept, memoised } from '../../common/collections';
 import { type Doubt, doubt } from '../../domain/doubt';
 import type { Caller, Config, Guess, GuessedPart } from '../../domain/launch';
 import { ancestry, isNonPositive, type Trace } from '../../domain/trace';
+import type { EvaluatedUnit } from '../../evaluate/findings/findings';
+import type { Observation } from '../../evaluate/findings/observation';
+import type { Int } from '../../evaluate/values/values';
 import { sharedSpanOf } from '../../frontend/cpp/locate';
 import { looksLikeMacro, mentionsOf, occurrencesOf } from '../../frontend/cpp/semantics/syntax-queries';
 import type { Conditional, SkippedBranch } from '../../frontend/cpp/unit';
 import { ATTRIBUTE_SETTERS } from '../../library/launch-api';
 import { isOfDevicePass, isOfProject, isOfToolchain } from '../../library/macro-names';
-import type { Observation } from '../../evaluate/launching/observations';
-import type { Session } from '../../evaluate/session';
-import type { Int } from '../../evaluate/values/values';
+import type { Span } from '../../source/source';
+import type { TokenRange } from '../../source/token';
 import { attributeOf } from '../kernels/kernels';
 import type { Summary } from '../kernels/summary';
 import { type Choice, Choices, isConditional } from './choices';
@@ -40,9 +40,9 @@ export class Guesses {
   private readonly dependence: Dependence;
   private readonly optInChoices = new Map<string | undefined, readonly Choice[]>();
 
-  constructor(private readonly session: Session) {
-    this.choices = new Choices(session.request);
-    this.dependence = new Dependence(session, this.choices);
+  constructor(private readonly evaluated: EvaluatedUnit) {
+    this.choices = new Choices(evaluated.request);
+    this.dependence = new Dependence(evaluated, this.choices);
   }
 
   /** A macro that some build could define, whether or not there is a sign that one does. */
@@ -66,7 +66,7 @@ export class Guesses {
 
   /** The macro on which it depends whether an attribute of the kernel is set. */
   aboutOptIn(kernel: string): string | undefined {
-    const { index, request } = this.session;
+    const { index, request } = this.evaluated;
     const maySetAttribute = (branch: SkippedBranch): boolean => {
       const names = namesIn(branch);
       const callsSetter = intersects(names, index.namesReaching(ATTRIBUTE_SETTERS)) || names.has('hipFuncSetAttribute');
@@ -116,12 +116,10 @@ export class Guesses {
   }
 
   private behindOptInsOf(kernel: string | undefined): readonly Choice[] {
-    const known = this.optInChoices.get(kernel);
-    if (known) return known;
-    const requests = this.session.optInRequests.filter(({ name }) => name === kernel);
-    const choices = [...new Set(requests.flatMap(({ trace }) => (trace ? this.dependence.ofValue(trace) : [])))];
-    this.optInChoices.set(kernel, choices);
-    return choices;
+    return kept(this.optInChoices, kernel, () => {
+      const requests = this.evaluated.findings.optInRequests.filter(({ name }) => name === kernel);
+      return [...new Set(requests.flatMap(({ trace }) => (trace ? this.dependence.ofValue(trace) : [])))];
+    });
   }
 
   private readonly aroundPlace = memoised((place: Span) => this.choices.around(place));
@@ -143,7 +141,7 @@ export class Guesses {
       const [innermost] = this.choices.inFileAround(error);
       return !innermost || places.some((place) => this.aroundPlace(place).includes(innermost));
     };
-    return this.session.request.unit.errors.some(rulesOut) ? 'an `#error` stops the build of this code' : undefined;
+    return this.evaluated.request.unit.errors.some(rulesOut) ? 'an `#error` stops the build of this code' : undefined;
   }
 
   /** Those whose skipped branch makes the same call in its own way, or returns before this one. */
@@ -189,7 +187,7 @@ export class Guesses {
   });
 
   private ofBound(threads: number, argument: object | undefined): readonly Choice[] {
-    const trace = argument && this.session.constantTraces.get(threads)?.get(argument);
+    const trace = argument && this.evaluated.constantTraces.get(threads)?.get(argument);
     return trace ? this.dependence.ofValue(trace) : this.dependence.ofConstant(threads);
   }
 }

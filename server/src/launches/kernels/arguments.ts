@@ -1,25 +1,24 @@
 // What a launch gives the parameters that its kernel's facts speak of.
-import type { Value, Place, Int } from '../../evaluate/values/values';
-import { isKnownInt } from '../../evaluate/values/values';
-import { sizeOf } from '../../evaluate/values/sizes';
-import { innermost, type Type } from '../../frontend/cpp/semantics/types';
-import type { Kernel, Given } from '../../domain/launch';
-import { assignedIn } from '../../survey/writes';
-import { nodesIn } from '../../ir/terms';
 import { memoised } from '../../common/collections';
+import type { Kernel, Given } from '../../domain/launch';
 import { hasAncestor } from '../../domain/trace';
-import { ITEMS } from '../../evaluate/expressions/braces';
-import type { Observation } from '../../evaluate/launching/observations';
-import type { Machine } from '../../evaluate/machine';
-import { partOf } from '../../evaluate/memory/memory';
+import { Evaluator } from '../../evaluate/evaluator';
+import { type EvaluatedUnit, Findings } from '../../evaluate/findings/findings';
+import type { Observation } from '../../evaluate/findings/observation';
 import { asNumber } from '../../evaluate/values/arithmetic';
 import { signature } from '../../evaluate/values/signature';
+import { type Int, ITEMS, type Place, type Value } from '../../evaluate/values/values';
+import { isKnownInt } from '../../evaluate/values/values';
 import { siteOf, spanOf } from '../../frontend/cpp/locate';
+import { parameterTypes } from '../../frontend/cpp/semantics/overloads';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
+import { innermost, type Type } from '../../frontend/cpp/semantics/types';
+import { nodesIn } from '../../ir/terms';
 import { type KernelFacts, parametersAmong, nodesBehind } from '../../kernel/facts';
 import { HOST_REGISTRATIONS } from '../../library/launch-api';
 import type { Span } from '../../source/source';
-import { parameterTypes } from '../../frontend/cpp/semantics/overloads';
+import { assignedIn } from '../../survey/writes';
+import { sizeOf } from '../sizes';
 
 /** The standard allocator is left out of a vector's type. */
 const isPlainVector = (type: Type): boolean =>
@@ -35,9 +34,8 @@ function hostVariableAt({ root, path }: Place, { cells }: Observation): Span | u
   return isOwnMemory ? siteOf(root.token) : undefined;
 }
 
-function givenOf(m: Machine, value: Value, observation: Observation): Given | undefined {
-  const { session } = m;
-  const mayBeRegistered = (): boolean => session.index.mentioningAny(HOST_REGISTRATIONS).length > 0;
+function givenOf(unit: EvaluatedUnit, value: Value, observation: Observation): Given | undefined {
+  const mayBeRegistered = (): boolean => unit.index.mentioningAny(HOST_REGISTRATIONS).length > 0;
   if (value.kind === 'pointer') {
     if (!value.place) return { kind: 'null' };
     const span = hostVariableAt(value.place, observation);
@@ -47,16 +45,16 @@ function givenOf(m: Machine, value: Value, observation: Observation): Given | un
     if (!value.allocation) return undefined;
     const { space, node, bytes, offset } = value.allocation;
     if (space === 'host' && mayBeRegistered()) return undefined;
-    return { kind: space, span: spanOf(node), bytes: bytes && sizeOf(session, bytes, observation.state), offset };
+    return { kind: space, span: spanOf(node), bytes: bytes && sizeOf(unit, bytes, observation.state), offset };
   }
   const number = asNumber(value);
-  return number?.kind === 'int' ? { kind: 'number', size: sizeOf(session, number, observation.state) } : undefined;
+  return number?.kind === 'int' ? { kind: 'number', size: sizeOf(unit, number, observation.state) } : undefined;
 }
 
-function valueAt(m: Machine, { args }: Observation, path: string): Value | undefined {
+function valueAt(evaluator: Evaluator, { args }: Observation, path: string): Value | undefined {
   const [position, ...members] = path.split('.');
   const whole = args[Number(position)];
-  return whole && members.reduce((value, member) => partOf(m, value, member), whole);
+  return whole && members.reduce((value, member) => evaluator.memberOf(value, member), whole);
 }
 
 const keyOfGiven = (value: Value | undefined): string =>
@@ -72,24 +70,24 @@ const pathsIn = memoised(({ sites, conditions }: KernelFacts): readonly string[]
 
 /** `alike` are the paths that launch with the same sizes. Which of them are real is not known, so all must agree. */
 export function argumentsFor(
-  m: Machine,
+  evaluator: Evaluator,
   facts: KernelFacts,
   observation: Observation,
   alike: readonly Observation[],
 ): Kernel['arguments'] {
   const given: Record<string, Given> = {};
   const types = observation.instance ? parameterTypes(observation.instance) : [];
-  m.apart(() => {
-    for (const path of pathsIn(facts)) {
-      const value = valueAt(m, observation, path);
-      const isAgreed =
-        value &&
-        alike.every((other) => other === observation || keyOfGiven(valueAt(m, other, path)) === keyOfGiven(value));
-      const own = isAgreed ? givenOf(m, value, observation) : undefined;
-      const isAddress = own?.kind === 'number' && own.size.value === null && types[Number(path)]?.kind === 'pointer';
-      if (own) given[path] = isAddress ? { kind: 'pointer' } : own;
-    }
-  });
+  for (const path of pathsIn(facts)) {
+    const value = valueAt(evaluator, observation, path);
+    const isAgreed =
+      value &&
+      alike.every(
+        (other) => other === observation || keyOfGiven(valueAt(evaluator, other, path)) === keyOfGiven(value),
+      );
+    const own = isAgreed ? givenOf(evaluator, value, observation) : undefined;
+    const isAddress = own?.kind === 'number' && own.size.value === null && types[Number(path)]?.kind === 'pointer';
+    if (own) given[path] = isAddress ? { kind: 'pointer' } : own;
+  }
   return given;
 }
 
@@ -102,7 +100,7 @@ function movesAlong({ node, args, grid, frame }: Observation): boolean {
   });
 }
 
-export function takesOnePiece({ session: { remainders } }: Machine, observation: Observation): boolean {
+export function takesOnePiece({ remainders }: Findings, observation: Observation): boolean {
   const hasTail = ({ trace }: Int): boolean =>
     hasAncestor(trace, (part) => part.kind === 'named' && remainders.has(part.label.identity));
   const constants = [...observation.grid.axes, ...observation.args].filter(isKnownInt);
@@ -110,7 +108,7 @@ export function takesOnePiece({ session: { remainders } }: Machine, observation:
 }
 
 export function unusedCountsOf(
-  m: Machine,
+  unit: EvaluatedUnit,
   facts: KernelFacts,
   { instance, args, state }: Observation,
 ): Kernel['counts'] {
@@ -118,7 +116,7 @@ export function unusedCountsOf(
   return (instance?.declaration.parameters ?? []).flatMap(({ name }, i) => {
     const given = args[i];
     return name && given?.kind === 'int' && !pathsIn(facts).includes(`${i}`)
-      ? { name: name.text, size: sizeOf(m.session, given, state) }
+      ? { name: name.text, size: sizeOf(unit, given, state) }
       : [];
   });
 }

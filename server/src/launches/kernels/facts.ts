@@ -1,7 +1,5 @@
 // From a kernel's instantiation to its facts.
-import { HELPER_STEPS } from '../../evaluate/budgets';
-import type { Machine } from '../../evaluate/machine';
-import type { Session } from '../../evaluate/session';
+import { Evaluator } from '../../evaluate/evaluator';
 import { lowerKernel } from '../../frontend/cpp/lower/kernel';
 import type { DeviceLibrary } from '../../frontend/cpp/lower/lowering';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
@@ -20,7 +18,7 @@ import { ENDING_FUNCTIONS, takesByValue } from '../../library/signatures';
 /** A longer body is read only for whether it uses dynamic shared memory that it was not given. */
 export const MAX_KERNEL_TOKENS = 1500;
 
-const deviceLibraryOf = ({ survey: { index, shared }, runLog }: Session): DeviceLibrary => ({
+const deviceLibraryOf = ({ survey: { index, shared }, noteDeviceHelper }: Evaluator): DeviceLibrary => ({
   isPure: (name, qualifier) => isDeviceFunction(name) || takesByValue(name, qualifier),
   endsThread: (name) => ENDING_FUNCTIONS.has(name),
   isAtomic,
@@ -28,11 +26,10 @@ const deviceLibraryOf = ({ survey: { index, shared }, runLog }: Session): Device
   blockArgumentsOf: (name) => BLOCK_CLASSES.get(name),
   takesThreadCount,
   mayCooperate: (code) => shared.mayBeUsedIn(code) || index.mentions(code, index.namesReaching(COOPERATION)),
-  noteHelper: (declaration) => runLog?.giveUp(declaration),
+  noteHelper: (declaration) => noteDeviceHelper?.(declaration),
 });
 
-export function factsOf(m: Machine, instance: FunctionInstance): KernelFacts | undefined {
-  const lower = () => lowerKernel(instance, deviceLibraryOf(m.session));
-  const kernel = m.apart(() => m.within(HELPER_STEPS, lower, () => undefined));
+export function factsOf(evaluator: Evaluator, instance: FunctionInstance): KernelFacts | undefined {
+  const kernel = evaluator.alone(() => lowerKernel(instance, deviceLibraryOf(evaluator)));
   return kernel && summarise(kernel);
 }

@@ -1,20 +1,19 @@
 // Whether a kernel can take its threads in smaller blocks. Whatever is not recognised counts against it.
-import { intersects, memoised } from '../../common/collections';
-import type { Triple } from '../../gpu/gpu';
+import { intersects, kept, memoised } from '../../common/collections';
 import type { Formula } from '../../domain/formula';
 import type { AxisFreedom } from '../../domain/launch';
+import { Evaluator } from '../../evaluate/evaluator';
+import type { Observation } from '../../evaluate/findings/observation';
 import type { Body, Expression, FunctionDeclaration, Statement } from '../../frontend/cpp/ast';
 import { resolveArgument } from '../../frontend/cpp/semantics/lookup';
 import { lastName, looksLikeMacro, mentionsOf, plainName } from '../../frontend/cpp/semantics/syntax-queries';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { descendantsOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
+import type { Triple } from '../../gpu/gpu';
 import { INDEX_NAMES, isLibraryConstant, isPerThread } from '../../library/device-functions';
-import { UnitIndex } from '../../survey/unit-index';
+import { Survey } from '../../survey/survey';
 import { assignedIn } from '../../survey/writes';
-import { HELPER_STEPS } from '../../evaluate/budgets';
-import type { Observation } from '../../evaluate/launching/observations';
-import type { Machine } from '../../evaluate/machine';
-import { sizeOf } from '../../evaluate/values/sizes';
+import { sizeOf } from '../sizes';
 import { type IndexUses, indexUsesIn } from './index-uses';
 import type { Summary } from './summary';
 
@@ -37,8 +36,10 @@ function hasBranchOutOfSight({ tokens, from, to }: Body): boolean {
 }
 
 /** The names that the body calls; undefined if it may run code that has no name here. */
-function calleesOf(m: Machine, { body, template, parameters }: FunctionDeclaration): string[] | undefined {
-  const { index, shared } = m.session.survey;
+function calleesOf(
+  { index, shared }: Survey,
+  { body, template, parameters }: FunctionDeclaration,
+): string[] | undefined {
   if (!body) return [];
   if (body.to - body.from > MAX_BODY_TOKENS || hasBranchOutOfSight(body) || shared.mayBeUsedIn(body)) return undefined;
   const nodes = descendantsOf(body.block());
@@ -68,23 +69,20 @@ function calleesOf(m: Machine, { body, template, parameters }: FunctionDeclarati
   return names;
 }
 
-const functionsByKernel = memoised((_: UnitIndex) => new Map<string, readonly FunctionDeclaration[] | undefined>());
+const functionsByKernel = memoised((_: Survey) => new Map<string, readonly FunctionDeclaration[] | undefined>());
 
 /** Every function that a launch of this name may run, overloads and specialisations included. */
-function functionsBehind(m: Machine, kernel: string): readonly FunctionDeclaration[] | undefined {
-  const known = functionsByKernel(m.session.index);
-  if (!known.has(kernel)) known.set(kernel, findFunctionsBehind(m, kernel));
-  return known.get(kernel);
-}
+const functionsBehind = (survey: Survey, kernel: string): readonly FunctionDeclaration[] | undefined =>
+  kept(functionsByKernel(survey), kernel, () => findFunctionsBehind(survey, kernel));
 
-function findFunctionsBehind(m: Machine, kernel: string): FunctionDeclaration[] | undefined {
+function findFunctionsBehind(survey: Survey, kernel: string): FunctionDeclaration[] | undefined {
   const functions: FunctionDeclaration[] = [];
   const names = new Set([kernel]);
   for (const name of names) {
-    const defined = m.session.index.functionsNamed(name).filter(({ body }) => body);
+    const defined = survey.index.functionsNamed(name).filter(({ body }) => body);
     if (defined.length === 0 && !isPerThread(name)) return undefined;
     for (const declaration of defined) {
-      const callees = functions.push(declaration) <= MAX_FUNCTIONS ? calleesOf(m, declaration) : undefined;
+      const callees = functions.push(declaration) <= MAX_FUNCTIONS ? calleesOf(survey, declaration) : undefined;
       if (!callees) return undefined;
       for (const callee of callees) names.add(callee);
     }
@@ -92,7 +90,7 @@ function findFunctionsBehind(m: Machine, kernel: string): FunctionDeclaration[] 
   return functions;
 }
 
-export const isSolitary = (m: Machine, kernel: string): boolean => functionsBehind(m, kernel) !== undefined;
+export const isSolitary = (survey: Survey, kernel: string): boolean => functionsBehind(survey, kernel) !== undefined;
 
 const INERT = new Set(['declarations', 'variable', 'name', 'number', 'binary', 'logical', 'cast', 'member', 'sizeof']);
 
@@ -123,7 +121,12 @@ function boundIn(statements: readonly Statement[], uses: IndexUses, axis: number
 }
 
 /** A bound in the launch's terms, where it is a product of parameters and constants. */
-function formulaOf(m: Machine, { instance }: Summary, launch: Observation, bound: Expression): Formula | undefined {
+function formulaOf(
+  evaluator: Evaluator,
+  { instance }: Summary,
+  launch: Observation,
+  bound: Expression,
+): Formula | undefined {
   const { declaration, scope } = instance;
   const { aliases, declared } = indexUsesIn(declaration)!;
   const followed = new Set<Expression>();
@@ -142,11 +145,10 @@ function formulaOf(m: Machine, { instance }: Summary, launch: Observation, bound
     if (position >= 0) {
       const given = launch.args[position];
       const isKept = given?.kind === 'int' && !assignedIn(declaration).has(name);
-      return isKept ? sizeOf(m.session, given, launch.state).formula : undefined;
+      return isKept ? sizeOf(evaluator, given, launch.state).formula : undefined;
     }
     if (node.kind !== 'name' && node.kind !== 'number') return undefined;
-    const resolve = () => resolveArgument(node, scope);
-    const constant = m.apart(() => m.within(HELPER_STEPS, resolve, () => undefined));
+    const constant = evaluator.alone(() => resolveArgument(node, scope));
     return constant?.kind === 'constant'
       ? { kind: 'literal', value: Number(constant.value), span: undefined }
       : undefined;
@@ -154,12 +156,16 @@ function formulaOf(m: Machine, { instance }: Summary, launch: Observation, bound
   return convert(bound);
 }
 
-export function freedomOf(m: Machine, summary: Summary, launch: Observation): Triple<AxisFreedom> | undefined {
+export function freedomOf(
+  evaluator: Evaluator,
+  summary: Summary,
+  launch: Observation,
+): Triple<AxisFreedom> | undefined {
   const { declaration } = summary.instance;
   const choosesItsBlock = summary.fixedBlock !== undefined || declaration.specifiers.has('__tile_global__');
   if (!declaration.body || choosesItsBlock || !mayNeedResizing(summary, launch)) return undefined;
   const name = lastName(declaration.name);
-  const functions = functionsBehind(m, name);
+  const functions = functionsBehind(evaluator.survey, name);
   if (!functions) return undefined;
 
   const own = indexUsesIn(declaration)!;
@@ -168,7 +174,10 @@ export function freedomOf(m: Machine, summary: Summary, launch: Observation): Tr
   const on = (axis: number): AxisFreedom => {
     if (statements.every(isInert)) return { regroups: true, bound: { kind: 'literal', value: 0, span: undefined } };
     const bound = all.some(({ countsThreads }) => countsThreads) ? undefined : boundIn(statements, own, axis);
-    return { regroups: all.every(({ tied }) => !tied.has(axis)), bound: bound && formulaOf(m, summary, launch, bound) };
+    return {
+      regroups: all.every(({ tied }) => !tied.has(axis)),
+      bound: bound && formulaOf(evaluator, summary, launch, bound),
+    };
   };
   return [on(0), on(1), on(2)];
 }

@@ -1,5 +1,6 @@
 import { BOOL } from '../../domain/integers';
 import type { Kernel } from '../../domain/launch';
+import { Evaluator } from '../../evaluate/evaluator';
 import { siteOf, spanOf } from '../../frontend/cpp/locate';
 import { argumentText, namesLocalType, shownName } from '../../frontend/cpp/semantics/identity';
 import { type FunctionInstance, parameterTypes } from '../../frontend/cpp/semantics/overloads';
@@ -12,7 +13,6 @@ import {
   templateValueName,
   typeName,
 } from '../../frontend/cpp/semantics/types';
-import type { Machine } from '../../evaluate/machine';
 import { enumeratorFor } from './enumerators';
 
 /** What an instantiation is called, by users and by the compiler. */
@@ -33,7 +33,7 @@ function displayed(value: TemplateValue): string {
 const knownOrNull = (name: string): string | null =>
   isFullyKnown(name) && !namesLocalType(name) ? shownName(name) : null;
 
-export function identityOf(m: Machine, instance: FunctionInstance): Identity {
+export function identityOf(evaluator: Evaluator, instance: FunctionInstance): Identity {
   const { declaration, entity } = instance;
   const name = lastName(declaration.name);
   const args = flattened(instance.args);
@@ -43,7 +43,7 @@ export function identityOf(m: Machine, instance: FunctionInstance): Identity {
     args.length > 0 ? shownName(`${name}<${args.map(textOf).join(', ')}>`) : name;
   return {
     name: spelled(displayed),
-    label: spelled((value) => enumeratorFor(m, value) ?? displayed(value)),
+    label: spelled((value) => enumeratorFor(evaluator, value) ?? displayed(value)),
     path: [...entity.scope.path, name],
     templateArguments: args.map((value) => (value.kind === 'entity' ? null : knownOrNull(templateValueName(value)))),
     parameterTypes: parameterTypes(instance).map((type) => knownOrNull(typeName(decayed(type)))),

@@ -1,6 +1,7 @@
-import { memoised } from '../../common/collections';
-import type { Triple } from '../../gpu/gpu';
+import { kept, memoised } from '../../common/collections';
 import type { Kernel } from '../../domain/launch';
+import { Evaluator } from '../../evaluate/evaluator';
+import type { Observation } from '../../evaluate/findings/observation';
 import type { Attribute, Body, FunctionDeclaration, TemplateArgument } from '../../frontend/cpp/ast';
 import { spanOf } from '../../frontend/cpp/locate';
 import { declareUnit } from '../../frontend/cpp/semantics/declare';
@@ -10,19 +11,16 @@ import { declarationsOf, type FunctionInstance } from '../../frontend/cpp/semant
 import type { FunctionEntity } from '../../frontend/cpp/semantics/scope';
 import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { bindArguments } from '../../frontend/cpp/semantics/templates';
-import { flattened, type TemplateValue } from '../../frontend/cpp/semantics/types';
+import { flattened } from '../../frontend/cpp/semantics/types';
 import type { BodyEdit } from '../../frontend/cpp/unit';
-import { keyOfKernel, placeOfKernel } from '../../survey/kernel-keys';
-import { HELPER_STEPS } from '../../evaluate/budgets';
-import type { Observation } from '../../evaluate/launching/observations';
-import type { Machine } from '../../evaluate/machine';
-import { factsOf, MAX_KERNEL_TOKENS } from './facts';
-import { argumentsFor, takesOnePiece, unusedCountsOf } from './arguments';
-import { type Identity, identityOf } from './identity';
-import { staticSharedOf } from './static-shared';
-import type { Summary } from './summary';
+import type { Triple } from '../../gpu/gpu';
 import type { KernelFacts } from '../../kernel/facts';
+import { keyOfKernel, placeOfKernel } from '../../survey/kernel-keys';
+import { argumentsFor, takesOnePiece, unusedCountsOf } from './arguments';
+import { factsOf, MAX_KERNEL_TOKENS } from './facts';
 import { freedomOf, isSolitary } from './freedom';
+import { type Identity, identityOf } from './identity';
+import type { Summary } from './summary';
 
 export const attributeOf = ({ entity, declaration }: FunctionInstance, name: string): Attribute | undefined =>
   [declaration, ...declarationsOf(entity)]
@@ -47,9 +45,9 @@ export class Kernels {
 
   private readonly editsOnDevice = new WeakMap<FunctionDeclaration, ReadonlyMap<number, BodyEdit | undefined>>();
 
-  private readonly factsOf = memoised(({ instance }: Summary) => factsOf(this.m, instance));
+  private readonly factsOf = memoised(({ instance }: Summary) => factsOf(this.evaluator, instance));
 
-  constructor(private readonly m: Machine) {}
+  constructor(private readonly evaluator: Evaluator) {}
 
   get hasDevicePass(): boolean {
     return this.devicePasses.size > 0;
@@ -57,7 +55,7 @@ export class Kernels {
 
   /** Reads an edited function as each device pass has it, where that matters. False if one of them cannot. */
   readOnDevice({ before, after }: BodyEdit): boolean {
-    const { request } = this.m.session;
+    const { request } = this.evaluator;
     const { file } = after.tokens.at(-1)!;
     const readIn = (cudaArch: number): BodyEdit | undefined =>
       request
@@ -72,7 +70,7 @@ export class Kernels {
 
   /** The same instantiation as the device compiler sees it; undefined if that pass leaves it out. */
   private onDevice(instance: FunctionInstance, cudaArch: number): FunctionInstance | undefined {
-    const { request, constants } = this.m.session;
+    const { request, constants } = this.evaluator;
     let kernels = this.devicePasses.get(cudaArch);
     if (!kernels) {
       const { functions } = declareUnit(request.devicePass(cudaArch), constants).program;
@@ -94,10 +92,8 @@ export class Kernels {
   }
 
   private numbersOf(args: readonly TemplateArgument[], instance: FunctionInstance): (number | null)[] {
-    const resolve = (): TemplateValue[] => args.map((argument) => resolveArgument(argument, instance.scope));
-    return this.m
-      .within(HELPER_STEPS, resolve, () => [])
-      .map((value) => (value.kind === 'constant' ? Number(value.value) : null));
+    const values = this.evaluator.alone(() => args.map((argument) => resolveArgument(argument, instance.scope))) ?? [];
+    return values.map((value) => (value.kind === 'constant' ? Number(value.value) : null));
   }
 
   private axesOf(args: readonly TemplateArgument[], instance: FunctionInstance): Triple<number | null> {
@@ -113,7 +109,7 @@ export class Kernels {
     const dimensions = attributeOf(instance, '__cluster_dims__') ?? (blockCluster && blockSize);
     return {
       instance,
-      staticShared: staticSharedOf(this.m, instance),
+      staticShared: this.evaluator.staticSharedOf(instance),
       launchBounds: bounds && maxThreads && maxThreads > 0 ? { maxThreads, span: spanOf(bounds) } : undefined,
       cluster: dimensions && { axes: this.axesOf(blockCluster ?? dimensions.args, instance), span: spanOf(dimensions) },
       clusterBound: bounds && maxBlocks && maxBlocks > 0 ? { maxBlocks, span: spanOf(bounds) } : undefined,
@@ -124,9 +120,9 @@ export class Kernels {
 
   /** The device passes in which a kernel could be another than in the host's. */
   private cudaArchsFor({ body, attributes }: FunctionDeclaration): number[] {
-    const { target, session } = this.m;
+    const { target, unit } = this.evaluator.request;
     const mayDiffer = body && (attributes.length > 0 || mentionsOf(body).has('__shared__') || hasDirective(body));
-    if (!session.request.unit.readsCudaArch || !mayDiffer) return [];
+    if (!unit.readsCudaArch || !mayDiffer) return [];
     const numbers = [target.assumed, ...target.candidates].map(({ architecture }) =>
       Math.round(Number(architecture.cc) * 100),
     );
@@ -171,23 +167,19 @@ export class Kernels {
   }
 
   summaryOf(instance: FunctionInstance): Summary {
-    const key = keyOfKernel(instance);
-    const summaries = this.summariesOf(instance.declaration);
-    const summary = summaries.get(key) ?? this.m.apart(() => this.summarise(instance));
-    summaries.set(key, summary);
-    return summary;
+    return kept(this.summariesOf(instance.declaration), keyOfKernel(instance), () => this.summarise(instance));
   }
 
   private factsFor(summary: Summary, { shared }: Observation): KernelFacts | undefined {
     const { body } = summary.instance.declaration;
     if (!body) return undefined;
-    const mayLackBytes = shared.operand === 0n && this.m.session.survey.shared.mayBeDynamicIn(body);
+    const mayLackBytes = shared.operand === 0n && this.evaluator.survey.shared.mayBeDynamicIn(body);
     return mayLackBytes || body.to - body.from <= MAX_KERNEL_TOKENS ? this.factsOf(summary) : undefined;
   }
 
   /** `alike` are all the paths that launch with the sizes of this one. */
   describe(instance: FunctionInstance, observation: Observation, alike: readonly Observation[]): Kernel {
-    const { m } = this;
+    const { evaluator } = this;
     const summary = this.summaryOf(instance);
     const identity = this.identityOf(instance);
     const { body } = instance.declaration;
@@ -220,19 +212,16 @@ export class Kernels {
         summary.fixedBlock !== undefined ||
         (names.has('threadIdx') && !names.has('blockDim')),
       facts,
-      arguments: facts ? argumentsFor(m, facts, observation, alike) : {},
-      counts: facts ? unusedCountsOf(m, facts, observation) : [],
-      isSolitary: facts?.conditions.length === 0 && isSolitary(m, lastName(instance.declaration.name)),
-      takesOnePiece: facts !== undefined && takesOnePiece(m, observation),
-      freedom: freedomOf(m, summary, observation),
+      arguments: facts ? argumentsFor(evaluator, facts, observation, alike) : {},
+      counts: facts ? unusedCountsOf(evaluator, facts, observation) : [],
+      isSolitary: facts?.conditions.length === 0 && isSolitary(evaluator.survey, lastName(instance.declaration.name)),
+      takesOnePiece: facts !== undefined && takesOnePiece(evaluator.findings, observation),
+      freedom: freedomOf(evaluator, summary, observation),
     };
   }
 
   private identityOf(instance: FunctionInstance): Identity {
-    const key = keyOfInstance(instance);
     const identities = this.identitiesOf(instance.declaration);
-    const identity = identities.get(key) ?? identityOf(this.m, instance);
-    identities.set(key, identity);
-    return identity;
+    return kept(identities, keyOfInstance(instance), () => identityOf(this.evaluator, instance));
   }
 }

@@ -1,8 +1,8 @@
+import type { Cluster, Kernel } from '../../domain/launch';
+import type { StaticShared } from '../../evaluate/kernels/static-shared';
+import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Triple } from '../../gpu/gpu';
 import type { Span } from '../../source/source';
-import type { Cluster, Kernel } from '../../domain/launch';
-import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
-import type { StaticShared } from './static-shared';
 
 /** What holds for an instantiation, however it is launched. */
 export interface Summary {

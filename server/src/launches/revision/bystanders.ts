@@ -1,7 +1,7 @@
 import type { Declaration, Name } from '../../frontend/cpp/ast';
 import type { OuterEdit } from '../../frontend/cpp/edits/outer-edits';
 import { lastName, mentionsAny, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
-import type { Session } from '../../evaluate/session';
+import { Survey } from '../../survey/survey';
 
 /** Undefined stands for whatever takes effect without being named. */
 type Declared = string | undefined;
@@ -36,10 +36,12 @@ function declaredBy(declaration: Declaration): Declared[] {
  * Whether an edit leaves every launch as it was, because all that it changes is code that nothing else names, and that
  * itself names no launcher, no kernel, and no variable whose value was relied on.
  */
-export function changesOnlyBystanders(session: Session, { after, changed, kept, redefined }: OuterEdit): boolean {
-  const { index, globals } = session;
+export function changesOnlyBystanders(
+  { index, globals, undeclared }: Survey,
+  { after, changed, kept, redefined }: OuterEdit,
+): boolean {
   const declared = [...redefined, ...changed.flatMap(({ declaration }) => declaredBy(declaration))];
-  if (!declared.every((name) => name !== undefined) || !session.explainsAlike(after)) return false;
+  if (!declared.every((name) => name !== undefined) || !undeclared.explainsAlike(after)) return false;
 
   const own = new Set(declared.flatMap((name) => [name, `std::${name}`]));
   const matters = (name: string): boolean =>

@@ -1,15 +1,15 @@
 import { memoised, serialOf } from '../../common/collections';
-import { contains } from '../../source/token';
+import type { Observation } from '../../evaluate/findings/observation';
+import { type Replay } from '../../evaluate/summaries/replay';
+import type { Run, RunLog } from '../../evaluate/summaries/run-log';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import type { BodyEdit, Defined, InnerEdit } from '../../frontend/cpp/unit';
+import { contains } from '../../source/token';
 import { sitesIn } from '../../survey/sites';
 import type { Slice } from '../../survey/slice/slice';
-import type { Observation } from '../../evaluate/launching/observations';
-import type { Run, RunLog } from '../../evaluate/run-log';
+import { Describer } from '../describer';
 import { type ListedLaunch, listLaunches } from '../listing';
-import type { UnitSession } from '../unit-session';
 import { editedGlobals, looksAlike, standApart } from './preconditions';
-import { replay, type Replay } from './replay';
 
 /** Puts what each run observes now in the place of what it observed. Undefined where that had no place. */
 function substituted(all: readonly Observation[], runs: readonly Run[], { observations }: Replay) {
@@ -43,20 +43,20 @@ export class Reviser {
   private readonly replayAsItWas: (declaration: Defined) => Replay | undefined;
 
   constructor(
-    private readonly session: UnitSession,
+    private readonly describer: Describer,
     private readonly log: RunLog,
     private readonly listed: readonly ListedLaunch[],
   ) {
     this.replayAsItWas = memoised((declaration) =>
-      replay(session, log.runsOf(declaration)!, declaration, (slice) => slice),
+      describer.evaluator.replay(log.runsOf(declaration)!, declaration, (slice) => slice),
     );
   }
 
   revise({ bodies, initialisers }: InnerEdit): ListedLaunch[] | undefined {
-    const { session } = this;
-    const { index, globals, kernels, machine } = session;
+    const { evaluator, kernels } = this.describer;
+    const { index, survey, findings } = evaluator;
     // Such a launch has no site until it has run.
-    if (session.guessedLaunches.size > 0) return undefined;
+    if (findings.guessedLaunches.size > 0) return undefined;
     const edits = [...bodies, ...initialisers];
     for (const { before, after } of edits) index.placeLike(after, before);
     const declarations = editedGlobals(index, initialisers);
@@ -64,38 +64,36 @@ export class Reviser {
     const plans = bodies.flatMap((edit) => this.planFor(edit) ?? []);
     if (plans.length < bodies.length) return undefined;
 
-    const listed = globals.withDeclarations(declarations, () => {
-      let observations: readonly Observation[] | undefined = session.observations;
+    const listed = evaluator.withDeclarations(declarations, () => {
+      let observations: readonly Observation[] | undefined = findings.observations;
       for (const plan of plans) observations &&= this.observationsAfter(plan, observations);
       return observations && this.relisted(bodies, observations);
     });
     // Asked last, since the new code may have been the first to read a global. A device pass has globals of its own.
     const holds =
-      edits.every(({ before, after }) => globals.areWrittenAlike(machine, before, after)) &&
+      edits.every(({ before, after }) => survey.globals.areWrittenAlike(before, after)) &&
       (initialisers.length === 0 || !kernels.hasDevicePass);
     return holds ? listed : undefined;
   }
 
   private planFor(edit: BodyEdit): Plan | undefined {
-    const { session } = this;
+    const { evaluator, kernels } = this.describer;
+    const { index, survey, findings } = evaluator;
     const { before, after } = edit;
-    if (!looksAlike(session.survey, edit) || !session.kernels.readOnDevice(edit)) return undefined;
+    if (!looksAlike(survey, edit) || !kernels.readOnDevice(edit)) return undefined;
     const runs = this.log.runsOf(before);
-    const isLost = [...session.coverage.lostCode].some(
-      (code) => contains(before, code) && session.index.launches(code),
-    );
-    const isUnentered =
-      runs?.length === 0 && (session.index.launches(before.body) || mentionsAny(before.body, session.index.kernels));
+    const isLost = [...findings.coverage.lostCode].some((code) => contains(before, code) && index.launches(code));
+    const isUnentered = runs?.length === 0 && (index.launches(before.body) || mentionsAny(before.body, index.kernels));
     if (!runs || isLost || isUnentered) return undefined;
 
-    const slices = session.survey.slicer.counterparts(before.body, after);
+    const slices = survey.slicer.counterparts(before.body, after);
     const original = slices && this.replayAsItWas(before);
     return original && { before, after, runs, slices, original };
   }
 
   private observationsAfter(plan: Plan, earlier: readonly Observation[]): Observation[] | undefined {
     const { before, after, runs, slices, original } = plan;
-    const revised = replay(this.session, runs, after, (slice) => slices.get(slice));
+    const revised = this.describer.evaluator.replay(runs, after, (slice) => slices.get(slice));
     if (revised?.footprint !== original.footprint) return undefined;
     const observations = substituted(earlier, runs, revised);
     return observations && (runs.length === 0 || reachedBy(observations, after) === reachedBy(earlier, before))
@@ -104,16 +102,16 @@ export class Reviser {
   }
 
   private relisted(bodies: readonly BodyEdit[], replayed: readonly Observation[]): ListedLaunch[] {
-    const { session } = this;
+    const { findings } = this.describer.evaluator;
     const observations = replayed.map((one) => {
       const { instance } = one;
       const edit = bodies.find(({ before }) => before === instance?.declaration);
       return instance && edit ? { ...one, instance: { ...instance, declaration: edit.after } } : one;
     });
-    const [earlier, now] = [new Set(session.observations), new Set(observations)];
+    const [earlier, now] = [new Set(findings.observations), new Set(observations)];
     const changed = [
       ...observations.filter((one) => !earlier.has(one)),
-      ...session.observations.filter((one) => !now.has(one)),
+      ...findings.observations.filter((one) => !now.has(one)),
     ];
     const touched = new Set(changed.map(({ node }) => node));
     const others = this.listed.filter(({ sites }) => !bodies.some(({ before }) => contains(before, sites[0]!.node)));
@@ -124,7 +122,7 @@ export class Reviser {
     ];
     return [
       ...others.filter((launch) => !isTouched(launch)),
-      ...groups.flatMap((sites) => listLaunches(session, sites, observations)),
+      ...groups.flatMap((sites) => listLaunches(this.describer, sites, observations)),
     ];
   }
 }

@@ -39,6 +39,7 @@ export interface Local {
   readonly token: Token | undefined;
   readonly slot: number;
   readonly constant: boolean;
+  readonly isReferenceParameter: boolean;
   /** A pointer, a reference or a closure leads to it, so its name does not show all its uses. */
   aliased: boolean;
   /** Unseen code may hold its address. */

@@ -1,0 +1,66 @@
+// Which of the paths that arrive at a launch stand for a way in which it runs.
+import { operandKey } from '../domain/terms';
+import { Evaluator } from '../evaluate/evaluator';
+import type { Dimensions, Observation } from '../evaluate/findings/observation';
+import { assume } from '../evaluate/paths/assumptions';
+import type { OptInAttempt } from '../evaluate/paths/opt-in-requests';
+import { INITIAL_STATE } from '../evaluate/paths/state';
+import type { Int } from '../evaluate/values/values';
+import { isPlaceholder, kernelKey } from './witness';
+
+export const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
+
+export const sharedKey = (observation: Observation): string =>
+  `${kernelKey(observation)} ${operandKey(observation.shared.operand)}`;
+
+/**
+ * Settles the opt-ins that the GPU may refuse. Where the program goes another way after a refusal, the launch is
+ * reached only with a size that fits. So is a run-time size where the program ends. A known size with which it can only
+ * end, and any with which it launches all the same, stands as it is.
+ */
+export function settleAttempts(
+  observations: readonly Observation[],
+  survived: ReadonlySet<OptInAttempt>,
+): readonly Observation[] {
+  if (observations.every(({ state }) => state.attempts.size === 0)) return observations;
+  const settledAs = (verdict: string) =>
+    observations.flatMap((observation) =>
+      [...observation.state.attempts]
+        .filter(([, own]) => own === verdict)
+        .map(([attempt]) => ({ attempt, key: sharedKey(observation) })),
+    );
+  const [accepted, refused] = [settledAs('accepted'), settledAs('refused')];
+  return observations.flatMap((observation) => {
+    let state = { ...INITIAL_STATE, ...observation.state };
+    const key = sharedKey(observation);
+    for (const [attempt, verdict] of observation.state.attempts) {
+      const bothWays = (verdict === 'accepted' ? refused : accepted).some(
+        (other) => other.attempt === attempt && other.key === key,
+      );
+      if (verdict === 'refused' && bothWays) return [];
+      if (verdict === 'refused' || bothWays) continue;
+      const fitting = assume(state, attempt.fits, true);
+      if (!fitting && survived.has(attempt)) return [];
+      const boundsOwnSize =
+        attempt.kernelName === observation.kernelName && typeof observation.shared.operand !== 'bigint';
+      if (fitting && (survived.has(attempt) || boundsOwnSize)) state = fitting;
+    }
+    return [observation.state.attempts.size > 0 ? { ...observation, state } : observation];
+  });
+}
+
+/** Where only placeholders arrive, the launch still runs, with sizes that are not known. */
+export function withoutPlaceholders(evaluator: Evaluator, observations: readonly Observation[]): Observation[] {
+  const real = observations.filter(({ grid, block }) => ![...grid.axes, ...block.axes].some(isPlaceholder));
+  if (real.length > 0) return real;
+  const replace = (size: Int): Int => (isPlaceholder(size) ? evaluator.unknownInt(STILL_INITIAL, size.type) : size);
+  const replaced = ({ axes: [x, y, z], nodes }: Dimensions): Dimensions => ({
+    axes: [replace(x), replace(y), replace(z)],
+    nodes,
+  });
+  return observations.map((observation) => ({
+    ...observation,
+    grid: replaced(observation.grid),
+    block: replaced(observation.block),
+  }));
+}
