@@ -1,5 +1,7 @@
 // A long run of the soundness judge: npx tsx test/soundness/run.ts [--indirect] [FIRST_SEED] [COUNT]
+import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { loadGrammars } from '../../server/src/workspace/grammars';
 import { generateProgram } from './generate';
 import { generateIndirectProgram } from './indirect';
 import { judge } from './judge';
@@ -37,4 +39,6 @@ if (!Number.isInteger(firstSeed) || !Number.isInteger(count)) {
   process.exit(2);
 }
 const generate = values.indirect ? generateIndirectProgram : generateProgram;
-process.exitCode = run(generate, firstSeed, count);
+void loadGrammars(path.join(__dirname, '../../grammars')).then(
+  () => (process.exitCode = run(generate, firstSeed, count)),
+);

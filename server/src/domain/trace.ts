@@ -35,8 +35,8 @@ export interface NamedTrace {
   readonly inner: Trace;
   /** The constant index by which it was taken from a table, or the known test that chose it. */
   readonly pickedBy?: Trace;
-  /** Set on a mutable variable's initial 0 or negative value; `overwritten` once any path assigns to the variable. */
-  readonly initial?: { overwritten: boolean };
+  /** It is a mutable variable's first value, and 0 or negative. */
+  readonly isInitial?: boolean;
 }
 
 /** A type, and the code that names it. */

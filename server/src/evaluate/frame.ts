@@ -1,4 +1,3 @@
-import type { Trace } from '../domain/trace';
 import type { Local } from '../frontend/cpp/semantics/scope';
 import type { Type } from '../frontend/cpp/semantics/types';
 import type { Slice } from '../survey/slice/slice';
@@ -16,8 +15,6 @@ export interface Frame extends Activation {
   readonly resultType: Type;
   /** How many conditions were assumed when it was entered. */
   readonly assumed: number;
-  /** The latest tests with a known outcome, on any of its paths. */
-  readonly decisions: Trace[];
   readonly returns: State[];
   readonly gotos: { readonly label: string; readonly state: State }[];
   /** The labels that a later `goto` jumps back to. */

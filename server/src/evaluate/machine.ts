@@ -3,7 +3,7 @@ import { spanOf } from '../frontend/cpp/locate';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
 import { Scope } from '../frontend/cpp/semantics/scope';
 import { formatCount } from '../gpu/format';
-import type { Token, TokenRange } from '../source/token';
+import type { TokenRange } from '../source/token';
 import { Survey } from '../survey/survey';
 import { UnitIndex } from '../survey/unit-index';
 import { CallHistory } from './calls/call-history';
@@ -33,8 +33,6 @@ export class Machine extends Paths implements Memory {
   readonly statics: Statics;
   readonly initialValues = new InitialValues();
   calls = new CallHistory();
-  globalEscaped = false;
-  loopChanges = new Map<TokenRange, Set<Token>>();
   /** Set while runs are kept for repeating. */
   runLog: RunLog | undefined;
   entry: Entry = { kind: 'root', uncalled: false };

@@ -1,10 +1,8 @@
-import { appendTo, memoised } from '../common/collections';
+import { appendTo, kept } from '../common/collections';
 import type { VariableEntity } from '../frontend/cpp/semantics/scope';
-import { lastName, mentionsOf, occurrencesOf } from '../frontend/cpp/semantics/syntax-queries';
+import { lastName, mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
 import type { Type } from '../frontend/cpp/semantics/types';
 import type { SyntaxNode } from '../frontend/cpp/semantics/walk';
-import { describeLibraryCall } from '../library/signatures';
-import type { TokenRange } from '../source/token';
 import { isHandedOutIn } from './handed-out';
 import { meansOnlyLocals } from './namesakes';
 import { Survey } from './survey';
@@ -46,19 +44,21 @@ export class GlobalUses {
     const agree = (name: string, question: (user: SyntaxNode) => boolean): boolean =>
       (mentionsOf(one).has(name) && question(one)) === (mentionsOf(other).has(name) && question(other));
     return (
-      [...this.addressed.keys()].every((name) => agree(name, (user) => addressesKeptBy(user).has(name))) &&
+      [...this.addressed.keys()].every((name) => agree(name, (user) => this.lends(user, name))) &&
       [...this.askedWritten].every(([name, types]) =>
         [...types].every((type) => agree(name, (user) => isWrittenBy(this.survey, user, name, type))),
       )
     );
   }
 
-  /** Whether the unit takes its address anywhere, so that a pointer which is not followed may lead to it. */
+  /** Whether the unit takes its address, or a reference to it, anywhere, so that a pointer which is not followed may lead to it. */
   isAddressTaken({ declaration }: VariableEntity): boolean {
     const name = lastName(declaration.name);
-    const taken = this.addressed.get(name) ?? this.usersOf(name).some((user) => addressesKeptBy(user).has(name));
-    this.addressed.set(name, taken);
-    return taken;
+    return kept(this.addressed, name, () => this.usersOf(name).some((user) => this.lends(user, name)));
+  }
+
+  private lends(user: SyntaxNode, name: string): boolean {
+    return this.survey.lentIn(user).has(name) && !meansOnlyLocals(user, name);
   }
 }
 
@@ -68,14 +68,3 @@ function isWrittenBy(survey: Survey, user: SyntaxNode, name: string, type: Type)
   const writesNamesake = survey.writesOf(user).has(name) || (mayBeHandedOut && isHandedOutIn(user, name, type, index));
   return writesNamesake && !meansOnlyLocals(user, name);
 }
-
-function mayKeepPointers(callee: string): boolean {
-  const library = describeLibraryCall(callee, undefined, false);
-  return !library || library.keepsPointers === true;
-}
-
-/** The names after an `&`, unless it stands among the arguments of a library function that keeps no pointer. */
-const addressesKeptBy = memoised(({ tokens, from, to }: TokenRange): ReadonlySet<string> => {
-  const operators = occurrencesOf('&', { tokens, from: from + 1, to: to - 1 });
-  return new Set(operators.filter(({ callee }) => mayKeepPointers(callee)).map(({ at }) => tokens[at + 1]!.text));
-});

@@ -10,7 +10,7 @@ import { SharedMemory } from './shared-memory';
 import { Slicer } from './slice/slicer';
 import { Undeclared } from './undeclared';
 import { UnitIndex } from './unit-index';
-import { mayWrite } from './writes';
+import { mayLend, mayWrite } from './writes';
 
 /** What names and syntax tell about one unit, before any of it is run. */
 export class Survey {
@@ -20,6 +20,7 @@ export class Survey {
   readonly globals: GlobalUses = new GlobalUses(this);
   readonly undeclared: Undeclared;
   readonly writesOf = memoised((code: SyntaxNode): ReadonlySet<string> => mayWrite(code, this.index));
+  readonly lentIn = memoised((code: SyntaxNode): ReadonlySet<string> => mayLend(code, this.index));
   readonly holdersIn = memoised((statement: Statement): ReadonlySet<string> => holdersIn(this, statement));
 
   constructor(

@@ -1,9 +1,10 @@
 import { memoised } from '../common/collections';
 import type { Call, Expression, Initializer, Name, TypeSyntax } from '../frontend/cpp/ast';
-import { argumentsOf, lastName, mentionsOf, plainName } from '../frontend/cpp/semantics/syntax-queries';
+import { argumentsOf, lastName, mentionsOf, occurrencesOf, plainName } from '../frontend/cpp/semantics/syntax-queries';
 import { descendantsOf, type SyntaxNode } from '../frontend/cpp/semantics/walk';
 import { namesViews } from '../library/names';
 import { copiesBytes, describeLibraryCall, onlyComputes, takesByValue } from '../library/signatures';
+import type { TokenRange } from '../source/token';
 import type { UnitIndex } from './unit-index';
 import { isMutableReference, parameterAt, recipientOf, writesArgument } from './written-parameters';
 
@@ -178,4 +179,29 @@ export function mayWrite(root: SyntaxNode, index: UnitIndex): Set<string> {
     for (const name of written.flatMap(rootsOf)) names.add(name);
   }
   return names;
+}
+
+function mayKeepPointers(callee: string): boolean {
+  const library = describeLibraryCall(callee, undefined, false);
+  return !library || library.keepsPointers === true;
+}
+
+/** The names after an `&`, unless it stands among the arguments of a library function that keeps no pointer. */
+function addressesKeptBy({ tokens, from, to }: TokenRange): string[] {
+  const operators = occurrencesOf('&', { tokens, from: from + 1, to: to - 1 });
+  return operators.filter(({ callee }) => mayKeepPointers(callee)).map(({ at }) => tokens[at + 1]!.text);
+}
+
+const KEEPS_NO_REFERENCE: ReadonlySet<SyntaxNode['kind']> = new Set([
+  'assign',
+  'update',
+  'binary',
+  'unary',
+  'expression',
+]);
+
+/** The names to which the code may keep or hand out a pointer or a reference. */
+export function mayLend(root: SyntaxNode, index: UnitIndex): Set<string> {
+  const binding = descendantsOf(root).filter(({ kind }) => !KEEPS_NO_REFERENCE.has(kind));
+  return new Set([...addressesKeptBy(root), ...binding.flatMap((node) => writtenBy(node, index).flatMap(rootsOf))]);
 }

@@ -15,7 +15,7 @@ import { withFallbacksMarked } from '../memory/fallbacks';
 import { partPlace, pointee, write } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';
 import type { Outcome } from '../paths/journal';
-import { newLocal, type State, truncated, withCells } from '../paths/state';
+import { newLocal, type State, truncated, withCells, withDecisions } from '../paths/state';
 import { afterDestructors, runSequence } from '../statements/statements';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { passAll } from './arguments';
@@ -36,7 +36,7 @@ export function runFunction(
   const logEnd = m.runLog?.begin(m, { instance, slice, bindings, self, call });
   const base = start.cells.length;
   const scope = instance.scope.child();
-  const result = newLocal('result', undefined, base);
+  const result = newLocal('', undefined, base);
   const cells = start.cells.slice();
   cells.push({ local: result, value: NOTHING });
   for (const { name, token, value, constant, isReference } of bindings) {
@@ -62,7 +62,6 @@ export function runFunction(
     result,
     resultType,
     assumed: start.assumptions.length,
-    decisions: [],
     returns: [],
     gotos: [],
     passedLabels: new Set(),
@@ -78,7 +77,12 @@ export function runFunction(
   let ends: readonly State[];
   try {
     ends = m.withSelf(self, () =>
-      runSequence(m, body.block().statements, scope, initialiseMembers(m, instance, scope, withCells(start, cells))),
+      runSequence(
+        m,
+        body.block().statements,
+        scope,
+        initialiseMembers(m, instance, scope, withDecisions(withCells(start, cells), undefined)),
+      ),
     );
   } finally {
     m.frame = caller;
@@ -103,7 +107,7 @@ export function runFunction(
     const missing = value.kind === 'void' && resultType.kind !== 'void' && resultType !== AUTO;
     const name = lastName(declaration.name);
     return {
-      state: truncated(state, base),
+      state: withDecisions(truncated(state, base), start.decisions),
       value: missing ? m.unknown(lost(name, `\`${name}\` may end without returning a value`), resultType) : value,
     };
   });

@@ -14,7 +14,7 @@ import { escape, forgetShared } from '../memory/forgetting';
 import { withDoubt } from '../paths/assumptions';
 import type { Outcome } from '../paths/journal';
 import type { OptInRequest } from '../paths/opt-in-requests';
-import type { State } from '../paths/state';
+import { hasEscaped, type State } from '../paths/state';
 import { originFrom } from '../values/arithmetic';
 import { retraced, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
@@ -200,4 +200,4 @@ export class CallHistory {
 
 const writesNothing = (before: State, after: State): boolean =>
   after.globals.size <= before.globals.size &&
-  after.cells.every((cell, slot) => cell === before.cells[slot] || cell.local.escaped);
+  after.cells.every((cell, slot) => cell === before.cells[slot] || hasEscaped(after, cell.local));

@@ -189,7 +189,7 @@ export function callMethod(
     object.root.kind === 'value' && type.kind === 'record'
       ? { root: m.push('this', peek(m, object)), path: [], constant: false }
       : object;
-  const self = addressOf(held, type);
+  const self = addressOf(m, held, type);
   const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
   if (result) return result;
   escapeTemplateArguments(m, [part], scope);

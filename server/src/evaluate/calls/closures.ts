@@ -52,7 +52,7 @@ function capturedSelf(m: Machine, { captures, function: { specifiers } }: Lambda
   const { self } = m;
   if (!self || !captures.some(({ name, byReference }) => name === 'this' && !byReference)) return self;
   const copy = copyOfObject(m, peek(m, pointee(m, self)));
-  if (!specifiers.has('mutable')) return addressOf(placeOfValue(copy), copy.type);
+  if (!specifiers.has('mutable')) return addressOf(m, placeOfValue(copy), copy.type);
   escape(m, copy);
   return m.unknown(lost('this', 'it is changed by a mutable lambda'), self.type);
 }

@@ -90,7 +90,7 @@ export function bindArguments(
   const open = args.findIndex((argument) => argument.open);
   const unplaced = open < 0 ? undefined : looseArguments(m, instance, args, open);
   // What `va_arg` gives is not followed.
-  if (declaration.variadic) for (const extra of args.slice(declaration.parameters.length)) escape(m, decay(extra));
+  if (declaration.variadic) for (const extra of args.slice(declaration.parameters.length)) escape(m, decay(m, extra));
   const bindings = declaration.parameters.map((parameter, i): Binding | undefined => {
     const { name, type, pack } = parameter;
     const isReference = type.kind === 'reference-type';

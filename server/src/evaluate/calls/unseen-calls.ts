@@ -31,11 +31,12 @@ import { observeGuessedLaunch } from '../launching/api-launches';
 import { type Machine } from '../machine';
 import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from '../memory/forgetting';
 import { addressOf, decay, isIndex, originOfValue, peek, pointee } from '../memory/memory';
+import { doubtingSourcesOf } from '../memory/placeholders';
 import { withDoubt } from '../paths/assumptions';
 import { withKnowledge } from '../paths/state';
 import { doubtInitialValues } from '../statements/give-up';
 import { asNumber } from '../values/arithmetic';
-import { collectTraces, dependingOn, markAsOverwritten, tracesOf, tracesOfAll } from '../values/provenance';
+import { collectTraces, dependingOn, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
 import { lost, type Passed, type Value, valueOfUnknown } from '../values/values';
 import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
@@ -161,9 +162,9 @@ const holdsClosure = (value: Value): boolean =>
   value.kind === 'closure' || (value.kind === 'list' && value.items.some((item) => holdsClosure(item.value)));
 
 /** For what an unseen constructor gets, as in `options.add({"threads", threads})`. It seldom copies an initial 0. */
-function mayBindReferences(value: Value): void {
-  if (value.kind === 'list') for (const item of value.items) mayBindReferences(item.value);
-  else markAsOverwritten(value);
+function mayBindReferences(m: Machine, value: Value): void {
+  if (value.kind === 'list') for (const item of value.items) mayBindReferences(m, item.value);
+  else m.state = doubtingSourcesOf(m.state, value);
 }
 
 /** For a lambda, or a list with one, as in `cases.push_back({"wide", [&] { … }})`. */
@@ -207,14 +208,14 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     const { place } = argument;
     if (!place && (argument.value.kind === 'int' || argument.value.kind === 'float')) return;
     const declared = parameterTypes(call, position);
-    const value = decay(argument);
+    const value = decay(m, argument);
     if (value.kind === 'function' && call.body === 'repeated') return;
     if (value.kind === 'function' && call.body === 'missed') m.findings.coverage.unfollowed(value.functions.name);
     // A macro may well choose between those that it is given.
     const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.index, value);
     if (launcher && m.findings.coverage.handOver(launcher)) return;
-    if (!library && (value.kind === 'list' || name.includes('emplace'))) mayBindReferences(value);
-    if (declared?.some((type) => type && isOutOfSight(type, m.index))) mayBindReferences(value);
+    if (!library && (value.kind === 'list' || name.includes('emplace'))) mayBindReferences(m, value);
+    if (declared?.some((type) => type && isOutOfSight(type, m.index))) mayBindReferences(m, value);
     if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared
       ? declared.some((type) => type && isWrittenAs(type, value, m.index))
@@ -222,7 +223,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
         (value.type.kind === 'record' && library?.source === 'status');
     if (byReference && place && !place.constant) {
       clobber(m, place, writer, library?.writes, library ? [] : traces);
-      if (!library) escape(m, addressOf(place, UNKNOWN));
+      if (!library) escape(m, addressOf(m, place, UNKNOWN));
     }
     const readOnly =
       (value.type.kind === 'pointer' && value.type.constant) ||

@@ -68,7 +68,7 @@ export function evaluateAssignment(m: Machine, expression: Assignment, scope: Sc
   const old = place.punnedAs || operator ? read(m, place) : peek(m, place);
   const own = !operator && old.type.kind === 'record' ? old.type.members.names.get('operator=') : undefined;
   if (own?.kind === 'functions' && own.overloads.some(({ declaration }) => declaration.body)) {
-    const result = callFunctions(m, own, [source], expression, addressOf(place, old.type));
+    const result = callFunctions(m, own, [source], expression, addressOf(m, place, old.type));
     if (result) return result;
   }
   if (operator) {

@@ -35,11 +35,12 @@ import { type Machine } from '../machine';
 import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { addressOf, partOf, peek, write, zeroOf } from '../memory/memory';
+import { markedAsInitial } from '../memory/placeholders';
 import { objectBuiltAt } from '../memory/self-pointers';
 import { allocated } from '../models/allocations';
 import { EMPTY } from '../paths/state';
 import { originFrom, toInt } from '../values/arithmetic';
-import { labelled, markedAsInitial, retraced } from '../values/provenance';
+import { labelled, retraced } from '../values/provenance';
 import {
   type Aggregate,
   AXES,
@@ -124,7 +125,7 @@ function runConstructor(
   if (resolution?.kind !== 'chosen' || !resolution.instance.declaration.body) return false;
   const isImplicit = constructors !== constructorsOf(type);
   if (isImplicit && convertsAgain(resolution.instance, args[0])) return false;
-  invoke(m, resolution.instance, args, addressOf({ ...place, constant: false }, type), node);
+  invoke(m, resolution.instance, args, addressOf(m, { ...place, constant: false }, type), node);
   return true;
 }
 
@@ -249,7 +250,7 @@ export function initialiseFields(
     const fieldType = typeOfField(field);
     let value = zeroed && !field.declaration.init ? zeroOf(fieldType) : undefined;
     if (!value && needsInitialising(field)) {
-      const self = addressOf(object, type);
+      const self = addressOf(m, object, type);
       value = m.withSelf(self, () =>
         markedAsInitial(
           labelled(initialValue(m, field.declaration, fieldType, field.scope), labelOf(field.declaration)),

@@ -10,7 +10,7 @@ import { convert } from './initialise';
 
 /** `dynamic_cast<T *>`, which is null unless the object is a `T`. */
 export function castIfDerived(m: Machine, operand: Passed, type: Type, node: Expression): Value {
-  const pointer = decay(operand);
+  const pointer = decay(m, operand);
   const own = peek(m, pointee(m, pointer)).type;
   const wanted = type.kind === 'pointer' ? type.inner : type;
   if (own.kind === 'record' && wanted.kind === 'record' && derivesFrom(own, wanted)) return convert(m, operand, type);

@@ -85,7 +85,8 @@ export function pass(m: Machine, node: Expression, scope: Scope): Passed {
   return { value, place: place?.root.kind === 'value' ? undefined : place, node };
 }
 
-export const evaluate = (m: Machine, expression: Expression, scope: Scope): Value => decay(pass(m, expression, scope));
+export const evaluate = (m: Machine, expression: Expression, scope: Scope): Value =>
+  decay(m, pass(m, expression, scope));
 
 /** As `evaluate`, through a class's conversion to a number if it has one. */
 export const evaluateNumber = (m: Machine, expression: Expression, scope: Scope): Value =>
@@ -240,12 +241,12 @@ function evaluateUnary(m: Machine, expression: Of<'unary'>, scope: Scope): Value
   if (operator === '&') {
     const place = locate(m, operand, scope);
     const target = peek(m, place);
-    return target.kind === 'function' ? target : addressOf(place, place.viewedAs ?? target.type);
+    return target.kind === 'function' ? target : addressOf(m, place, place.viewedAs ?? target.type);
   }
   const given = pass(m, operand, scope);
   const overloaded = applyOverloaded(m, operator, [given], expression, scope);
   if (overloaded) return overloaded;
-  const value = toArithmetic(m, decay(given), operand);
+  const value = toArithmetic(m, decay(m, given), operand);
   if (operator === '!') return not(m, toCondition(m, value));
   const number = value.type.kind === 'pointer' ? undefined : asNumber(value);
   if (number) return applyUnary(m, operator, number);

@@ -21,7 +21,7 @@ import { callUnseen, type UnseenCall } from '../calls/unseen-calls';
 import { type Machine } from '../machine';
 import { constructElements } from '../memory/copies';
 import { clobber, escape } from '../memory/forgetting';
-import { addressOf, baseView, decay, read } from '../memory/memory';
+import { addressOf, alias, baseView, decay, read } from '../memory/memory';
 import { originFrom, toFloat, toInt } from '../values/arithmetic';
 import { tracesOf } from '../values/provenance';
 import { lost, NOTHING, NULL, type Passed, placeOfValue, reference, type Value } from '../values/values';
@@ -73,10 +73,10 @@ export function lendTo(m: Machine, type: UnknownType, sources: readonly Passed[]
   for (const source of sources) {
     const { place, value } = source;
     if (value.kind === 'list') lendTo(m, type, value.items);
-    else if (value.type.kind === 'array') escape(m, decay(source));
+    else if (value.type.kind === 'array') escape(m, decay(m, source));
     else if (place && !place.constant && type !== UNKNOWN && !takesByValue(name, qualifier)) {
       clobber(m, place, `may be written by \`${name}\``);
-      escape(m, addressOf(place, UNKNOWN));
+      escape(m, addressOf(m, place, UNKNOWN));
     }
   }
 }
@@ -123,7 +123,7 @@ function bindReference(m: Machine, source: Passed, type: IndirectType): Value {
     sameType(value.type, inner) !== false ||
     (inner.kind === 'unknown' && value.kind !== 'list');
   if (!place || (!binds && type.constant)) return binds && value.kind !== 'list' ? value : convert(m, source, inner);
-  if (place.root.kind === 'local') place.root.aliased = true;
+  alias(m, place);
   return reference({
     root: place.root,
     path: place.path,
@@ -171,9 +171,9 @@ export function convert(m: Machine, source: Passed, type: Type): Value {
   if (isInferred(type))
     return source.value.kind === 'list'
       ? fromItems(m, { kind: 'array', inner: AUTO, length: undefined }, source.value.items, undefined)
-      : decay(source);
+      : decay(m, source);
   if (source.value.kind === 'list') return fromItems(m, type, source.value.items, source.node);
-  const value = type.kind === 'array' && source.value.kind === 'aggregate' ? source.value : decay(source);
+  const value = type.kind === 'array' && source.value.kind === 'aggregate' ? source.value : decay(m, source);
   switch (type.kind) {
     case 'int':
       if (value.kind === 'pointer' && type.bytes > 1) escape(m, value);

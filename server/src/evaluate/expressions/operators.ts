@@ -118,10 +118,10 @@ export function applyBinary(
 ): Value {
   if (pipesIntoView(node) && left.place && !left.place.constant) {
     clobber(m, left.place, 'may be written through a view');
-    escape(m, addressOf(left.place, UNKNOWN));
+    escape(m, addressOf(m, left.place, UNKNOWN));
   }
-  const a = toArithmetic(m, decay(left), node);
-  const b = toArithmetic(m, decay(right), node);
+  const a = toArithmetic(m, decay(m, left), node);
+  const b = toArithmetic(m, decay(m, right), node);
   if ((operator === '<<' || operator === '>>') && a.kind !== 'int') {
     if (operator === '>>' && right.place && !right.place.constant)
       clobber(m, right.place, 'is read from a stream', 'data');

@@ -63,7 +63,7 @@ function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
       const operand = pass(m, expression.operand, scope);
       if (operand.value.type.kind === 'record')
         return asPlace(applyOwnOperator(m, 'operator*', operand, expression, scope));
-      const pointer = decay(operand);
+      const pointer = decay(m, operand);
       if (pointer.kind === 'function' || pointer.kind === 'closure') return placeOfValue(pointer);
       return pointee(m, pointer);
     }
@@ -82,7 +82,7 @@ function pointerBefore(m: Machine, { object }: Member, scope: Scope): Value {
     const place = asPlace(applyOwnOperator(m, 'operator->', operand, object, scope));
     operand = passedPlace(m, place, object);
   }
-  return decay(operand);
+  return decay(m, operand);
 }
 
 export const objectOf = (m: Machine, expression: Member, scope: Scope): Place =>
@@ -143,7 +143,7 @@ function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index
   const step = typeof index.operand === 'bigint' ? `${index.operand}` : index.operand;
   if (whole.kind === 'aggregate' || (whole.kind === 'opaque' && whole.type.kind === 'unknown'))
     return pickedBy(index, partPlace(object, step));
-  const start = decay({ value: read(m, object), place: object, node: undefined });
+  const start = decay(m, { value: read(m, object), place: object, node: undefined });
   return pickedBy(index, pointee(m, offsetPointer(m, start, index)));
 }
 

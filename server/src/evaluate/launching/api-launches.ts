@@ -20,7 +20,7 @@ function fromAxes(m: Machine, axes: readonly Passed[]): Dimensions {
 }
 
 const structAt = (m: Machine, source: Passed): Value =>
-  source.value.type.kind === 'record' ? source.value : read(m, pointee(m, decay(source)));
+  source.value.type.kind === 'record' ? source.value : read(m, pointee(m, decay(m, source)));
 
 /** The runtime's structs hold two `dim3`, and the driver's six numbers. */
 function sizesOfStruct(m: Machine, struct: Value, { node }: Passed): Sizes {

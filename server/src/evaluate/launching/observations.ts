@@ -59,7 +59,7 @@ export function observe(
     resolution?.kind === 'chosen' ? resolution.instance : kernel.kind === 'function' ? kernel.instance : undefined;
   const { facts, assumptions, optIns, attempts } = m.state;
   const open = args?.findIndex((argument) => argument.open) ?? -1;
-  const given = (open < 0 ? args : args?.slice(0, open))?.map(decay) ?? sizes.args ?? [];
+  const given = (open < 0 ? args : args?.slice(0, open))?.map((argument) => decay(m, argument)) ?? sizes.args ?? [];
   m.findings.noteSurvival(m.state);
   m.findings.observations.push({
     grid: sizes.grid,

@@ -26,7 +26,6 @@ export interface Losses {
 export interface Memory extends Paths {
   readonly statics: Statics;
   readonly findings: Losses;
-  globalEscaped: boolean;
   /** The count of steps when the running entry point began. */
   readonly entryStart: number;
   /** Gives a function that takes back the launches and jumps that are recorded from now on. */

@@ -1,7 +1,8 @@
 import type { Operand, Origin } from '../../domain/terms';
 import { NO_TRACES, type Trace } from '../../domain/trace';
 import { type TemplateValue, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import { type Cell, inEpoch, withCells } from '../paths/state';
+import { Reach, reachOf } from '../paths/reach';
+import { inEpoch, withCells, withReach } from '../paths/state';
 import { dependingOn, termOf } from '../values/provenance';
 import {
   type Aggregate,
@@ -67,15 +68,13 @@ export function escape(m: Memory, value: Value): void {
     case 'pointer':
     case 'reference': {
       const root = value.place?.root;
-      if (root?.kind === 'variable') m.globalEscaped = true;
+      if (root?.kind === 'variable' && !m.state.globalEscaped) m.state = { ...m.state, globalEscaped: true };
       if (root?.kind === 'value') escape(m, root.value);
-      if (root?.kind !== 'local' || root.escapedWhole || !value.place) return;
-      const isWhole = value.place.path[0] !== ITEMS;
-      if (root.escaped && !isWhole) return;
-      if (root.constant || (value.type.kind === 'pointer' && value.type.constant))
-        return escapeContents(m, value.place);
-      root.escaped = root.aliased = true;
-      root.escapedWhole = isWhole;
+      if (root?.kind !== 'local' || !value.place) return;
+      const reach = value.place.path[0] === ITEMS ? Reach.ElementsEscaped : Reach.Escaped;
+      if (reachOf(m.state.reaches, root) >= reach) return;
+      const isReadOnly = root.constant || (value.type.kind === 'pointer' && value.type.constant);
+      if (!isReadOnly) m.state = withReach(m.state, root, reach);
       return escapeContents(m, value.place);
     }
     case 'aggregate':
@@ -116,28 +115,24 @@ export function escapeContents(m: Memory, { root }: Place): void {
 
 /** Forgets every variable whose address got out. */
 export function forgetEscaped(m: Memory, cause: string): void {
-  const { cells } = m.state;
-  if (!cells.some(isExposed)) return;
-  const forget = (cell: Cell): Cell => {
-    const { local, value } = cell;
-    if (!isExposed(cell)) return cell;
-    // Not journaled: a variable may come to have escaped between two runs of one expression.
+  for (let entry = m.state.reaches; entry; entry = entry.earlier) {
+    const { local, reach } = entry;
+    const cell = reach >= Reach.ElementsEscaped && !local.constant ? m.state.cells[local.slot] : undefined;
+    if (cell?.local !== local || cell.exposed || cell.value.kind === 'reference') continue;
+    const { value } = cell;
     const origin = lost(local.name, `\`${local.name}\` may be changed by ${cause}`);
-    const items = !local.escapedWhole && value.kind === 'aggregate' && value.parts.get(ITEMS);
-    if (items)
-      return { local, value: withParts(value, new Map([[ITEMS, m.unjournaled(() => forgotten(m, items, origin))]])) };
-    const unknown = m.unjournaled(() => dependingOn(forgotten(m, value, origin), termOf(value)?.from ?? NO_TRACES));
-    return { local, value: unknown, exposed: termOf(unknown) };
-  };
-  m.state = withCells(m.state, cells.map(forget));
+    const items = reach === Reach.ElementsEscaped && value.kind === 'aggregate' && value.parts.get(ITEMS);
+    const unknown = items
+      ? withParts(value, new Map([[ITEMS, forgotten(m, items, origin)]]))
+      : dependingOn(forgotten(m, value, origin), termOf(value)?.from ?? NO_TRACES);
+    const exposed = items ? undefined : termOf(unknown);
+    m.state = withCells(m.state, m.state.cells.with(local.slot, { local, value: unknown, exposed }));
+  }
 }
-
-const isExposed = ({ local, value, exposed }: Cell): boolean =>
-  local.escaped && !local.constant && !exposed && value.kind !== 'reference';
 
 /** Forgets the heap too. */
 export function forgetHeap(m: Memory, cause: string): void {
-  forgetMemory(m, cause, m.globalEscaped);
+  forgetMemory(m, cause, m.state.globalEscaped);
 }
 
 function forgetMemory(m: Memory, cause: string, withGlobals: boolean): void {

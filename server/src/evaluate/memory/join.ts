@@ -5,7 +5,8 @@ import { firstInput } from '../../domain/trace';
 import type { Local } from '../../frontend/cpp/semantics/scope';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { jointAssumptions } from '../paths/assumptions';
-import { type Cell, EMPTY, type State } from '../paths/state';
+import { unitedDecisions } from '../paths/decisions';
+import { type Cell, EMPTY, type State, withReachesOf } from '../paths/state';
 import { tracesOf } from '../values/provenance';
 import { sameValue, signature } from '../values/signature';
 import { type Closure, lost, reference, type Value } from '../values/values';
@@ -130,6 +131,9 @@ export function joinStates(m: Memory, states: readonly State[], isLive: (local: 
   const [first] = states;
   if (!first) throw new Error('nothing to join');
   if (states.length === 1) return first;
+  const outer = m.state;
+  // A value that is given up here lets out what it leads to.
+  m.state = states.reduce((united, state) => withReachesOf(united, state));
   let rewritten = false;
   const cells = first.cells.map((cell, slot): Cell => {
     if (allHold(states, slot, cell) || !isLive(cell.local)) return cell;
@@ -150,8 +154,12 @@ export function joinStates(m: Memory, states: readonly State[], isLive: (local: 
   );
   const epoch = (unchanged: (state: State) => boolean, old: number): number =>
     states.every(unchanged) ? old : m.newEpoch();
+  const { reaches, globalEscaped } = m.state;
+  m.state = outer;
   return {
     cells,
+    reaches,
+    globalEscaped,
     heap,
     heapEpoch: epoch(
       (state) => !rewritten && state.heapEpoch === first.heapEpoch && state.heap.size === heap.size,
@@ -167,6 +175,7 @@ export function joinStates(m: Memory, states: readonly State[], isLive: (local: 
       hull,
     ),
     assumptions: jointAssumptions(states.map((state) => state.assumptions)),
+    decisions: states.map((state) => state.decisions).reduce(unitedDecisions),
     optIns: commonEntries(
       states.map((state) => state.optIns),
       (a, b) => a === b,

@@ -1,6 +1,6 @@
 import { copyOf, memoised } from '../../common/collections';
 import { operandKey, type Origin } from '../../domain/terms';
-import { asPicked, type Trace } from '../../domain/trace';
+import { asPicked } from '../../domain/trace';
 import { basesOf, derivesFrom, fieldNamed, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
 import {
   type ArrayType,
@@ -12,8 +12,10 @@ import {
   UNKNOWN,
 } from '../../frontend/cpp/semantics/types';
 import { isOnDevice } from '../../survey/variables';
-import { type Cell, EMPTY, inEpoch, withCell } from '../paths/state';
-import { dependingOn, labelled, markAsOverwritten, retraced, tracesOf } from '../values/provenance';
+import { Paths } from '../paths/paths';
+import { Reach } from '../paths/reach';
+import { EMPTY, hasEscaped, inEpoch, type State, withCell, withReach } from '../paths/state';
+import { dependingOn, labelled, retraced, tracesOf } from '../values/provenance';
 import {
   constant,
   ITEMS,
@@ -139,16 +141,10 @@ export function peek(m: Memory, { root, path }: Place): Value {
   return value;
 }
 
-const asRead = (trace: Trace): Trace =>
-  trace.kind === 'named' && trace.initial?.overwritten
-    ? { kind: 'placeholder', value: trace.value, inner: trace }
-    : trace;
-
 export function read(m: Memory, place: Place): Value {
   if (place.punnedAs) return m.unknown(lost('?', 'memory is read as another type'), place.punnedAs);
-  const stored = peek(m, place);
-  const { root, path, labels, pickedBy } = place;
-  let value = place.constant && root.kind === 'value' ? stored : retraced(stored, asRead);
+  const { path, labels, pickedBy } = place;
+  let value = peek(m, place);
   if (pickedBy) value = retraced(value, (trace) => asPicked(trace, pickedBy));
   if (!labels) return value;
   for (const { label, depth } of labels) value = labelled(value, label, path.slice(depth));
@@ -165,17 +161,22 @@ export const partPlace = ({ root, path, constant, punnedAs, labels, pickedBy }: 
   pickedBy,
 });
 
-export function addressOf(place: Place, type: Type): Value {
-  if (place.root.kind === 'local') place.root.aliased = true;
+/** Notes that something else than its name now leads to a variable. */
+export function alias(m: Paths, { root }: Place): void {
+  if (root.kind === 'local') m.state = withReach(m.state, root, Reach.Aliased);
+}
+
+export function addressOf(m: Paths, place: Place, type: Type): Value {
+  alias(m, place);
   return { kind: 'pointer', type: pointerTo(type, place.constant), place };
 }
 
 /** An array as the pointer to its first element; anything else unchanged. */
-export function decay({ value, place }: Passed): Value {
+export function decay(m: Paths, { value, place }: Passed): Value {
   if (value.type.kind !== 'array') return value;
   if (value.kind === 'opaque') return { ...value, type: pointerTo(value.type.inner) };
   const whole = place ?? { root: { kind: 'value', value }, path: [], constant: true };
-  return addressOf(partPlace(whole, '0'), value.type.inner);
+  return addressOf(m, partPlace(whole, '0'), value.type.inner);
 }
 
 /** The declared type, if it is a base of the stored one. */
@@ -258,10 +259,7 @@ function leavesRow(table: Type, path: readonly Step[]): boolean {
 
 function replacePart(m: Memory, whole: Value, path: readonly Step[], value: Value, name: string): Value {
   const step = path[0];
-  if (step === undefined) {
-    markAsOverwritten(whole);
-    return value;
-  }
+  if (step === undefined) return value;
   // Slices leave out what is written through a member that points at floats or text.
   if (value.kind === 'pointer' && pointsAtData(value.type)) escape(m, value);
   if (
@@ -310,10 +308,11 @@ export function write(m: Memory, place: Place, value: Value): void {
       if (cell?.local !== root) return forgetEscaped(m, 'a write through a pointer');
       const next = updated();
       writeThroughUnseen(m, cell.value);
+      const isOut = hasEscaped(m.state, root);
       // A reference parameter whose type is out of sight has no place in the caller.
-      if (root.escaped || (value.kind === 'closure' && root.isReferenceParameter)) escape(m, value);
+      if (isOut || (value.kind === 'closure' && root.isReferenceParameter)) escape(m, value);
       m.state = withCell(m.state, root, next);
-      if (root.escaped) dropStoredHeap(m);
+      if (isOut) dropStoredHeap(m);
       return;
     }
     case 'variable': {
@@ -327,7 +326,7 @@ export function write(m: Memory, place: Place, value: Value): void {
     case 'heap': {
       escape(m, value);
       // Floats behind pointers are never followed.
-      if (value.kind === 'float' && place.path.length === 0 && !m.state.cells.some(holdsEscapedFloat)) return;
+      if (value.kind === 'float' && place.path.length === 0 && !holdsEscapedFloat(m.state)) return;
       const next = updated();
       forgetHeap(m, 'a write through a pointer');
       if (value.kind !== 'float' || place.path.length > 0)
@@ -336,8 +335,10 @@ export function write(m: Memory, place: Place, value: Value): void {
   }
 }
 
-const holdsEscapedFloat = ({ local, value }: Cell): boolean =>
-  local.escaped && value.kind === 'float' && value.trace.value !== null;
+const holdsEscapedFloat = (state: State): boolean =>
+  state.cells.some(
+    ({ local, value }) => value.kind === 'float' && value.trace.value !== null && hasEscaped(state, local),
+  );
 
 /** A temporary has no place that could be written. */
 export const passedPlace = (m: Memory, place: Place, node: Passed['node']): Passed => ({

@@ -1,20 +1,21 @@
 import { groupBy } from '../../common/collections';
 import type { Local } from '../../frontend/cpp/semantics/scope';
 import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES, THRIFTY_STEPS } from '../budgets';
-import type { Cell, State } from '../paths/state';
+import { type Cell, hasEscaped, isAliased, type State } from '../paths/state';
 import { signature } from '../values/signature';
 import { NOTHING, type Value } from '../values/values';
 import type { Memory } from './context';
 import { allHold, joinStates } from './join';
+import { withPlaceholders } from './placeholders';
 
 export interface Interest {
-  /** It may still be read. */
-  isLive(local: Local): boolean;
+  /** Its name may still be read. */
+  isNamedLater(local: Local): boolean;
   /** It may have a part in a launch. */
   feedsLaunch(local: Local): boolean;
 }
 
-export const EVERYTHING: Interest = { isLive: () => true, feedsLaunch: () => true };
+export const EVERYTHING: Interest = { isNamedLater: () => true, feedsLaunch: () => true };
 
 function groupStates(
   states: readonly State[],
@@ -63,18 +64,24 @@ function joinPartlyKnown(groups: readonly State[][], slots: readonly number[]): 
 }
 
 /** Joins paths that agree on what matters, and gives up distinctions only as far as their number demands. */
-export function mergeStates(m: Memory, states: readonly State[], interest: Interest): readonly State[] {
-  const [first] = states;
-  if (!first || states.length === 1) return states;
-  m.step(states.length);
-  const differing = first.cells.filter((cell, slot) => !allHold(states, slot, cell) && interest.isLive(cell.local));
+export function mergeStates(m: Memory, arriving: readonly State[], interest: Interest): readonly State[] {
+  const [first] = arriving;
+  if (!first || arriving.length === 1) return arriving;
+  m.step(arriving.length);
+  const isLive = (local: Local): boolean =>
+    interest.isNamedLater(local) || arriving.some((state) => isAliased(state, local));
+  const differing = first.cells.filter((cell, slot) => !allHold(arriving, slot, cell) && isLive(cell.local));
+  const states = withPlaceholders(arriving, differing);
   const slotsOf = (cells: readonly Cell[]): number[] => cells.map(({ local }) => local.slot);
   const feeding = differing.filter(({ local }) => interest.feedsLaunch(local));
   // An entry point that has already taken long keeps paths apart only for the numbers that launches use.
   const thrifty = m.steps - m.entryStart > THRIFTY_STEPS;
   const precise = new Set(
     slotsOf(
-      feeding.filter(({ value, local }) => !local.escaped && value.kind !== 'opaque' && value.type.kind !== 'array'),
+      feeding.filter(
+        ({ value, local }) =>
+          value.kind !== 'opaque' && value.type.kind !== 'array' && !states.some((state) => hasEscaped(state, local)),
+      ),
     ),
   );
   const essential = slotsOf(thrifty ? feeding.filter(({ value }) => value.type.kind !== 'array') : feeding);
@@ -90,10 +97,5 @@ export function mergeStates(m: Memory, states: readonly State[], interest: Inter
   for (let oldest = 0; groups.length > MAX_STATES; oldest++)
     groups = groupStates(states, essential.slice(oldest), () => false, true);
   if (groups.length === states.length) return states;
-  return m.unjournaled(() =>
-    groups.map((group) => {
-      m.state = group[0] ?? first;
-      return joinStates(m, group, (local) => interest.isLive(local));
-    }),
-  );
+  return m.unjournaled(() => groups.map((group) => joinStates(m, group, isLive)));
 }

@@ -1,4 +1,5 @@
 import type { Local } from '../../frontend/cpp/semantics/scope';
+import { hasEscaped } from '../paths/state';
 import { type Place, reference, type Root, type Value } from '../values/values';
 import type { Memory } from './context';
 import { escape } from './forgetting';
@@ -25,7 +26,7 @@ function leadsTo(value: Value, root: Root): boolean {
 export function objectBuiltAt(m: Memory, temporary: Place): Value {
   const { root } = temporary;
   const object = read(m, temporary);
-  const knowsAddress = (root.kind === 'local' && root.escaped) || leadsTo(object, root);
+  const knowsAddress = (root.kind === 'local' && hasEscaped(m.state, root)) || leadsTo(object, root);
   return object.kind === 'aggregate' && knowsAddress ? { ...object, knowsAddress } : object;
 }
 

@@ -1,8 +1,9 @@
 import type { Origin, Unknown } from '../../domain/terms';
+import type { Local } from '../../frontend/cpp/semantics/scope';
 import { type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import type { Token } from '../../source/token';
 import { WIDENING_PASSES } from '../budgets';
-import { type State, withCell } from '../paths/state';
+import { Reach } from '../paths/reach';
+import { type State, withCell, withReachesOf } from '../paths/state';
 import { sameValue, signature } from '../values/signature';
 import { NOTHING, reference, type Value } from '../values/values';
 import type { Memory } from './context';
@@ -28,10 +29,10 @@ export class Widening {
   private readonly forgotten = new Set<Unknown>();
   private epoch: number | undefined;
 
-  /** `changing` collects the variables that the loop was seen to change, over all its runs. */
+  /** `changing` names the variables that the loop probably changes. */
   constructor(
     private readonly m: Memory,
-    private readonly changing?: Set<Token>,
+    private readonly changing?: ReadonlySet<string>,
   ) {}
 
   private isForgotten(value: Value): boolean {
@@ -42,7 +43,17 @@ export class Widening {
     return 'trace' in value && value.trace.kind === 'input' && this.forgotten.has(value.trace.term);
   }
 
-  forget(value: Value, name: string, source: Origin['source'] = 'loop'): Value {
+  /** The state with a variable forgotten, as a loop's counter is from the start. */
+  forgetting(state: State, local: Local, value: Value, source?: Origin['source']): State {
+    const { m } = this;
+    return m.unjournaled(() => {
+      m.state = state;
+      const unknown = this.forget(value, local.name, source);
+      return withCell(m.state, local, unknown);
+    });
+  }
+
+  private forget(value: Value, name: string, source: Origin['source'] = 'loop'): Value {
     if (this.isForgotten(value)) return value;
     const callable = value.kind === 'function' || value.kind === 'closure';
     return this.renew(value, callable ? UNKNOWN : value.type, name, source);
@@ -103,7 +114,6 @@ export class Widening {
         return cell.exposed ? cell : after;
       }
       const value = this.cover(cell.value, after.value, cell.local.name);
-      if (value !== cell.value && cell.local.token) this.changing?.add(cell.local.token);
       return value === cell.value ? cell : { local: cell.local, value };
     });
     const heap = unchanged(head.heap, end.heap, stillHolds);
@@ -130,10 +140,9 @@ export class Widening {
     m.state = start;
     if (likelyWrites) forgetEscaped(m, 'a loop');
     for (const { local, value, exposed } of changing?.size ? m.state.cells : []) {
-      if (exposed || !local.token || !changing?.has(local.token) || signature(value, false) !== '') continue;
+      if (exposed || local.constant || !changing?.has(local.name) || signature(value, false) !== '') continue;
       const source = isSettings(value) || holdsInput(value) ? 'data' : 'loop';
-      if (value.kind !== 'int' || source === 'loop')
-        m.state = withCell(m.state, local, this.forget(value, local.name, source));
+      if (value.kind !== 'int' || source === 'loop') m.state = this.forgetting(m.state, local, value, source);
     }
     return likelyWrites ? this.inNewEpoch(m.state) : m.state;
   }
@@ -158,7 +167,9 @@ export class Widening {
       const current = head;
       head = m.unjournaled(() => {
         m.state = current;
-        return ends.reduce((wider, end) => this.widen(wider, end), current);
+        const wider = ends.reduce((covering, end) => this.widen(covering, end), current);
+        // What has got out in one iteration is out in the next, as is what widening has given up.
+        return [...ends, m.state].reduce((state, other) => withReachesOf(state, other, Reach.ElementsEscaped), wider);
       });
       if (head === current) return head;
       takeBack();

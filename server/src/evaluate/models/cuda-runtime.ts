@@ -22,7 +22,7 @@ export const statusOf = (m: Machine, name: string): Int =>
   m.unknownInt({ name, why: `the result of \`${name}\` is known only at run time`, source: 'status' }, INT);
 
 function store(m: Machine, pointer: Passed, value: Value): void {
-  const place = pointee(m, decay(pointer));
+  const place = pointee(m, decay(m, pointer));
   write(m, place, convert(m, passed(value), peek(m, place).type));
 }
 

@@ -4,7 +4,9 @@ import type { Trace } from '../../domain/trace';
 import type { Local, VariableEntity } from '../../frontend/cpp/semantics/scope';
 import type { Token } from '../../source/token';
 import type { Value } from '../values/values';
+import type { Decisions } from './decisions';
 import type { OptInAttempt, OptInRequest } from './opt-in-requests';
+import { Reach, type Reaches, reachesBelow, reachOf, unitedReaches } from './reach';
 
 export interface Cell {
   readonly local: Local;
@@ -30,6 +32,9 @@ export interface Assumption {
 export interface State {
   /** The locals of all running functions, by slot. */
   readonly cells: readonly Cell[];
+  readonly reaches: Reaches;
+  /** Unseen code may hold the address of some global. */
+  readonly globalEscaped: boolean;
   /** What the path has assigned to globals since the last unfollowed call, which changes `globalEpoch`. */
   readonly globals: ReadonlyMap<VariableEntity, Value>;
   readonly globalEpoch: number;
@@ -38,6 +43,7 @@ export interface State {
   readonly heapEpoch: number;
   readonly facts: Facts;
   readonly assumptions: readonly Assumption[];
+  readonly decisions: Decisions;
   /** By kernel instantiation. */
   readonly optIns: ReadonlyMap<string, OptInRequest>;
   /** The opt-ins that the GPU may refuse, and whether it did on this path. */
@@ -50,60 +56,97 @@ export const EMPTY: ReadonlyMap<never, never> = new Map<never, never>();
 
 export const INITIAL_STATE: State = {
   cells: [],
+  reaches: undefined,
+  globalEscaped: false,
   globals: EMPTY,
   globalEpoch: -1,
   heap: EMPTY,
   heapEpoch: -1,
   facts: NO_FACTS,
   assumptions: [],
+  decisions: undefined,
   optIns: EMPTY,
   attempts: EMPTY,
   refusalPending: false,
 };
 
 /** Spelled out because a spread costs several times as much, and this runs for nearly every statement. */
-export const withCells = (state: State, cells: readonly Cell[]): State => ({
-  cells,
+const copyOf = (state: State): { -readonly [Part in keyof State]: State[Part] } => ({
+  cells: state.cells,
+  reaches: state.reaches,
+  globalEscaped: state.globalEscaped,
   globals: state.globals,
   globalEpoch: state.globalEpoch,
   heap: state.heap,
   heapEpoch: state.heapEpoch,
   facts: state.facts,
   assumptions: state.assumptions,
+  decisions: state.decisions,
   optIns: state.optIns,
   attempts: state.attempts,
   refusalPending: state.refusalPending,
 });
 
-export const withKnowledge = (state: State, facts: Facts, assumptions: readonly Assumption[]): State => ({
-  cells: state.cells,
-  globals: state.globals,
-  globalEpoch: state.globalEpoch,
-  heap: state.heap,
-  heapEpoch: state.heapEpoch,
-  facts,
-  assumptions,
-  optIns: state.optIns,
-  attempts: state.attempts,
-  refusalPending: state.refusalPending,
-});
+export function withCells(state: State, cells: readonly Cell[]): State {
+  const next = copyOf(state);
+  next.cells = cells;
+  return next;
+}
+
+export function withKnowledge(state: State, facts: Facts, assumptions: readonly Assumption[]): State {
+  const next = copyOf(state);
+  next.facts = facts;
+  next.assumptions = assumptions;
+  return next;
+}
+
+export function withDecisions(state: State, decisions: Decisions): State {
+  if (decisions === state.decisions) return state;
+  const next = copyOf(state);
+  next.decisions = decisions;
+  return next;
+}
 
 /** The state once the heap, and perhaps the globals, may have changed. */
-export const inEpoch = (state: State, epoch: number, withGlobals: boolean): State => ({
-  cells: state.cells,
-  globals: withGlobals ? EMPTY : state.globals,
-  globalEpoch: withGlobals ? epoch : state.globalEpoch,
-  heap: EMPTY,
-  heapEpoch: epoch,
-  facts: state.facts,
-  assumptions: state.assumptions,
-  optIns: state.optIns,
-  attempts: state.attempts,
-  refusalPending: state.refusalPending,
-});
+export function inEpoch(state: State, epoch: number, withGlobals: boolean): State {
+  const next = copyOf(state);
+  next.heap = EMPTY;
+  next.heapEpoch = epoch;
+  if (!withGlobals) return next;
+  next.globals = EMPTY;
+  next.globalEpoch = epoch;
+  return next;
+}
 
-export const truncated = (state: State, length: number): State =>
-  state.cells.length > length ? withCells(state, state.cells.slice(0, length)) : state;
+export function truncated(state: State, length: number): State {
+  if (state.cells.length <= length) return state;
+  const next = copyOf(state);
+  next.cells = state.cells.slice(0, length);
+  next.reaches = reachesBelow(state.reaches, length);
+  return next;
+}
+
+/** Nothing changes for a variable that is gone, or has that reach already. */
+export function withReach(state: State, local: Local, reach: Reach): State {
+  if (state.cells[local.slot]?.local !== local || reachOf(state.reaches, local) >= reach) return state;
+  const next = copyOf(state);
+  next.reaches = unitedReaches(state.reaches, { local, reach, earlier: undefined });
+  return next;
+}
+
+/** Adds what has got out on another path, of at least the `least` reach. */
+export function withReachesOf(state: State, other: State, least?: Reach): State {
+  const reaches = unitedReaches(state.reaches, reachesBelow(other.reaches, state.cells.length), least);
+  if (reaches === state.reaches && (state.globalEscaped || !other.globalEscaped)) return state;
+  const next = copyOf(state);
+  next.reaches = reaches;
+  next.globalEscaped ||= other.globalEscaped;
+  return next;
+}
+
+export const isAliased = ({ reaches }: State, local: Local): boolean => reachOf(reaches, local) >= Reach.Aliased;
+export const hasEscaped = ({ reaches }: State, local: Local): boolean =>
+  reachOf(reaches, local) >= Reach.ElementsEscaped;
 
 export const withCell = (state: State, local: Local, value: Value): State =>
   withCells(state, state.cells.toSpliced(local.slot, 1, { local, value }));
@@ -111,6 +154,7 @@ export const withCell = (state: State, local: Local, value: Value): State =>
 export const hasRefusal = ({ attempts }: State): boolean =>
   attempts.size > 0 && [...attempts.values()].includes('refused');
 
+/** One with no name holds what the code does not name, such as a function's result. */
 export const newLocal = (
   name: string,
   token: Token | undefined,
@@ -124,7 +168,4 @@ export const newLocal = (
   slot,
   constant,
   isReferenceParameter,
-  aliased: false,
-  escaped: false,
-  escapedWhole: false,
 });

@@ -15,7 +15,7 @@ import { subjectsOf } from '../paths/subjects';
 import { applyOperator, asNumber, toCondition, toInt } from '../values/arithmetic';
 import { type Int, lost, truthValue } from '../values/values';
 import { isDeadEnd } from './dead-ends';
-import { afterDecisions, noteDecisions } from './decisions';
+import { afterDecisions, afterTesting } from './decisions';
 import { introduce } from './declarations';
 import { throughBranch } from './failures';
 import { forgetWrites } from './give-up';
@@ -73,10 +73,11 @@ function runChain(m: Machine, first: Of<'if'>, outer: Scope, start: States, test
       scope = scope.child();
       states = runStatement(m, statement.init, scope, states);
     }
-    const { yes, no, tested } = branch(m, statement.condition, scope, states);
+    const branches = branch(m, statement.condition, scope, states);
+    const { tested } = branches;
+    const [yes, no] = [afterTesting(branches.yes, tested), afterTesting(branches.no, tested)];
     const test = { statement, count: states.length, tested };
     tests.push(...tested);
-    noteDecisions(m, tested);
     if (statement.constexpr) markAsDecided(states, [...yes, ...no]);
     ends = [...ends, ...unwound(runArm(m, test, statement.then, scope, yes), length)];
     const { otherwise } = statement;
@@ -130,7 +131,7 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
     });
     for (const { state, value: subject } of outcomes) {
       tests.push(subject.trace);
-      const chosen = truncated(state, entry.cells.length);
+      const chosen = afterTesting([truncated(state, entry.cells.length)], [subject.trace])[0]!;
       let rest: State | undefined = chosen;
       for (const label of labels) {
         if (!rest || !label.value) continue;
@@ -143,7 +144,6 @@ export function runSwitch(m: Machine, statement: Of<'switch'>, outer: Scope, sta
       if (rest) (fallback ? arrivals.get(fallback) : unmatched)?.push(rest);
     }
   }
-  noteDecisions(m, tests);
   const entering = new Map(
     [...arrivals].map(([label, own]) => [
       label,

@@ -5,15 +5,13 @@ import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { storedIn } from '../../survey/holders';
 import { assignedIn } from '../../survey/writes';
 import type { Machine } from '../machine';
-import { type State, withCell } from '../paths/state';
+import { afterTests, latestTests } from '../paths/decisions';
+import { isAliased, type State, withCell, withDecisions } from '../paths/state';
 import { retraced, tracesOf } from '../values/provenance';
 import { type Place, type Value } from '../values/values';
 
 // `if (threads > 1024) return Status::Bad;` puts the outcome of a known test into a value that is not followed. Whoever
 // tests that value then tests `threads`, so the value keeps the test among its sources.
-
-/** A long function's result rests on its latest tests, if on any. */
-const MAX_DECISIONS = 16;
 
 const isDecision = (test: Trace): boolean => test.value !== null && test.kind !== 'literal';
 
@@ -30,14 +28,20 @@ export function decidedBy(value: Value, tests: readonly Trace[]): Value {
 }
 
 /** Keeps the tests for what the running function will return. */
-export function noteDecisions({ frame }: Machine, tests: readonly Trace[]): void {
-  if (!frame) return;
-  for (const test of tests) if (isDecision(test) && frame.decisions.push(test) > MAX_DECISIONS) frame.decisions.shift();
+export function afterTesting(states: readonly State[], tests: readonly Trace[]): readonly State[] {
+  const decided = tests.filter(isDecision);
+  return decided.length === 0
+    ? states
+    : states.map((state) => withDecisions(state, afterTests(state.decisions, decided)));
 }
+
+/** The value as the running function's result. */
+export const asReturned = (value: Value, { decisions }: State): Value =>
+  decisions && isUnfollowed(value) ? decidedBy(value, latestTests(decisions)) : value;
 
 /** For an assignment. What is stored outside the function's own variables may be forgotten before it is tested. */
 export function noteStored(m: Machine, { root }: Place, value: Value, target: Expression): void {
-  if (root.kind === 'local' && !root.aliased) return;
+  if (root.kind === 'local' && !isAliased(m.state, root)) return;
   for (const trace of tracesOf(value)) if (isDecision(trace)) m.findings.verdicts.note(trace, storedIn(target));
 }
 

@@ -25,10 +25,11 @@ import { type Machine } from '../machine';
 import { copyOfObject, hasDestructor } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { read } from '../memory/memory';
+import { markedAsInitial } from '../memory/placeholders';
 import { moveInto } from '../memory/self-pointers';
 import { markAsDecided } from '../paths/assumptions';
-import { newLocal, type State, truncated, withCell } from '../paths/state';
-import { asConstant, labelled, markedAsInitial, tracesOf } from '../values/provenance';
+import { hasEscaped, newLocal, type State, truncated, withCell } from '../paths/state';
+import { asConstant, labelled, tracesOf } from '../values/provenance';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { afterGivingUp, escapeKernelsIn } from './give-up';
 
@@ -67,10 +68,10 @@ export const localFor = (declaration: VariableDeclaration, slot: number): Local 
 
 /** An object of a class out of sight that was given a variable may write it when it is destroyed. */
 function mayGuardVariable(m: Machine, declaration: VariableDeclaration, { type }: Value, scope: Scope): boolean {
-  if (type.kind !== 'unknown' || !m.state.cells.some(({ local }) => local.escaped)) return false;
+  if (type.kind !== 'unknown' || !m.state.reaches) return false;
   return [...mentionsOf(declaration)].some((name) => {
     const entity = lookUp(name, scope);
-    return entity?.kind === 'local' && entity.escaped;
+    return entity?.kind === 'local' && hasEscaped(m.state, entity);
   });
 }
 
@@ -176,7 +177,7 @@ export function declareBindings(
   source: () => Passed,
 ): State[] {
   const slot = states[0]?.cells.length ?? 0;
-  const whole = { ...newLocal('', undefined, slot), aliased: true };
+  const whole = newLocal('', undefined, slot);
   const byReference = declaration.type.kind === 'reference-type';
   const type: Type = byReference ? { kind: 'reference', inner: AUTO, constant: false } : AUTO;
   let current = introduce(m, whole, states, () => {

@@ -13,10 +13,11 @@ import { placeOfEntity } from '../expressions/places';
 import type { Machine } from '../machine';
 import { clobber, escape, escapeFunctionsAmong, forgetShared } from '../memory/forgetting';
 import { peek } from '../memory/memory';
+import { doubtingInitialValues } from '../memory/placeholders';
 import { withDoubt } from '../paths/assumptions';
 import type { State } from '../paths/state';
-import { labelled, markAsOverwritten, tracesOf } from '../values/provenance';
-import { truthValue } from '../values/values';
+import { labelled, tracesOf } from '../values/provenance';
+import { reference, truthValue } from '../values/values';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
@@ -32,6 +33,7 @@ export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: st
     const value = peek(m, place);
     escape(m, value);
     if (!place.constant && (written.has(name) || value.type.kind === 'array')) clobber(m, place, why);
+    if (!place.constant && code.kind !== 'expression' && m.survey.lentIn(code).has(name)) escape(m, reference(place));
   }
   forgetShared(m, 'code that is not followed');
 }
@@ -95,6 +97,6 @@ export const afterGivingUp = (
 ): State[] => m.applyTo(states, () => giveUp(m, code, scope, why));
 
 /** Code that sees the running function's variables, and does not name them, may be what replaces an initial 0 or -1. */
-export function doubtInitialValues({ state, frame }: Machine): void {
-  for (const { value } of state.cells.slice(frame?.result.slot)) markAsOverwritten(value);
+export function doubtInitialValues(m: Machine): void {
+  m.state = doubtingInitialValues(m.state, m.frame?.result.slot ?? 0);
 }

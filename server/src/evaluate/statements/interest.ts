@@ -20,9 +20,9 @@ export function interestAt(m: Machine, range: TokenRange, position: number): Int
   const { frame } = m;
   if (!frame || frame.body.tokens !== range.tokens) return EVERYTHING;
   const { body, result, loopStart } = frame;
-  const isOwn = (local: Local): boolean => local.slot > result.slot && !local.aliased;
+  const isOwn = (local: Local): boolean => local.slot > result.slot && local.name !== '';
   return {
-    isLive: (local) =>
+    isNamedLater: (local) =>
       !isOwn(local) ||
       mentionsOf(body).has('goto') ||
       (lastMentionsIn(body).get(local.name) ?? -1) >= (loopStart ?? position),

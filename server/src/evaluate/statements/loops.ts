@@ -1,11 +1,9 @@
-import { kept } from '../../common/collections';
 import type { Statement } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, LONG } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import type { Token } from '../../source/token';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from '../budgets';
 import { branch } from '../expressions/conditions';
@@ -15,10 +13,10 @@ import { asPlace } from '../expressions/places';
 import type { Frame } from '../frame';
 import { type Machine } from '../machine';
 import { escape } from '../memory/forgetting';
-import { partPlace, passedPlace, peek } from '../memory/memory';
+import { alias, partPlace, passedPlace, peek } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';
 import { Widening } from '../memory/widening';
-import { newLocal, type State, withCell } from '../paths/state';
+import { newLocal, type State } from '../paths/state';
 import { labelled } from '../values/provenance';
 import { ITEMS, NOTHING, type Passed, type Place, reference, type Value } from '../values/values';
 import { declareBindings, introduce, localFor } from './declarations';
@@ -83,10 +81,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       return step ? runExpression(m, step, scope, ends) : ends;
     };
     const widen = (entry: State): void => {
-      const widening = new Widening(
-        m,
-        kept(m.loopChanges, loop, () => new Set<Token>()),
-      );
+      const widening = new Widening(m, m.survey.writesOf(loop));
       let leaving: States = [];
       let head = entry;
       for (const name of assignedIn(loop)) {
@@ -95,12 +90,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
         const isCounter =
           local?.kind === 'local' &&
           (local.slot >= firstOwn || value?.kind === 'float' || (!!step && assignedIn(step).has(name)));
-        if (isCounter && value && value.kind !== 'reference')
-          head = withCell(
-            head,
-            local,
-            m.unjournaled(() => widening.forget(value, name)),
-          );
+        if (isCounter && value && value.kind !== 'reference') head = widening.forgetting(head, local, value);
       }
       widening.settle(
         head,
@@ -146,10 +136,10 @@ export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: S
   const slot = start[0]?.cells.length ?? 0;
   const limit = m.index.launches(loop) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
   return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
-    const holder = { ...newLocal('', undefined, slot), aliased: true };
+    const holder = newLocal('', undefined, slot);
     const entries = introduce(m, holder, start, () => {
       const source = pass(m, range, outer);
-      if (source.place?.root.kind === 'local') source.place.root.aliased = true;
+      if (source.place) alias(m, source.place);
       if (source.value.kind === 'list') return convert(m, source, AUTO);
       return source.place ? reference(source.place) : source.value;
     });

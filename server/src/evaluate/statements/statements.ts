@@ -15,7 +15,7 @@ import { mergeStates } from '../memory/merge';
 import { type Cell, type State, truncated, withCell, withCells } from '../paths/state';
 import { lost, NOTHING, type Value } from '../values/values';
 import { runIf, runSwitch, runTry } from './branches';
-import { decidedBy } from './decisions';
+import { asReturned } from './decisions';
 import { localFor, runDeclaration } from './declarations';
 import { afterGivingUp, forgetWrites } from './give-up';
 import { interestAt } from './interest';
@@ -40,7 +40,7 @@ function runReturn(m: Machine, value: Expression | undefined, scope: Scope, stat
     const result = value ? convert(m, pass(m, value, scope), frame.resultType) : NOTHING;
     const dangles =
       result.kind === 'reference' && result.place.root.kind === 'local' && result.place.root.slot >= frame.result.slot;
-    return decidedBy(dangles ? read(m, result.place) : result, frame.decisions);
+    return asReturned(dangles ? read(m, result.place) : result, m.state);
   };
   for (const start of states)
     for (const { state, value: result } of m.explore(start, returned))

@@ -4,6 +4,7 @@ import { ancestry, type Trace } from '../../domain/trace';
 import type { Body } from '../../frontend/cpp/ast';
 import { typeName } from '../../frontend/cpp/semantics/types';
 import type { Token } from '../../source/token';
+import { reachOf } from '../paths/reach';
 import type { Assumption, State } from '../paths/state';
 import { constantsAmong, subjectsOf } from '../paths/subjects';
 import type { Verdicts } from '../paths/verdicts';
@@ -35,14 +36,20 @@ export class Footprint {
     return JSON.stringify([
       start.cells.map((cell, slot) => {
         const after = state.cells[slot];
-        return after === cell ? 0 : after && [this.ofValue(after.value), after.exposed !== undefined];
+        const change = after === cell ? 0 : after && [this.ofValue(after.value), after.exposed !== undefined];
+        return [change, reachOf(state.reaches, cell.local)];
       }),
       [...state.globals].map(([global, value]) => [serialOf(global), this.ofChange(start.globals.get(global), value)]),
       [...state.heap].map(([pointer, value]) => [
         this.ofOperand(pointer),
         this.ofChange(start.heap.get(pointer), value),
       ]),
-      [state.globalEpoch === start.globalEpoch, state.heapEpoch === start.heapEpoch, state.refusalPending],
+      [
+        state.globalEpoch === start.globalEpoch,
+        state.heapEpoch === start.heapEpoch,
+        state.refusalPending,
+        state.globalEscaped,
+      ],
       facts.flatMap(([term, range]) =>
         range === start.facts.get(term) ? [] : this.ofOperand(term) + rangeText(range),
       ),

@@ -47,20 +47,6 @@ function withFields<Target extends object, Result>(
   }
 }
 
-const marksSetSince = ({ unmarked }: Run): boolean[][] =>
-  unmarked.map(([mark, locals]) => locals.map((local) => local[mark]));
-
-/** Evaluation only ever sets the marks on a variable, so they are cleared where they were clear when the run began. */
-function withMarksOf<Result>(run: Run, work: () => Result): Result {
-  const saved = marksSetSince(run);
-  for (const [mark, locals] of run.unmarked) for (const local of locals) local[mark] = false;
-  try {
-    return work();
-  } finally {
-    run.unmarked.forEach(([mark, locals], i) => locals.forEach((local, j) => (local[mark] = saved[i]![j]!)));
-  }
-}
-
 /** Undefined if the run is cut short. */
 function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
   const footprint = new Footprint(declaration.body, run.state, m.terms.count);
@@ -76,7 +62,6 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
     outcomes.map(({ state, value }) => [footprint.ofValue(value), footprint.ofState(state)]),
     m.thrown?.map((state) => footprint.ofState(state)),
     [m.unseenCalls > 0, m.unfollowedCalls > 0],
-    marksSetSince(run),
   ];
   const { observations, remainders, verdicts, optInRequests } = m.findings;
   const requests = optInRequests.map(({ attribute, name, instance, bytes }) => [
@@ -89,18 +74,12 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
     observations,
     remainders,
     verdicts,
-    footprint: [
-      leftToCaller,
-      m.globalEscaped,
-      footprint.ofShared(remainders).sort(),
-      footprint.ofVerdicts(verdicts),
-      requests,
-    ],
+    footprint: [leftToCaller, footprint.ofShared(remainders).sort(), footprint.ofVerdicts(verdicts), requests],
   };
 }
 
 function repeat(m: Machine, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
-  const { state, caller, steps, nesting, entry, globalEscaped } = run;
+  const { state, caller, steps, nesting, entry } = run;
   const thrown: State[] | undefined = run.inTry ? [] : undefined;
   const situation = {
     state,
@@ -109,12 +88,12 @@ function repeat(m: Machine, run: Run, declaration: Defined, slice: Slice | undef
     steps,
     nesting,
     entry,
-    globalEscaped,
+
     unseenCalls: 0,
     unfollowedCalls: 0,
   };
   const findings = new Findings(m.findings.coverage, m.findings.notes);
-  return withFields(m, { ...situation, findings }, () => withMarksOf(run, () => runAgain(m, run, declaration, slice)));
+  return withFields(m, { ...situation, findings }, () => runAgain(m, run, declaration, slice));
 }
 
 /** What decides where else evaluation starts, and which opt-ins are in sight. */
@@ -141,7 +120,7 @@ export function replay(
 ): Replay | undefined {
   const findings = new Findings();
   const { coverage, notes } = findings;
-  const repetitions = withFields(m, { findings, calls: new CallHistory(), loopChanges: new Map() }, () =>
+  const repetitions = withFields(m, { findings, calls: new CallHistory() }, () =>
     runs.flatMap((run) => repeat(m, run, declaration, run.slice && sliceFor(run.slice)) ?? []),
   );
   const logged = runs[0]?.instance.declaration ?? declaration;

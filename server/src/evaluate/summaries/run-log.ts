@@ -1,6 +1,5 @@
 import type { FunctionDeclaration } from '../../frontend/cpp/ast';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
-import type { Local } from '../../frontend/cpp/semantics/scope';
 import type { SourceFile } from '../../source/source';
 import type { TokenRange } from '../../source/token';
 import type { Slice } from '../../survey/slice/slice';
@@ -11,10 +10,6 @@ import type { Frame } from '../frame';
 import type { Machine } from '../machine';
 import type { State } from '../paths/state';
 import type { Value } from '../values/values';
-
-/** What evaluation notes on a variable, for all paths at once. */
-const MARKS = ['aliased', 'escaped', 'escapedWhole'] as const;
-type Mark = (typeof MARKS)[number];
 
 /** Repeating more runs than this would save little. */
 const MAX_RUNS_OF_ONE = 400;
@@ -39,9 +34,6 @@ export interface Run extends Invocation {
   readonly stepsLeft: number;
   readonly nesting: number;
   readonly inTry: boolean;
-  readonly globalEscaped: boolean;
-  /** For each mark, the callers' variables that did not have it yet. */
-  readonly unmarked: readonly (readonly [Mark, readonly Local[]])[];
   /** Undefined for a run that was cut short. A caller's loop may have taken them back. */
   observations: readonly Observation[] | undefined;
 }
@@ -69,7 +61,6 @@ export class RunLog {
     if (isTooMany || functionsOn(m.frame).includes(declaration)) return this.giveUp(declaration);
 
     const { state, entry, findings } = m;
-    const locals = state.cells.map(({ local }) => local);
     const run: Run = {
       ...invocation,
       state,
@@ -80,8 +71,6 @@ export class RunLog {
       stepsLeft: m.stepsLeft,
       nesting: m.nesting,
       inTry: m.thrown !== undefined,
-      globalEscaped: m.globalEscaped,
-      unmarked: MARKS.map((mark) => [mark, locals.filter((local) => !local[mark])]),
       observations: undefined,
     };
     runs.push(run);

@@ -1,7 +1,7 @@
 // Where the numbers in a value came from.
 import { copyOf } from '../../common/collections';
 import { markAsConstant, type Unknown } from '../../domain/terms';
-import { isNonPositive, type Label, type Member, type Trace } from '../../domain/trace';
+import { type Label, type Member, type Trace } from '../../domain/trace';
 import { type Value, withParts } from './values';
 
 /** Notes that an unknown was made of these values, so that a test of any part of it is a test of them. */
@@ -79,14 +79,4 @@ export function labelled(value: Value, label: Label, within = NO_MEMBER): Value 
     (inner, member = within) => ({ kind: 'named', value: inner.value, label: own, member, inner }),
     within,
   );
-}
-
-/** A starting 0 or -1 is often only a stand-in until a branch assigns the real size. */
-export const markedAsInitial = (value: Value): Value =>
-  retraced(value, (trace) =>
-    trace.kind === 'named' && isNonPositive(trace) ? { ...trace, initial: { overwritten: false } } : trace,
-  );
-
-export function markAsOverwritten(value: Value): void {
-  for (const trace of tracesOf(value)) if (trace.kind === 'named' && trace.initial) trace.initial.overwritten = true;
 }

@@ -40,12 +40,6 @@ export interface Local {
   readonly slot: number;
   readonly constant: boolean;
   readonly isReferenceParameter: boolean;
-  /** A pointer, a reference or a closure leads to it, so its name does not show all its uses. */
-  aliased: boolean;
-  /** Unseen code may hold its address. */
-  escaped: boolean;
-  /** What got out is more than the way to a vector's elements, which cannot change their number. */
-  escapedWhole: boolean;
 }
 
 export interface FunctionEntity {
