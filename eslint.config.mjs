@@ -63,6 +63,11 @@ const FRONT_END = {
   lower: 'parse|preprocess|edits',
 };
 
+/** The rooms of the interpreter. Each may not import those after it, nor the code that walks the syntax. */
+const INTERPRETER = ['values', 'paths', 'memory', 'findings'];
+const WALKER =
+  'machine|frame|summary-cache|expressions|statements|calls|models|launching|summaries|compile-time|kernels|entries|evaluator';
+
 function layerConfig([layer, allowed], folder = layer, own = []) {
   const pure = PURE_LAYERS.includes(layer);
   const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
@@ -105,5 +110,19 @@ export default defineConfig(
       { regex: `^(\\.\\./)+(${others})/`, message: 'The parts of the front end meet only in tokens and the AST.' },
     ]),
   ),
+  INTERPRETER.map((room, i) =>
+    layerConfig(['evaluate', LAYERS.evaluate], `evaluate/${room}`, [
+      {
+        regex: `^\\.\\./(${[...INTERPRETER.slice(i + 1), WALKER].join('|')})(/|$)`,
+        message: 'Rooms import one way only.',
+      },
+    ]),
+  ),
+  layerConfig(['launches', LAYERS.launches], 'launches', [
+    {
+      regex: '/evaluate/(machine|frame|memory|expressions|statements|calls|models|launching|compile-time|entries)(/|$)',
+      message: 'Launches are made of what evaluation has found, and ask `Evaluator` for the rest.',
+    },
+  ]),
   { files: ['client/src/webview/**'], rules: { ...forbid([NODE, LSP, VSCODE]), ...NO_HOST_GLOBALS } },
 );

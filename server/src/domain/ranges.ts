@@ -31,6 +31,7 @@ export function overlap(a: Range, b: Range): Range {
 }
 
 const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;
+export const rangeText = ({ min, max, values }: Range): string => `${min}..${max} ${values?.join() ?? ''}`;
 export const onlyValue = ({ min, max }: Range): bigint | undefined => (min === max ? min : undefined);
 
 export const floorDivide = (a: bigint, b: bigint): bigint => a / b - (a % b !== 0n && a < 0n !== b < 0n ? 1n : 0n);

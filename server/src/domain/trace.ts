@@ -34,7 +34,7 @@ export interface NamedTrace {
   readonly member: Member;
   readonly inner: Trace;
   /** The constant index by which it was taken from a table, or the known test that chose it. */
-  readonly pickedBy?: Trace;
+  readonly pickedBy?: Trace | undefined;
   /** It is a mutable variable's first value, and 0 or negative. */
   readonly isInitial?: boolean;
 }
@@ -69,7 +69,7 @@ export type Trace =
       readonly nodes?: readonly TokenRange[];
     }
   /** An initial value that only a path which missed every assignment still holds. */
-  | { readonly kind: 'placeholder'; readonly value: number | null; readonly inner: NamedTrace }
+  | { readonly kind: 'placeholder'; readonly value: number | null; readonly inner: Trace }
   /** A 0 or a -1 that a function or a template gives in some cases, as if to say that it has no answer. */
   | { readonly kind: 'fallback'; readonly value: number | null; readonly inner: Trace }
   /** The last of `count` numbers in a comma expression; `shaped` once it has become a `dim3`. */

@@ -1,8 +1,8 @@
 // All budgets count steps or states, never time, so that results repeat.
+import type { TokenRange } from '../source/token';
 
-/** An entry point; it also gets a few steps for each of its own tokens. */
+/** An entry point. */
 export const ENTRY_STEPS = 400_000;
-export const STEPS_PER_TOKEN = 6;
 /** Once an entry point has used this many, fewer paths are kept apart. */
 export const THRIFTY_STEPS = 20_000;
 /** A unit that is joined to a file that calls it. A run that is cut short may have missed calls, so it counts for nothing. */
@@ -16,6 +16,8 @@ export const HEADER_WRAPPER_STEPS = 500_000;
 export const LAUNCHING_STEPS = 150_000;
 /** All calls of one function together. */
 export const STEPS_FOR_ALL_CALLS = 100_000;
+/** Shorter runs are neither limited in number nor worth remembering. */
+export const LONG_RUN_STEPS = 600;
 /** A call or a loop that reaches no launch. */
 export const HELPER_STEPS = 12_000;
 /** Instantiations that are run because unseen code was given them. */
@@ -36,3 +38,8 @@ export const MAX_STATES = 48;
 export const MAX_OUTCOMES = 256;
 export const MAX_TERM_SIZE = 48;
 export const MAX_CONFIGS = 600;
+
+const STEPS_PER_TOKEN = 6;
+
+/** A budget, with a few steps for each of the code's own tokens. */
+export const stepsFor = ({ from, to }: TokenRange, steps: number): number => steps + (to - from) * STEPS_PER_TOKEN;

@@ -1,7 +1,7 @@
 import { kept } from '../common/collections';
 import type { ConstantQuestion } from '../domain/compile-time';
 import type { Trace } from '../domain/trace';
-import type { Expression, FunctionDeclaration, VariableDeclaration } from '../frontend/cpp/ast';
+import type { Expression, VariableDeclaration } from '../frontend/cpp/ast';
 import { textOf } from '../frontend/cpp/locate';
 import { declareUnit } from '../frontend/cpp/semantics/declare';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
@@ -23,12 +23,12 @@ import { type EvaluatedUnit, Findings } from './findings/findings';
 import { type StaticShared, staticSharedOf } from './kernels/static-shared';
 import { Machine, type Services } from './machine';
 import type { Statics } from './memory/context';
-import { partOf } from './memory/memory';
+import { partOf } from './memory/parts';
 import { deviceProperty } from './models/device';
 import { findModel } from './models/models';
 import type { EvaluationRequest } from './request';
 import { replay, type Replay } from './summaries/replay';
-import { type Run, RunLog } from './summaries/run-log';
+import { type Run, SummaryCache } from './summary-cache';
 import { numberLiteral } from './values/literals';
 import { type Int, isKnownInt, lost, type Value } from './values/values';
 
@@ -43,8 +43,6 @@ export class Evaluator implements EvaluatedUnit {
     typeOf: (expression, scope) => (this.isDeclared ? declaredType(this.m, expression, scope) : qualified(UNKNOWN)),
     noteFunction: (name) => (this.isDeclared ? this.m : this).findings.coverage.reached.add(name),
   };
-  /** Told of each function that a kernel's facts take in. */
-  noteDeviceHelper: ((declaration: FunctionDeclaration) => void) | undefined;
   /** No code can run before all names are declared, though the type under an enumeration may ask for a constant. */
   private readonly isDeclared: boolean = false;
   private readonly m: Machine;
@@ -69,17 +67,17 @@ export class Evaluator implements EvaluatedUnit {
     this.isDeclared = true;
   }
 
+  get summaries(): SummaryCache {
+    return this.m.summaries;
+  }
+
   get steps(): number {
     return this.m.steps;
   }
 
   /** Runs all that leads to a launch, and gives the places of the launches. */
-  run(log?: RunLog): Site[] {
-    this.m.runLog = log;
-    this.noteDeviceHelper = log && ((declaration) => log.giveUp(declaration));
-    const sites = runUnit(this.m);
-    this.m.runLog = undefined;
-    return sites;
+  run(): Site[] {
+    return runUnit(this.m);
   }
 
   replay(

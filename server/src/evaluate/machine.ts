@@ -6,7 +6,6 @@ import { formatCount } from '../gpu/format';
 import type { TokenRange } from '../source/token';
 import { Survey } from '../survey/survey';
 import { UnitIndex } from '../survey/unit-index';
-import { CallHistory } from './calls/call-history';
 import type { Entry } from './entry';
 import { Findings } from './findings/findings';
 import type { Frame } from './frame';
@@ -15,7 +14,7 @@ import type { Memory, Statics } from './memory/context';
 import { Paths } from './paths/paths';
 import { INITIAL_STATE, type State } from './paths/state';
 import type { EvaluationRequest } from './request';
-import { RunLog } from './summaries/run-log';
+import { SummaryCache } from './summary-cache';
 import type { Value } from './values/values';
 
 /** What running code asks of those who run it. `Evaluator` gives them, so that this file need not know how code is run. */
@@ -32,9 +31,7 @@ export class Machine extends Paths implements Memory {
   readonly index: UnitIndex;
   readonly statics: Statics;
   readonly initialValues = new InitialValues();
-  calls = new CallHistory();
-  /** Set while runs are kept for repeating. */
-  runLog: RunLog | undefined;
+  summaries = new SummaryCache();
   entry: Entry = { kind: 'root', uncalled: false };
   frame: Frame | undefined;
   /** The pointer `this`. */
@@ -44,6 +41,8 @@ export class Machine extends Paths implements Memory {
   /** Calls whose body was not run, and among them those that are not to a known library. */
   unseenCalls = 0;
   unfollowedCalls = 0;
+  /** Readings of a global whose value depends on the path. */
+  globalReads = 0;
 
   constructor(
     readonly request: EvaluationRequest,

@@ -1,6 +1,5 @@
 import { Evaluator } from '../evaluate/evaluator';
 import type { Evaluation, EvaluationRequest, RevisableEvaluation } from '../evaluate/request';
-import { RunLog } from '../evaluate/summaries/run-log';
 import { Describer } from './describer';
 import { Kernels } from './kernels/kernels';
 import { type ListedLaunch, listLaunches } from './listing';
@@ -32,11 +31,12 @@ export function evaluateUnit(request: EvaluationRequest): Evaluation {
 /** As `evaluateUnit`, but it keeps the unit's syntax and states for edits to come. */
 export function evaluateForEditing(request: EvaluationRequest): RevisableEvaluation {
   const { evaluator, kernels } = start(request);
-  const log = new RunLog(request.unit.main);
-  const sites = evaluator.run(log);
+  evaluator.summaries.edited = request.unit.main;
+  const sites = evaluator.run();
   const describer = new Describer(evaluator, kernels);
   const listed = listLaunches(describer, sites, evaluator.findings.observations);
-  const reviser = new Reviser(describer, log, listed);
+  evaluator.summaries.edited = undefined;
+  const reviser = new Reviser(describer, listed);
   return {
     ...evaluationOf(evaluator, listed),
     revise(edit) {

@@ -3,8 +3,7 @@ import type { Local, VariableEntity } from '../../frontend/cpp/semantics/scope';
 import { lastName, mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
-import { isIndex } from '../memory/memory';
-import { type Place, reference, type Value } from '../values/values';
+import { isIndex, type Place, reference, type Value } from '../values/values';
 
 /** A pointer to one element leads to all the others. */
 function overlap({ path: a }: Place, { path: b }: Place): boolean {

@@ -1,15 +1,12 @@
-import type { Body } from '../../frontend/cpp/ast';
 import { resolveName, resolveType } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../../frontend/cpp/semantics/overloads';
 import { ownFields, typeOfField } from '../../frontend/cpp/semantics/records';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { argumentsOf, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, VOID } from '../../frontend/cpp/semantics/types';
-import type { TokenRange } from '../../source/token';
-import type { Slice } from '../../survey/slice/slice';
 import { initialiseAs, initialiseBases, initialiseFields } from '../expressions/constructors';
 import { fromArguments, initialise } from '../expressions/initialise';
-import type { Frame } from '../frame';
+import type { Frame, Invocation } from '../frame';
 import { type Machine } from '../machine';
 import { withFallbacksMarked } from '../memory/fallbacks';
 import { partPlace, pointee, write } from '../memory/memory';
@@ -17,23 +14,50 @@ import { EVERYTHING, mergeStates } from '../memory/merge';
 import type { Outcome } from '../paths/journal';
 import { newLocal, type State, truncated, withCells, withDecisions } from '../paths/state';
 import { afterDestructors, runSequence } from '../statements/statements';
+import type { Run } from '../summary-cache';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { passAll } from './arguments';
-import type { Binding } from './parameters';
 
-/** Runs a body from the current state. The outcomes hold no cell of its own. */
-export function runFunction(
+export interface Completion {
+  readonly run: Run;
+  /** They hold no cell of the function's own. */
+  readonly outcomes: Outcome<Value>[];
+}
+
+/** Runs a body from the current state. */
+export function runFunction(m: Machine, invocation: Invocation): Completion {
+  const { instance, body, slice, bindings, self, call } = invocation;
+  const { state, frame: caller, entry, steps, stepsLeft, nesting } = m;
+  const inTry = m.thrown !== undefined;
+  const run: Run = {
+    instance,
+    body,
+    slice,
+    bindings,
+    self,
+    call,
+    state,
+    caller,
+    entry,
+    steps,
+    stepsLeft,
+    nesting,
+    inTry,
+    found: undefined,
+  };
+  const { observations, optInRequests } = m.findings;
+  const [observed, requested] = [observations.length, optInRequests.length];
+  m.summaries.begin(run);
+  const outcomes = runBody(m, run);
+  run.found = { observations: observations.slice(observed), optInRequests: optInRequests.slice(requested) };
+  return { run, outcomes };
+}
+
+function runBody(
   m: Machine,
-  instance: FunctionInstance,
-  body: Body,
-  slice: Slice | undefined,
-  bindings: readonly Binding[],
-  self: Value | undefined,
-  call: TokenRange | undefined,
+  { instance, body, slice, bindings, self, call, state: start, caller }: Run,
 ): Outcome<Value>[] {
   const { declaration, entity } = instance;
-  const { state: start, frame: caller } = m;
-  const logEnd = m.runLog?.begin(m, { instance, slice, bindings, self, call });
   const base = start.cells.length;
   const scope = instance.scope.child();
   const result = newLocal('', undefined, base);
@@ -89,7 +113,6 @@ export function runFunction(
   }
   m.nesting -= 4;
   if (frame.gotos.length > 0) m.abandon();
-  logEnd?.();
   if (hasSpecifier(entity, 'noreturn')) return [];
   const states = mergeStates(
     m,

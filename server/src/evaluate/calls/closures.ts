@@ -9,6 +9,7 @@ import { mayWrite } from '../../survey/writes';
 import { pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
 import { placeOfEntity } from '../expressions/places';
+import type { Binding } from '../frame';
 import { type Machine } from '../machine';
 import { copyOfObject } from '../memory/copies';
 import { escape, forgotten } from '../memory/forgetting';
@@ -16,7 +17,6 @@ import { addressOf, peek, pointee, read } from '../memory/memory';
 import { type Closure, lost, type Passed, placeOfValue, type Value } from '../values/values';
 import { argumentTypes } from './argument-types';
 import { invoke } from './invoke';
-import type { Binding } from './parameters';
 
 export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
   const captures = new Map<string, Value>();

@@ -8,14 +8,17 @@ import { formatCount } from '../../gpu/format';
 import type { TokenRange } from '../../source/token';
 import { isSmall } from '../../survey/relevance';
 import { ALL_WANTED, type Slice } from '../../survey/slice/slice';
-import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, STEPS_PER_TOKEN } from '../budgets';
+import { HELPER_STEPS, LAUNCHING_STEPS, MAX_CALL_DEPTH, STEPS_FOR_ALL_CALLS, stepsFor } from '../budgets';
+import type { Binding } from '../frame';
 import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
+import { callSummarised } from '../summaries/helpers';
+import { keepAsStandIn, useStandIn } from '../summaries/stand-ins';
 import type { Passed, Value } from '../values/values';
 import { escapeAliases } from './aliases';
 import { runFunction } from './bodies';
-import { bindArguments, type Binding } from './parameters';
+import { bindArguments } from './parameters';
 import { getsLauncher, templateLaunchersOf } from './passed-launchers';
 import { callUnseen, type UnseenCall } from './unseen-calls';
 import { isWorthFollowing } from './worth-following';
@@ -100,41 +103,39 @@ export function invoke(
     return skip(`\`${name}\` recurses further than is followed`, 'missed', standsAlone(m, instance));
   // A base that is out of sight may call any override, also from what looks like a free function.
   if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
-  const { calls, index } = m;
+  const { summaries, index } = m;
   const launches = index.launches(body) || getsLauncher(index, instance, args);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
   const isHelper = !launches && !hasObject && captures.length === 0;
   const matters = !isHelper || isWorthFollowing(m, instance, body, args, call);
   if (!matters) return skip(`\`${name}\` computes it at run time`, 'irrelevant');
   const slice = sliceFor(m, instance, body, self !== undefined, call);
-  // What has been recorded may change between two runs of one expression, so it is asked once.
-  const recalled = isHelper && !self && m.fork(() => m.explore(m.state, () => calls.recall(m, instance, slice, args)));
-  if (recalled) return recalled;
-  const context = [...args.map(({ value }) => value), ...(self ? [self] : [])];
-  if (
-    launches &&
-    captures.length === 0 &&
-    m.fork(() => [{ state: m.state, value: calls.repeatsCostlyRun(m, instance, context) }])
-  )
+  const inputs = [...args.map(({ value }) => value), ...(self ? [self] : [])];
+  // What has been kept may change between two runs of one expression, so it is asked once.
+  if (launches && captures.length === 0 && m.fork(() => [{ state: m.state, value: useStandIn(m, instance, inputs) }]))
     return skip(`\`${name}\` is not followed again`, 'repeated');
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
-  const budget = (launches ? LAUNCHING_STEPS : HELPER_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
+  const invocation = { instance, body, slice, bindings, self, call };
+  const budget = stepsFor(body, launches ? LAUNCHING_STEPS : HELPER_STEPS);
   const giveUp = (subject: string, steps: number): Outcome<Value>[] => {
     m.noteOutOfBudget(body, subject, steps);
-    calls.charge(declaration, steps);
+    summaries.charge(declaration, steps);
     return m.explore(m.state, () =>
       skip(`\`${name}\` takes more than ${formatCount(steps)} steps to follow`, 'missed'),
     );
   };
+  const run = (): Outcome<Value>[] => {
+    const completion = runFunction(m, invocation);
+    summaries.charge(declaration, m.steps - completion.run.steps);
+    keepAsStandIn(m, completion, inputs);
+    return completion.outcomes;
+  };
   return m.fork(() => {
-    if (calls.isExhausted(declaration, launches))
+    const summarised = isHelper && callSummarised(m, invocation);
+    if (summarised) return summarised;
+    if (summaries.isExhausted(declaration, launches))
       return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
     if (slice) escapeAliases(m, body, bindings.map(({ value }) => value).concat(self ?? []));
-    const run = () => runFunction(m, instance, body, slice, bindings, self, call);
-    return m.within(
-      budget,
-      () => calls.record(m, instance, slice, args, self, run),
-      () => giveUp(`\`${name}\``, budget),
-    );
+    return m.within(budget, run, () => giveUp(`\`${name}\``, budget));
   });
 }

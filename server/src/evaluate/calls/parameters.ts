@@ -5,25 +5,17 @@ import { defaultArgument, type FunctionInstance } from '../../frontend/cpp/seman
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, decayed, passedByValue, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import type { Token, TokenRange } from '../../source/token';
+import type { TokenRange } from '../../source/token';
 import { writesArgument } from '../../survey/written-parameters';
 import { fromOpenPack } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
 import { convert, lendTo } from '../expressions/initialise';
+import type { Binding } from '../frame';
 import { type Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
 import { decay, originOfValue } from '../memory/memory';
 import { labelled } from '../values/provenance';
 import { list, lost, passed, type Passed, reference, type Value } from '../values/values';
-
-/** A parameter or a capture, ready for its slot. */
-export interface Binding {
-  readonly name: string;
-  readonly token: Token | undefined;
-  readonly value: Value;
-  readonly constant: boolean;
-  readonly isReference: boolean;
-}
 
 function bindParameter(
   m: Machine,

@@ -30,7 +30,7 @@ import { roundedUpTrace } from '../expressions/rounding';
 import { observeGuessedLaunch } from '../launching/api-launches';
 import { type Machine } from '../machine';
 import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from '../memory/forgetting';
-import { addressOf, decay, isIndex, originOfValue, peek, pointee } from '../memory/memory';
+import { addressOf, decay, originOfValue, peek, pointee } from '../memory/memory';
 import { doubtingSourcesOf } from '../memory/placeholders';
 import { withDoubt } from '../paths/assumptions';
 import { withKnowledge } from '../paths/state';
@@ -38,7 +38,7 @@ import { doubtInitialValues } from '../statements/give-up';
 import { asNumber } from '../values/arithmetic';
 import { collectTraces, dependingOn, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
-import { lost, type Passed, type Value, valueOfUnknown } from '../values/values';
+import { isIndex, lost, type Passed, type Value, valueOfUnknown } from '../values/values';
 import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
 import { launcherInstanceIn } from './passed-launchers';
 
@@ -231,7 +231,8 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
       declared?.every(pointsAtConst);
     // What is only read may still hold the addresses of things that can be written.
     if (readOnly && !library && value.kind === 'pointer' && value.place) escapeContents(m, value.place);
-    if (readOnly || (library && value.kind === 'function' && library.source === 'status')) return;
+    // `const void *` is how a kernel is passed to whatever sets its attributes.
+    if (value.kind === 'function' ? library && (readOnly || library.source === 'status') : readOnly) return;
     if (value.kind === 'pointer' && value.place) {
       const { place: target } = value;
       const last = target.path.at(-1);

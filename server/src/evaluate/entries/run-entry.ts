@@ -17,12 +17,12 @@ import {
 } from '../../frontend/cpp/semantics/types';
 import { isExported, wantOf } from '../../survey/linkage';
 import { NOTHING_WANTED } from '../../survey/slice/slice';
-import { ENTRY_STEPS, JOINED_STEPS, SPARE_ENTRY_STEPS, STEPS_PER_TOKEN, UNIT_STEPS } from '../budgets';
+import { ENTRY_STEPS, JOINED_STEPS, SPARE_ENTRY_STEPS, stepsFor, UNIT_STEPS } from '../budgets';
 import { runFunction } from '../calls/bodies';
 import { runCallback } from '../calls/callbacks';
 import { canBeSliced, hasOuterNames } from '../calls/invoke';
-import type { Binding } from '../calls/parameters';
 import type { Entry } from '../entry';
+import type { Binding } from '../frame';
 import { Machine } from '../machine';
 import { escape, forgetShared } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
@@ -80,7 +80,7 @@ export function runEntry(m: Machine, instance: FunctionInstance, entry: Entry): 
   const { body } = instance.declaration;
   if (!body) return;
   const [ofUnit, ofEntry] = m.request.caller ? [JOINED_STEPS, JOINED_STEPS] : [UNIT_STEPS, ENTRY_STEPS];
-  const budget = (m.steps < ofUnit ? ofEntry : SPARE_ENTRY_STEPS) + (body.to - body.from) * STEPS_PER_TOKEN;
+  const budget = stepsFor(body, m.steps < ofUnit ? ofEntry : SPARE_ENTRY_STEPS);
   const owner = hasSpecifier(instance.entity, 'static') ? undefined : instance.entity.scope.enclosingRecord;
   // Callers that were not followed may well bound what they pass.
   const source = entry.kind === 'root' ? 'data' : 'lost';
@@ -103,7 +103,8 @@ export function runEntry(m: Machine, instance: FunctionInstance, entry: Entry): 
         { name: 'this', why: 'it is a member of an object that is not in sight', source, want },
         pointerTo(owner),
       );
-    leaveEntry(m, runFunction(m, instance, body, slice, unknownParameters(m, instance, source, want), self, undefined));
+    const bindings = unknownParameters(m, instance, source, want);
+    leaveEntry(m, runFunction(m, { instance, body, slice, bindings, self, call: undefined }).outcomes);
     // This run stands for any call that was not followed.
     coverage.lostCode.delete(body);
   };

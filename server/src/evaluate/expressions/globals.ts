@@ -81,6 +81,7 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
   const value = m.initialValues.once(entity, () => lastingValue(m, entity, type));
   const marked = (read: Value): Value => (entity.declaration.specifiers.has('constexpr') ? asConstant(read) : read);
   if (typeof value !== 'string') return marked(value);
+  if (!isConstant(entity.declaration)) m.globalReads++;
   const name = lastName(entity.declaration.name);
   const isWanted = value === DEFINED_ELSEWHERE && isConstant(entity.declaration);
   const origin = (): Origin => lost(name, `\`${name}\` ${value}`, isWanted ? { kind: 'definition', name } : undefined);

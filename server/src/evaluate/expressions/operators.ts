@@ -7,7 +7,7 @@ import { LONG, UNKNOWN, type Type } from '../../frontend/cpp/semantics/types';
 import { pipesIntoView } from '../../survey/writes';
 import type { Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
-import { addressOf, decay, isIndex, originOfValue, pointee } from '../memory/memory';
+import { addressOf, decay, originOfValue, pointee } from '../memory/memory';
 import { applyOperator, applyUnary, asNumber, not, originFrom, toCondition, toInt } from '../values/arithmetic';
 import { tracesOf, tracesOfAll } from '../values/provenance';
 import { remaindersIn } from '../values/remainders';
@@ -16,6 +16,7 @@ import {
   type Allocation,
   constant,
   type Int,
+  isIndex,
   type Passed,
   truthValue,
   type Value,

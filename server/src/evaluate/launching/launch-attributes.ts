@@ -12,7 +12,8 @@ import {
 } from '../../library/launch-api';
 import type { Observation } from '../findings/observation';
 import type { Machine } from '../machine';
-import { partOf, partPlace, read } from '../memory/memory';
+import { partPlace, read } from '../memory/memory';
+import { partOf } from '../memory/parts';
 import { toInt } from '../values/arithmetic';
 import type { Value } from '../values/values';
 import { axesOf } from './observations';

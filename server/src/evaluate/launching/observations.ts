@@ -13,7 +13,8 @@ import type { Dimensions, Observation } from '../findings/observation';
 import type { Frame } from '../frame';
 import type { Machine } from '../machine';
 import { escape, forgetHeap } from '../memory/forgetting';
-import { decay, partOf } from '../memory/memory';
+import { decay } from '../memory/memory';
+import { partOf } from '../memory/parts';
 import { toInt } from '../values/arithmetic';
 import { constant, type Int, NOTHING, type Passed, passed, type Value } from '../values/values';
 

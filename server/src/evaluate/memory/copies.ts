@@ -6,7 +6,7 @@ import type { RecordType, Type } from '../../frontend/cpp/semantics/types';
 import { type Aggregate, ITEMS, lost, type Value, withParts } from '../values/values';
 import type { Memory } from './context';
 import { escape, forgetEscaped, forgetShared, forgotten } from './forgetting';
-import { isIrregular, partOf } from './memory';
+import { isIrregular, partOf } from './parts';
 
 // Objects are copied, moved and destroyed by code that no call spells out. Where a class has its own, it is not run.
 

@@ -3,7 +3,7 @@ import { chainOf, isNonPositive } from '../../domain/trace';
 import { fieldsOf } from '../../frontend/cpp/semantics/records';
 import { sameValue } from '../values/signature';
 import { type Aggregate, type Value, withParts } from '../values/values';
-import { typeOfPart, zeroOf } from './memory';
+import { typeOfPart, zeroOf } from './parts';
 
 /** A 0 or -1 that is written out may only say that there is no answer. */
 export function markedAsFallback(value: Value): Value {

@@ -7,6 +7,7 @@ import { dependingOn, termOf } from '../values/provenance';
 import {
   type Aggregate,
   functionsAmong,
+  isIndex,
   isKnownInt,
   ITEMS,
   lost,
@@ -16,7 +17,7 @@ import {
   withParts,
 } from '../values/values';
 import type { Memory } from './context';
-import { isIndex, nameOfPlace, peek, write } from './memory';
+import { nameOfPlace, peek, write } from './memory';
 
 /** A class of the program's own. What unseen code stores in it is as good as input, unless a constant stood there. */
 export const isSettings = (value: Value): value is Aggregate =>

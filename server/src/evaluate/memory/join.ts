@@ -12,7 +12,7 @@ import { sameValue, signature } from '../values/signature';
 import { type Closure, lost, reference, type Value } from '../values/values';
 import type { Memory } from './context';
 import { escape } from './forgetting';
-import { partOf } from './memory';
+import { partOf } from './parts';
 
 function joinedOrigin(values: readonly Value[], name: string): Origin {
   const origins = values.map((value) => ('trace' in value ? firstInput(value.trace)?.origin : undefined));

@@ -8,7 +8,7 @@ import { sameValue, signature } from '../values/signature';
 import { NOTHING, reference, type Value } from '../values/values';
 import type { Memory } from './context';
 import { escape, forgetEscaped, holdsInput, isSettings } from './forgetting';
-import { partOf } from './memory';
+import { partOf } from './parts';
 
 const lengthOf = (type: Type): number | undefined => (type.kind === 'array' ? type.length : undefined);
 

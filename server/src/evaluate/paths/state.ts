@@ -25,7 +25,7 @@ export interface Assumption {
   readonly truth: boolean;
   readonly trace: Trace;
   /** The name of an unseen function that probably does not return, and here is taken to. */
-  readonly failure?: string;
+  readonly failure?: string | undefined;
 }
 
 /** One path's view of the program. It is never changed, only replaced. */

@@ -5,7 +5,7 @@ import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, LONG } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { assignedIn } from '../../survey/writes';
-import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, STEPS_PER_TOKEN } from '../budgets';
+import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, stepsFor } from '../budgets';
 import { branch } from '../expressions/conditions';
 import { pass } from '../expressions/expressions';
 import { convert, labelOf } from '../expressions/initialise';
@@ -49,7 +49,7 @@ function runWithinBudget(
   const { length } = start[0]?.cells ?? [];
   const { breaks, continues, loopStart } = frame;
   const allowance = m.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
-  const budget = allowance + (loop.to - loop.from) * STEPS_PER_TOKEN;
+  const budget = stepsFor(loop, allowance);
   const attempt = (unroll: boolean) => (): States => {
     frame.breaks = [];
     const ends = run(frame, unroll);

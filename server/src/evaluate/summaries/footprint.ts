@@ -1,5 +1,6 @@
 import { serialOf } from '../../common/collections';
-import type { Operand, Range, Unknown } from '../../domain/terms';
+import { rangeText } from '../../domain/ranges';
+import type { Operand, Unknown } from '../../domain/terms';
 import { ancestry, type Trace } from '../../domain/trace';
 import type { Body } from '../../frontend/cpp/ast';
 import { typeName } from '../../frontend/cpp/semantics/types';
@@ -10,8 +11,6 @@ import { constantsAmong, subjectsOf } from '../paths/subjects';
 import type { Verdicts } from '../paths/verdicts';
 import { signature } from '../values/signature';
 import type { Value } from '../values/values';
-
-const rangeText = ({ min, max, values }: Range): string => `${min}..${max} ${values?.join() ?? ''}`;
 
 /**
  * Puts into words what one run of a body leaves to its callers. Two runs from the same start get the same words only if

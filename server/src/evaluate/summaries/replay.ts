@@ -6,7 +6,6 @@ import { contains } from '../../source/token';
 import { keyOfKernel } from '../../survey/kernel-keys';
 import type { Slice } from '../../survey/slice/slice';
 import { runFunction } from '../calls/bodies';
-import { CallHistory } from '../calls/call-history';
 import { leaveEntry } from '../entries/run-entry';
 import { Coverage } from '../findings/coverage';
 import { Findings } from '../findings/findings';
@@ -14,8 +13,8 @@ import { constantSizesOf, type Observation } from '../findings/observation';
 import type { Machine } from '../machine';
 import type { State } from '../paths/state';
 import { Verdicts } from '../paths/verdicts';
+import { type Run, SummaryCache } from '../summary-cache';
 import { Footprint } from './footprint';
-import type { Run } from './run-log';
 
 /** The logged runs of a function, made again with one of its bodies. */
 export interface Replay {
@@ -47,18 +46,21 @@ function withFields<Target extends object, Result>(
   }
 }
 
+/** Evaluation began here, so nothing goes on from its outcomes. */
+const isEntry = ({ caller, instance, entry }: Run): boolean => !caller && instance === entry.instance;
+
 /** Undefined if the run is cut short. */
 function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
   const footprint = new Footprint(declaration.body, run.state, m.terms.count);
   const instance = { ...run.instance, declaration };
   const outcomes = m.within(
     run.stepsLeft,
-    () => runFunction(m, instance, declaration.body, slice, run.bindings, run.self, run.call),
+    () => runFunction(m, { ...run, instance, body: declaration.body, slice }).outcomes,
     () => undefined,
   );
   if (!outcomes) return undefined;
-  if (run.isEntry) leaveEntry(m, outcomes);
-  const leftToCaller = !run.isEntry && [
+  if (isEntry(run)) leaveEntry(m, outcomes);
+  const leftToCaller = !isEntry(run) && [
     outcomes.map(({ state, value }) => [footprint.ofValue(value), footprint.ofState(state)]),
     m.thrown?.map((state) => footprint.ofState(state)),
     [m.unseenCalls > 0, m.unfollowedCalls > 0],
@@ -81,17 +83,7 @@ function runAgain(m: Machine, run: Run, declaration: Defined, slice: Slice | und
 function repeat(m: Machine, run: Run, declaration: Defined, slice: Slice | undefined): Repetition | undefined {
   const { state, caller, steps, nesting, entry } = run;
   const thrown: State[] | undefined = run.inTry ? [] : undefined;
-  const situation = {
-    state,
-    frame: caller,
-    thrown,
-    steps,
-    nesting,
-    entry,
-
-    unseenCalls: 0,
-    unfollowedCalls: 0,
-  };
+  const situation = { state, frame: caller, thrown, steps, nesting, entry, unseenCalls: 0, unfollowedCalls: 0 };
   const findings = new Findings(m.findings.coverage, m.findings.notes);
   return withFields(m, { ...situation, findings }, () => runAgain(m, run, declaration, slice));
 }
@@ -120,7 +112,7 @@ export function replay(
 ): Replay | undefined {
   const findings = new Findings();
   const { coverage, notes } = findings;
-  const repetitions = withFields(m, { findings, calls: new CallHistory() }, () =>
+  const repetitions = withFields(m, { findings, summaries: new SummaryCache() }, () =>
     runs.flatMap((run) => repeat(m, run, declaration, run.slice && sliceFor(run.slice)) ?? []),
   );
   const logged = runs[0]?.instance.declaration ?? declaration;
@@ -133,7 +125,7 @@ export function replay(
     for (const [constant, names] of verdicts.holders) m.findings.verdicts.add(constant, names);
   }
   // A caller's loop goes on for as long as its iterations launch with new sizes.
-  const sizes = repetitions.map(({ observations }, i) => (runs[i]!.isEntry ? '' : constantSizesOf(observations)));
+  const sizes = repetitions.map(({ observations }, i) => (isEntry(runs[i]!) ? '' : constantSizesOf(observations)));
   return {
     observations: repetitions.map(({ observations }) => observations),
     footprint: JSON.stringify([

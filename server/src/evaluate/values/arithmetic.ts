@@ -47,9 +47,10 @@ function operation(
   return { kind: 'operation', operator: isComparison(operator) ? 'other' : operator, operands, value, nodes };
 }
 
-function withValue(trace: Trace, value: bigint): Trace {
+export function withValue(trace: Trace, value: bigint | number): Trace {
+  if (trace.kind === 'input' || trace.value === Number(value)) return trace;
   if (trace.kind === 'literal') return { kind: 'literal', value: Number(value), node: undefined };
-  return trace.kind === 'input' || trace.value === Number(value) ? trace : { ...trace, value: Number(value) };
+  return { ...trace, value: Number(value) };
 }
 
 function combine(m: Numbers, operator: TermOperator, type: IntType, left: Operand, right: Operand, trace: Trace): Int {

@@ -175,6 +175,13 @@ export const functionValue = (functions: Functions, instance: FunctionInstance |
   instance,
 });
 
+export const isIndex = (step: Step): boolean => typeof step !== 'string' || (step[0] ?? '') <= '9';
+
+export function suffixOf(step: Step): string {
+  if (step === ITEMS) return '';
+  return typeof step !== 'string' ? '[…]' : isIndex(step) ? `[${step}]` : `.${step}`;
+}
+
 export const withParts = (
   { type, rest, constructed, knowsAddress }: Aggregate,
   parts: Aggregate['parts'],

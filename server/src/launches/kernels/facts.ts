@@ -18,7 +18,7 @@ import { ENDING_FUNCTIONS, takesByValue } from '../../library/signatures';
 /** A longer body is read only for whether it uses dynamic shared memory that it was not given. */
 export const MAX_KERNEL_TOKENS = 1500;
 
-const deviceLibraryOf = ({ survey: { index, shared }, noteDeviceHelper }: Evaluator): DeviceLibrary => ({
+const deviceLibraryOf = ({ survey: { index, shared }, summaries }: Evaluator): DeviceLibrary => ({
   isPure: (name, qualifier) => isDeviceFunction(name) || takesByValue(name, qualifier),
   endsThread: (name) => ENDING_FUNCTIONS.has(name),
   isAtomic,
@@ -26,7 +26,7 @@ const deviceLibraryOf = ({ survey: { index, shared }, noteDeviceHelper }: Evalua
   blockArgumentsOf: (name) => BLOCK_CLASSES.get(name),
   takesThreadCount,
   mayCooperate: (code) => shared.mayBeUsedIn(code) || index.mentions(code, index.namesReaching(COOPERATION)),
-  noteHelper: (declaration) => noteDeviceHelper?.(declaration),
+  noteHelper: (declaration) => summaries.giveUp(declaration),
 });
 
 export function factsOf(evaluator: Evaluator, instance: FunctionInstance): KernelFacts | undefined {

@@ -1,7 +1,7 @@
 import { memoised, serialOf } from '../../common/collections';
 import type { Observation } from '../../evaluate/findings/observation';
 import { type Replay } from '../../evaluate/summaries/replay';
-import type { Run, RunLog } from '../../evaluate/summaries/run-log';
+import type { Run } from '../../evaluate/summary-cache';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import type { BodyEdit, Defined, InnerEdit } from '../../frontend/cpp/unit';
 import { contains } from '../../source/token';
@@ -15,8 +15,8 @@ import { editedGlobals, looksAlike, standApart } from './preconditions';
 function substituted(all: readonly Observation[], runs: readonly Run[], { observations }: Replay) {
   const successors = new Map<Observation, readonly Observation[]>();
   for (const [i, run] of runs.entries()) {
-    if (run.observations!.length === 0 && observations[i]!.length > 0) return undefined;
-    for (const observation of run.observations!) successors.set(observation, observations[i]!);
+    if (run.found!.observations.length === 0 && observations[i]!.length > 0) return undefined;
+    for (const observation of run.found!.observations) successors.set(observation, observations[i]!);
   }
   return [...new Set([...new Set(all.map((one) => successors.get(one) ?? one))].flat())];
 }
@@ -44,11 +44,10 @@ export class Reviser {
 
   constructor(
     private readonly describer: Describer,
-    private readonly log: RunLog,
     private readonly listed: readonly ListedLaunch[],
   ) {
     this.replayAsItWas = memoised((declaration) =>
-      describer.evaluator.replay(log.runsOf(declaration)!, declaration, (slice) => slice),
+      describer.evaluator.replay(describer.evaluator.summaries.runsOf(declaration)!, declaration, (slice) => slice),
     );
   }
 
@@ -81,7 +80,7 @@ export class Reviser {
     const { index, survey, findings } = evaluator;
     const { before, after } = edit;
     if (!looksAlike(survey, edit) || !kernels.readOnDevice(edit)) return undefined;
-    const runs = this.log.runsOf(before);
+    const runs = evaluator.summaries.runsOf(before);
     const isLost = [...findings.coverage.lostCode].some((code) => contains(before, code) && index.launches(code));
     const isUnentered = runs?.length === 0 && (index.launches(before.body) || mentionsAny(before.body, index.kernels));
     if (!runs || isLost || isUnentered) return undefined;
