@@ -2,6 +2,19 @@ import { evaluates } from './support';
 
 describe("the device's answers", () => {
   evaluates(
+    'answers from properties that are kept in a map',
+    `
+    const cudaDeviceProp &propertiesOf(int device) {
+      static std::unordered_map<int, cudaDeviceProp> all;
+      return all.find(device)->second;
+    }
+    void run() {
+      k<<<1, propertiesOf(0).maxThreadsPerBlock>>>(); // => 1, 1024
+      k<<<1, propertiesOf(0).maxThreadsPerBlock * 2>>>(); // => 1, 2048 ! block-threads block-dim
+    }`,
+  );
+
+  evaluates(
     'answers properties through a pointer, a helper and a cached static',
     `
     static const cudaDeviceProp &props() { static cudaDeviceProp p = [] { cudaDeviceProp q; cudaGetDeviceProperties(&q, 0); return q; }(); return p; }

@@ -1,4 +1,6 @@
-import { evaluates } from './support';
+import assert from 'node:assert/strict';
+import { check, launchesOf } from '../support/check';
+import { evaluates, KERNELS } from './support';
 
 describe('the shared-memory opt-in', () => {
   evaluates(
@@ -189,12 +191,12 @@ describe('the shared-memory opt-in', () => {
   );
 
   evaluates(
-    'is silent behind a refusal that returns, is caught or is read from the last error',
+    'raises no error behind a refusal that returns, is caught or is read from the last error',
     `
     cudaError_t a() {
       cudaError_t e = cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304);
       if (e != cudaSuccess) return e;
-      pooled<<<1, 64, 98304>>>(); // => dead
+      pooled<<<1, 64, 98304>>>(); // => 1, 64, 98304 (in doubt)
       return e;
     }
     void b() {
@@ -205,10 +207,24 @@ describe('the shared-memory opt-in', () => {
     }
     void c() {
       cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304);
-      if (cudaGetLastError() == cudaSuccess) pooled<<<1, 64, 98304>>>(); // => dead
+      if (cudaGetLastError() == cudaSuccess) pooled<<<1, 64, 98304>>>(); // => 1, 64, 98304 (in doubt)
     }`,
     'Tesla T4',
   );
+
+  it('does not pass a launch as fine where a refusal makes its function give up', () => {
+    const text = `${KERNELS}
+      cudaError_t run() {
+        cudaError_t e = cudaFuncSetAttribute(pooled, cudaFuncAttributeMaxDynamicSharedMemorySize, 98304);
+        if (e != cudaSuccess) return e;
+        pooled<<<1, 64, 98304>>>();
+        return e;
+      }`;
+    const doubtOn = (gpu: string) =>
+      launchesOf(check({ 'main.cu': text }, { gpu }))[0]!.configs.map(({ unproved }) => unproved);
+    assert.deepEqual(doubtOn('Tesla T4'), ['the program does not get to it once this GPU has refused an opt-in']);
+    assert.deepEqual(doubtOn('sm_80'), [undefined]);
+  });
 
   evaluates(
     'is silent with no GPU chosen when some GPU takes the opt-in',

@@ -35,6 +35,15 @@ describe("a helper's summary", () => {
   );
 
   evaluates(
+    'lets through a way that several exclusive tests lead to',
+    `
+    int threadsFor(int type) { ${PADDING} switch (type) { case 1: case 2: case 3: return 2048; default: return 64; } }
+    void run(int type) {
+      k<<<1, threadsFor(type)>>>(); // => 1, 64 | 1, 2048
+    }`,
+  );
+
+  evaluates(
     'relates two arguments that are one number',
     `
     int threadsFor(int a, int b) { ${PADDING} return a == b ? 64 : 2048; }
@@ -57,6 +66,24 @@ describe("a helper's summary", () => {
     void a(int n) { demandFour(n); k<<<1, n>>>(); } // => 1, 4
     void b(int n) { demandFour(n); k<<<1, n>>>(); } // => 1, 4
     void c(int n) { demandFour(n); k<<<1, n>>>(); } // => 1, 4`,
+  );
+
+  evaluates(
+    "puts its verdict on the caller's constant",
+    `
+    void judge(int threads) { ${PADDING} if (threads > 1024) errno = 22; }
+    void judged() { const int t = 2048; errno = 0; judge(t); if (errno) return; k<<<1, t>>>(); } // => 1, 2048
+    void other() { const int t = 2048; errno = 0; judge(64); if (errno) return; k<<<1, t>>>(); } // => 1, 2048 ! block-dim block-threads`,
+  );
+
+  evaluates(
+    'is given up where summaries of summaries grow without bound',
+    `
+    int f0(int n) { ${PADDING} return n + 1; }
+    ${Array.from({ length: 40 }, (_, i) => `int f${i + 1}(int n) { ${PADDING} return f${i}(n) - f${i}(n); }`).join('\n')}
+    void run() {
+      k<<<1 + f40(3), 2048>>>(); // => ~1, 2048 ! block-dim block-threads
+    }`,
   );
 
   evaluates(

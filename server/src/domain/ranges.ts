@@ -270,8 +270,12 @@ class Narrowing {
   }
 }
 
-/** The facts once a condition has this outcome; undefined if it cannot. */
-export function assuming(facts: Facts, condition: Operand, outcome: boolean): Facts | undefined {
+/** The facts once the operand lies in the range; undefined if it cannot. */
+export function narrowed(facts: Facts, operand: Operand, range: Range): Facts | undefined {
   const narrowing = new Narrowing(facts);
-  return narrowing.narrow(condition, outcome ? TRUE : FALSE) ? narrowing.facts : undefined;
+  return narrowing.narrow(operand, range) ? narrowing.facts : undefined;
 }
+
+/** The facts once a condition has this outcome; undefined if it cannot. */
+export const assuming = (facts: Facts, condition: Operand, outcome: boolean): Facts | undefined =>
+  narrowed(facts, condition, outcome ? TRUE : FALSE);

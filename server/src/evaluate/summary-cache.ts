@@ -13,12 +13,20 @@ const MAX_RUNS_OF_ONE = 400;
 const MAX_RUNS = 4000;
 const MANY_CALLS = 16;
 
+export interface ParameterUses {
+  /** It is a kernel, and unseen code gets it. */
+  readonly escapes: boolean;
+  /** Its remainder is taken. */
+  readonly isDivided: boolean;
+  /** Where it, or a verdict on it, may have been put. */
+  readonly holders: ReadonlySet<string>;
+}
+
 /** What a function gives, and takes for granted, as terms of its parameters. */
 export interface HelperSummary {
   readonly parameters: readonly Value[];
   readonly ways: readonly Outcome<Value>[];
-  /** For each parameter, whether it is a kernel that gets out, or a number whose remainder is taken. */
-  readonly passedOn: readonly boolean[];
+  readonly uses: readonly ParameterUses[];
   /** Some global whose value depends on the path. */
   readonly readsGlobals: boolean;
   readonly unseenCalls: number;

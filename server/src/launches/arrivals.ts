@@ -1,4 +1,5 @@
 // Which of the paths that arrive at a launch stand for a way in which it runs.
+import { memoised } from '../common/collections';
 import { operandKey } from '../domain/terms';
 import { Evaluator } from '../evaluate/evaluator';
 import type { Dimensions, Observation } from '../evaluate/findings/observation';
@@ -18,7 +19,7 @@ export const sharedKey = (observation: Observation): string =>
  * reached only with a size that fits. So is a run-time size where the program ends. A known size with which it can only
  * end, and any with which it launches all the same, stands as it is.
  */
-export function settleAttempts(
+function settleAttempts(
   observations: readonly Observation[],
   survived: ReadonlySet<OptInAttempt>,
 ): readonly Observation[] {
@@ -47,6 +48,31 @@ export function settleAttempts(
     }
     return [observation.state.attempts.size > 0 ? { ...observation, state } : observation];
   });
+}
+
+const answeredIn = memoised(
+  (inUnit: readonly Observation[]): ReadonlySet<OptInAttempt> =>
+    new Set(
+      inUnit.flatMap(({ state }) =>
+        [...state.attempts].flatMap(([attempt, verdict]) => (verdict === 'refused' ? attempt : [])),
+      ),
+    ),
+);
+
+/**
+ * The paths that reach a launch on this GPU. If a refused opt-in bars them all and the program launches nothing in their
+ * place, they are kept in doubt: the work is left undone, and the launch must not pass for one that is fine.
+ */
+export function pastOptIns(
+  observations: readonly Observation[],
+  inUnit: readonly Observation[],
+  survived: ReadonlySet<OptInAttempt>,
+): readonly Observation[] {
+  const settled = settleAttempts(observations, survived);
+  if (settled.length > 0) return settled;
+  const hasFallback = ({ state }: Observation): boolean =>
+    [...state.attempts.keys()].some((attempt) => answeredIn(inUnit).has(attempt));
+  return observations.filter((one) => !hasFallback(one)).map((one) => ({ ...one, isBarred: true }));
 }
 
 /** Where only placeholders arrive, the launch still runs, with sizes that are not known. */

@@ -7,7 +7,7 @@ import type { Observation } from '../evaluate/findings/observation';
 import { signature } from '../evaluate/values/signature';
 import { type Int, isKnownInt } from '../evaluate/values/values';
 import { keyOfKernel } from '../survey/kernel-keys';
-import { settleAttempts, sharedKey, withoutPlaceholders } from './arrivals';
+import { pastOptIns, sharedKey, withoutPlaceholders } from './arrivals';
 import { callersOf } from './callers';
 import { Describer, isSizedByCompiler } from './describer';
 import { withKernelsBlock } from './fixed-blocks';
@@ -67,9 +67,10 @@ export function configsOf(
   // Beside the instantiations that the compiler has sized, a header's template that nothing calls adds only an unknown.
   const isSized = !!evaluator.request.answers && all.some(isSizedByCompiler);
   const called = all.filter(({ entry }) => entry.kind !== 'unreached' && !(isSized && entry.uncalled && entry.generic));
-  const observations = withoutPlaceholders(evaluator, settleAttempts(called.length > 0 ? called : all, survived)).map(
-    (one) => withKernelsBlock(evaluator, kernels, one),
-  );
+  const observations = withoutPlaceholders(
+    evaluator,
+    pastOptIns(called.length > 0 ? called : all, inUnit, survived),
+  ).map((one) => withKernelsBlock(evaluator, kernels, one));
   const idOf = (part: object | undefined): number => (part ? serialOf(part) : -1);
   const chainKey = ({ frame, entry }: Observation): string => {
     const calls = [idOf(entry)];

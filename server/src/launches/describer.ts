@@ -1,7 +1,6 @@
 import { doubt, type Doubt } from '../domain/doubt';
 import type { Caller, Cluster, Config, Kernel, OptIn, Shape, Size } from '../domain/launch';
 import { chainOf, hasAncestor } from '../domain/trace';
-import type { Entry } from '../evaluate/entry';
 import { Evaluator } from '../evaluate/evaluator';
 import type { EvaluatedUnit } from '../evaluate/findings/findings';
 import type { Observation } from '../evaluate/findings/observation';
@@ -25,7 +24,11 @@ import { wantsOf } from './wants';
 import { ALL_SIZES, SHARED_SIZE, SIDES, standsForZeroBytes, Witnesses } from './witness';
 
 /** A function that other files can call may get any arguments, unless the unit is a program and so has its callers. */
-function doubtAboutEntry({ index, request }: EvaluatedUnit, { kind, instance }: Entry): Doubt | undefined {
+function doubtAboutWay(
+  { index, request }: EvaluatedUnit,
+  { entry: { kind, instance }, isBarred }: Observation,
+): Doubt | undefined {
+  if (isBarred) return doubt('way', 'the program does not get to it once this GPU has refused an opt-in');
   if (kind === 'orphan') return doubt('way', 'the way to it is not followed');
   if (kind !== 'unreached') return undefined;
   const isOpen = instance && !instance.entity.scope.enclosingRecord && isExported(request.unit, instance);
@@ -142,7 +145,7 @@ export class Describer {
           : kernel,
       optIn: this.optInOf(observation, sharedSize, kernel),
       callers,
-      doubt: doubtAboutEntry(this.evaluator, entry),
+      doubt: doubtAboutWay(this.evaluator, observation),
       capabilityGuard: guard
         ? `a test of \`${guard}\``
         : entry.kind === 'missed'

@@ -25,3 +25,15 @@ export const isSuccessCode = (name: string): boolean => /^(cuda|hip)Success$|^CU
 export const isErrorCode = (name: string): boolean => /^(cuda|hip)Error[A-Z]|^CUDA_ERROR_/.test(name);
 
 export const failsTest = (name: string): boolean => /^(ADD_FAILURE|FAIL)$/.test(name);
+
+const ANY_CODE = /^cuda(Success|Error)|^CUDA_(SUCCESS|ERROR)|_STATUS_|^ncclSuccess/;
+/** NVIDIA's, which are 0 for success and positive otherwise. Programs have a `cudaErrorFlag` of their own. */
+const NVIDIA_CODE =
+  /^(cudaError|CUDA_ERROR_)(invalid|not_?(supported|ready)|launch|memory|out_of|unknown)|^CU(BLAS|DNN|RAND|SOLVER|SPARSE)_STATUS_|^ncclSuccess$/i;
+
+/** For an undeclared name that reads like a library's error code: what is known of its value. */
+export function errorCodeKindOf(name: string): 'success' | 'failure' | 'unknown' | undefined {
+  if (!ANY_CODE.test(name)) return undefined;
+  if (!NVIDIA_CODE.test(name)) return 'unknown';
+  return /success$/i.test(name) ? 'success' : 'failure';
+}

@@ -1,3 +1,5 @@
+import type { Type } from '../frontend/cpp/semantics/types';
+
 export const ATTRIBUTE_SETTERS: ReadonlySet<string> = new Set([
   'cudaFuncSetAttribute',
   'cuFuncSetAttribute',
@@ -61,3 +63,10 @@ export const ALLOCATORS: ReadonlySet<string> = new Set([
   'std::vector',
   'vector',
 ]);
+
+/** An attribute of a kernel that lifts no limit. One that is named after shared memory, the carve-out aside, may. */
+export const namesOtherFunctionAttribute = (name: string): boolean =>
+  /^((cuda|hip)FuncAttribute|CU_FUNC_ATTRIBUTE_)(?!shared_?mem)/i.test(name);
+
+/** Whatever holds one has it from the runtime, so its fields are the GPU's. */
+export const isDeviceProperties = (type: Type): boolean => type.kind === 'record' && type.name === 'cudaDeviceProp';

@@ -66,3 +66,15 @@ export const namesBlocks = (name: string): boolean =>
   /blocks|grid|ctas|^n_?b[xyz]?$|block_?(count|num)|(^n|num)_?(block|blk)/i.test(name);
 
 export const namesInteger = (type: string): boolean => /int(32|64|eger|_|$)|idx|index|size/i.test(type);
+
+/** As the argument of `LOG(FATAL)`. */
+export const isFatalLevel = (name: string): boolean => /fatal/i.test(name);
+
+/** By its spelling, an undeclared type is a number or a handle rather than a class. */
+export const namesPlainType = (name: string): boolean => name.endsWith('_t');
+
+/** Whatever type it is declared to give, that is an address. */
+export const isMallocName = (name: string): boolean => name.endsWith('alloc');
+
+/** It hands its arguments to a constructor. */
+export const constructsInPlace = (name: string): boolean => name.includes('emplace');

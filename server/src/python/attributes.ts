@@ -1,7 +1,7 @@
 // Attributes of objects in sight, and the parts of those that are not.
 import { serialOf } from '../common/collections';
 import type { Unknown } from '../domain/terms';
-import { asksForOtherDevice } from '../library/python/guesses';
+import { asksForOtherDevice, namesOptions } from '../library/python/guesses';
 import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
 import { callClosure, callValue } from './calls';
@@ -63,7 +63,7 @@ function unknownPart(m: Machine, whole: Opaque, suffix: string): Value {
   const why = origin.source === 'data' ? undefined : origin.why;
   const part = unknowns.opaque(origin.source === 'data' ? data(name) : lost(name, why));
   unknowns.passOn(whole.term, part.term);
-  const bounds = /args|opt|flags/i.test(holder) ? session.integerOptions.get(suffix) : undefined;
+  const bounds = namesOptions(holder) ? session.integerOptions.get(suffix) : undefined;
   if (bounds && bounds !== ANY_NUMBER) return unknowns.int(lost(name, part.term.origin.why), bounds);
   if (bounds) unknowns.numbers.add(part.term);
   return part;

@@ -3,8 +3,21 @@ import { memoised } from '../common/collections';
 import { type Call, dottedName, type FunctionDefinition, lastName, type Of } from '../frontend/python/ast';
 import { textOf } from '../source/source';
 import { namesExtent } from '../library/names';
-import { expectsException, namesCheck, readsData, SET_UP_METHODS } from '../library/python/guesses';
-import { changesArguments, endsProgram, isKnownPackage, RESHAPES_IN_PLACE } from '../library/python/modules';
+import {
+  expectsException,
+  namesCheck,
+  onlyCompares,
+  readsData,
+  SET_UP_METHODS,
+  setsAttribute,
+} from '../library/python/guesses';
+import {
+  changesArguments,
+  endsProgram,
+  isInputSource,
+  isKnownPackage,
+  RESHAPES_IN_PLACE,
+} from '../library/python/modules';
 import { argumentOf, bindArguments, evaluateArguments } from './arguments';
 import { forgetShape } from './assignments';
 import { attributeOf, callSpecial, classAttribute, seenThrough } from './attributes';
@@ -126,7 +139,7 @@ function callUnseen(m: Machine, path: string, args: Arguments, object?: Plain): 
   if (endsProgram(path, owner.includes('ArgumentParser') ? `parser.${name}` : (dottedName(call.callee) ?? '')))
     m.endPath();
   const values = valuesOf(args);
-  const isPure = isKnownPackage(path) && !changesArguments(path) && !/set_?attr/i.test(name);
+  const isPure = isKnownPackage(path) && !changesArguments(path) && !setsAttribute(name);
   const behind = [...values, ...(object ? [object] : [])].flatMap((value) => formulasIn(value));
   for (const value of values) {
     if (value.kind === 'function') handOver(m, value, expectsException(name));
@@ -134,22 +147,14 @@ function callUnseen(m: Machine, path: string, args: Arguments, object?: Plain): 
     else if (!isPure) forget(m, value);
   }
   const text = shortText(call);
-  const isInput =
-    /^(?:builtins\.input|os\.(?:getenv|environ\.get))$/.test(path) ||
-    name === 'parse_args' ||
-    readsData(name) ||
-    (!isPure && namesExtent(text));
+  const isInput = isInputSource(path) || name === 'parse_args' || readsData(name) || (!isPure && namesExtent(text));
   const result = m.unknowns.opaque(
     isInput ? data(name === 'parse_args' ? 'args' : text) : lost(text, `\`${text}\` is not in sight`),
   );
   if (behind.length === 0) return result;
   m.unknowns.behind.set(result.term, behind);
   // It returns only if it accepts them.
-  if (
-    namesCheck(name) &&
-    behind.some(({ value }) => value !== null && value > 1) &&
-    !/equal|close|^assert(?:In|Is)/i.test(name)
-  )
+  if (namesCheck(name) && behind.some(({ value }) => value !== null && value > 1) && !onlyCompares(name))
     m.assume(m.unknowns.flag(lost(text), behind), true, true);
   return result;
 }

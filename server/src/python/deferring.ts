@@ -7,7 +7,7 @@ import {
   lastName,
   type Statement,
 } from '../frontend/python/ast';
-import { kernelLanguageOf } from '../library/python/guesses';
+import { kernelLanguageOf, mayMakeKernel } from '../library/python/guesses';
 import { type Span, textOf } from '../source/source';
 import { evaluate } from './expressions';
 import { Machine } from './machine';
@@ -47,7 +47,7 @@ export function mayDeferDecorators(m: Machine, { decorators, outline }: Function
     return false;
   return (
     !scope.module.isMain ||
-    (decorators.every((node) => isImported(node) && !/jit|kernel/i.test(lastName(node))) &&
+    (decorators.every((node) => isImported(node) && !mayMakeKernel(lastName(node))) &&
       !kernelLanguageOf(outline.mentioned))
   );
 }

@@ -2,8 +2,7 @@
 import { intersects } from '../common/collections';
 import { type FunctionDefinition, lastName, type Outline, type Parameter } from '../frontend/python/ast';
 import { textOf } from '../source/source';
-import { namesCapability } from '../library/capabilities';
-import { excusesTest, SET_UP_METHODS } from '../library/python/guesses';
+import { excusesTest, SET_UP_METHODS, skipsByCapability } from '../library/python/guesses';
 import { launchesAsCpp, makesCalledKernels } from '../library/python/text';
 import { classAttribute } from './attributes';
 import { runBody } from './calls';
@@ -22,7 +21,7 @@ const SET_UP_STEPS = 5000;
 /** What a test's decorators say about its launches. */
 export function excusesOf(m: Machine, { definition: { decorators } }: Closure): Partial<Context> {
   const texts = decorators.map(textOf);
-  const guard = texts.find((text) => /skip|require/i.test(text) && namesCapability(text.replaceAll('_', ' ')));
+  const guard = texts.find(skipsByCapability);
   return {
     ...(texts.some(excusesTest) && { expectsFailure: true }),
     ...(guard && !m.context.capabilityGuard && { capabilityGuard: `\`@${/[\w.]*/.exec(guard)![0]}\`` }),

@@ -8,21 +8,16 @@ import {
   type Outline,
   type Script,
 } from '../frontend/python/ast';
-import { namesTable } from '../library/python/guesses';
-
-const LAUNCHING_METHOD = /^(?:prepared_\w*call|launch)$/;
+import { configuresKernel, isLaunchingMethod, namesGrid, namesTable } from '../library/python/guesses';
 
 const picksFromTable = ({ object, index }: Of<'subscript'>): boolean =>
-  index.kind === 'string' ||
-  index.kind === 'constant' ||
-  (namesTable(lastName(object)) && !/grid/i.test(lastName(index)));
+  index.kind === 'string' || index.kind === 'constant' || (namesTable(lastName(object)) && !namesGrid(lastName(index)));
 
 /** By its form alone, whatever it calls. */
 export function looksLikeLaunch({ callee, args }: Call): boolean {
   if (callee.kind === 'subscript') return callee.index.kind === 'tuple' || !picksFromTable(callee);
-  if (callee.kind === 'call' && /^(?:forall|configure)$/.test(lastName(callee))) return true;
-  if (LAUNCHING_METHOD.test(lastName(callee)) || args.some(({ name }) => name === 'block' || name === 'grid'))
-    return true;
+  if (callee.kind === 'call' && configuresKernel(lastName(callee))) return true;
+  if (isLaunchingMethod(lastName(callee)) || args.some(({ name }) => name === 'block' || name === 'grid')) return true;
   const [grid, block, more] = args.map(({ value }) => value);
   return (
     !!more &&

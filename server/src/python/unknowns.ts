@@ -4,7 +4,7 @@ import type { Formula } from '../domain/formula';
 import { lostInput } from '../domain/inputs';
 import { BOOL, type Integer, integer } from '../domain/integers';
 import { type Origin, type Range, type Term, Terms, type Unknown } from '../domain/terms';
-import { canonical } from '../library/python/modules';
+import { canonical, isInputSource } from '../library/python/modules';
 import { type Span, textOf } from '../source/source';
 import type { Int, Opaque, Value } from './values';
 
@@ -85,7 +85,7 @@ export class Unknowns {
   external(written: string): Opaque {
     const path = canonical(written);
     const name = path.replace(/^builtins\./, '');
-    const origin = /^(?:sys\.argv|os\.environ)$/.test(path) ? data(name) : lost(name, `\`${name}\` is not in sight`);
+    const origin = isInputSource(path) ? data(name) : lost(name, `\`${name}\` is not in sight`);
     return this.once(`import ${path}`, () => this.opaque(origin, ANY_NUMBER, path));
   }
 }

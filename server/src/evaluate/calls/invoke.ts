@@ -125,17 +125,15 @@ export function invoke(
     );
   };
   const run = (): Outcome<Value>[] => {
-    const completion = runFunction(m, invocation);
-    summaries.charge(declaration, m.steps - completion.run.steps);
-    keepAsStandIn(m, completion, inputs);
-    return completion.outcomes;
-  };
-  return m.fork(() => {
     const summarised = isHelper && callSummarised(m, invocation);
     if (summarised) return summarised;
     if (summaries.isExhausted(declaration, launches))
       return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
     if (slice) escapeAliases(m, body, bindings.map(({ value }) => value).concat(self ?? []));
-    return m.within(budget, run, () => giveUp(`\`${name}\``, budget));
-  });
+    const completion = runFunction(m, invocation);
+    summaries.charge(declaration, m.steps - completion.run.steps);
+    keepAsStandIn(m, completion, inputs);
+    return completion.outcomes;
+  };
+  return m.fork(() => m.within(budget, run, () => giveUp(`\`${name}\``, budget)));
 }

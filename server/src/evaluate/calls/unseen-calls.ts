@@ -10,6 +10,7 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { isConstType, lastName, looksLikeMacro } from '../../frontend/cpp/semantics/syntax-queries';
 import { LONG, type Type, UNKNOWN, withoutReference } from '../../frontend/cpp/semantics/types';
 import { namesCapability } from '../../library/capabilities';
+import { constructsInPlace, isMallocName, namesPlainType } from '../../library/names';
 import {
   copiesBytes,
   describeLibraryCall,
@@ -127,7 +128,7 @@ function isWrittenAs(parameter: TypeSyntax, { type }: Value, index: UnitIndex): 
 /** A class that nothing declares may be made from a reference, as `Output<int>` is. */
 function isOutOfSight(parameter: TypeSyntax, index: UnitIndex): boolean {
   const name = typeNamedBy(parameter);
-  return name !== undefined && !name.endsWith('_t') && !index.isTypeName(name);
+  return name !== undefined && !namesPlainType(name) && !index.isTypeName(name);
 }
 
 /** A template that is out of sight may do anything with a function among its arguments. */
@@ -137,7 +138,7 @@ export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], 
 
 /** A pointer to an object or to something constant may instead be what a search found, or its reason for a refusal. */
 function allocates({ name, result }: UnseenCall): boolean {
-  if (result.kind !== 'pointer') return name.endsWith('alloc');
+  if (result.kind !== 'pointer') return isMallocName(name);
   return (
     isAllocatorName(name) || !(result.constant || result.inner.kind === 'record' || result.inner.kind === 'unknown')
   );
@@ -214,7 +215,7 @@ export function callUnseen(m: Machine, call: UnseenCall): Value {
     // A macro may well choose between those that it is given.
     const launcher = call.body || looksLikeMacro(name) ? undefined : launcherInstanceIn(m.index, value);
     if (launcher && m.findings.coverage.handOver(launcher)) return;
-    if (!library && (value.kind === 'list' || name.includes('emplace'))) mayBindReferences(m, value);
+    if (!library && (value.kind === 'list' || constructsInPlace(name))) mayBindReferences(m, value);
     if (declared?.some((type) => type && isOutOfSight(type, m.index))) mayBindReferences(m, value);
     if (holdsClosure(value)) return passCallbacks(m, value, call);
     const byReference = declared

@@ -11,6 +11,7 @@ import {
   UNKNOWN,
   type UnknownType,
 } from '../../frontend/cpp/semantics/types';
+import { isDeviceProperties } from '../../library/launch-api';
 import { namesInteger } from '../../library/names';
 import { isReferenceWrapper, takesByValue } from '../../library/signatures';
 import type { TokenRange } from '../../source/token';
@@ -115,6 +116,8 @@ const isInferred = (type: Type): boolean =>
 function bindReference(m: Machine, source: Passed, type: IndirectType): Value {
   const { value, place } = source;
   const { inner } = type;
+  // As an entry of a map that is not followed, in which a program keeps them for each device.
+  if (type.constant && value.type.kind === 'unknown' && isDeviceProperties(inner)) return convert(m, source, inner);
   const related = inner.kind === 'record' && value.type.kind === 'record' && derivesFrom(value.type, inner);
   const binds =
     related ||

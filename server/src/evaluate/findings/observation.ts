@@ -46,6 +46,8 @@ export interface Observation {
   readonly state: Pick<State, 'facts' | 'assumptions' | 'optIns' | 'attempts'>;
   /** It is `main`'s first time here, and nothing has yet asked for an opt-in. */
   readonly precedesOptIns: boolean;
+  /** It lies behind an opt-in that the GPU refuses. */
+  readonly isBarred?: boolean;
   readonly frame: Activation | undefined;
   /** Shared by all that one entry point led to. */
   readonly entry: Entry;

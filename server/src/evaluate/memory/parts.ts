@@ -2,6 +2,7 @@ import { memoised } from '../../common/collections';
 import { operandKey } from '../../domain/terms';
 import { basesOf, fieldNamed, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
 import { type ArrayType, type RecordType, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
+import { isDeviceProperties } from '../../library/launch-api';
 import { EMPTY } from '../paths/state';
 import { tracesOf } from '../values/provenance';
 import { constant, lost, NULL, type Step, suffixOf, type Value, valueOfUnknown } from '../values/values';
@@ -71,7 +72,7 @@ export function partOf(m: Memory, whole: Value, step: Step): Value {
   const fixed = field && m.statics.fixedValueOf(field);
   if (fixed) return fixed;
   const type = field ? typeOfField(field) : whole.type.kind === 'array' ? whole.type.inner : UNKNOWN;
-  const isDevice = whole.kind === 'aggregate' && whole.type.kind === 'record' && whole.type.name === 'cudaDeviceProp';
+  const isDevice = whole.kind === 'aggregate' && isDeviceProperties(whole.type);
   const property = isDevice ? m.statics.deviceProperty(key, type) : undefined;
   if (property) return property;
   const rest = whole.kind === 'opaque' ? whole.term : whole.rest;

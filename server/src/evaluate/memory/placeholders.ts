@@ -4,7 +4,7 @@ import { isNonPositive, type NamedTrace, type Trace } from '../../domain/trace';
 import type { Local } from '../../frontend/cpp/semantics/scope';
 import { type Cell, type State, withCell, withCells } from '../paths/state';
 import { retraced, tracesOf } from '../values/provenance';
-import { type Value, withParts } from '../values/values';
+import { NOTHING, type Value, withParts } from '../values/values';
 
 export const markedAsInitial = (value: Value): Value =>
   retraced(value, (trace) => (trace.kind === 'named' && isNonPositive(trace) ? { ...trace, isInitial: true } : trace));
@@ -71,16 +71,19 @@ function storedBesideRivals<Key>(
 }
 
 /** A number that was only passed to a parameter, or returned, is not that one's first value. */
-const mayHoldInitial = (local: Local, value: Value): boolean =>
+const mayHoldInitial = (local: Local, value = NOTHING): boolean =>
   value.kind === 'aggregate'
     ? value.parts.size > 0 && local.name !== ''
     : 'trace' in value && isInitial(value.trace) && value.trace.label.identity === local.token;
 
 /** Where paths meet, an initial value that another of them has overwritten becomes a placeholder. */
 export function withPlaceholders(states: readonly State[], differing: readonly Cell[]): readonly State[] {
+  const candidates = differing.filter(({ local }) =>
+    states.some(({ cells }) => mayHoldInitial(local, cells[local.slot]?.value)),
+  );
   return states.map((start) => {
     let state = start;
-    for (const { local } of differing) {
+    for (const { local } of candidates) {
       const value = start.cells[local.slot]?.value;
       if (!value || !mayHoldInitial(local, value)) continue;
       const marked = besideRivals(

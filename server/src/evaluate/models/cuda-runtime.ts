@@ -1,7 +1,11 @@
 import { assuming, rangeOf } from '../../domain/ranges';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { INT, LONG } from '../../frontend/cpp/semantics/types';
-import { MAX_DYNAMIC_SHARED_ATTRIBUTE, NON_PORTABLE_CLUSTER_ATTRIBUTE } from '../../library/launch-api';
+import {
+  MAX_DYNAMIC_SHARED_ATTRIBUTE,
+  namesOtherFunctionAttribute,
+  NON_PORTABLE_CLUSTER_ATTRIBUTE,
+} from '../../library/launch-api';
 import { keyOfKernel } from '../../survey/kernel-keys';
 import { convert } from '../expressions/initialise';
 import { type Machine } from '../machine';
@@ -65,10 +69,7 @@ const setAttribute: Model = ({ m, name, args }) => {
   const [kernel, attribute, size] = name === 'cuKernelSetAttribute' ? [args[2], args[0], args[1]] : args;
   if (!kernel || !attribute || !size) return undefined;
   const { operand: which } = toInt(m, attribute.value, INT);
-  // Any other attribute that is named after shared memory, the carve-out aside, may lift the limit too.
-  const otherName =
-    attribute.node?.kind === 'name' &&
-    /^((cuda|hip)FuncAttribute|CU_FUNC_ATTRIBUTE_)(?!shared_?mem)/i.test(lastName(attribute.node));
+  const otherName = attribute.node?.kind === 'name' && namesOtherFunctionAttribute(lastName(attribute.node));
   const known = kernel.value.kind === 'function' ? kernel.value : undefined;
   const subject = { name: known?.functions.name, instance: known?.instance, node: size.node, entry: m.entry };
   const requests = m.findings.optInRequests;

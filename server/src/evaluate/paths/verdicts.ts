@@ -33,6 +33,13 @@ export class Verdicts {
     this.holders.set(constant, holders);
   }
 
+  /** Gives a constant's holders, and forgets them. */
+  take(constant: object): string[] {
+    const holders = [...(this.holders.get(constant) ?? [])];
+    this.holders.delete(constant);
+    return holders;
+  }
+
   /** The first name in a condition that may hold a verdict on the constant. */
   testedBy({ term, trace }: Assumption, constant: object): string | undefined {
     const holders = term && this.holders.get(constant);

@@ -1,6 +1,7 @@
 import { memoised } from '../../common/collections';
 import type { Call, Expression, Statement } from '../../frontend/cpp/ast';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import { isFatalLevel } from '../../library/names';
 import { isFailureName, isFatalName } from '../../library/signatures';
 import type { Machine } from '../machine';
 import { type Assumption, type State, withKnowledge } from '../paths/state';
@@ -24,7 +25,7 @@ function lastCallIn(statements: readonly Statement[]): Call | undefined {
 const failureName = memoised(({ callee, args: [first] }: Call): string | undefined => {
   const name = callee.kind === 'name' ? lastName(callee) : callee.kind === 'member' ? callee.member.name : undefined;
   if (name === undefined) return undefined;
-  const hasFatalLevel = first?.kind === 'name' && /fatal/i.test(lastName(first));
+  const hasFatalLevel = first?.kind === 'name' && isFatalLevel(lastName(first));
   // `HANDLE_ERROR(cudaMalloc(…))` fails only if the call in it does.
   return hasFatalLevel || isFatalName(name) || (isFailureName(name) && first?.kind !== 'call') ? name : undefined;
 });

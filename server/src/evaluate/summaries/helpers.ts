@@ -5,22 +5,24 @@ import { serialOf } from '../../common/collections';
 import { Facts, NO_FACTS } from '../../domain/facts';
 import { BOOL } from '../../domain/integers';
 import { rangeOf, rangeText } from '../../domain/ranges';
-import { isLoose } from '../../domain/terms';
+import { isLoose, type Origin } from '../../domain/terms';
+import { firstInput } from '../../domain/trace';
 import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import type { TokenRange } from '../../source/token';
 import { HELPER_STEPS, stepsFor } from '../budgets';
 import { runFunction } from '../calls/bodies';
+import { Findings } from '../findings/findings';
 import type { Binding, Invocation } from '../frame';
 import { Machine } from '../machine';
 import { escape, forgetHeap, forgetShared } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
 import { hasRefusal, INITIAL_STATE, withKnowledge, withReachesOf } from '../paths/state';
-import type { HelperSummary } from '../summary-cache';
+import type { HelperSummary, ParameterUses } from '../summary-cache';
 import { labelled } from '../values/provenance';
 import { sourcesOf } from '../values/remainders';
 import { signature } from '../values/signature';
-import { constant, functionValue, lost, type Value } from '../values/values';
+import { constant, functionValue, type Int, type Value } from '../values/values';
 import { Substitution } from './substitution';
 
 /** A shorter body costs less to run than to summarise. */
@@ -31,19 +33,22 @@ const holdsOnlyNumbers = (value: Value): boolean =>
     ? [...value.parts.values()].every(holdsOnlyNumbers)
     : value.kind === 'int' || value.kind === 'float' || value.kind === 'void';
 
+const sourceOf = ({ trace }: Int): Origin['source'] => firstInput(trace)?.origin.source ?? 'lost';
+
 /** All that the run can learn from an argument. Undefined if no symbol can stand for it. */
 function keyOf(m: Machine, value: Value): string | undefined {
   if (value.kind === 'function') return m.index.isKernel(value.functions.name) ? 'kernel' : undefined;
   if (value.kind !== 'int' || isLoose(value.operand)) return undefined;
   if (typeof value.operand === 'bigint') return signature(value, false);
-  return `${value.type.name} ${rangeText(rangeOf(value.operand, NO_FACTS))} ${rangeText(rangeOf(value.operand, m.facts))}`;
+  const ranges = [NO_FACTS, m.facts].map((facts) => rangeText(rangeOf(value.operand, facts)));
+  return `${value.type.name} ${sourceOf(value)} ${ranges.join(' ')}`;
 }
 
 function symbolFor(m: Machine, { name, value }: Binding, at: TokenRange): Value {
   if (value.kind !== 'int')
     return functionValue({ kind: 'functions', name: `<${name}>`, overloads: [], explicit: undefined }, undefined);
   const { operand, type } = value;
-  const origin = lost(name, `\`${name}\` is a parameter of a summary`);
+  const origin = { name, why: `\`${name}\` is a parameter of a summary`, source: sourceOf(value) };
   const own =
     typeof operand === 'bigint' ? constant(operand, type) : m.unknownInt(origin, type, [], rangeOf(operand, NO_FACTS));
   return labelled(own, { name, role: 'argument', identity: origin, at, expression: undefined });
@@ -59,6 +64,23 @@ function narrowedLike(symbols: readonly Binding[], given: readonly Binding[], fa
       ? narrowed
       : narrowed.with(symbol.operand, range);
   }, NO_FACTS);
+}
+
+/** What the run has found of a symbol holds for each argument that it will stand for. */
+function takeUsesOf(symbol: Value, { coverage, remainders, verdicts }: Findings): ParameterUses {
+  const sources = symbol.kind === 'int' ? sourcesOf(symbol) : [];
+  return {
+    escapes: symbol.kind === 'function' && coverage.escapedFunctions.delete(symbol.functions.name),
+    isDivided: sources.some((source) => remainders.delete(source)),
+    holders: new Set(sources.flatMap((source) => verdicts.take(source))),
+  };
+}
+
+function noteUses(m: Machine, argument: Value, { escapes, isDivided, holders }: ParameterUses): void {
+  if (escapes) escape(m, argument);
+  if (argument.kind !== 'int') return;
+  if (isDivided) for (const source of sourcesOf(argument)) m.findings.remainders.add(source);
+  m.findings.verdicts.note(argument.trace, holders);
 }
 
 function summarise(m: Machine, invocation: Invocation): HelperSummary | undefined {
@@ -80,16 +102,12 @@ function summarise(m: Machine, invocation: Invocation): HelperSummary | undefine
     state.heap.size === 0 &&
     (readsGlobals ? value.kind === 'void' || value.type === BOOL : holdsOnlyNumbers(value));
   const parameters = bindings.map(({ value }) => value);
-  const passedOn = parameters.map((one) =>
-    one.kind === 'function'
-      ? findings.coverage.escapedFunctions.delete(one.functions.name)
-      : one.kind === 'int' && sourcesOf(one).some((source) => findings.remainders.delete(source)),
-  );
+  const uses = parameters.map((symbol) => takeUsesOf(symbol, findings));
   if (!ways || !ways.every(isWhole)) return undefined;
   return {
     parameters,
     ways,
-    passedOn,
+    uses,
     readsGlobals,
     unseenCalls: m.unseenCalls - unseenCalls,
     unfollowedCalls: m.unfollowedCalls - unfollowedCalls,
@@ -109,11 +127,7 @@ function apply(
   });
   if (substitution.comparesItself) return undefined;
 
-  given.forEach((argument, i) => {
-    if (!summary.passedOn[i]) return;
-    if (argument.kind === 'int') for (const source of sourcesOf(argument)) m.findings.remainders.add(source);
-    else escape(m, argument);
-  });
+  given.forEach((argument, i) => noteUses(m, argument, summary.uses[i]!));
   m.step(given.length + summary.ways.length);
   m.unseenCalls += summary.unseenCalls;
   m.unfollowedCalls += summary.unfollowedCalls;

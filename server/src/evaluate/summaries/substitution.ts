@@ -1,28 +1,23 @@
 import { kept } from '../../common/collections';
 import { Facts } from '../../domain/facts';
-import { assuming, overlap, rangeOf } from '../../domain/ranges';
-import {
-  type Compound,
-  type Operand,
-  type Origin,
-  type Range,
-  type Term,
-  type Unknown,
-  unknownsIn,
-} from '../../domain/terms';
-import { type Label, partsOf, type Trace } from '../../domain/trace';
+import { narrowed } from '../../domain/ranges';
+import { type Compound, type Operand, type Origin, type Term, type Unknown, unknownsIn } from '../../domain/terms';
+import { asPicked, type Label, partsOf, type Trace } from '../../domain/trace';
 import { Paths } from '../paths/paths';
 import { type State, withKnowledge } from '../paths/state';
 import { originFrom, withValue } from '../values/arithmetic';
 import { type Value, withParts } from '../values/values';
 
+const TRACES_PER_STEP = 4;
+
 /** Rewrites what a summary says of its parameters into what holds of one call's arguments. */
 export class Substitution {
   /** Two numbers that the summary tells apart are one in this call, so it does not hold. */
   comparesItself = false;
+  private rewrites = 0;
   private readonly terms = new Map<Operand, Operand>();
   private readonly traces = new Map<Trace, Trace>();
-  private readonly origins = new Map<string, Origin>();
+  private readonly origins = new Map<string, { own: Origin; given: Origin }>();
   private readonly arguments = new Map<Label, Trace>();
 
   constructor(
@@ -35,8 +30,9 @@ export class Substitution {
       if (parameter.kind !== 'int' || parameter.trace.kind !== 'named' || argument?.kind !== 'int') return;
       this.arguments.set(parameter.trace.label, argument.trace);
       this.terms.set(parameter.operand, argument.operand);
+      this.traces.set(parameter.trace.inner, argument.trace);
       for (const { origin } of unknownsIn(parameter.operand))
-        this.origins.set(origin.why, originFrom([argument.trace], origin.why));
+        this.origins.set(origin.why, { own: origin, given: originFrom([argument.trace], origin.why) });
     });
   }
 
@@ -63,14 +59,9 @@ export class Substitution {
       trace: this.trace(trace),
       failure,
     }));
+    // Only the facts hold together. Where ways have met, the assumptions are those of any of them.
     let known: Facts | undefined = state.facts;
-    // An argument may be a formula, whose own parts are then narrowed too.
-    for (const { term, truth } of assumed) if (term) known &&= assuming(known, term, truth);
-    for (const [term, range] of facts.all()) {
-      const own = this.operand(term) as Term;
-      const common: Range | undefined = known && overlap(rangeOf(own, known), range);
-      known = common && common.min <= common.max ? known?.with(own, common) : undefined;
-    }
+    for (const [term, range] of facts.all()) known &&= narrowed(known, this.operand(term), range);
     return (
       known && withKnowledge(state, known, assumed.length > 0 ? state.assumptions.concat(assumed) : state.assumptions)
     );
@@ -100,10 +91,17 @@ export class Substitution {
   private renewed(term: Unknown): Unknown {
     const { origin, type, bounds, loose, isConstant, from } = term;
     if (isConstant || (origin.source === 'device' && from.length === 0)) return term;
-    const renewed = this.m.terms.fresh(this.origins.get(origin.why) ?? origin, type, bounds, loose);
+    const renewed = this.m.terms.fresh(this.originOf(origin), type, bounds, loose);
     this.terms.set(term, renewed);
     renewed.from = from.map((part) => this.trace(part));
     return renewed;
+  }
+
+  /** What is unknown because a parameter is, is unknown for the argument's reason. */
+  private originOf(origin: Origin): Origin {
+    const { own, given } = this.origins.get(origin.why) ?? {};
+    if (!own || !given) return origin;
+    return { ...origin, name: origin.name === own.name ? given.name : origin.name, why: given.why, want: given.want };
   }
 
   private trace(trace: Trace): Trace {
@@ -111,11 +109,16 @@ export class Substitution {
   }
 
   private rewritten(trace: Trace): Trace {
+    // Summaries within summaries can double in size at each level.
+    if (++this.rewrites % TRACES_PER_STEP === 0) this.m.step();
     if (trace.kind === 'input')
       return { ...trace, term: this.unknown(trace.term), from: trace.from.map((part) => this.trace(part)) };
     const argument = trace.kind === 'named' && this.arguments.get(trace.label);
-    // A conversion may have given it another value.
-    if (argument) return trace.value === null ? argument : withValue(argument, trace.value);
+    if (argument) {
+      // A conversion may have given it another value.
+      const converted = trace.value === null ? argument : withValue(argument, trace.value);
+      return trace.pickedBy ? asPicked(converted, this.trace(trace.pickedBy)) : converted;
+    }
     if (partsOf(trace).every((part) => this.trace(part) === part)) return trace;
     if (trace.kind === 'operation') return { ...trace, operands: trace.operands.map((part) => this.trace(part)) };
     if (trace.kind === 'named')

@@ -1,4 +1,6 @@
 // What is guessed about a Python program from the way in which it names things.
+import { namesCapability } from '../capabilities';
+import { namesBlocks, namesThreads } from '../names';
 
 /** A `with` or a call under which an exception is wanted. */
 export const expectsException = (name: string): boolean =>
@@ -56,3 +58,26 @@ export const readsData = (name: string): boolean => /^(?:im)?(?:load|read)|^from
 
 /** A comment that calls a launch one that only makes the kernel compile. */
 export const tellsOfWarmUp = (text: string): boolean => /#.*(?:warm|compil|\bjit\b)/i.test(text);
+
+export const namesGrid = (name: string): boolean => /grid/i.test(name);
+
+/** As `bpg`, `threads` and `block_dim`. */
+export const namesLaunchShape = (name: string): boolean =>
+  namesBlocks(name) || namesThreads(name) || /^[bt]p[gb]|block/i.test(name);
+
+/** As the result of `parse_args()`. */
+export const namesOptions = (name: string): boolean => /args|opt|flags/i.test(name);
+
+export const setsAttribute = (name: string): boolean => /set_?attr/i.test(name);
+
+/** A check of a result, which refuses no size. */
+export const onlyCompares = (name: string): boolean => /equal|close|^assert(?:In|Is)/i.test(name);
+
+export const skipsByCapability = (decorator: string): boolean =>
+  /skip|require/i.test(decorator) && namesCapability(decorator.replaceAll('_', ' '));
+
+export const mayMakeKernel = (decorator: string): boolean => /jit|kernel/i.test(decorator);
+
+export const isPreparedCall = (method: string): boolean => /^prepared_(?:async_|timed_)?call$/.test(method);
+export const isLaunchingMethod = (method: string): boolean => method === 'launch' || isPreparedCall(method);
+export const configuresKernel = (method: string): boolean => method === 'forall' || method === 'configure';

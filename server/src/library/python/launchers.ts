@@ -5,9 +5,8 @@ import type { Library } from '../../domain/library';
 export interface ShapeRule {
   readonly takesNumber: boolean;
   readonly takesList: boolean;
-  readonly takesFloats: boolean;
-  /** The release that refuses floats, where older ones round them down. */
-  readonly floatsRefusedBy?: string;
+  /** `refusedBy` is the first release that does, where older ones round them down. */
+  readonly floats: 'taken' | 'refused' | { readonly refusedBy: string };
   /** How many items a tuple may have. */
   readonly fewest: number;
   readonly most: number;
@@ -31,7 +30,7 @@ export interface Launcher {
 const TUPLE: ShapeRule = {
   takesNumber: false,
   takesList: true,
-  takesFloats: false,
+  floats: 'refused',
   fewest: 1,
   most: 3,
   raises: 'TypeError',
@@ -55,7 +54,7 @@ export const FORALL: Launcher = { ...NUMBA, library: { ...numba, allowsZero: tru
 const CUPY_SHAPE = {
   ...TUPLE,
   takesList: false,
-  floatsRefusedBy: 'CuPy 14',
+  floats: { refusedBy: 'CuPy 14' },
   most: Infinity,
   raisesForCount: 'IndexError',
 };
@@ -133,8 +132,8 @@ export const TRITON: Launcher = {
 
 export const DRIVER: Launcher = {
   library: { name: 'cuda.bindings', raises: undefined, allowsZero: false, optIn: 'cuFuncSetAttribute', order: FIRST },
-  grid: { ...TUPLE, takesFloats: true },
-  block: { ...TUPLE, takesFloats: true },
+  grid: { ...TUPLE, floats: 'taken' },
+  block: { ...TUPLE, floats: 'taken' },
 };
 
 /** Each way of opting in to more shared memory holds one of these words. */

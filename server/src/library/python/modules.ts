@@ -78,3 +78,7 @@ export const RESHAPES_IN_PLACE = wordsOf('resize resize_ resize_as_ squeeze_ uns
 /** The target is a GPU of NVIDIA's, and neither AMD's nor Numba's simulator. */
 export const isSetOnOtherPlatforms = (path: string): boolean =>
   path.endsWith('config.ENABLE_CUDASIM') || /^cupy(?:_backends)?\.cuda\.(?:api\.)?runtime\.is_hip$/.test(path);
+
+/** What it holds or gives is the program's input. */
+export const isInputSource = (path: string): boolean =>
+  /^(?:builtins\.input|sys\.argv|os\.(?:getenv|environ|environ\.get))$/.test(path);

@@ -1,7 +1,13 @@
 // Launches of a kernel that is out of sight, told by their form, their names and the libraries that the file imports.
 import { dottedName, type Expression, lastName, type Of } from '../../frontend/python/ast';
-import { namesBlocks, namesThreads } from '../../library/names';
-import { kernelLanguageOf, namesKernel, namesTable } from '../../library/python/guesses';
+import {
+  isPreparedCall,
+  kernelLanguageOf,
+  namesGrid,
+  namesKernel,
+  namesLaunchShape,
+  namesTable,
+} from '../../library/python/guesses';
 import { NUMBA } from '../../library/python/launchers';
 import { isKnownPackage, isTransparent } from '../../library/python/modules';
 import type { Span } from '../../source/source';
@@ -52,8 +58,7 @@ function mayBeSize(m: Machine, given: Value): boolean {
   );
 }
 
-const namesShape = (node: Expression): boolean =>
-  [namesBlocks, namesThreads, (name: string) => /^[bt]p[gb]|block/i.test(name)].some((test) => test(lastName(node)));
+const namesShape = (node: Expression): boolean => namesLaunchShape(lastName(node));
 
 /** For `k[a, b](…)`: what the subscript gives, if `k` is out of sight and seems to be a kernel. */
 export function guessedConfiguration(m: Machine, { object, index }: Of<'subscript'>): Value | undefined {
@@ -61,7 +66,7 @@ export function guessedConfiguration(m: Machine, { object, index }: Of<'subscrip
   if (name === undefined || index.kind === 'slice' || namesTable(lastName(object))) return undefined;
   const items = index.kind === 'tuple' ? index.items : [index];
   const isGrid =
-    items.length === 1 && (index.kind === 'tuple' || index.kind === 'lambda' || /grid/i.test(lastName(index)));
+    items.length === 1 && (index.kind === 'tuple' || index.kind === 'lambda' || namesGrid(lastName(index)));
   const isNumba = !isGrid && index.kind === 'tuple' && items.length <= 4;
   if (!((isNumba && (uses(m, 'numba.cuda') || items.slice(0, 2).every(namesShape))) || uses(m, 'triton')))
     return undefined;
@@ -85,7 +90,7 @@ export function guessedConfiguration(m: Machine, { object, index }: Of<'subscrip
 export function guessedMethod(m: Machine, name: string, args: Arguments): Value | undefined {
   const { callee } = args.call;
   const node = callee.kind === 'attribute' ? callee.object : callee;
-  if (/^prepared_(?:async_|timed_)?call$/.test(name)) return callPrepared(m, unknownKernel(node), name, args);
+  if (isPreparedCall(name)) return callPrepared(m, unknownKernel(node), name, args);
   if (!uses(m, 'numba') && !uses(m, 'numba.cuda')) return undefined;
   if (name === 'forall') return byForall(m, notInSight(node), args);
   return name === 'configure' && namesKernel(lastName(node)) ? byConfigure(m, notInSight(node), args) : undefined;

@@ -74,7 +74,7 @@ function misfitOf(
         mended: mended || undefined,
       };
   }
-  const axis = rule.takesFloats ? -1 : items.findIndex(({ kind }) => kind === 'float');
+  const axis = rule.floats === 'taken' ? -1 : items.findIndex(({ kind }) => kind === 'float');
   const float = items[axis];
   if (float?.kind !== 'float') return undefined;
   const shown =
@@ -86,10 +86,11 @@ function misfitOf(
     nodesWithin([float.formula]).some((part) => part.kind === 'operation' && part.operator === 'divide')
       ? ' `/` and `np.ceil` give floats; `//` and `math.ceil` give integers.'
       : '';
-  const message = `The ${what}'s ${'xyz'[axis]} is ${shown}; ${rule.floatsRefusedBy ?? library} takes integers, ${raising(rule.raisesForFloat ?? rule.raises)}.${why}`;
+  const release = typeof rule.floats === 'object' ? rule.floats.refusedBy : undefined;
+  const message = `The ${what}'s ${'xyz'[axis]} is ${shown}; ${release ?? library} takes integers, ${raising(rule.raisesForFloat ?? rule.raises)}.${why}`;
   return {
     message,
-    doubt: rule.floatsRefusedBy && 'older releases round it down',
+    doubt: release && 'older releases round it down',
     mended: isBare ? asInteger(float, node) : undefined,
     isWholeFloat: items.every((item) => item.kind !== 'float' || Number.isInteger(item.value)),
   };
