@@ -2,15 +2,14 @@ import type { UnitParser } from '../frontend/cpp/unit';
 import type { SourceFile } from '../source/source';
 import { isReadable } from '../workspace/files';
 import type { Workspace } from '../workspace/workspace';
+import { analyseWhole } from './analyse';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
-import { linked } from './link/link';
 import type { Progress } from './options';
 import { pack, unpack } from './packing';
 import { StoredUnits } from './stored-units';
 import type { UnitCache } from './unit-cache';
-import { analyseUnit, type UnitResult } from './unit-result';
+import { type UnitResult } from './unit-result';
 import { isPythonFile } from '../workspace/paths';
-import { analysePython } from './python/unit';
 
 // A unit's result depends on the headers that the units before it have covered. A helper is given a guess from those
 // that have finished, and the few units whose guess proves wrong are done again, so the report is that of one thread.
@@ -58,8 +57,7 @@ export function runTask(
     throwIfCancelled() {},
   };
   try {
-    if (isPythonFile(unit)) return pack(analysePython(workspace, parser, request));
-    return pack(linked(workspace, parser, request, analyseUnit(workspace, parser, request)));
+    return pack(analyseWhole(workspace, parser, request));
   } catch {
     return undefined;
   }

@@ -6,8 +6,8 @@ import { isReadable } from '../workspace/files';
 import type { BuildFlags } from '../workspace/flags';
 import type { IncludeSearch } from '../workspace/include-search';
 import type { Workspace } from '../workspace/workspace';
+import { analyseWhole } from './analyse';
 import { Draft } from './draft';
-import { linked } from './link/link';
 import {
   analyseUnit,
   answerTo,
@@ -17,8 +17,6 @@ import {
   type UnitRequest,
   type UnitResult,
 } from './unit-result';
-import { isPythonFile } from '../workspace/paths';
-import { analysePython } from './python/unit';
 
 const CACHE_BYTES = 192 * 1024 * 1024;
 /** Rough sizes on the heap. */
@@ -92,9 +90,7 @@ export class UnitCache {
 
   private analyse(request: UnitRequest, mayRevise: boolean): Entry {
     const { search } = this.workspace.indexes;
-    const result = isPythonFile(request.main.path)
-      ? analysePython(this.workspace, this.parser, request)
-      : linked(this.workspace, this.parser, request, this.analyseAlone(request, mayRevise));
+    const result = analyseWhole(this.workspace, this.parser, request, () => this.analyseAlone(request, mayRevise));
     return { search, result, targets: this.workspace.configuration.targets, unstored: true };
   }
 
