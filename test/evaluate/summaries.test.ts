@@ -87,6 +87,33 @@ describe("a helper's summary", () => {
   );
 
   evaluates(
+    'tells apart the lambdas that one generic lambda makes for two types',
+    `
+    void run() {
+      auto launch = [](auto element) {
+        using T = decltype(element);
+        auto threadsFor = [](int n) { ${PADDING} return n * (int)sizeof(T); };
+        k<<<1, threadsFor(256)>>>(); // => 1, 2048 | 1, 256 ! block-dim block-threads
+      };
+      launch(1.0);
+      launch('a');
+    }`,
+  );
+
+  evaluates(
+    "forgets the caller's variable that it may write through a kept pointer",
+    `
+    float *scale;
+    int *kept;
+    int reset(int n) { ${PADDING} *kept = 64; return n; }
+    int rescale(int n) { ${PADDING} *scale = 0.5f; return n; }
+    int idle(int n) { ${PADDING} return n; }
+    void a() { int t; kept = &t; t = 2048; int b = reset(1); k<<<b, t>>>(); } // => 1, ~64
+    void b() { float f; scale = &f; f = 2; int b = rescale(1); k<<<b, (int)(1024 * f)>>>(); } // => 1, ~512
+    void c() { int t; kept = &t; t = 2048; int b = idle(1); k<<<b, t>>>(); } // => 1, 2048 ! block-dim block-threads`,
+  );
+
+  evaluates(
     'is not used where the caller has set a global that it reads',
     `
     static bool wide;

@@ -1,6 +1,6 @@
 import type { UnitParser } from '../frontend/cpp/unit';
 import { isPythonFile } from '../workspace/paths';
-import { Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 import { linked } from './link/link';
 import { analysePython } from './python/unit';
 import { analyseUnit, type UnitRequest, type UnitResult } from './unit-result';

@@ -6,9 +6,9 @@ import { analyseWhole } from './analyse';
 import { addCoverage, type CoveredLengths, coversWith } from './header-coverage';
 import type { Progress } from './options';
 import { pack, unpack } from './packing';
-import { StoredUnits } from './stored-units';
+import type { StoredUnits } from './stored-units';
 import type { UnitCache } from './unit-cache';
-import { type UnitResult } from './unit-result';
+import type { UnitResult } from './unit-result';
 import { isPythonFile } from '../workspace/paths';
 
 // A unit's result depends on the headers that the units before it have covered. A helper is given a guess from those

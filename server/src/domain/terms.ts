@@ -1,3 +1,4 @@
+import { kept } from '../common/collections';
 import { BOOL, type Integer } from './integers';
 import type { Want } from './launch';
 import { NO_TRACES, type Trace } from './trace';
@@ -96,6 +97,7 @@ export class Terms {
   /** The id of the next term. */
   count = 0;
   private readonly unknowns = new Map<string, Unknown>();
+  private readonly withKeys = new Set<Unknown>();
   private readonly ofConstants = new Map<number, Compound>();
 
   fresh(origin: Origin, type: Integer, bounds: Range = type, loose = false): Unknown {
@@ -120,9 +122,15 @@ export class Terms {
 
   /** The same unknown each time that it is asked for by this key. */
   named(key: string, create: () => Unknown): Unknown {
-    let term = this.unknowns.get(key);
-    if (!term) this.unknowns.set(key, (term = create()));
-    return term;
+    return kept(this.unknowns, key, () => {
+      const term = create();
+      this.withKeys.add(term);
+      return term;
+    });
+  }
+
+  isNamed(term: Unknown): boolean {
+    return this.withKeys.has(term);
   }
 
   compound(operator: TermOperator, type: Integer, left: Operand, right: Operand = 0n): Term {

@@ -5,7 +5,7 @@ import type { Expression, VariableDeclaration } from '../frontend/cpp/ast';
 import { textOf } from '../frontend/cpp/locate';
 import { declareUnit } from '../frontend/cpp/semantics/declare';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
-import { type Constants, type Enumerator, Scope, type VariableEntity } from '../frontend/cpp/semantics/scope';
+import type { Constants, Enumerator, Scope, VariableEntity } from '../frontend/cpp/semantics/scope';
 import { type IntType, qualified, type TemplateValue, UNKNOWN } from '../frontend/cpp/semantics/types';
 import type { Defined } from '../frontend/cpp/unit';
 import type { Site } from '../survey/sites';
@@ -28,7 +28,7 @@ import { deviceProperty } from './models/device';
 import { findModel } from './models/models';
 import type { EvaluationRequest } from './request';
 import { replay, type Replay } from './summaries/replay';
-import { type Run, SummaryCache } from './summary-cache';
+import type { Run, SummaryCache } from './summary-cache';
 import { numberLiteral } from './values/literals';
 import { type Int, isKnownInt, lost, type Value } from './values/values';
 

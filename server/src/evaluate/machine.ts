@@ -1,13 +1,13 @@
 import type { Expression } from '../frontend/cpp/ast';
 import { spanOf } from '../frontend/cpp/locate';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
-import { Scope } from '../frontend/cpp/semantics/scope';
+import type { Scope } from '../frontend/cpp/semantics/scope';
 import { formatCount } from '../gpu/format';
 import type { TokenRange } from '../source/token';
-import { Survey } from '../survey/survey';
-import { UnitIndex } from '../survey/unit-index';
+import type { Survey } from '../survey/survey';
+import type { UnitIndex } from '../survey/unit-index';
 import type { Entry } from './entry';
-import { Findings } from './findings/findings';
+import type { Findings } from './findings/findings';
 import type { Frame } from './frame';
 import { InitialValues } from './initial-values';
 import type { Memory, Statics } from './memory/context';

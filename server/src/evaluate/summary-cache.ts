@@ -2,7 +2,7 @@ import { kept } from '../common/collections';
 import type { FunctionDeclaration } from '../frontend/cpp/ast';
 import type { SourceFile } from '../source/source';
 import { HELPER_STEPS, LAUNCHING_STEPS, LONG_RUN_STEPS, STEPS_FOR_ALL_CALLS } from './budgets';
-import { Findings } from './findings/findings';
+import type { Findings } from './findings/findings';
 import type { Activation } from './findings/observation';
 import type { Invocation, Situation } from './frame';
 import type { Outcome } from './paths/journal';

@@ -1,7 +1,7 @@
 // Which of the paths that arrive at a launch stand for a way in which it runs.
 import { memoised } from '../common/collections';
 import { operandKey } from '../domain/terms';
-import { Evaluator } from '../evaluate/evaluator';
+import type { Evaluator } from '../evaluate/evaluator';
 import type { Dimensions, Observation } from '../evaluate/findings/observation';
 import { assume } from '../evaluate/paths/assumptions';
 import type { OptInAttempt } from '../evaluate/paths/opt-in-requests';

@@ -9,7 +9,7 @@ import { type Int, isKnownInt } from '../evaluate/values/values';
 import { keyOfKernel } from '../survey/kernel-keys';
 import { pastOptIns, sharedKey, withoutPlaceholders } from './arrivals';
 import { callersOf } from './callers';
-import { Describer, isSizedByCompiler } from './describer';
+import { type Describer, isSizedByCompiler } from './describer';
 import { withKernelsBlock } from './fixed-blocks';
 import { ON_DEVICE } from './guesses/guesses';
 import { kernelKey, sizesOf, Witnesses } from './witness';

@@ -1,7 +1,7 @@
 import { doubt, type Doubt } from '../domain/doubt';
 import type { Caller, Cluster, Config, Kernel, OptIn, Shape, Size } from '../domain/launch';
 import { chainOf, hasAncestor } from '../domain/trace';
-import { Evaluator } from '../evaluate/evaluator';
+import type { Evaluator } from '../evaluate/evaluator';
 import type { EvaluatedUnit } from '../evaluate/findings/findings';
 import type { Observation } from '../evaluate/findings/observation';
 import { capabilityTestedBy } from '../evaluate/paths/subjects';
@@ -15,13 +15,13 @@ import { isExported } from '../survey/linkage';
 import { STILL_INITIAL } from './arrivals';
 import { isExpectedToFail } from './expected/expected';
 import { Guesses } from './guesses/guesses';
-import { Kernels } from './kernels/kernels';
+import type { Kernels } from './kernels/kernels';
 import { narrowCountOf } from './narrow-counts';
 import { OptIns } from './opt-ins';
 import { argumentOf, argumentOrLaunch, sizeOf } from './sizes';
 import { storedLimitTestedBy } from './stored-limits';
 import { wantsOf } from './wants';
-import { ALL_SIZES, SHARED_SIZE, SIDES, standsForZeroBytes, Witnesses } from './witness';
+import { ALL_SIZES, SHARED_SIZE, SIDES, standsForZeroBytes, type Witnesses } from './witness';
 
 /** A function that other files can call may get any arguments, unless the unit is a program and so has its callers. */
 function doubtAboutWay(

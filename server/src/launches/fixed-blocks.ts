@@ -1,8 +1,8 @@
-import { Evaluator } from '../evaluate/evaluator';
+import type { Evaluator } from '../evaluate/evaluator';
 import type { Observation } from '../evaluate/findings/observation';
 import { constant, type Int, isKnownInt } from '../evaluate/values/values';
 import { UNSIGNED } from '../frontend/cpp/semantics/types';
-import { Kernels } from './kernels/kernels';
+import type { Kernels } from './kernels/kernels';
 
 /** The launch as it runs, where the kernel and not the launch decides on the block. */
 export function withKernelsBlock(evaluator: Evaluator, kernels: Kernels, observation: Observation): Observation {

@@ -7,7 +7,7 @@ import type { SyntaxNote } from '../frontend/cpp/unit';
 import { lastCheckIn, type Site } from '../survey/sites';
 import { missedStreamOf } from '../survey/streams';
 import { configsOf } from './configs';
-import { Describer } from './describer';
+import type { Describer } from './describer';
 
 export interface ListedLaunch {
   readonly launch: Launch;

@@ -14,8 +14,8 @@ import { keyOfKernel } from '../survey/kernel-keys';
 import { meansOnlyLocals } from '../survey/namesakes';
 import { namesInTemplateTypes } from '../survey/type-arguments';
 import type { Definition } from '../survey/unit-index';
-import { Guesses } from './guesses/guesses';
-import { Kernels } from './kernels/kernels';
+import type { Guesses } from './guesses/guesses';
+import type { Kernels } from './kernels/kernels';
 import { argumentOf, visibleSpelling } from './sizes';
 
 /** Those for the kernels of one name. */

@@ -7,7 +7,7 @@ import { ancestry, chainOf, hasAncestor, isNonPositive, isPicked, type Trace } f
 import type { Observation } from '../evaluate/findings/observation';
 import { jointAssumptions } from '../evaluate/paths/assumptions';
 import { nameIn, Premises } from '../evaluate/paths/premises';
-import { type Assumption } from '../evaluate/paths/state';
+import type { Assumption } from '../evaluate/paths/state';
 import { constantsAmong } from '../evaluate/paths/subjects';
 import type { Verdicts } from '../evaluate/paths/verdicts';
 import type { Int } from '../evaluate/values/values';

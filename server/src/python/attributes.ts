@@ -6,7 +6,7 @@ import type { Span } from '../source/source';
 import { argumentsAt } from './arguments';
 import { callClosure, callValue } from './calls';
 import { blur, forget } from './forgetting';
-import { Machine } from './machine';
+import type { Machine } from './machine';
 import { whereBound } from './merge';
 import { attributeOfArray } from './models/arrays';
 import { modelledValue } from './models/models';

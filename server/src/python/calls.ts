@@ -26,7 +26,7 @@ import { excusesOf, runWithAnyArguments } from './entries';
 import { evaluate } from './expressions';
 import { attributesStoredIn, forget, unsettleAround } from './forgetting';
 import { guessedCall, guessedConfiguration, guessedMethod } from './launching/guesses';
-import { type Frame, Machine } from './machine';
+import type { Frame, Machine } from './machine';
 import { leavesOf } from './merge';
 import { methodOfArray } from './models/arrays';
 import { noteOption } from './models/builtins';

@@ -10,7 +10,7 @@ import {
 import { kernelLanguageOf, mayMakeKernel } from '../library/python/guesses';
 import { type Span, textOf } from '../source/source';
 import { evaluate } from './expressions';
-import { Machine } from './machine';
+import type { Machine } from './machine';
 import { IMPORTED_STEPS, startIn } from './modules';
 import { named } from './naming';
 import { cellNamed, variable } from './scopes';

@@ -5,7 +5,7 @@ import type { Type } from '../frontend/cpp/semantics/types';
 import type { SyntaxNode } from '../frontend/cpp/semantics/walk';
 import { isHandedOutIn } from './handed-out';
 import { meansOnlyLocals } from './namesakes';
-import { Survey } from './survey';
+import type { Survey } from './survey';
 
 /** Who may write a global, or keep its address. */
 export class GlobalUses {

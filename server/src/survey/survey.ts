@@ -9,7 +9,7 @@ import { Relevance } from './relevance';
 import { SharedMemory } from './shared-memory';
 import { Slicer } from './slice/slicer';
 import { Undeclared } from './undeclared';
-import { UnitIndex } from './unit-index';
+import type { UnitIndex } from './unit-index';
 import { mayLend, mayWrite } from './writes';
 
 /** What names and syntax tell about one unit, before any of it is run. */

@@ -1,7 +1,7 @@
 import type { Body } from '../../frontend/cpp/ast';
 import type { Local, VariableEntity } from '../../frontend/cpp/semantics/scope';
 import { lastName, mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { isIndex, type Place, reference, type Value } from '../values/values';
 

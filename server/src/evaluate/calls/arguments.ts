@@ -7,7 +7,7 @@ import { isConstant } from '../../survey/variables';
 import { evaluate, pass } from '../expressions/expressions';
 import { enumeratorValue, globalValue } from '../expressions/globals';
 import { expandPack } from '../expressions/packs';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { joinStates } from '../memory/join';
 import { newLocal, truncated } from '../paths/state';
 import { introduce } from '../statements/declarations';

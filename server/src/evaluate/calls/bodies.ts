@@ -7,7 +7,7 @@ import { AUTO, type RecordType, type Type, VOID } from '../../frontend/cpp/seman
 import { initialiseAs, initialiseBases, initialiseFields } from '../expressions/constructors';
 import { fromArguments, initialise } from '../expressions/initialise';
 import type { Frame, Invocation } from '../frame';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { withFallbacksMarked } from '../memory/fallbacks';
 import { partPlace, pointee, write } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';

@@ -10,7 +10,7 @@ import { pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
 import { placeOfEntity } from '../expressions/places';
 import type { Binding } from '../frame';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { copyOfObject } from '../memory/copies';
 import { escape, forgotten } from '../memory/forgetting';
 import { addressOf, peek, pointee, read } from '../memory/memory';

@@ -11,7 +11,7 @@ import { fromOpenPack } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
 import { convert, lendTo } from '../expressions/initialise';
 import type { Binding } from '../frame';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
 import { decay, originOfValue } from '../memory/memory';
 import { labelled } from '../values/provenance';

@@ -1,6 +1,6 @@
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions } from '../../frontend/cpp/semantics/scope';
-import { type TemplateValue, type Type } from '../../frontend/cpp/semantics/types';
+import type { TemplateValue, Type } from '../../frontend/cpp/semantics/types';
 import type { UnitIndex } from '../../survey/unit-index';
 import { functionsAmong, type Passed, type Value } from '../values/values';
 

@@ -29,7 +29,7 @@ import type { UnitIndex } from '../../survey/unit-index';
 import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from '../../survey/written-parameters';
 import { roundedUpTrace } from '../expressions/rounding';
 import { observeGuessedLaunch } from '../launching/api-launches';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from '../memory/forgetting';
 import { addressOf, decay, originOfValue, peek, pointee } from '../memory/memory';
 import { doubtingSourcesOf } from '../memory/placeholders';

@@ -5,7 +5,7 @@ import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-que
 import { AUTO, type Type, VOID } from '../../frontend/cpp/semantics/types';
 import type { TokenRange } from '../../source/token';
 import { isSmall } from '../../survey/relevance';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { hasRefusal } from '../paths/state';
 import { signature } from '../values/signature';
 import type { Passed, Value } from '../values/values';

@@ -21,7 +21,7 @@ import { isConstant } from '../../survey/variables';
 import type { Frame } from '../frame';
 import type { Machine } from '../machine';
 import { labelled } from '../values/provenance';
-import { type Int, type Opaque, type Value } from '../values/values';
+import type { Int, Opaque, Value } from '../values/values';
 import { answersFor, type OwnSetting, settingsAt } from './settings';
 import { framesFrom, siteOfQuestion, withLocals } from './sites';
 

@@ -10,7 +10,7 @@ import { namesDeclaredIn } from '../../survey/namesakes';
 import type { Site } from '../../survey/sites';
 import { isConstant } from '../../survey/variables';
 import { SPARE_ENTRY_STEPS } from '../budgets';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { INITIAL_STATE, newLocal } from '../paths/state';
 import { introduce, runDeclaration } from '../statements/declarations';
 import { runExpression, type States } from '../statements/statements';

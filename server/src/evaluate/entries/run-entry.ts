@@ -23,7 +23,7 @@ import { runCallback } from '../calls/callbacks';
 import { canBeSliced, hasOuterNames } from '../calls/invoke';
 import type { Entry } from '../entry';
 import type { Binding } from '../frame';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape, forgetShared } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
 import { INITIAL_STATE } from '../paths/state';

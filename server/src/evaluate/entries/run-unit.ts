@@ -5,7 +5,7 @@ import { contains } from '../../source/token';
 import { guessedSite, looseOwners, type Site, sitesIn } from '../../survey/sites';
 import { LAUNCH_NAMES } from '../../survey/unit-index';
 import { JOINED_STEPS } from '../budgets';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { Entries } from './entries';
 
 const mayRunCode = (type: TypeSyntax, init: Initializer): boolean =>

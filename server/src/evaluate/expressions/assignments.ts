@@ -4,7 +4,7 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { INT, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { callFunctions } from '../calls/calls';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { addressOf, nameOfPlace, peek, read, write } from '../memory/memory';
 import { noteStored } from '../statements/decisions';
 import { labelled } from '../values/provenance';

@@ -13,7 +13,7 @@ import {
 } from '../../frontend/cpp/semantics/types';
 import { lookUpMember } from '../../frontend/cpp/semantics/visibility';
 import type { TokenRange } from '../../source/token';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { partPlace, write } from '../memory/memory';
 import { partOf, zeroOf } from '../memory/parts';

@@ -11,7 +11,7 @@ import {
 import type { Machine } from '../machine';
 import { labelled, tracesOf } from '../values/provenance';
 import { sameValue } from '../values/signature';
-import { type Value } from '../values/values';
+import type { Value } from '../values/values';
 import { constructorsOf } from './constructors';
 import { evaluateAlone } from './globals';
 import { initialise, labelOf } from './initialise';

@@ -31,7 +31,7 @@ import type { TokenRange } from '../../source/token';
 import { argumentTypes } from '../calls/argument-types';
 import { invoke } from '../calls/invoke';
 import { callUnseen } from '../calls/unseen-calls';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { constructElements, copyOfObject, hasCopyConstructor, slicedTo } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { addressOf, peek, write } from '../memory/memory';

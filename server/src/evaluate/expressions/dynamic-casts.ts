@@ -2,7 +2,7 @@ import type { Expression } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
 import { derivesFrom } from '../../frontend/cpp/semantics/records';
 import { type Type, typeName } from '../../frontend/cpp/semantics/types';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { decay, peek, pointee } from '../memory/memory';
 import { lost, type Passed, type Value, valueOfUnknown } from '../values/values';

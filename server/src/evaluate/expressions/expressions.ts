@@ -13,7 +13,7 @@ import { passAll } from '../calls/arguments';
 import { callFunctions, evaluateCall } from '../calls/calls';
 import { createClosure } from '../calls/closures';
 import { evaluateChevrons } from '../launching/observations';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { asTemporary, destroy } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { addressOf, baseView, decay, peek, read } from '../memory/memory';

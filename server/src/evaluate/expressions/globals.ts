@@ -10,7 +10,7 @@ import { lastName, nameToken } from '../../frontend/cpp/semantics/syntax-queries
 import { INT, isFullyKnown, LONG, SIZE, type Type, UNSIGNED } from '../../frontend/cpp/semantics/types';
 import { isConstant, isOnDevice } from '../../survey/variables';
 import { HELPER_STEPS } from '../budgets';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { markedAsFallback } from '../memory/fallbacks';
 import { toInt } from '../values/arithmetic';
 import { asConstant, labelled } from '../values/provenance';

@@ -19,7 +19,7 @@ import { isConstant } from '../../survey/variables';
 import { passAll } from '../calls/arguments';
 import { callMethod } from '../calls/calls';
 import { callUnseen, type UnseenCall } from '../calls/unseen-calls';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { constructElements } from '../memory/copies';
 import { clobber, escape } from '../memory/forgetting';
 import { addressOf, alias, baseView, decay, read } from '../memory/memory';

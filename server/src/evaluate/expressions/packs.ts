@@ -6,7 +6,7 @@ import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName, unexpandedIn } from '../../frontend/cpp/semantics/syntax-queries';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { clobber } from '../memory/forgetting';
 import { passedPlace, read } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';

@@ -11,7 +11,7 @@ import { lookUpMember } from '../../frontend/cpp/semantics/visibility';
 import { INDEX_NAMES } from '../../library/device-functions';
 import { isConstant } from '../../survey/variables';
 import { callMethod } from '../calls/calls';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { decay, partPlace, passedPlace, peek, pointee, read, staticTypeAt } from '../memory/memory';
 import { errorCodeNamed } from '../models/error-codes';
 import { asNumber, toInt } from '../values/arithmetic';

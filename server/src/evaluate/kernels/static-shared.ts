@@ -12,7 +12,7 @@ import { isConstant } from '../../survey/variables';
 import { HELPER_STEPS } from '../budgets';
 import { branch } from '../expressions/conditions';
 import { constantOn, evaluate } from '../expressions/expressions';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { INITIAL_STATE, newLocal, type State } from '../paths/state';
 import { introduce, localFor, runDeclaration } from '../statements/declarations';
 import { runStatement } from '../statements/statements';

@@ -6,7 +6,7 @@ import { KERNEL_NODE_TYPE } from '../../library/launch-api';
 import { callUnseen } from '../calls/unseen-calls';
 import { convert } from '../expressions/initialise';
 import type { Dimensions } from '../findings/observation';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { decay, pointee, read } from '../memory/memory';
 import { partOf } from '../memory/parts';
 import { statusOf } from '../models/cuda-runtime';

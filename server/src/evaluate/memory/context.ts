@@ -2,7 +2,7 @@ import type { FieldEntity, VariableEntity } from '../../frontend/cpp/semantics/s
 import type { Type } from '../../frontend/cpp/semantics/types';
 import type { TokenRange } from '../../source/token';
 import type { OptInAttempt } from '../paths/opt-in-requests';
-import { Paths } from '../paths/paths';
+import type { Paths } from '../paths/paths';
 import type { Value } from '../values/values';
 
 /** What is stored where the running program has not been seen to write. */

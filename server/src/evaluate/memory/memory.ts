@@ -1,10 +1,10 @@
 import { copyOf } from '../../common/collections';
-import { type Origin } from '../../domain/terms';
+import type { Origin } from '../../domain/terms';
 import { asPicked } from '../../domain/trace';
 import { derivesFrom } from '../../frontend/cpp/semantics/records';
 import { CHAR, pointerTo, type RecordType, sameType, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { isOnDevice } from '../../survey/variables';
-import { Paths } from '../paths/paths';
+import type { Paths } from '../paths/paths';
 import { Reach } from '../paths/reach';
 import { hasEscaped, inEpoch, type State, withCell, withReach } from '../paths/state';
 import { dependingOn, labelled, retraced, tracesOf } from '../values/provenance';

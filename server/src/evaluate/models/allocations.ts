@@ -1,7 +1,7 @@
 import type { Type } from '../../frontend/cpp/semantics/types';
 import { SIZE, VOID, pointerTo } from '../../frontend/cpp/semantics/types';
 import { DEVICE_ALLOCATORS, HOST_ALLOCATORS } from '../../library/launch-api';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { write, peek, nameOfPlace } from '../memory/memory';
 import { toInt } from '../values/arithmetic';
 import { type Allocation, lost, type Value } from '../values/values';

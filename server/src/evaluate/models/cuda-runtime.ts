@@ -8,7 +8,7 @@ import {
 } from '../../library/launch-api';
 import { keyOfKernel } from '../../survey/kernel-keys';
 import { convert } from '../expressions/initialise';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { decay, peek, pointee, write } from '../memory/memory';
 import { knownTruth } from '../paths/assumptions';
 import type { Outcome } from '../paths/journal';

@@ -19,7 +19,7 @@ import { ENDING_FUNCTIONS, OWNING_FACTORIES } from '../../library/signatures';
 import { elementOf } from '../expressions/braces';
 import { onHeap } from '../expressions/constructors';
 import { convert, fromArguments } from '../expressions/initialise';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { copyOfObject, isEmptiedByMove } from '../memory/copies';
 import { clobber } from '../memory/forgetting';
 import { peek, write } from '../memory/memory';

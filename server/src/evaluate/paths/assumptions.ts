@@ -4,7 +4,7 @@ import { markAsConstant, type Term, unknownsIn } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { Int } from '../values/values';
 import type { Outcome } from './journal';
-import { Paths } from './paths';
+import type { Paths } from './paths';
 import { type Assumption, type State, withKnowledge } from './state';
 
 /** The state once a condition has this outcome; undefined if it cannot. */

@@ -1,4 +1,4 @@
-import { Facts } from '../../domain/facts';
+import type { Facts } from '../../domain/facts';
 import { type Origin, type Range, Terms, type Unknown } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { Local } from '../../frontend/cpp/semantics/scope';

@@ -6,7 +6,7 @@ import { type Unknown, unknownsIn, withoutCasts } from '../../domain/terms';
 import { firstInput, hasAncestor, isPicked, type Trace } from '../../domain/trace';
 import { namesLimit } from '../../library/capabilities';
 import { failureAmong } from './assumptions';
-import { type Assumption } from './state';
+import type { Assumption } from './state';
 import { subjectsOf } from './subjects';
 import { namesReadBy, type Verdicts } from './verdicts';
 

@@ -7,7 +7,7 @@ import { INT, promoted } from '../../frontend/cpp/semantics/types';
 import { MODELLED_THROWERS } from '../../library/signatures';
 import { branch } from '../expressions/conditions';
 import { evaluateNumber } from '../expressions/expressions';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { mergeStates } from '../memory/merge';
 import { assume, markAsDecided, withDoubt } from '../paths/assumptions';
 import { newLocal, type State, truncated } from '../paths/state';

@@ -8,7 +8,7 @@ import type { Machine } from '../machine';
 import { afterTests, latestTests } from '../paths/decisions';
 import { isAliased, type State, withCell, withDecisions } from '../paths/state';
 import { retraced, tracesOf } from '../values/provenance';
-import { type Place, type Value } from '../values/values';
+import type { Place, Value } from '../values/values';
 
 // `if (threads > 1024) return Status::Bad;` puts the outcome of a known test into a value that is not followed. Whoever
 // tests that value then tests `threads`, so the value keeps the test among its sources.

@@ -21,7 +21,7 @@ import { elementOf } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
 import { staticLocal } from '../expressions/globals';
 import { convert, initialValue, labelOf } from '../expressions/initialise';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { copyOfObject, hasDestructor } from '../memory/copies';
 import { escape } from '../memory/forgetting';
 import { read } from '../memory/memory';

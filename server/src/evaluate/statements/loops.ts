@@ -11,7 +11,7 @@ import { pass } from '../expressions/expressions';
 import { convert, labelOf } from '../expressions/initialise';
 import { asPlace } from '../expressions/places';
 import type { Frame } from '../frame';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import { alias, partPlace, passedPlace, peek } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';

@@ -8,7 +8,7 @@ import { Effect, type Gap } from '../../survey/slice/slice';
 import { actsOnOperands, callsOwn } from '../../survey/writes';
 import { evaluate, pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
-import { type Machine } from '../machine';
+import type { Machine } from '../machine';
 import { forgetEscaped, forgetHeap, forgetShared } from '../memory/forgetting';
 import { read } from '../memory/memory';
 import { mergeStates } from '../memory/merge';

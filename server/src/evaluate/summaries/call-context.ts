@@ -52,6 +52,7 @@ export function contextOf(m: Machine, instance: FunctionInstance, args: readonly
     [...args, ...globals.values(), ...heap.values()].map((value) => describe(m, value, visited)),
   );
   return [
+    serialOf(instance.entity.scope),
     keyOfInstance(instance),
     ...values,
     ...[...globals.keys()].map(serialOf),

@@ -2,22 +2,25 @@
 // parameters as symbols. Every call, the first too, puts its arguments into that summary, so it makes no difference which
 // came first.
 import { serialOf } from '../../common/collections';
-import { Facts, NO_FACTS } from '../../domain/facts';
+import { type Facts, NO_FACTS } from '../../domain/facts';
 import { BOOL } from '../../domain/integers';
 import { rangeOf, rangeText } from '../../domain/ranges';
 import { isLoose, type Origin } from '../../domain/terms';
 import { firstInput } from '../../domain/trace';
 import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import { FLOAT } from '../../frontend/cpp/semantics/types';
 import type { TokenRange } from '../../source/token';
 import { HELPER_STEPS, stepsFor } from '../budgets';
 import { runFunction } from '../calls/bodies';
-import { Findings } from '../findings/findings';
+import type { Findings } from '../findings/findings';
 import type { Binding, Invocation } from '../frame';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { escape, forgetHeap, forgetShared } from '../memory/forgetting';
+import { zeroOf } from '../memory/parts';
 import type { Outcome } from '../paths/journal';
-import { hasRefusal, INITIAL_STATE, withKnowledge, withReachesOf } from '../paths/state';
+import { Reach } from '../paths/reach';
+import { hasRefusal, INITIAL_STATE, newLocal, withCell, withKnowledge, withReach } from '../paths/state';
 import type { HelperSummary, ParameterUses } from '../summary-cache';
 import { labelled } from '../values/provenance';
 import { sourcesOf } from '../values/remainders';
@@ -27,6 +30,10 @@ import { Substitution } from './substitution';
 
 /** A shorter body costs less to run than to summarise. */
 const MIN_BODY_TOKENS = 60;
+
+/** It stands for each variable of a caller that unseen code may write. Floats are the last to be given up. */
+const ESCAPED = newLocal('', undefined, 0);
+const START = withReach(withCell(INITIAL_STATE, ESCAPED, zeroOf(FLOAT)!), ESCAPED, Reach.Escaped);
 
 const holdsOnlyNumbers = (value: Value): boolean =>
   value.kind === 'aggregate'
@@ -89,7 +96,7 @@ function summarise(m: Machine, invocation: Invocation): HelperSummary | undefine
   const bindings = invocation.bindings.map((binding) => ({ ...binding, value: symbolFor(m, binding, body) }));
   const facts = narrowedLike(bindings, invocation.bindings, m.facts);
   const run = (): Outcome<Value>[] => {
-    m.state = withKnowledge(INITIAL_STATE, facts, []);
+    m.state = withKnowledge(START, facts, []);
     return runFunction(m, { ...invocation, bindings, call: undefined }).outcomes;
   };
   const ways = m.apart(() => m.within(stepsFor(body, HELPER_STEPS), run, () => undefined));
@@ -133,9 +140,9 @@ function apply(
   m.unfollowedCalls += summary.unfollowedCalls;
   m.globalReads += Number(summary.readsGlobals);
   return ways.map(({ end, state, value }) => {
-    m.state = withReachesOf(state, end);
+    m.state = end.globalEscaped ? { ...state, globalEscaped: true } : state;
     if (end.globalEpoch !== INITIAL_STATE.globalEpoch) forgetShared(m, `\`${name}\``);
-    else if (end.heapEpoch !== INITIAL_STATE.heapEpoch) forgetHeap(m, `\`${name}\``);
+    else if (end.heapEpoch !== INITIAL_STATE.heapEpoch || end.cells[0] !== START.cells[0]) forgetHeap(m, `\`${name}\``);
     return { state: m.state, value };
   });
 }
@@ -143,14 +150,16 @@ function apply(
 /** Undefined for any other call, which has to be run. */
 export function callSummarised(m: Machine, invocation: Invocation): Outcome<Value>[] | undefined {
   const { instance, body, slice, bindings, self } = invocation;
-  // A summary does not say where a path is thrown, or how the program answers a refused opt-in.
-  if (self || m.thrown || hasRefusal(m.state) || body.to - body.from < MIN_BODY_TOKENS) return undefined;
+  if (self || body.to - body.from < MIN_BODY_TOKENS) return undefined;
+  // A summary does not say where a path is thrown, how a refused opt-in is answered, or what to ask a compiler.
+  if (m.thrown || hasRefusal(m.state) || m.services.improve) return undefined;
   const given = bindings.map(({ value }) => value);
   const keys = given.map((value) => keyOf(m, value));
   if (keys.includes(undefined)) return undefined;
 
   const { helpers } = m.summaries.of(instance.declaration);
-  const key = `${keyOfInstance(instance)} ${slice && serialOf(slice)} ${keys.join()}`;
+  // The scope tells a device pass from the host's, and each lambda from the next.
+  const key = `${serialOf(instance.entity.scope)} ${keyOfInstance(instance)} ${slice && serialOf(slice)} ${keys.join()}`;
   if (!helpers.has(key) && !m.summaries.isExhausted(instance.declaration, false)) {
     // A call of itself with the same arguments is left to the limit on recursion.
     helpers.set(key, undefined);

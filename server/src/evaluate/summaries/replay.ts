@@ -7,12 +7,12 @@ import { keyOfKernel } from '../../survey/kernel-keys';
 import type { Slice } from '../../survey/slice/slice';
 import { runFunction } from '../calls/bodies';
 import { leaveEntry } from '../entries/run-entry';
-import { Coverage } from '../findings/coverage';
+import type { Coverage } from '../findings/coverage';
 import { Findings } from '../findings/findings';
 import { constantSizesOf, type Observation } from '../findings/observation';
 import type { Machine } from '../machine';
 import type { State } from '../paths/state';
-import { Verdicts } from '../paths/verdicts';
+import type { Verdicts } from '../paths/verdicts';
 import { type Run, SummaryCache } from '../summary-cache';
 import { Footprint } from './footprint';
 

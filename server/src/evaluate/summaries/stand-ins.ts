@@ -2,7 +2,7 @@
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import { LONG_RUN_STEPS } from '../budgets';
 import type { Completion } from '../calls/bodies';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import type { Outcome } from '../paths/journal';
 import { signature } from '../values/signature';
 import type { Value } from '../values/values';

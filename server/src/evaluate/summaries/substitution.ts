@@ -1,9 +1,9 @@
 import { kept } from '../../common/collections';
-import { Facts } from '../../domain/facts';
+import type { Facts } from '../../domain/facts';
 import { narrowed } from '../../domain/ranges';
 import { type Compound, type Operand, type Origin, type Term, type Unknown, unknownsIn } from '../../domain/terms';
 import { asPicked, type Label, partsOf, type Trace } from '../../domain/trace';
-import { Paths } from '../paths/paths';
+import type { Paths } from '../paths/paths';
 import { type State, withKnowledge } from '../paths/state';
 import { originFrom, withValue } from '../values/arithmetic';
 import { type Value, withParts } from '../values/values';
@@ -90,8 +90,10 @@ export class Substitution {
   /** What the run could not know is another unknown in each call, unless the GPU or the compiler fixes it. */
   private renewed(term: Unknown): Unknown {
     const { origin, type, bounds, loose, isConstant, from } = term;
-    if (isConstant || (origin.source === 'device' && from.length === 0)) return term;
+    const isFixed = isConstant || origin.source === 'device' || origin.source === 'status';
+    if (isFixed && this.m.terms.isNamed(term)) return term;
     const renewed = this.m.terms.fresh(this.originOf(origin), type, bounds, loose);
+    renewed.isConstant = isConstant;
     this.terms.set(term, renewed);
     renewed.from = from.map((part) => this.trace(part));
     return renewed;

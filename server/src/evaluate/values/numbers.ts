@@ -1,5 +1,5 @@
-import { Facts } from '../../domain/facts';
-import { type Origin, type Range, Terms, type Unknown } from '../../domain/terms';
+import type { Facts } from '../../domain/facts';
+import type { Origin, Range, Terms, Unknown } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { IntType, Type } from '../../frontend/cpp/semantics/types';
 import type { Int } from './values';

@@ -1,7 +1,7 @@
 // Where the numbers in a value came from.
 import { copyOf } from '../../common/collections';
 import { markAsConstant, type Unknown } from '../../domain/terms';
-import { type Label, type Member, type Trace } from '../../domain/trace';
+import type { Label, Member, Trace } from '../../domain/trace';
 import { type Value, withParts } from './values';
 
 /** Notes that an unknown was made of these values, so that a test of any part of it is a test of them. */

@@ -1,7 +1,7 @@
 import { BOOL } from '../../domain/integers';
 import type { Want } from '../../domain/launch';
-import { type Operand, type Origin, type Term, type Unknown } from '../../domain/terms';
-import { type Label, type Trace } from '../../domain/trace';
+import type { Operand, Origin, Term, Unknown } from '../../domain/terms';
+import type { Label, Trace } from '../../domain/trace';
 import type { Expression, Lambda } from '../../frontend/cpp/ast';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions, Local, Scope, VariableEntity } from '../../frontend/cpp/semantics/scope';

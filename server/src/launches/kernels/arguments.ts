@@ -2,8 +2,8 @@
 import { memoised } from '../../common/collections';
 import type { Kernel, Given } from '../../domain/launch';
 import { hasAncestor } from '../../domain/trace';
-import { Evaluator } from '../../evaluate/evaluator';
-import { type EvaluatedUnit, Findings } from '../../evaluate/findings/findings';
+import type { Evaluator } from '../../evaluate/evaluator';
+import type { EvaluatedUnit, Findings } from '../../evaluate/findings/findings';
 import type { Observation } from '../../evaluate/findings/observation';
 import { asNumber } from '../../evaluate/values/arithmetic';
 import { signature } from '../../evaluate/values/signature';

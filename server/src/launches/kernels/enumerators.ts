@@ -1,4 +1,4 @@
-import { Evaluator } from '../../evaluate/evaluator';
+import type { Evaluator } from '../../evaluate/evaluator';
 import { isKnownInt } from '../../evaluate/values/values';
 import type { TemplateValue } from '../../frontend/cpp/semantics/types';
 

@@ -1,5 +1,5 @@
 // From a kernel's instantiation to its facts.
-import { Evaluator } from '../../evaluate/evaluator';
+import type { Evaluator } from '../../evaluate/evaluator';
 import { lowerKernel } from '../../frontend/cpp/lower/kernel';
 import type { DeviceLibrary } from '../../frontend/cpp/lower/lowering';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';

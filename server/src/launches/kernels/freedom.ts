@@ -2,7 +2,7 @@
 import { intersects, kept, memoised } from '../../common/collections';
 import type { Formula } from '../../domain/formula';
 import type { AxisFreedom } from '../../domain/launch';
-import { Evaluator } from '../../evaluate/evaluator';
+import type { Evaluator } from '../../evaluate/evaluator';
 import type { Observation } from '../../evaluate/findings/observation';
 import type { Body, Expression, FunctionDeclaration, Statement } from '../../frontend/cpp/ast';
 import { resolveArgument } from '../../frontend/cpp/semantics/lookup';
@@ -11,7 +11,7 @@ import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { descendantsOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import type { Triple } from '../../gpu/gpu';
 import { INDEX_NAMES, isLibraryConstant, isPerThread } from '../../library/device-functions';
-import { Survey } from '../../survey/survey';
+import type { Survey } from '../../survey/survey';
 import { assignedIn } from '../../survey/writes';
 import { sizeOf } from '../sizes';
 import { type IndexUses, indexUsesIn } from './index-uses';

@@ -1,6 +1,6 @@
 import { BOOL } from '../../domain/integers';
 import type { Kernel } from '../../domain/launch';
-import { Evaluator } from '../../evaluate/evaluator';
+import type { Evaluator } from '../../evaluate/evaluator';
 import { siteOf, spanOf } from '../../frontend/cpp/locate';
 import { argumentText, namesLocalType, shownName } from '../../frontend/cpp/semantics/identity';
 import { type FunctionInstance, parameterTypes } from '../../frontend/cpp/semantics/overloads';

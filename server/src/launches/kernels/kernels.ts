@@ -1,6 +1,6 @@
 import { kept, memoised } from '../../common/collections';
 import type { Kernel } from '../../domain/launch';
-import { Evaluator } from '../../evaluate/evaluator';
+import type { Evaluator } from '../../evaluate/evaluator';
 import type { Observation } from '../../evaluate/findings/observation';
 import type { Attribute, Body, FunctionDeclaration, TemplateArgument } from '../../frontend/cpp/ast';
 import { spanOf } from '../../frontend/cpp/locate';

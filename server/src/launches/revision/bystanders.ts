@@ -1,7 +1,7 @@
 import type { Declaration, Name } from '../../frontend/cpp/ast';
 import type { OuterEdit } from '../../frontend/cpp/edits/outer-edits';
 import { lastName, mentionsAny, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
-import { Survey } from '../../survey/survey';
+import type { Survey } from '../../survey/survey';
 
 /** Undefined stands for whatever takes effect without being named. */
 type Declared = string | undefined;

@@ -1,13 +1,13 @@
 import { memoised, serialOf } from '../../common/collections';
 import type { Observation } from '../../evaluate/findings/observation';
-import { type Replay } from '../../evaluate/summaries/replay';
+import type { Replay } from '../../evaluate/summaries/replay';
 import type { Run } from '../../evaluate/summary-cache';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import type { BodyEdit, Defined, InnerEdit } from '../../frontend/cpp/unit';
 import { contains } from '../../source/token';
 import { sitesIn } from '../../survey/sites';
 import type { Slice } from '../../survey/slice/slice';
-import { Describer } from '../describer';
+import type { Describer } from '../describer';
 import { type ListedLaunch, listLaunches } from '../listing';
 import { editedGlobals, looksAlike, standApart } from './preconditions';
 

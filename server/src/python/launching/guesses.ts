@@ -12,7 +12,7 @@ import { NUMBA } from '../../library/python/launchers';
 import { isKnownPackage, isTransparent } from '../../library/python/modules';
 import type { Span } from '../../source/source';
 import { evaluate } from '../expressions';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { leavesOf } from '../merge';
 import { byConfigure, byForall, bySubscript, numbaKernel } from '../models/numba';
 import { callAsCupy, callAsPycuda, callPrepared } from '../models/sources';

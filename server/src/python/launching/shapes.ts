@@ -6,7 +6,7 @@ import { formatPlural } from '../../gpu/format';
 import { SHARED_WITHOUT_OPT_IN } from '../../gpu/gpu';
 import type { Launcher, ShapeRule } from '../../library/python/launchers';
 import { type Span, textOf } from '../../source/source';
-import { Machine } from '../machine';
+import type { Machine } from '../machine';
 import { asAny, constant, rounded, whole } from '../numbers';
 import { nodesWithin } from '../subjects';
 import { COUNT, lost, shortText } from '../unknowns';
