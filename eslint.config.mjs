@@ -63,12 +63,21 @@ const FRONT_END = {
   lower: 'parse|preprocess|edits',
 };
 
-/** The rooms of the interpreter. Each may not import those after it, nor the code that walks the syntax. */
-const INTERPRETER = ['values', 'paths', 'memory', 'findings'];
-const WALKER =
-  'machine|frame|summary-cache|expressions|statements|calls|models|launching|summaries|compile-time|kernels|entries|evaluator';
+/** The rooms of the interpreter, which may each import only those before them. The ones in a list call each other. */
+const INTERPRETER = [
+  ['values'],
+  ['paths'],
+  ['memory'],
+  ['findings'],
+  ['machine', 'frame', 'services', 'model', 'summary-cache', 'initial-values'],
+  ['expressions', 'calls', 'launching'],
+  ['statements'],
+  ['models', 'compile-time', 'kernels'],
+  ['summaries', 'entries'],
+  ['evaluator'],
+];
 
-function layerConfig([layer, allowed], folder = layer, own = []) {
+function layerConfig([layer, allowed], files = `${layer}/**`, own = []) {
   const pure = PURE_LAYERS.includes(layer);
   const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [VSCODE, CLIENT, ...own];
@@ -77,7 +86,7 @@ function layerConfig([layer, allowed], folder = layer, own = []) {
   }
   if (layer !== 'lsp') patterns.push(LSP);
   if (pure) patterns.push(NODE);
-  return { files: [`server/src/${folder}/**`], rules: { ...forbid(patterns), ...(pure && NO_HOST_GLOBALS) } };
+  return { files: [`server/src/${files}`], rules: { ...forbid(patterns), ...(pure && NO_HOST_GLOBALS) } };
 }
 
 export default defineConfig(
@@ -106,19 +115,21 @@ export default defineConfig(
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
   Object.entries(LAYERS).map((layer) => layerConfig(layer)),
   Object.entries(FRONT_END).map(([part, others]) =>
-    layerConfig(['frontend', LAYERS.frontend], `frontend/cpp/${part}`, [
+    layerConfig(['frontend', LAYERS.frontend], `frontend/cpp/${part}/**`, [
       { regex: `^(\\.\\./)+(${others})/`, message: 'The parts of the front end meet only in tokens and the AST.' },
     ]),
   ),
-  INTERPRETER.map((room, i) =>
-    layerConfig(['evaluate', LAYERS.evaluate], `evaluate/${room}`, [
+  INTERPRETER.slice(0, -1).map((rooms, i) =>
+    layerConfig(['evaluate', LAYERS.evaluate], `evaluate/{${rooms.flatMap((room) => [`${room}/**`, `${room}.ts`])}}`, [
       {
-        regex: `^\\.\\./(${[...INTERPRETER.slice(i + 1), WALKER].join('|')})(/|$)`,
+        regex: `^\\.\\.?/(${INTERPRETER.slice(i + 1)
+          .flat()
+          .join('|')})(/|$)`,
         message: 'Rooms import one way only.',
       },
     ]),
   ),
-  layerConfig(['launches', LAYERS.launches], 'launches', [
+  layerConfig(['launches', LAYERS.launches], 'launches/**', [
     {
       regex: '/evaluate/(machine|frame|memory|expressions|statements|calls|models|launching|compile-time|entries)(/|$)',
       message: 'Launches are made of what evaluation has found, and ask `Evaluator` for the rest.',

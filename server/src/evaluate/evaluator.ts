@@ -21,13 +21,16 @@ import { enumeratorValue, globalValue } from './expressions/globals';
 import { declaredType } from './expressions/static-types';
 import { type EvaluatedUnit, Findings } from './findings/findings';
 import { type StaticShared, staticSharedOf } from './kernels/static-shared';
-import { Machine, type Services } from './machine';
-import type { Statics } from './memory/context';
+import { Machine } from './machine';
 import { partOf } from './memory/parts';
 import { deviceProperty } from './models/device';
 import { findModel } from './models/models';
 import type { EvaluationRequest } from './request';
+import type { Services } from './services';
+import { runStatementExpression } from './statements/statements';
 import { replay, type Replay } from './summaries/replay';
+import { runCall } from './summaries/run-call';
+import { useStandIn } from './summaries/stand-ins';
 import type { Run, SummaryCache } from './summary-cache';
 import { numberLiteral } from './values/literals';
 import { type Int, isKnownInt, lost, type Value } from './values/values';
@@ -55,16 +58,26 @@ export class Evaluator implements EvaluatedUnit {
     const { unit, target, answers } = request;
     this.index = new UnitIndex(declareUnit(unit, this.constants), unit.declarations);
     this.survey = new Survey(this.index, unit, target, (name, qualifier) => !!findModel(name, qualifier));
-    const statics: Statics = {
-      globalValue: (variable) => globalValue(this.m, variable),
-      fixedValueOf: (field) => fixedValueOf(this.m, field),
-      deviceProperty: (field, type) => deviceProperty(this.m, field, type),
-      isAddressTaken: (variable) => this.survey.globals.isAddressTaken(variable),
-    };
-    const improve: Services['improve'] = answers && ((value, node, scope) => this.inquiry?.improve(value, node, scope));
-    this.m = new Machine(request, this.survey, this.findings, { statics, improve, staticSharedBytesOf });
+    this.m = new Machine(request, this.survey, this.findings, this.services(staticSharedBytesOf));
     this.inquiry = answers && new Inquiry(this.m, answers);
     this.isDeclared = true;
+  }
+
+  private services(staticSharedBytesOf: Services['staticSharedBytesOf']): Services {
+    return {
+      statics: {
+        globalValue: (variable) => globalValue(this.m, variable),
+        fixedValueOf: (field) => fixedValueOf(this.m, field),
+        deviceProperty: (field, type) => deviceProperty(this.m, field, type),
+        isAddressTaken: (variable) => this.survey.globals.isAddressTaken(variable),
+      },
+      improve: this.request.answers && ((value, node, scope) => this.inquiry?.improve(value, node, scope)),
+      runCall: (invocation, kind) => runCall(this.m, invocation, kind),
+      useStandIn: (instance, inputs) => useStandIn(this.m, instance, inputs),
+      runStatementExpression: (block, scope) => runStatementExpression(this.m, block, scope),
+      findModel,
+      staticSharedBytesOf,
+    };
   }
 
   get summaries(): SummaryCache {

@@ -1,7 +1,4 @@
-import type { Expression } from '../frontend/cpp/ast';
 import { spanOf } from '../frontend/cpp/locate';
-import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
-import type { Scope } from '../frontend/cpp/semantics/scope';
 import { formatCount } from '../gpu/format';
 import type { TokenRange } from '../source/token';
 import type { Survey } from '../survey/survey';
@@ -14,17 +11,9 @@ import type { Memory, Statics } from './memory/context';
 import { Paths } from './paths/paths';
 import { INITIAL_STATE, type State } from './paths/state';
 import type { EvaluationRequest } from './request';
+import type { Services } from './services';
 import { SummaryCache } from './summary-cache';
 import type { Value } from './values/values';
-
-/** What running code asks of those who run it. `Evaluator` gives them, so that this file need not know how code is run. */
-export interface Services {
-  readonly statics: Statics;
-  /** What stands for the value of an expression, where a compiler knows better. */
-  readonly improve: ((value: Value, node: Expression, scope: Scope) => Value | undefined) | undefined;
-  /** It decides whether the GPU accepts an opt-in. */
-  staticSharedBytesOf(kernel: FunctionInstance): number;
-}
 
 /** Where in a unit's code the current path is. Only what walks the syntax sees it. */
 export class Machine extends Paths implements Memory {

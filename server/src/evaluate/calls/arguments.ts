@@ -8,9 +8,9 @@ import { evaluate, pass } from '../expressions/expressions';
 import { enumeratorValue, globalValue } from '../expressions/globals';
 import { expandPack } from '../expressions/packs';
 import type { Machine } from '../machine';
+import { introduce } from '../memory/introduce';
 import { joinStates } from '../memory/join';
 import { newLocal, truncated } from '../paths/state';
-import { introduce } from '../statements/declarations';
 import { type Int, isKnownInt, type Passed, passed } from '../values/values';
 
 /** Each optional argument doubles the paths through a call, so past this many they are joined one by one. */

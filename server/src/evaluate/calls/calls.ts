@@ -20,7 +20,6 @@ import { evaluateApiLaunch } from '../launching/api-launches';
 import type { Machine } from '../machine';
 import { asTemporary } from '../memory/copies';
 import { addressOf, peek, staticTypeAt } from '../memory/memory';
-import { findModel } from '../models/models';
 import type { Passed, Place, Value } from '../values/values';
 import { argumentTypes } from './argument-types';
 import { classConstantsOf, passAll, templateNumbersOf } from './arguments';
@@ -82,7 +81,7 @@ function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
   const api = findLaunchApi(name, qualifier);
   // A program may have a namespace `cuda` of its own.
   if (api && !(entity && api.name !== name)) return evaluateApiLaunch(m, api, call, args);
-  const model = findModel(name, qualifier, args.length);
+  const model = m.services.findModel(name, qualifier, args.length);
   if (entity) {
     const visible = args.every(({ value }) => isBuiltIn(value.type))
       ? declaredBefore(entity, callee.tokens[callee.from])

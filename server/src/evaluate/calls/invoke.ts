@@ -13,11 +13,7 @@ import type { Binding } from '../frame';
 import type { Machine } from '../machine';
 import { escape } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
-import { callSummarised } from '../summaries/helpers';
-import { keepAsStandIn, useStandIn } from '../summaries/stand-ins';
 import type { Passed, Value } from '../values/values';
-import { escapeAliases } from './aliases';
-import { runFunction } from './bodies';
 import { bindArguments } from './parameters';
 import { getsLauncher, templateLaunchersOf } from './passed-launchers';
 import { callUnseen, type UnseenCall } from './unseen-calls';
@@ -103,7 +99,7 @@ export function invoke(
     return skip(`\`${name}\` recurses further than is followed`, 'missed', standsAlone(m, instance));
   // A base that is out of sight may call any override, also from what looks like a free function.
   if (self && entity.scope.enclosingRecord && hasUnknownBase(entity.scope.enclosingRecord)) escape(m, self);
-  const { summaries, index } = m;
+  const { summaries, index, services } = m;
   const launches = index.launches(body) || getsLauncher(index, instance, args);
   const hasObject = self !== undefined && (self.kind !== 'opaque' || self === m.self || m.state.heap.size > 0);
   const isHelper = !launches && !hasObject && captures.length === 0;
@@ -112,7 +108,11 @@ export function invoke(
   const slice = sliceFor(m, instance, body, self !== undefined, call);
   const inputs = [...args.map(({ value }) => value), ...(self ? [self] : [])];
   // What has been kept may change between two runs of one expression, so it is asked once.
-  if (launches && captures.length === 0 && m.fork(() => [{ state: m.state, value: useStandIn(m, instance, inputs) }]))
+  if (
+    launches &&
+    captures.length === 0 &&
+    m.fork(() => [{ state: m.state, value: services.useStandIn(instance, inputs) }])
+  )
     return skip(`\`${name}\` is not followed again`, 'repeated');
   const bindings = [...captures, ...bindArguments(m, instance, args, call)];
   const invocation = { instance, body, slice, bindings, self, call };
@@ -124,16 +124,8 @@ export function invoke(
       skip(`\`${name}\` takes more than ${formatCount(steps)} steps to follow`, 'missed'),
     );
   };
-  const run = (): Outcome<Value>[] => {
-    const summarised = isHelper && callSummarised(m, invocation);
-    if (summarised) return summarised;
-    if (summaries.isExhausted(declaration, launches))
-      return giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
-    if (slice) escapeAliases(m, body, bindings.map(({ value }) => value).concat(self ?? []));
-    const completion = runFunction(m, invocation);
-    summaries.charge(declaration, m.steps - completion.run.steps);
-    keepAsStandIn(m, completion, inputs);
-    return completion.outcomes;
-  };
+  const run = (): Outcome<Value>[] =>
+    services.runCall(invocation, { launches, isHelper, inputs }) ??
+    giveUp(`\`${name}\`, over all its calls,`, STEPS_FOR_ALL_CALLS);
   return m.fork(() => m.within(budget, run, () => giveUp(`\`${name}\``, budget)));
 }

@@ -3,7 +3,7 @@ import { resolveOverload } from '../../frontend/cpp/semantics/overloads';
 import type { Functions, Scope } from '../../frontend/cpp/semantics/scope';
 import { sameType } from '../../frontend/cpp/semantics/types';
 import { isOnlyInStd } from '../../library/signatures';
-import type { Model } from '../models/model';
+import type { Model } from '../model';
 import type { Passed } from '../values/values';
 import { argumentTypes } from './argument-types';
 

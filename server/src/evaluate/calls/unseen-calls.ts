@@ -35,12 +35,12 @@ import { addressOf, decay, originOfValue, peek, pointee } from '../memory/memory
 import { doubtingSourcesOf } from '../memory/placeholders';
 import { withDoubt } from '../paths/assumptions';
 import { withKnowledge } from '../paths/state';
-import { doubtInitialValues } from '../statements/give-up';
 import { asNumber } from '../values/arithmetic';
 import { collectTraces, dependingOn, tracesOf, tracesOfAll } from '../values/provenance';
 import { signature } from '../values/signature';
 import { isIndex, lost, type Passed, type Value, valueOfUnknown } from '../values/values';
 import { escapeAfterRun, forgetLaterWrites, runCallback } from './callbacks';
+import { doubtInitialValues } from './give-up';
 import { launcherInstanceIn } from './passed-launchers';
 
 export interface UnseenCall {

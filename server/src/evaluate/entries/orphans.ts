@@ -11,8 +11,9 @@ import type { Site } from '../../survey/sites';
 import { isConstant } from '../../survey/variables';
 import { SPARE_ENTRY_STEPS } from '../budgets';
 import type { Machine } from '../machine';
+import { introduce } from '../memory/introduce';
 import { INITIAL_STATE, newLocal } from '../paths/state';
-import { introduce, runDeclaration } from '../statements/declarations';
+import { runDeclaration } from '../statements/declarations';
 import { runExpression, type States } from '../statements/statements';
 import { lost } from '../values/values';
 

@@ -18,7 +18,6 @@ import {
 import { isExported, wantOf } from '../../survey/linkage';
 import { NOTHING_WANTED } from '../../survey/slice/slice';
 import { ENTRY_STEPS, JOINED_STEPS, SPARE_ENTRY_STEPS, stepsFor, UNIT_STEPS } from '../budgets';
-import { runFunction } from '../calls/bodies';
 import { runCallback } from '../calls/callbacks';
 import { canBeSliced, hasOuterNames } from '../calls/invoke';
 import type { Entry } from '../entry';
@@ -27,6 +26,7 @@ import type { Machine } from '../machine';
 import { escape, forgetShared } from '../memory/forgetting';
 import type { Outcome } from '../paths/journal';
 import { INITIAL_STATE } from '../paths/state';
+import { runFunction } from '../statements/bodies';
 import { reference, type Value } from '../values/values';
 
 const holdsShape = (type: Type): boolean =>

@@ -12,6 +12,7 @@ import { type Expansion, LEFT_OUT } from '../../source/token';
 import { passAll } from '../calls/arguments';
 import { callFunctions, evaluateCall } from '../calls/calls';
 import { createClosure } from '../calls/closures';
+import { giveUp } from '../calls/give-up';
 import { evaluateChevrons } from '../launching/observations';
 import type { Machine } from '../machine';
 import { asTemporary, destroy } from '../memory/copies';
@@ -19,8 +20,6 @@ import { escape } from '../memory/forgetting';
 import { addressOf, baseView, decay, peek, read } from '../memory/memory';
 import { decide, knownTruth } from '../paths/assumptions';
 import type { State } from '../paths/state';
-import { giveUp } from '../statements/give-up';
-import { runStatementExpression } from '../statements/statements';
 import { applyUnary, asNumber, connect, not, originFrom, toCondition } from '../values/arithmetic';
 import { characterLiteral, numberLiteral } from '../values/literals';
 import { asConstant, labelled, retraced, tracesOf } from '../values/provenance';
@@ -180,7 +179,7 @@ export function compute(m: Machine, expression: Expression, scope: Scope): Value
     case 'lambda':
       return createClosure(m, expression, scope);
     case 'statements':
-      return runStatementExpression(m, expression.block, scope);
+      return m.services.runStatementExpression(expression.block, scope);
     case 'throw':
       // With no handler in sight the path ends here, and wording the message would be most of its work.
       if (expression.operand && (m.thrown || m.index.launches(expression)))

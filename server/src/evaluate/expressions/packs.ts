@@ -11,7 +11,7 @@ import { clobber } from '../memory/forgetting';
 import { passedPlace, read } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';
 import { Widening } from '../memory/widening';
-import { runExpression, type States } from '../statements/statements';
+import type { State } from '../paths/state';
 import { lost, NOTHING, passed, type Passed, reference, truthValue, type Value } from '../values/values';
 import { test } from './conditions';
 import { pass } from './expressions';
@@ -87,9 +87,13 @@ function foldCommas(m: Machine, operands: readonly Operand[]): Value {
   const last = operands.at(-1);
   if (!last) return NOTHING;
   m.fork(() => {
-    let states: States = [m.state];
+    let states: readonly State[] = [m.state];
     for (const [node, scope] of operands.slice(0, -1))
-      states = mergeStates(m, runExpression(m, node, scope, states), EVERYTHING);
+      states = mergeStates(
+        m,
+        m.applyTo(states, () => pass(m, node, scope)),
+        EVERYTHING,
+      );
     return states.map((state) => ({ state, value: undefined }));
   });
   return resultOf(pass(m, ...last));

@@ -12,8 +12,8 @@ import { INDEX_NAMES } from '../../library/device-functions';
 import { isConstant } from '../../survey/variables';
 import { callMethod } from '../calls/calls';
 import type { Machine } from '../machine';
+import { errorCodeNamed } from '../memory/library-values';
 import { decay, partPlace, passedPlace, peek, pointee, read, staticTypeAt } from '../memory/memory';
-import { errorCodeNamed } from '../models/error-codes';
 import { asNumber, toInt } from '../values/arithmetic';
 import { asConstant, labelled } from '../values/provenance';
 import {

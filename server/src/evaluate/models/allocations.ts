@@ -1,17 +1,9 @@
-import type { Type } from '../../frontend/cpp/semantics/types';
 import { SIZE, VOID, pointerTo } from '../../frontend/cpp/semantics/types';
 import { DEVICE_ALLOCATORS, HOST_ALLOCATORS } from '../../library/launch-api';
-import type { Machine } from '../machine';
+import { allocated, statusOf } from '../memory/library-values';
 import { write, peek, nameOfPlace } from '../memory/memory';
+import type { Model } from '../model';
 import { toInt } from '../values/arithmetic';
-import { type Allocation, lost, type Value } from '../values/values';
-import { statusOf } from './cuda-runtime';
-import type { Model } from './model';
-
-export function allocated(m: Machine, name: string, type: Type, allocation: Allocation): Value {
-  const pointer = m.unknown(lost(name, `\`${name}\` is allocated at run time`), type);
-  return pointer.kind === 'opaque' ? { ...pointer, allocation } : pointer;
-}
 
 const onDevice: Model = ({ m, name, args: [target, size], node }) => {
   const place = target?.value.kind === 'pointer' ? target.value.place : undefined;

@@ -9,7 +9,9 @@ import {
 import { keyOfKernel } from '../../survey/kernel-keys';
 import { convert } from '../expressions/initialise';
 import type { Machine } from '../machine';
+import { statusOf } from '../memory/library-values';
 import { decay, peek, pointee, write } from '../memory/memory';
+import type { Model } from '../model';
 import { knownTruth } from '../paths/assumptions';
 import type { Outcome } from '../paths/journal';
 import type { OptInAttempt, OptInRequest } from '../paths/opt-in-requests';
@@ -17,13 +19,9 @@ import type { State } from '../paths/state';
 import { applyOperator, toCondition, toInt } from '../values/arithmetic';
 import { constant, type Int, lost, passed, type Passed, type Value } from '../values/values';
 import { deviceAnswer } from './device';
-import type { Model } from './model';
 
 const SUCCESS = constant(0n, INT);
 const INVALID_VALUE = constant(1n, INT);
-
-export const statusOf = (m: Machine, name: string): Int =>
-  m.unknownInt({ name, why: `the result of \`${name}\` is known only at run time`, source: 'status' }, INT);
 
 function store(m: Machine, pointer: Passed, value: Value): void {
   const place = pointee(m, decay(m, pointer));

@@ -23,6 +23,7 @@ import type { Machine } from '../machine';
 import { copyOfObject, isEmptiedByMove } from '../memory/copies';
 import { clobber } from '../memory/forgetting';
 import { peek, write } from '../memory/memory';
+import type { Model, ModelCall } from '../model';
 import { applyOperator, applyUnary, asNumber, type NumberValue, rounded, toFloat, toInt } from '../values/arithmetic';
 import { asConstant } from '../values/provenance';
 import {
@@ -36,7 +37,6 @@ import {
   type Value,
   valueOfUnknown,
 } from '../values/values';
-import type { Model, ModelCall } from './model';
 
 /** The arguments as numbers, converted to the type in `std::min<T>`; the elements if they are one braced list. */
 function numbersOf({ m, args, templateArguments: [explicit] }: ModelCall): NumberValue[] | undefined {

@@ -7,7 +7,6 @@ import { lastName, mentionsAny, mentionsOf } from '../../frontend/cpp/semantics/
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { ENDING_FUNCTIONS } from '../../library/signatures';
 import type { Machine } from '../machine';
-import { findModel } from '../models/models';
 import { hasRefusal, type State } from '../paths/state';
 
 const WAYS_OUT: ReadonlySet<string> = new Set(['return', 'break', 'continue', 'goto', 'try', 'case', 'co_return']);
@@ -23,14 +22,12 @@ const lastExpressionIn = memoised((branch: Statement): Expression | undefined =>
   return last?.kind === 'expression' && !mentionsAny(branch, WAYS_OUT) ? last.expression : undefined;
 });
 
-function endsProgram(expression: Expression, scope: Scope): boolean {
+function endsProgram(m: Machine, expression: Expression, scope: Scope): boolean {
   if (expression.kind !== 'call' || expression.callee.kind !== 'name') return expression.kind === 'throw';
   const { callee } = expression;
   const entity = resolveName(callee, scope);
   if (!entity)
-    return (
-      ENDING_FUNCTIONS.has(lastName(callee)) && findModel(lastName(callee), callee.parts.at(-2)?.name) !== undefined
-    );
+    return ENDING_FUNCTIONS.has(lastName(callee)) && m.survey.isModelled(lastName(callee), callee.parts.at(-2)?.name);
   return entity.kind === 'functions' && entity.overloads.every((one) => hasSpecifier(one, 'noreturn'));
 }
 
@@ -48,7 +45,7 @@ function mayBeCallable(name: string, scope: Scope, { cells }: State): boolean {
  */
 export function isDeadEnd(m: Machine, branch: Statement, scope: Scope, states: readonly State[]): boolean {
   const last = lastExpressionIn(branch);
-  if (!last || m.thrown || m.index.launches(branch) || !endsProgram(last, scope)) return false;
+  if (!last || m.thrown || m.index.launches(branch) || !endsProgram(m, last, scope)) return false;
   // How the program ends is its answer to a refused opt-in.
   return states.every(
     (state) => !hasRefusal(state) && ![...mentionsOf(branch)].some((name) => mayBeCallable(name, scope, state)),

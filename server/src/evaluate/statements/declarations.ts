@@ -16,6 +16,7 @@ import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { lookUp, namespaceAround } from '../../frontend/cpp/semantics/visibility';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { isConstant } from '../../survey/variables';
+import { afterGivingUp, escapeKernelsIn } from '../calls/give-up';
 import { escapeTemplateArguments } from '../calls/unseen-calls';
 import { elementOf } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
@@ -24,31 +25,13 @@ import { convert, initialValue, labelOf } from '../expressions/initialise';
 import type { Machine } from '../machine';
 import { copyOfObject, hasDestructor } from '../memory/copies';
 import { escape } from '../memory/forgetting';
+import { introduce } from '../memory/introduce';
 import { read } from '../memory/memory';
 import { markedAsInitial } from '../memory/placeholders';
-import { moveInto } from '../memory/self-pointers';
 import { markAsDecided } from '../paths/assumptions';
-import { hasEscaped, newLocal, type State, truncated, withCell } from '../paths/state';
+import { hasEscaped, newLocal, type State } from '../paths/state';
 import { asConstant, labelled, tracesOf } from '../values/provenance';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
-import { afterGivingUp, escapeKernelsIn } from './give-up';
-
-/** Gives each state one more cell, for a new variable. */
-export function introduce(m: Machine, local: Local, states: readonly State[], valueOf: () => Value): State[] {
-  const initial = (): Value => {
-    const value = valueOf();
-    // A reference to a temporary keeps it alive, so it takes the temporary's value.
-    const dangles =
-      value.kind === 'reference' && value.place.root.kind === 'local' && value.place.root.slot >= local.slot;
-    moveInto(m, local, value);
-    return dangles ? read(m, value.place) : value;
-  };
-  const after: State[] = [];
-  for (const start of states)
-    for (const { state, value } of m.explore(withCell(start, local, NOTHING), initial))
-      after.push(withCell(truncated(state, local.slot + 1), local, value));
-  return after;
-}
 
 /** Nothing can assign to such a variable, and only a mutable lambda changes it. */
 const holdsFixedLambda = ({ type, init }: VariableDeclaration): boolean =>

@@ -4,11 +4,11 @@ import { unknownsIn } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { Statement } from '../../frontend/cpp/ast';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
+import { tracesNamedIn } from '../calls/give-up';
 import type { Machine } from '../machine';
 import { withDoubt } from '../paths/assumptions';
 import { type State, withKnowledge } from '../paths/state';
 import { namesReadBy } from '../paths/verdicts';
-import { tracesNamedIn } from './give-up';
 
 export type Loop = Extract<Statement, { kind: 'loop' }>;
 

@@ -6,6 +6,8 @@ import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import type { TokenRange } from '../../source/token';
 import { Effect, type Gap } from '../../survey/slice/slice';
 import { actsOnOperands, callsOwn } from '../../survey/writes';
+import { afterGivingUp, forgetWrites } from '../calls/give-up';
+import { asReturned } from '../expressions/decisions';
 import { evaluate, pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
 import type { Machine } from '../machine';
@@ -15,9 +17,7 @@ import { mergeStates } from '../memory/merge';
 import { type Cell, type State, truncated, withCell, withCells } from '../paths/state';
 import { lost, NOTHING, type Value } from '../values/values';
 import { runIf, runSwitch, runTry } from './branches';
-import { asReturned } from './decisions';
 import { localFor, runDeclaration } from './declarations';
-import { afterGivingUp, forgetWrites } from './give-up';
 import { interestAt } from './interest';
 import { runLoop, runRangeLoop } from './loops';
 

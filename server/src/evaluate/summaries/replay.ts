@@ -5,7 +5,6 @@ import type { Defined } from '../../frontend/cpp/unit';
 import { contains } from '../../source/token';
 import { keyOfKernel } from '../../survey/kernel-keys';
 import type { Slice } from '../../survey/slice/slice';
-import { runFunction } from '../calls/bodies';
 import { leaveEntry } from '../entries/run-entry';
 import type { Coverage } from '../findings/coverage';
 import { Findings } from '../findings/findings';
@@ -13,6 +12,7 @@ import { constantSizesOf, type Observation } from '../findings/observation';
 import type { Machine } from '../machine';
 import type { State } from '../paths/state';
 import type { Verdicts } from '../paths/verdicts';
+import { runFunction } from '../statements/bodies';
 import { type Run, SummaryCache } from '../summary-cache';
 import { Footprint } from './footprint';
 

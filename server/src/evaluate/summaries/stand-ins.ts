@@ -1,9 +1,9 @@
 // A launcher that is called again in the same context launches as it did, so one long run stands for all such calls.
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import { LONG_RUN_STEPS } from '../budgets';
-import type { Completion } from '../calls/bodies';
 import type { Machine } from '../machine';
 import type { Outcome } from '../paths/journal';
+import type { Completion } from '../statements/bodies';
 import { signature } from '../values/signature';
 import type { Value } from '../values/values';
 import { contextOf } from './call-context';

@@ -1,7 +1,7 @@
-import type { Call } from '../../frontend/cpp/ast';
-import type { TemplateValue } from '../../frontend/cpp/semantics/types';
-import type { Machine } from '../machine';
-import type { Passed, Value } from '../values/values';
+import type { Call } from '../frontend/cpp/ast';
+import type { TemplateValue } from '../frontend/cpp/semantics/types';
+import type { Machine } from './machine';
+import type { Passed, Value } from './values/values';
 
 export interface ModelCall {
   readonly m: Machine;

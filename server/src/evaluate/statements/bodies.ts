@@ -4,6 +4,7 @@ import { ownFields, typeOfField } from '../../frontend/cpp/semantics/records';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { argumentsOf, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type RecordType, type Type, VOID } from '../../frontend/cpp/semantics/types';
+import { passAll } from '../calls/arguments';
 import { initialiseAs, initialiseBases, initialiseFields } from '../expressions/constructors';
 import { fromArguments, initialise } from '../expressions/initialise';
 import type { Frame, Invocation } from '../frame';
@@ -13,10 +14,9 @@ import { partPlace, pointee, write } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';
 import type { Outcome } from '../paths/journal';
 import { newLocal, type State, truncated, withCells, withDecisions } from '../paths/state';
-import { afterDestructors, runSequence } from '../statements/statements';
 import type { Run } from '../summary-cache';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
-import { passAll } from './arguments';
+import { afterDestructors, runSequence } from './statements';
 
 export interface Completion {
   readonly run: Run;

@@ -7,8 +7,6 @@ import type { SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { mayFillLocals } from '../../library/signatures';
 import { LEFT_OUT } from '../../source/token';
 import { isConstant } from '../../survey/variables';
-import { runCallback } from '../calls/callbacks';
-import { launchersAmong } from '../calls/passed-launchers';
 import { placeOfEntity } from '../expressions/places';
 import type { Machine } from '../machine';
 import { clobber, escape, escapeFunctionsAmong, forgetShared } from '../memory/forgetting';
@@ -18,6 +16,8 @@ import { withDoubt } from '../paths/assumptions';
 import type { State } from '../paths/state';
 import { labelled, tracesOf } from '../values/provenance';
 import { reference, truthValue } from '../values/values';
+import { runCallback } from './callbacks';
+import { launchersAmong } from './passed-launchers';
 
 /** Makes unknown, in the current state, all that the code may write. */
 export function forgetWrites(m: Machine, code: SyntaxNode, scope: Scope, why: string): void {
