@@ -1,6 +1,9 @@
 // A result depends on the code that leads to it: not on the order of functions, on other code, or on what is cached.
 import assert from 'node:assert/strict';
 import { createAnalyzer } from '../../server/src/analysis/analyzer';
+import { generateProgram } from '../soundness/generate';
+import { generateIndirectProgram } from '../soundness/indirect';
+import { type Node, PADDING, render } from '../soundness/program';
 import { generateProject, type Project, textsOf } from '../soundness/projects';
 import { Random } from '../soundness/random';
 import { check, launchesOf } from '../support/check';
@@ -20,7 +23,7 @@ const essenceOf = (report) =>
       codes: [...new Set(diagnostics.map(({ code }) => code))].sort(),
     }))
     .filter(({ kernel }) => kernel !== 'unrelated')
-    .sort((a, b) => a.kernel.localeCompare(b.kernel));
+    .sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 
 const shuffled = (random, items) =>
   items
@@ -104,5 +107,60 @@ describe('the results of seeded projects are the same', () => {
       }
     }
     assert.ok(store.hits > SEEDS.length);
+  });
+});
+
+/** Gives each launch a kernel of its own, by which it is found again once it has moved. */
+function withOwnKernels(nodes: readonly Node[], kernels: string[]): Node[] {
+  const rename = (text: string) =>
+    text.replace(/\bprobe(?=<<<)/g, () => `k${kernels.push(`__global__ void k${kernels.length + 1}() {}`)}`);
+  return nodes.map((node) =>
+    typeof node === 'string'
+      ? rename(node)
+      : { open: rename(node.open), body: withOwnKernels(node.body, kernels), close: rename(node.close) },
+  );
+}
+
+/** `if (c) A` becomes `if (!(c)) {} else A`, and `if (c) A else B` becomes `if (!(c)) B else A`. */
+function withArmsExchanged(nodes: readonly Node[]): Node[] {
+  const inner = nodes.map((node) =>
+    typeof node === 'string' ? node : { ...node, body: withArmsExchanged(node.body) },
+  );
+  const opens = (node: Node | undefined, word: RegExp) => typeof node === 'object' && word.test(node.open);
+  for (let at = 0; at < inner.length; at++) {
+    const [first, second] = inner.slice(at, at + 2) as Exclude<Node, string>[];
+    if (!opens(first, /^if \(/) || opens(second, /^else if/)) continue;
+    const hasElse = opens(second, /^else/);
+    const open = first!.open.replace(/^if (.*) \{$/, 'if (!$1) {');
+    inner.splice(
+      at++,
+      hasElse ? 2 : 1,
+      { open, body: hasElse ? second!.body : [], close: '}' },
+      { ...first!, open: 'else {' },
+    );
+  }
+  return inner;
+}
+
+describe('the results of seeded programs are the same', () => {
+  function agree(generate: typeof generateProgram, change: (program: Node[]) => string): void {
+    let changed = 0;
+    for (const seed of SEEDS) {
+      const kernels: string[] = [];
+      const program = withOwnKernels(generate(seed), kernels);
+      const [own, other] = [render(program), change(program)].map((text) => `${kernels.join(' ')}\n${text}`);
+      changed += Number(kernels.length > 0 && own !== other);
+      assert.deepEqual(essenceOf(check(other!)), essenceOf(check(own!)), `seed ${seed}`);
+    }
+    assert.ok(changed > SEEDS.length / 4);
+  }
+
+  it('with the arms of each `if` exchanged', () => {
+    for (const generate of [generateProgram, generateIndirectProgram])
+      agree(generate, (program) => render(withArmsExchanged(program)));
+  });
+
+  it('whether a helper is summarised or run', () => {
+    agree(generateProgram, (program) => render(program).replaceAll(PADDING, ''));
   });
 });

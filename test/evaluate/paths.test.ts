@@ -83,6 +83,19 @@ describe('what one path does', () => {
   );
 
   evaluates(
+    'proves a constant, though another path only learns the same size from a test',
+    `
+    void run(int n, bool c) {
+      int threads = 2048;
+      if (c) {
+        if (n != 2048) return;
+        threads = n;
+      }
+      k<<<1, threads>>>(); // => 1, 2048 ! block-dim block-threads
+    }`,
+  );
+
+  evaluates(
     'lets out no global of another entry point',
     `
     static int threads;

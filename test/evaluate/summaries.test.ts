@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
+import { PADDING } from '../soundness/program';
 import { check, launchesOf } from '../support/check';
 import { evaluates, KERNELS } from './support';
-
-/** Makes a body long enough to be summarised, and changes nothing. */
-const PADDING = 'int spare = 0; '.concat('spare = spare + 1; '.repeat(10));
 
 describe("a helper's summary", () => {
   evaluates(

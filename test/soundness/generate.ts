@@ -1,5 +1,5 @@
 import { condition, expression, INTEGER_TYPES, positive, recent } from './expressions';
-import { addVariable, block, innerScope, type Node, type Scope } from './program';
+import { addVariable, block, innerScope, type Node, PADDING, type Scope } from './program';
 import { Random } from './random';
 import { assignment, launch, statements } from './statements';
 
@@ -70,7 +70,7 @@ function pureFunction(scope: Scope): Node[] {
   const name = scope.fresh('f');
   const inner = withValues(scope, ['a', 'b']);
   const type = () => random.pick(INTEGER_TYPES);
-  const body = [`if (${condition(inner)}) return ${expression(inner)};`];
+  const body = [PADDING, `if (${condition(inner)}) return ${expression(inner)};`];
   const close = `return ${expression(inner)}; }`;
   if (random.chance(50)) {
     scope.values.push((here) => `${name}(${argument(here)}${here.random.chance(50) ? `, ${argument(here)}` : ''})`);

@@ -47,3 +47,6 @@ export function addVariable(scope: Scope, text: string, type: string): void {
   scope.variables.push({ text, type });
   scope.values.push(() => text);
 }
+
+/** Makes a body long enough to be summarised, and changes nothing. */
+export const PADDING = 'int spare = 0; '.concat('spare = spare + 1; '.repeat(10));

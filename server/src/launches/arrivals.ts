@@ -6,8 +6,8 @@ import type { Dimensions, Observation } from '../evaluate/findings/observation';
 import { assume } from '../evaluate/paths/assumptions';
 import type { OptInAttempt } from '../evaluate/paths/opt-in-requests';
 import { INITIAL_STATE } from '../evaluate/paths/state';
-import type { Int } from '../evaluate/values/values';
-import { isPlaceholder, kernelKey } from './witness';
+import { type Int, isKnownInt } from '../evaluate/values/values';
+import { isPlaceholder, kernelKey, sizesOf } from './witness';
 
 export const STILL_INITIAL = 'it still holds an initial value that other paths overwrite';
 
@@ -90,3 +90,9 @@ export function withoutPlaceholders(evaluator: Evaluator, observations: readonly
     block: replaced(observation.block),
   }));
 }
+
+const constantsIn = (observation: Observation): number => sizesOf(observation).filter(isKnownInt).length;
+
+/** The first of the paths with equal sizes speaks for all. One that has a size as a constant proves more than one that learns it from a test. */
+export const withClearestFirst = (alike: readonly Observation[]): readonly Observation[] =>
+  alike.length > 1 ? alike.toSorted((a, b) => constantsIn(b) - constantsIn(a)) : alike;

@@ -7,7 +7,7 @@ import type { Observation } from '../evaluate/findings/observation';
 import { signature } from '../evaluate/values/signature';
 import { type Int, isKnownInt } from '../evaluate/values/values';
 import { keyOfKernel } from '../survey/kernel-keys';
-import { pastOptIns, sharedKey, withoutPlaceholders } from './arrivals';
+import { pastOptIns, sharedKey, withClearestFirst, withoutPlaceholders } from './arrivals';
 import { callersOf } from './callers';
 import { type Describer, isSizedByCompiler } from './describer';
 import { withKernelsBlock } from './fixed-blocks';
@@ -86,7 +86,8 @@ export function configsOf(
       ...new Map(same.map((one) => [one.state.assumptions, one])).values(),
     ]);
     const everyPath = paths.length <= MAX_COMPARED_PATHS ? new Witnesses(paths, verdicts) : undefined;
-    for (const [sizes, same] of alike) {
+    for (const [sizes, arrivals] of alike) {
+      const same = withClearestFirst(arrivals);
       const observation = same[0]!;
       const callers = callersOf(observation);
       const key = `${sizes} ${placesOf(callers.filter(({ wraps }, i) => wraps || i === 0))} ${observation.entry.uncalled}`;
