@@ -1,6 +1,7 @@
 // A config as it would be if more, or less, of it were certain.
 import { doubt } from '../domain/doubt';
 import { type Config, doubtsAboutSizes, type Guess, type GuessedPart, type Shape, type Size } from '../domain/launch';
+import { isOfDevicePass } from '../library/macro-names';
 import { resourcesOn } from './occupancy-query';
 import type { Subject } from './rule';
 
@@ -12,8 +13,10 @@ export interface StandingGuess {
   readonly why: string;
 }
 
-function reasonFor(guess: Guess, buildFileNaming: BuildFileNaming): string | undefined {
+function reasonFor(guess: Guess, { capabilityGuard }: Config, buildFileNaming: BuildFileNaming): string | undefined {
   if ('why' in guess) return guess.why;
+  if (capabilityGuard && isOfDevicePass(guess.macro))
+    return `the kernel depends on \`${guess.macro}\`, and ${capabilityGuard} may choose this size for another GPU`;
   const file = buildFileNaming(guess.macro);
   return file && `the build may set \`${guess.macro}\`, going by ${file}`;
 }
@@ -22,7 +25,7 @@ function reasonFor(guess: Guess, buildFileNaming: BuildFileNaming): string | und
 export function standingGuesses(subject: Subject, buildFileNaming: BuildFileNaming): StandingGuess[] {
   const aboutMeasurement = subject.gpus.map((gpu) => resourcesOn(subject, gpu)?.doubt).find(Boolean);
   const guesses = subject.config.guesses.flatMap(({ part, guess }) => {
-    const why = reasonFor(guess, buildFileNaming);
+    const why = reasonFor(guess, subject.config, buildFileNaming);
     return why === undefined ? [] : { part, why };
   });
   return aboutMeasurement ? [{ part: 'code', why: aboutMeasurement }, ...guesses] : guesses;
