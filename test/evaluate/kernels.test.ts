@@ -303,3 +303,17 @@ describe("the kernel's side", () => {
     }`,
   );
 });
+
+describe('a kernel that calls a very long helper', () => {
+  const table = Array.from({ length: 2500 }, (_, i) => `if (key == ${i}) return ${i % 7};`).join(' ');
+  evaluates(
+    'is still held against its launch',
+    `
+    __device__ int lookUp(int key) { ${table} return 0; }
+    __global__ void sum(int *p, int key) { __shared__ int s[64]; s[threadIdx.x] = lookUp(key); __syncthreads(); p[0] = s[0]; }
+    void run(int *p, int key) {
+      sum<<<1, 64>>>(p, key); // => 1, 64
+      sum<<<1, 128>>>(p, key); // => 1, 128 ! shared-index
+    }`,
+  );
+});

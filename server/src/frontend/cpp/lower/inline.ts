@@ -16,6 +16,8 @@ import { data, isScalar, lend, read, store } from './operands';
 import { lowerStatements } from './statements';
 
 const MAX_DEPTH = 8;
+/** A longer body is a table, which would leave the kernel no room. */
+const MAX_BODY_TOKENS = 20_000;
 
 function isRunaway({ frame }: Lowering, declaration: FunctionDeclaration): boolean {
   let depth = 0;
@@ -91,7 +93,8 @@ export function inline(
     [...args, ...(self ? [self] : [])].some(mayLeadToMemory) ||
     args.some((argument, i) => argument.kind === 'memory' && isWritable(i)) ||
     (body && l.library.mayCooperate(body));
-  if (!body || !matters || l.isShortOfRoom || isRunaway(l, declaration) || parameters.some(({ pack }) => pack)) {
+  const hasRoom = !l.isShortOfRoom && !!body && body.to - body.from <= MAX_BODY_TOKENS;
+  if (!hasRoom || !matters || isRunaway(l, declaration) || parameters.some(({ pack }) => pack)) {
     const isByReference = (i: number): boolean =>
       types[i]?.kind === 'reference' || parameters[Math.min(i, parameters.length - 1)]?.pack === true;
     args.forEach((argument, i) => {
