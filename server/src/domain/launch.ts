@@ -112,8 +112,9 @@ export interface Kernel {
   readonly isTile: boolean;
   /** The kernel's tiles, shared arrays or template arguments tie it to this block, so no other may be advised. */
   readonly blockIsFixed: boolean;
-  /** Undefined where its body is out of sight or too large. */
+  /** Undefined where its body is out of sight or too long. */
   readonly facts: KernelFacts | undefined;
+  readonly isTooLong?: boolean;
   /** For those of the facts' parameters about which something is known, by their paths. */
   readonly arguments: Readonly<Record<string, Given>>;
   /** Of a kernel that tests nothing, the integer parameters that no index uses. One may be the bound that it lacks. */

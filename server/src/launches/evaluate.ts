@@ -10,7 +10,7 @@ function evaluationOf(evaluator: Evaluator, listed: readonly ListedLaunch[]): Ev
   return {
     steps: evaluator.steps,
     launches: listed.map(({ launch }) => launch),
-    notes: [...evaluator.findings.notes.values(), ...listed.flatMap(({ note }) => note ?? [])],
+    notes: [...evaluator.findings.notes.values(), ...listed.flatMap(({ notes }) => notes)],
   };
 }
 

@@ -1,5 +1,5 @@
 import { groupBy, memoised } from '../common/collections';
-import type { Launch } from '../domain/launch';
+import type { Config, Launch } from '../domain/launch';
 import { MAX_CONFIGS } from '../evaluate/budgets';
 import type { Observation } from '../evaluate/findings/observation';
 import type { Declaration } from '../frontend/cpp/ast';
@@ -13,10 +13,18 @@ export interface ListedLaunch {
   readonly launch: Launch;
   /** Several where a macro repeats its argument, and with it a launch, which is still one launch to the user. */
   readonly sites: readonly Site[];
-  readonly note: SyntaxNote | undefined;
+  readonly notes: readonly SyntaxNote[];
 }
 
 const TOO_MANY_CONFIGS = `A launch runs in more than ${MAX_CONFIGS} ways, which is the limit; not all are listed.`;
+
+const TOO_LONG =
+  'The kernel is too long, or has too many instantiations for its length, so not all its indices were checked.';
+
+const limitsMetBy = (configs: readonly Config[], complete: boolean): string[] => [
+  ...(complete ? [] : [TOO_MANY_CONFIGS]),
+  ...(configs.some(({ kernel }) => kernel?.isTooLong) ? [TOO_LONG] : []),
+];
 
 const placeOf = ({ at, kernelText }: Site): string => `${at.file.path}:${at.start} ${kernelText}`;
 
@@ -46,7 +54,7 @@ export function listLaunches(
         configs,
       },
       sites,
-      note: complete ? undefined : { span: written.at, message: TOO_MANY_CONFIGS },
+      notes: limitsMetBy(configs, complete).map((message) => ({ span: at, message })),
     };
   });
 }

@@ -1,5 +1,6 @@
 // From a kernel's instantiation to its facts.
 import type { Evaluator } from '../../evaluate/evaluator';
+import type { Body } from '../../frontend/cpp/ast';
 import { lowerKernel } from '../../frontend/cpp/lower/kernel';
 import type { DeviceLibrary } from '../../frontend/cpp/lower/lowering';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
@@ -15,8 +16,14 @@ import {
 } from '../../library/device-functions';
 import { ENDING_FUNCTIONS, takesByValue } from '../../library/signatures';
 
-/** A longer body is read only for whether it uses dynamic shared memory that it was not given. */
-export const MAX_KERNEL_TOKENS = 1500;
+const SHORT_KERNEL_TOKENS = 1500;
+
+/** Of all instantiations of one long kernel in a unit. Some projects have hundreds. */
+const LONG_KERNEL_TOKENS = 12_000;
+
+/** How many instantiations of a kernel with this body are read. */
+export const mostReadOf = ({ from, to }: Body): number =>
+  to - from <= SHORT_KERNEL_TOKENS ? Infinity : Math.floor(LONG_KERNEL_TOKENS / (to - from));
 
 const deviceLibraryOf = ({ survey: { index, shared }, summaries }: Evaluator): DeviceLibrary => ({
   isPure: (name, qualifier) => isDeviceFunction(name) || takesByValue(name, qualifier),

@@ -17,7 +17,7 @@ import type { Triple } from '../../gpu/gpu';
 import type { KernelFacts } from '../../kernel/facts';
 import { keyOfKernel, placeOfKernel } from '../../survey/kernel-keys';
 import { argumentsFor, takesOnePiece, unusedCountsOf } from './arguments';
-import { factsOf, MAX_KERNEL_TOKENS } from './facts';
+import { factsOf, mostReadOf } from './facts';
 import { freedomOf, isSolitary } from './freedom';
 import { type Identity, identityOf } from './identity';
 import type { Summary } from './summary';
@@ -46,6 +46,8 @@ export class Kernels {
   private readonly editsOnDevice = new WeakMap<FunctionDeclaration, ReadonlyMap<number, BodyEdit | undefined>>();
 
   private readonly factsOf = memoised(({ instance }: Summary) => factsOf(this.evaluator, instance));
+
+  private readonly readOf = memoised((_: Body) => new Set<Summary>());
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -173,8 +175,11 @@ export class Kernels {
   private factsFor(summary: Summary, { shared }: Observation): KernelFacts | undefined {
     const { body } = summary.instance.declaration;
     if (!body) return undefined;
+    const read = this.readOf(body);
+    if (read.size < mostReadOf(body)) read.add(summary);
+    // Dynamic shared memory that was not given is worth a reading at any length.
     const mayLackBytes = shared.operand === 0n && this.evaluator.survey.shared.mayBeDynamicIn(body);
-    return mayLackBytes || body.to - body.from <= MAX_KERNEL_TOKENS ? this.factsOf(summary) : undefined;
+    return mayLackBytes || read.has(summary) ? this.factsOf(summary) : undefined;
   }
 
   /** `alike` are all the paths that launch with the sizes of this one. */
@@ -212,6 +217,7 @@ export class Kernels {
         summary.fixedBlock !== undefined ||
         (names.has('threadIdx') && !names.has('blockDim')),
       facts,
+      isTooLong: body !== undefined && !facts,
       arguments: facts ? argumentsFor(evaluator, facts, observation, alike) : {},
       counts: facts ? unusedCountsOf(evaluator, facts, observation) : [],
       isSolitary: facts?.conditions.length === 0 && isSolitary(evaluator.survey, lastName(instance.declaration.name)),
