@@ -5,7 +5,7 @@ import type { Evaluator } from '../evaluate/evaluator';
 import type { Dimensions, Observation } from '../evaluate/findings/observation';
 import { assume } from '../evaluate/paths/assumptions';
 import type { OptInAttempt } from '../evaluate/paths/opt-in-requests';
-import { INITIAL_STATE } from '../evaluate/paths/state';
+import { attemptsWith, INITIAL_STATE } from '../evaluate/paths/state';
 import { type Int, isKnownInt } from '../evaluate/values/values';
 import { isPlaceholder, kernelKey, sizesOf } from './witness';
 
@@ -24,11 +24,9 @@ function settleAttempts(
   survived: ReadonlySet<OptInAttempt>,
 ): readonly Observation[] {
   if (observations.every(({ state }) => state.attempts.size === 0)) return observations;
-  const settledAs = (verdict: string) =>
+  const settledAs = (verdict: 'accepted' | 'refused') =>
     observations.flatMap((observation) =>
-      [...observation.state.attempts]
-        .filter(([, own]) => own === verdict)
-        .map(([attempt]) => ({ attempt, key: sharedKey(observation) })),
+      attemptsWith(observation.state, verdict).map((attempt) => ({ attempt, key: sharedKey(observation) })),
     );
   const [accepted, refused] = [settledAs('accepted'), settledAs('refused')];
   return observations.flatMap((observation) => {
@@ -52,11 +50,7 @@ function settleAttempts(
 
 const answeredIn = memoised(
   (inUnit: readonly Observation[]): ReadonlySet<OptInAttempt> =>
-    new Set(
-      inUnit.flatMap(({ state }) =>
-        [...state.attempts].flatMap(([attempt, verdict]) => (verdict === 'refused' ? attempt : [])),
-      ),
-    ),
+    new Set(inUnit.flatMap(({ state }) => attemptsWith(state, 'refused'))),
 );
 
 /**

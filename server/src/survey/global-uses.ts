@@ -30,7 +30,7 @@ export class GlobalUses {
   }
 
   isWritten(name: string, type: Type): boolean {
-    this.askedWritten.set(name, (this.askedWritten.get(name) ?? new Set<Type>()).add(type));
+    kept(this.askedWritten, name, () => new Set<Type>()).add(type);
     return this.usersOf(name).some((user) => isWrittenBy(this.survey, user, name, type));
   }
 

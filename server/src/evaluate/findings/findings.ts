@@ -6,7 +6,7 @@ import type { Survey } from '../../survey/survey';
 import type { UnitIndex } from '../../survey/unit-index';
 import type { Losses } from '../memory/context';
 import type { OptInAttempt, OptInRequest } from '../paths/opt-in-requests';
-import type { State } from '../paths/state';
+import { attemptsWith, type State } from '../paths/state';
 import { Verdicts } from '../paths/verdicts';
 import type { EvaluationRequest } from '../request';
 import { Coverage } from './coverage';
@@ -29,8 +29,8 @@ export class Findings implements Losses {
   ) {}
 
   /** Notes that the program goes on after each opt-in that was refused on this path. */
-  noteSurvival({ attempts }: State): void {
-    attempts.forEach((verdict, attempt) => verdict === 'refused' && this.survived.add(attempt));
+  noteSurvival(state: State): void {
+    for (const attempt of attemptsWith(state, 'refused')) this.survived.add(attempt);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Local } from '../../frontend/cpp/semantics/scope';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { jointAssumptions } from '../paths/assumptions';
 import { unitedDecisions } from '../paths/decisions';
-import { type Cell, EMPTY, type State, withReachesOf } from '../paths/state';
+import { type Cell, EMPTY, type State, withReachesOfAll } from '../paths/state';
 import { tracesOf } from '../values/provenance';
 import { sameValue, signature } from '../values/signature';
 import { type Closure, lost, reference, type Value } from '../values/values';
@@ -133,7 +133,7 @@ export function joinStates(m: Memory, states: readonly State[], isLive: (local: 
   if (states.length === 1) return first;
   const outer = m.state;
   // A value that is given up here lets out what it leads to.
-  m.state = states.reduce((united, state) => withReachesOf(united, state));
+  m.state = withReachesOfAll(states);
   let rewritten = false;
   const cells = first.cells.map((cell, slot): Cell => {
     if (allHold(states, slot, cell) || !isLive(cell.local)) return cell;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/collections';
 import type { Local } from '../../frontend/cpp/semantics/scope';
 import { MAX_STATES, PLENTY_OF_STATES, PRECISE_STATES, THRIFTY_STEPS } from '../budgets';
-import { type Cell, hasEscaped, isAliased, type State, withReachesOf } from '../paths/state';
+import { type Cell, hasEscaped, isAliased, type State, withReachesOfAll } from '../paths/state';
 import { signature } from '../values/signature';
 import { NOTHING, type Value } from '../values/values';
 import type { Memory } from './context';
@@ -68,7 +68,7 @@ export function mergeStates(m: Memory, arriving: readonly State[], interest: Int
   const [first] = arriving;
   if (!first || arriving.length === 1) return arriving;
   m.step(arriving.length);
-  const united = arriving.reduce((all, state) => withReachesOf(all, state));
+  const united = withReachesOfAll(arriving);
   const isLive = (local: Local): boolean => interest.isNamedLater(local) || isAliased(united, local);
   const differing = first.cells.filter((cell, slot) => !allHold(arriving, slot, cell) && isLive(cell.local));
   const states = withPlaceholders(arriving, differing);

@@ -144,6 +144,10 @@ export function withReachesOf(state: State, other: State, least?: Reach): State 
   return next;
 }
 
+/** The first of the states, with what has got out on any of them. */
+export const withReachesOfAll = (states: readonly State[]): State =>
+  states.reduce((united, state) => withReachesOf(united, state));
+
 export const isAliased = ({ reaches }: State, local: Local): boolean => reachOf(reaches, local) >= Reach.Aliased;
 export const hasEscaped = ({ reaches }: State, local: Local): boolean =>
   reachOf(reaches, local) >= Reach.ElementsEscaped;
@@ -151,8 +155,10 @@ export const hasEscaped = ({ reaches }: State, local: Local): boolean =>
 export const withCell = (state: State, local: Local, value: Value): State =>
   withCells(state, state.cells.toSpliced(local.slot, 1, { local, value }));
 
-export const hasRefusal = ({ attempts }: State): boolean =>
-  attempts.size > 0 && [...attempts.values()].includes('refused');
+export const attemptsWith = ({ attempts }: Pick<State, 'attempts'>, verdict: 'accepted' | 'refused'): OptInAttempt[] =>
+  attempts.size === 0 ? [] : [...attempts.keys()].filter((attempt) => attempts.get(attempt) === verdict);
+
+export const hasRefusal = (state: State): boolean => attemptsWith(state, 'refused').length > 0;
 
 /** One with no name holds what the code does not name, such as a function's result. */
 export const newLocal = (
