@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { print, printEffect, printTerm } from '../../server/src/ir/print';
-import { constant, indexTerm, operation, parameter, startOf, variable } from '../../server/src/ir/terms';
+import { print, printEffect, printTerm } from '../../server/src/ir/device/print';
+import { constant, indexTerm, operation, parameter, startOf, variable } from '../../server/src/ir/device/terms';
 import { summarise } from '../../server/src/kernel/summarise';
 import { Thread } from '../../server/src/kernel/thread';
 

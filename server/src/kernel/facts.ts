@@ -1,7 +1,7 @@
 // What a kernel does, over its parameters and its thread's indices. It holds for every launch, and is plain data.
-import type { Access, Effect } from '../ir/statements';
-import { termsOf } from '../ir/statements';
-import { partsOf, type Term, type Variable } from '../ir/terms';
+import type { Access, Effect } from '../ir/device/statements';
+import { termsOf } from '../ir/device/statements';
+import { partsOf, type Term, type Variable } from '../ir/device/terms';
 
 /** A variable that a loop changes. */
 export interface Counter {

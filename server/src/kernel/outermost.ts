@@ -1,6 +1,6 @@
 // The few threads of a launch that are likeliest to go furthest at a site.
 import { lastPassing } from '../common/bisect';
-import { usesIndex, USES_POSITION, type Axis } from '../ir/terms';
+import { usesIndex, USES_POSITION, type Axis } from '../ir/device/terms';
 import type { Site } from './facts';
 import { Thread, WARP, type Dimensions } from './thread';
 

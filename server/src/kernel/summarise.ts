@@ -1,6 +1,6 @@
 // Runs a kernel's statements once, on terms. Where paths meet, each variable becomes a choice among its values.
 import { appendTo } from '../common/collections';
-import { withTerms, type Label, type Statement } from '../ir/statements';
+import { withTerms, type Label, type Statement } from '../ir/device/statements';
 import {
   allOf,
   choice,
@@ -13,7 +13,7 @@ import {
   variable,
   type Term,
   type Variable,
-} from '../ir/terms';
+} from '../ir/device/terms';
 import type { Counter, KernelFacts, Loop, Site } from './facts';
 
 interface Path {

@@ -1,8 +1,8 @@
 // Works a kernel's facts out for one thread of one launch. NaN is a number that is not known.
 import { lastPassing } from '../common/bisect';
 import { memoised } from '../common/collections';
-import { apply, wrapped } from '../ir/arithmetic';
-import { INDICES, nodesIn, unwrapped, type Axis, type Index, type Term } from '../ir/terms';
+import { apply, wrapped } from '../ir/device/arithmetic';
+import { INDICES, nodesIn, unwrapped, type Axis, type Index, type Term } from '../ir/device/terms';
 import type { Loop, Site } from './facts';
 
 export interface Dimensions {

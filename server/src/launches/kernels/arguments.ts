@@ -13,7 +13,7 @@ import { siteOf, spanOf } from '../../frontend/cpp/locate';
 import { parameterTypes } from '../../frontend/cpp/semantics/overloads';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import { innermost, type Type } from '../../frontend/cpp/semantics/types';
-import { nodesIn } from '../../ir/terms';
+import { nodesIn } from '../../ir/device/terms';
 import { type KernelFacts, parametersAmong, nodesBehind } from '../../kernel/facts';
 import { HOST_REGISTRATIONS } from '../../library/launch-api';
 import type { Span } from '../../source/source';

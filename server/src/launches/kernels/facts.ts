@@ -1,8 +1,8 @@
 // From a kernel's instantiation to its facts.
 import type { Evaluator } from '../../evaluate/evaluator';
 import type { Body } from '../../frontend/cpp/ast';
-import { lowerKernel } from '../../frontend/cpp/lower/kernel';
-import type { DeviceLibrary } from '../../frontend/cpp/lower/lowering';
+import { lowerKernel } from '../../frontend/cpp/lower/device/kernel';
+import type { DeviceLibrary } from '../../frontend/cpp/lower/device/lowering';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { KernelFacts } from '../../kernel/facts';
 import { summarise } from '../../kernel/summarise';

@@ -4,7 +4,7 @@ import type { Given, Kernel } from '../../domain/launch';
 import { spanOf } from '../../frontend/python/ast';
 import { type LoweredKernel, lowerPythonKernel } from '../../frontend/python/lower/kernel';
 import type { Globals, Meaning } from '../../frontend/python/lower/meanings';
-import { nodesIn } from '../../ir/terms';
+import { nodesIn } from '../../ir/device/terms';
 import { type KernelFacts, nodesBehind, parametersAmong } from '../../kernel/facts';
 import { summarise } from '../../kernel/summarise';
 import { roleInKernel } from '../../library/python/device-functions';

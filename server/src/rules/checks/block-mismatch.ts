@@ -2,7 +2,7 @@ import type { Config } from '../../domain/launch';
 import type { Span } from '../../source/source';
 import { inNumba, pair } from '../python-examples';
 import type { Fault, Rule } from '../rule';
-import { indexTerm } from '../../ir/terms';
+import { indexTerm } from '../../ir/device/terms';
 import { AXES, blockClause } from '../wording';
 import { groupBy } from '../../common/collections';
 import { formatPlural, formatCount } from '../../gpu/format';

@@ -1,5 +1,5 @@
-import type { Access } from '../../ir/statements';
-import { type Axis, nodesIn, USES_DATA, usesIndex } from '../../ir/terms';
+import type { Access } from '../../ir/device/statements';
+import { type Axis, nodesIn, USES_DATA, usesIndex } from '../../ir/device/terms';
 import type { Config } from '../../domain/launch';
 import { nodesBehind, parametersAmong, type Site } from '../../kernel/facts';
 import { Thread } from '../../kernel/thread';

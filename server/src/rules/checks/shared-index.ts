@@ -1,11 +1,11 @@
-import { usesIndex, type Buffer } from '../../ir/terms';
+import { usesIndex, type Buffer } from '../../ir/device/terms';
 import { nodesBehind, type Site } from '../../kernel/facts';
 import { inNumba, pair } from '../python-examples';
 import { AXES, axesText } from '../wording';
 import { formatCount, formatPlural } from '../../gpu/format';
 import type { Fault, Rule, Subject } from '../rule';
 import type { Config } from '../../domain/launch';
-import { type Access, termsOf } from '../../ir/statements';
+import { type Access, termsOf } from '../../ir/device/statements';
 import { type Overrun, firstOverrun } from '../fit/overruns';
 import { type Failing, withInputs } from '../fit/scenarios';
 import { accessesIn } from '../fit/uses';

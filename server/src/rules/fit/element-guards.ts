@@ -1,7 +1,7 @@
 // The tests by which a kernel with one thread an element keeps the threads past the last element from working.
 import { memoised } from '../../common/collections';
-import { printTerm } from '../../ir/print';
-import type { Access } from '../../ir/statements';
+import { printTerm } from '../../ir/device/print';
+import type { Access } from '../../ir/device/statements';
 import {
   nodesIn,
   not,
@@ -13,7 +13,7 @@ import {
   valueOf,
   type Axis,
   type Term,
-} from '../../ir/terms';
+} from '../../ir/device/terms';
 import { sitesOf, type KernelFacts, type Site } from '../../kernel/facts';
 import type { Span } from '../../source/source';
 import { AXES } from '../wording';

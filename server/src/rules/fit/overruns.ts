@@ -1,6 +1,6 @@
 // Accesses past the end of a buffer whose size is known, as a number or from the same inputs.
-import { USES_DATA, type Term } from '../../ir/terms';
-import type { Access } from '../../ir/statements';
+import { USES_DATA, type Term } from '../../ir/device/terms';
+import type { Access } from '../../ir/device/statements';
 import type { Config, Size } from '../../domain/launch';
 import { nodesBehind, type Site } from '../../kernel/facts';
 import type { Thread } from '../../kernel/thread';

@@ -1,6 +1,6 @@
 // Shared memory that a block of this size fills or folds only in part.
-import type { Access } from '../../ir/statements';
-import { unwrapped, valueOf, type Term } from '../../ir/terms';
+import type { Access } from '../../ir/device/statements';
+import { unwrapped, valueOf, type Term } from '../../ir/device/terms';
 import type { Counter, Loop, Site } from '../../kernel/facts';
 import { threadsOfBlock, outermostThreads } from '../../kernel/outermost';
 import type { Dimensions } from '../../kernel/thread';

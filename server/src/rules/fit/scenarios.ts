@@ -1,5 +1,5 @@
 // A kernel's facts are tried on the launch with sample values for its run-time numbers, so each finding has an input.
-import { type Term, type Index, usesIndex } from '../../ir/terms';
+import { type Term, type Index, usesIndex } from '../../ir/device/terms';
 import type { Config, Shape, Size } from '../../domain/launch';
 import { threadsIn, type Dimensions } from '../../kernel/thread';
 import type { Input, Formula } from '../../domain/formula';

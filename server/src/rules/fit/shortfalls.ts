@@ -1,5 +1,5 @@
 // Elements that get no thread: the first thread beyond the launch would still have had work.
-import { nodesIn, USES_VARIABLE, type Term } from '../../ir/terms';
+import { nodesIn, USES_VARIABLE, type Term } from '../../ir/device/terms';
 import type { Input } from '../../domain/formula';
 import type { Config, Size } from '../../domain/launch';
 import { Thread, threadsIn } from '../../kernel/thread';
@@ -7,7 +7,7 @@ import type { ElementGuard } from './element-guards';
 import { parametersAmong, type Site } from '../../kernel/facts';
 import { inputsOf } from '../formulas';
 import { type Scenario, type Failing, isAmong, findFailure } from './scenarios';
-import type { Access } from '../../ir/statements';
+import type { Access } from '../../ir/device/statements';
 
 export interface Shortfall {
   /** How many elements get a thread, and how many there are. */

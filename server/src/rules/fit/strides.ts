@@ -1,10 +1,10 @@
 // A loop over the data whose step was written for a larger block.
-import { nodesIn, unwrapped, USES_PARAMETER, USES_POSITION, USES_VARIABLE, usesIndex, type Term } from '../../ir/terms';
-import type { Access } from '../../ir/statements';
+import { nodesIn, unwrapped, USES_PARAMETER, USES_POSITION, USES_VARIABLE, usesIndex, type Term } from '../../ir/device/terms';
+import type { Access } from '../../ir/device/statements';
 import { sitesOf, touches, type KernelFacts, type Site } from '../../kernel/facts';
 import { Thread, type Dimensions } from '../../kernel/thread';
 import { asOrdering } from './element-guards';
-import { printTerm } from '../../ir/print';
+import { printTerm } from '../../ir/device/print';
 
 /** How far the index moves with each iteration, if each next thread takes the next element. */
 function stepOf(site: Site<Access>, index: Term, launch: Dimensions): number {

@@ -1,5 +1,5 @@
-import type { Access } from '../../ir/statements';
-import { nodesIn, USES_DATA, USES_POSITION, USES_VARIABLE, type Buffer, type Term } from '../../ir/terms';
+import type { Access } from '../../ir/device/statements';
+import { nodesIn, USES_DATA, USES_POSITION, USES_VARIABLE, type Buffer, type Term } from '../../ir/device/terms';
 import type { Config } from '../../domain/launch';
 import { parametersAmong, sitesOf, touches, type Site } from '../../kernel/facts';
 import { Thread } from '../../kernel/thread';

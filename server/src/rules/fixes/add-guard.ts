@@ -1,4 +1,4 @@
-import type { Access } from '../../ir/statements';
+import type { Access } from '../../ir/device/statements';
 import type { Site } from '../../kernel/facts';
 import { divisionRoundedUp } from '../division';
 import { sameNumber } from '../formulas';

@@ -1,5 +1,5 @@
 // Numba's own functions, and device functions, which are written out where they are called.
-import { type Axis, constant, indexTerm, operation, type Term, UNKNOWN, valueOf, wrap } from '../../../ir/terms';
+import { type Axis, constant, indexTerm, operation, type Term, UNKNOWN, valueOf, wrap } from '../../../ir/device/terms';
 import { type Call, type Expression, lastName, spanOf } from '../ast';
 import { accessElement, extentIn, sharedArray } from './arrays';
 import { lower, termOf } from './expressions';

@@ -1,4 +1,4 @@
-import type { Operator } from '../../../ir/arithmetic';
+import type { Operator } from '../../../ir/device/arithmetic';
 import {
   type Axis,
   choice,
@@ -14,7 +14,7 @@ import {
   TRUE,
   UNKNOWN,
   valueOf,
-} from '../../../ir/terms';
+} from '../../../ir/device/terms';
 import type { Span } from '../../../source/source';
 import { type Expression, type Of, spanOf } from '../ast';
 import { accessElement, extentIn } from './arrays';

@@ -1,5 +1,5 @@
-import type { Statement } from '../../../ir/statements';
-import { TOO_LARGE } from '../../../ir/writer';
+import type { Statement } from '../../../ir/device/statements';
+import { TOO_LARGE } from '../../../ir/device/writer';
 import type { FunctionDefinition } from '../ast';
 import { DATA, Lowering, type Operand } from './lowering';
 import type { Globals } from './meanings';

@@ -1,7 +1,7 @@
 // The state of one Python kernel's lowering, and what its expressions stand for.
-import type { Label, Statement, Subscript } from '../../../ir/statements';
-import { type Buffer, constant, somewhereIn, type Term, UNKNOWN, type Variable } from '../../../ir/terms';
-import { Writer } from '../../../ir/writer';
+import type { Label, Statement, Subscript } from '../../../ir/device/statements';
+import { type Buffer, constant, somewhereIn, type Term, UNKNOWN, type Variable } from '../../../ir/device/terms';
+import { Writer } from '../../../ir/device/writer';
 import type { Span } from '../../../source/source';
 import { type FunctionDefinition, spanOf } from '../ast';
 import type { Globals, Meaning } from './meanings';

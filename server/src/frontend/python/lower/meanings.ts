@@ -1,5 +1,5 @@
 // What the lowering of a kernel is told about the names that it does not bind itself.
-import type { Index } from '../../../ir/terms';
+import type { Index } from '../../../ir/device/terms';
 import type { Expression, FunctionDefinition } from '../ast';
 
 export type Role =

@@ -1,4 +1,4 @@
-import { constant, not, operation, type Term, UNKNOWN, valueOf } from '../../../ir/terms';
+import { constant, not, operation, type Term, UNKNOWN, valueOf } from '../../../ir/device/terms';
 import {
   type Block,
   type Expression,

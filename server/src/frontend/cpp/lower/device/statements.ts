@@ -1,9 +1,9 @@
-import { FALSE, not, operation, TRUE, UNKNOWN, type Term } from '../../../ir/terms';
-import type { Declaration, Expression, Statement, VariableDeclaration } from '../ast';
-import { declare } from '../semantics/declare';
-import { resolveName, resolveType } from '../semantics/lookup';
-import type { Scope } from '../semantics/scope';
-import { isConstType, lastName, outlastsCall } from '../semantics/syntax-queries';
+import { FALSE, not, operation, TRUE, UNKNOWN, type Term } from '../../../../ir/device/terms';
+import type { Declaration, Expression, Statement, VariableDeclaration } from '../../ast';
+import { declare } from '../../semantics/declare';
+import { resolveName, resolveType } from '../../semantics/lookup';
+import type { Scope } from '../../semantics/scope';
+import { isConstType, lastName, outlastsCall } from '../../semantics/syntax-queries';
 import { lower, lowerCondition, lowerValue } from './expressions';
 import { giveUp, handOver, mayHideJump } from './give-up';
 import { bindConstant, convert, copyOf, initialised } from './initialise';

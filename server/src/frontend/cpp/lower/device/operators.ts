@@ -1,10 +1,10 @@
 // The built-in operators on values, with C's conversions.
-import { isComparison, type Comparison } from '../../../domain/comparisons';
-import { BOOL } from '../../../domain/integers';
-import { constant, not, operation, unknown, wrap, type Term } from '../../../ir/terms';
-import type { Span } from '../../../source/source';
-import type { BinaryOperator } from '../ast';
-import { commonIntType, LONG, promoted, type Type } from '../semantics/types';
+import { isComparison, type Comparison } from '../../../../domain/comparisons';
+import { BOOL } from '../../../../domain/integers';
+import { constant, not, operation, unknown, wrap, type Term } from '../../../../ir/device/terms';
+import type { Span } from '../../../../source/source';
+import type { BinaryOperator } from '../../ast';
+import { commonIntType, LONG, promoted, type Type } from '../../semantics/types';
 import { advanced, converted, data, isScalar, strideOf, value, type Value } from './operands';
 
 export function commonType(a: Type, b: Type): Type {

@@ -1,12 +1,12 @@
 // Calls of what has no body in sight.
-import { constant, UNKNOWN } from '../../../ir/terms';
-import type { TokenRange } from '../../../source/token';
-import type { Call, Expression, Name } from '../ast';
-import { spanOf } from '../locate';
-import { resolveArguments, resolveName } from '../semantics/lookup';
-import type { Scope } from '../semantics/scope';
-import { lastName } from '../semantics/syntax-queries';
-import { INT, UNKNOWN as UNKNOWN_TYPE, UNSIGNED } from '../semantics/types';
+import { constant, UNKNOWN } from '../../../../ir/device/terms';
+import type { TokenRange } from '../../../../source/token';
+import type { Call, Expression, Name } from '../../ast';
+import { spanOf } from '../../locate';
+import { resolveArguments, resolveName } from '../../semantics/lookup';
+import type { Scope } from '../../semantics/scope';
+import { lastName } from '../../semantics/syntax-queries';
+import { INT, UNKNOWN as UNKNOWN_TYPE, UNSIGNED } from '../../semantics/types';
 import { handOver } from './give-up';
 import { KERNEL_LABEL, type Lowering, type Operand } from './lowering';
 import { access, converted, data, lend, read } from './operands';

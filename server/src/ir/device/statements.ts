@@ -1,5 +1,5 @@
 // A kernel in any language, with its helpers written out in place and all that is no number or address left out.
-import type { Span } from '../source/source';
+import type { Span } from '../../source/source';
 import type { Term, Variable } from './terms';
 
 /** An index into an array whose length is part of its type, or into something of an unknown type. */

@@ -1,12 +1,12 @@
 // Reading, writing and copying operands.
-import type { Access } from '../../../ir/statements';
-import { constant, FALSE, not, operation, unknown, UNKNOWN, wrap, type Term } from '../../../ir/terms';
-import { BOOL } from '../../../domain/integers';
-import type { TokenRange } from '../../../source/token';
-import { sharedSpanOf } from '../locate';
-import { layoutOf } from '../semantics/layout';
-import { fieldsOf, typeOfField } from '../semantics/records';
-import { AUTO, decayed, UNKNOWN as UNKNOWN_TYPE, type Type } from '../semantics/types';
+import type { Access } from '../../../../ir/device/statements';
+import { constant, FALSE, not, operation, unknown, UNKNOWN, wrap, type Term } from '../../../../ir/device/terms';
+import { BOOL } from '../../../../domain/integers';
+import type { TokenRange } from '../../../../source/token';
+import { sharedSpanOf } from '../../locate';
+import { layoutOf } from '../../semantics/layout';
+import { fieldsOf, typeOfField } from '../../semantics/records';
+import { AUTO, decayed, UNKNOWN as UNKNOWN_TYPE, type Type } from '../../semantics/types';
 import type { Lowering, Operand } from './lowering';
 
 export type Value = Operand & { kind: 'value' };

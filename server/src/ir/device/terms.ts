@@ -1,5 +1,5 @@
 // Whole numbers and addresses, as one thread of a kernel computes them. The constructors fold what is constant.
-import type { Span } from '../source/source';
+import type { Span } from '../../source/source';
 import { apply, wrapped, type Operator } from './arithmetic';
 
 export type Axis = 0 | 1 | 2;

@@ -1,12 +1,12 @@
 // Chooses what a call means: a body to write out, or something out of sight.
-import type { TokenRange } from '../../../source/token';
-import type { Call, Expression, Name, NamePart } from '../ast';
-import { applyArguments, resolveArguments, resolveName, typeOfEntity } from '../semantics/lookup';
-import { genericInstance, resolveOverload } from '../semantics/overloads';
-import type { Functions, Scope } from '../semantics/scope';
-import { lastName, looksLikeMacro } from '../semantics/syntax-queries';
-import { OPEN_PACK, type Type } from '../semantics/types';
-import { lookUpMember } from '../semantics/visibility';
+import type { TokenRange } from '../../../../source/token';
+import type { Call, Expression, Name, NamePart } from '../../ast';
+import { applyArguments, resolveArguments, resolveName, typeOfEntity } from '../../semantics/lookup';
+import { genericInstance, resolveOverload } from '../../semantics/overloads';
+import type { Functions, Scope } from '../../semantics/scope';
+import { lastName, looksLikeMacro } from '../../semantics/syntax-queries';
+import { OPEN_PACK, type Type } from '../../semantics/types';
+import { lookUpMember } from '../../semantics/visibility';
 import { lower, objectBefore } from './expressions';
 import { giveUp } from './give-up';
 import { fromArguments } from './initialise';

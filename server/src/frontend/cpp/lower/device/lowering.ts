@@ -1,10 +1,10 @@
-import type { Label, Subscript } from '../../../ir/statements';
-import { type Buffer, type Term, type Variable } from '../../../ir/terms';
-import { TOO_LARGE, Writer } from '../../../ir/writer';
-import type { TokenRange } from '../../../source/token';
-import type { FunctionDeclaration, Lambda, VariableDeclaration } from '../ast';
-import type { Entity, Scope } from '../semantics/scope';
-import type { Type } from '../semantics/types';
+import type { Label, Subscript } from '../../../../ir/device/statements';
+import { type Buffer, type Term, type Variable } from '../../../../ir/device/terms';
+import { TOO_LARGE, Writer } from '../../../../ir/device/writer';
+import type { TokenRange } from '../../../../source/token';
+import type { FunctionDeclaration, Lambda, VariableDeclaration } from '../../ast';
+import type { Entity, Scope } from '../../semantics/scope';
+import type { Type } from '../../semantics/types';
 
 /** What an expression stands for. */
 export type Operand = { readonly type: Type } & (

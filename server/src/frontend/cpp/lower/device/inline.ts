@@ -1,12 +1,12 @@
 // Writes a function's body out where it is called.
-import type { TokenRange } from '../../../source/token';
-import type { FunctionDeclaration } from '../ast';
-import { resolveType } from '../semantics/lookup';
-import { defaultArgument, hasSpecifier, parameterTypes, type FunctionInstance } from '../semantics/overloads';
-import { fieldNamed } from '../semantics/records';
-import type { Scope } from '../semantics/scope';
-import { lastName, mentionsOf } from '../semantics/syntax-queries';
-import { AUTO, withoutReference, type Type } from '../semantics/types';
+import type { TokenRange } from '../../../../source/token';
+import type { FunctionDeclaration } from '../../ast';
+import { resolveType } from '../../semantics/lookup';
+import { defaultArgument, hasSpecifier, parameterTypes, type FunctionInstance } from '../../semantics/overloads';
+import { fieldNamed } from '../../semantics/records';
+import type { Scope } from '../../semantics/scope';
+import { lastName, mentionsOf } from '../../semantics/syntax-queries';
+import { AUTO, withoutReference, type Type } from '../../semantics/types';
 import { lower } from './expressions';
 import { giveUp, handOver } from './give-up';
 import { bindConstant, bound, convert, initialised } from './initialise';

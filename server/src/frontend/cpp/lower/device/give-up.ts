@@ -1,8 +1,8 @@
-import type { TokenRange } from '../../../source/token';
-import { ASM_WORDS } from '../keywords';
-import type { Scope } from '../semantics/scope';
-import { mentionsOf } from '../semantics/syntax-queries';
-import { lookUp } from '../semantics/visibility';
+import type { TokenRange } from '../../../../source/token';
+import { ASM_WORDS } from '../../keywords';
+import type { Scope } from '../../semantics/scope';
+import { mentionsOf } from '../../semantics/syntax-queries';
+import { lookUp } from '../../semantics/visibility';
 import type { Lowering, Operand } from './lowering';
 import { forget, lend } from './operands';
 

@@ -1,13 +1,13 @@
 // Conversions, and the making of objects.
-import { FALSE } from '../../../ir/terms';
-import type { TokenRange } from '../../../source/token';
-import type { Initializer, Lambda } from '../ast';
-import { BOOL, wrap } from '../../../domain/integers';
-import { conversionsOf, derivesFrom, fieldsOf, typeOfField } from '../semantics/records';
-import type { Scope } from '../semantics/scope';
-import { argumentsOf, lastName, mentionsOf } from '../semantics/syntax-queries';
-import { AUTO, decayed, UNKNOWN, type RecordType, type Type } from '../semantics/types';
-import { lookUp } from '../semantics/visibility';
+import { FALSE } from '../../../../ir/device/terms';
+import type { TokenRange } from '../../../../source/token';
+import type { Initializer, Lambda } from '../../ast';
+import { BOOL, wrap } from '../../../../domain/integers';
+import { conversionsOf, derivesFrom, fieldsOf, typeOfField } from '../../semantics/records';
+import type { Scope } from '../../semantics/scope';
+import { argumentsOf, lastName, mentionsOf } from '../../semantics/syntax-queries';
+import { AUTO, decayed, UNKNOWN, type RecordType, type Type } from '../../semantics/types';
+import { lookUp } from '../../semantics/visibility';
 import { callFunctions, callMethod, lowerArguments } from './calls';
 import { lower } from './expressions';
 import type { Lowering, Operand } from './lowering';
