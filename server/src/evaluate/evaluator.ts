@@ -1,8 +1,10 @@
 import { kept } from '../common/collections';
 import type { ConstantQuestion } from '../domain/compile-time';
+import { NO_FACTS } from '../domain/facts';
 import type { Trace } from '../domain/trace';
 import type { Expression, VariableDeclaration } from '../frontend/cpp/ast';
 import { textOf } from '../frontend/cpp/locate';
+import { numberLiteral } from '../frontend/cpp/lower/host/literals';
 import { declareUnit } from '../frontend/cpp/semantics/declare';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
 import type { Constants, Enumerator, Scope, VariableEntity } from '../frontend/cpp/semantics/scope';
@@ -25,6 +27,7 @@ import { Machine } from './machine';
 import { partOf } from './memory/parts';
 import { deviceProperty } from './models/device';
 import { findModel } from './models/models';
+import { withKnowledge } from './paths/state';
 import type { EvaluationRequest } from './request';
 import type { Services } from './services';
 import { runStatementExpression } from './statements/statements';
@@ -32,8 +35,13 @@ import { replay, type Replay } from './summaries/replay';
 import { runCall } from './summaries/run-call';
 import { useStandIn } from './summaries/stand-ins';
 import type { Run, SummaryCache } from './summary-cache';
-import { numberLiteral } from './values/literals';
+import { constant } from './values/values';
 import { type Int, isKnownInt, lost, type Value } from './values/values';
+
+function literalIn(expression: Expression): Int | undefined {
+  const literal = expression.kind === 'number' ? numberLiteral(expression.text) : undefined;
+  return literal?.kind === 'integer' ? constant(literal.value, literal.type, expression) : undefined;
+}
 
 /** The way into the evaluation of one unit. Other layers see this, and not the machine. */
 export class Evaluator implements EvaluatedUnit {
@@ -41,9 +49,11 @@ export class Evaluator implements EvaluatedUnit {
   readonly survey: Survey;
   readonly findings = new Findings();
   readonly constantTraces = new Map<number, Map<object, Trace>>();
-  readonly constants: Constants = {
+  readonly constants: Constants & { passingAnswers: number } = {
+    passingAnswers: 0,
     valueOf: (expression, scope) => this.constantOf(expression, scope),
-    typeOf: (expression, scope) => (this.isDeclared ? declaredType(this.m, expression, scope) : qualified(UNKNOWN)),
+    typeOf: (expression, scope) =>
+      this.isDeclared ? declaredType(this.m, ...this.m.code.expression(expression).in(scope)) : qualified(UNKNOWN),
     noteFunction: (name) => (this.isDeclared ? this.m : this).findings.coverage.reached.add(name),
   };
   /** No code can run before all names are declared, though the type under an enumeration may ask for a constant. */
@@ -71,10 +81,10 @@ export class Evaluator implements EvaluatedUnit {
         deviceProperty: (field, type) => deviceProperty(this.m, field, type),
         isAddressTaken: (variable) => this.survey.globals.isAddressTaken(variable),
       },
-      improve: this.request.answers && ((value, node, scope) => this.inquiry?.improve(value, node, scope)),
+      improve: this.request.answers && ((value, node, env) => this.inquiry?.improve(value, node, env)),
       runCall: (invocation, kind) => runCall(this.m, invocation, kind),
       useStandIn: (instance, inputs) => useStandIn(this.m, instance, inputs),
-      runStatementExpression: (block, scope) => runStatementExpression(this.m, block, scope),
+      runStatementExpression: (node, env) => runStatementExpression(this.m, node, env),
       findModel,
       staticSharedBytesOf,
     };
@@ -140,12 +150,21 @@ export class Evaluator implements EvaluatedUnit {
   }
 
   private constantOf(expression: Expression, scope: Scope): TemplateValue {
-    const known = this.isDeclared
-      ? constantOn(this.m, this.m.state, expression, scope)
-      : expression.kind === 'number' && numberLiteral(expression);
+    const known = this.isDeclared ? this.constantOnPath(expression, scope) : literalIn(expression);
     if (!known || !isKnownInt(known)) return { kind: 'unknown', name: textOf(expression) };
     const { trace } = known;
     kept(this.constantTraces, trace.value ?? NaN, () => new Map<object, Trace>()).set(expression, trace);
     return { kind: 'constant', value: known.operand, type: known.type };
+  }
+
+  /** In a template whose arguments are not in sight, the path's tests of them may decide it. */
+  private constantOnPath(expression: Expression, scope: Scope): Int | undefined {
+    const { m } = this;
+    const { state } = m;
+    const [code, env] = m.code.expression(expression).in(scope);
+    const anywhere = constantOn(m, withKnowledge(state, NO_FACTS, state.assumptions), code, env);
+    if (anywhere || code.isPlain) return anywhere;
+    this.constants.passingAnswers++;
+    return state.facts === NO_FACTS ? undefined : constantOn(m, state, code, env);
   }
 }

@@ -1,6 +1,8 @@
 import { spanOf } from '../frontend/cpp/locate';
+import { HostCode } from '../frontend/cpp/lower/host/host-code';
 import { formatCount } from '../gpu/format';
 import type { TokenRange } from '../source/token';
+import { hostLibraryOf } from '../survey/host-library';
 import type { Survey } from '../survey/survey';
 import type { UnitIndex } from '../survey/unit-index';
 import type { Entry } from './entry';
@@ -18,6 +20,7 @@ import type { Value } from './values/values';
 /** Where in a unit's code the current path is. Only what walks the syntax sees it. */
 export class Machine extends Paths implements Memory {
   readonly index: UnitIndex;
+  readonly code: HostCode;
   readonly statics: Statics;
   readonly initialValues = new InitialValues();
   summaries = new SummaryCache();
@@ -41,6 +44,7 @@ export class Machine extends Paths implements Memory {
   ) {
     super(() => request.throwIfCancelled());
     this.index = survey.index;
+    this.code = new HostCode(hostLibraryOf(this.index));
     this.statics = services.statics;
   }
 

@@ -1,6 +1,6 @@
-import type { Block, Expression } from '../frontend/cpp/ast';
+import type { Expression, ExpressionOf } from '../frontend/cpp/lower/host/code';
+import type { Environment } from '../frontend/cpp/lower/host/environment';
 import type { FunctionInstance } from '../frontend/cpp/semantics/overloads';
-import type { Scope } from '../frontend/cpp/semantics/scope';
 import type { Invocation } from './frame';
 import type { Statics } from './memory/context';
 import type { Model } from './model';
@@ -19,10 +19,10 @@ export interface CallKind {
 export interface Services {
   readonly statics: Statics;
   /** What stands for the value of an expression, where a compiler knows better. */
-  readonly improve: ((value: Value, node: Expression, scope: Scope) => Value | undefined) | undefined;
+  readonly improve: ((value: Value, node: Expression, env: Environment) => Value | undefined) | undefined;
   runCall(invocation: Invocation, kind: CallKind): Outcome<Value>[] | undefined;
   useStandIn(instance: FunctionInstance, inputs: readonly Value[]): boolean;
-  runStatementExpression(block: Block, scope: Scope): Value;
+  runStatementExpression(node: ExpressionOf<'statements'>, env: Environment): Value;
   findModel(name: string, qualifier: string | undefined, argumentCount: number): Model | undefined;
   /** It decides whether the GPU accepts an opt-in. */
   staticSharedBytesOf(kernel: FunctionInstance): number;

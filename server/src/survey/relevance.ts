@@ -1,10 +1,9 @@
 import type { Target } from '../gpu/gpu';
 import type { Body, FunctionDeclaration } from '../frontend/cpp/ast';
-import { lastName, mentionsAny } from '../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName, mentionsAny } from '../frontend/cpp/semantics/syntax-queries';
 import { DEVICE_QUERIES, GPU_DEPENDENT } from '../library/launch-api';
 import { ENDING_FUNCTIONS } from '../library/signatures';
 import { UnitIndex } from './unit-index';
-import { isConstant } from './variables';
 
 const SMALL_BODY_TOKENS = 24;
 export const STOPS: ReadonlySet<string> = new Set([

@@ -14,14 +14,14 @@ import type {
 import { API_LAUNCHES } from '../frontend/cpp/launch-functions';
 import { genericRecord } from '../frontend/cpp/semantics/records';
 import { defines, type FunctionEntity, type RecordEntity, type Scope } from '../frontend/cpp/semantics/scope';
-import { lastName, mentionsAny, mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName, mentionsAny, mentionsOf } from '../frontend/cpp/semantics/syntax-queries';
 import { type Type, UNKNOWN } from '../frontend/cpp/semantics/types';
 import { lookUp } from '../frontend/cpp/semantics/visibility';
 import { ALLOCATORS, ATTRIBUTE_SETTERS } from '../library/launch-api';
 import { LaunchReach } from './launch-reach';
 import { Mentions } from './mentions';
 import { unseenLaunchersIn } from './unseen-launchers';
-import { isConstant, isOnDevice } from './variables';
+import { isOnDevice } from './variables';
 import { isMutableReference } from './written-parameters';
 
 /** A function with a body. */

@@ -1,9 +1,7 @@
-import type { Expression } from '../../frontend/cpp/ast';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { isTypeSyntax } from '../../frontend/cpp/semantics/syntax-queries';
+import type { Expression } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import { isConstant } from '../../frontend/cpp/semantics/syntax-queries';
 import type { TemplateValue } from '../../frontend/cpp/semantics/types';
-import { isPlain } from '../../frontend/cpp/semantics/walk';
-import { isConstant } from '../../survey/variables';
 import { evaluate, pass } from '../expressions/expressions';
 import { enumeratorValue, globalValue } from '../expressions/globals';
 import { expandPack } from '../expressions/packs';
@@ -11,45 +9,30 @@ import type { Machine } from '../machine';
 import { introduce } from '../memory/introduce';
 import { joinStates } from '../memory/join';
 import { newLocal, truncated } from '../paths/state';
-import { type Int, isKnownInt, type Passed, passed } from '../values/values';
+import { type Int, isKnownInt, type Passed, type Value } from '../values/values';
 
-/** Each optional argument doubles the paths through a call, so past this many they are joined one by one. */
-const MAX_OPTIONALS_KEPT_APART = 3;
-
-const isNothing = (arm: Expression): boolean => arm.kind === 'null' || (arm.kind === 'number' && arm.text === '0');
-
-/** As `bias ? bias->data() : nullptr`. */
-const isOptional = (argument: Expression): boolean =>
-  argument.kind === 'conditional' && (isNothing(argument.then) || isNothing(argument.otherwise));
-
-function passJoined(m: Machine, argument: Expression, scope: Scope): Passed {
+/** One value for all the ways in which an argument turns out. */
+export function evaluateJoined(m: Machine, argument: Expression, env: Environment): Value {
   return m.fork(() => {
     const holder = newLocal('… ? … : …', undefined, m.state.cells.length);
-    const states = introduce(m, holder, [m.state], () => evaluate(m, argument, scope));
+    const states = introduce(m, holder, [m.state], () => evaluate(m, argument, env));
     if (states.length === 0) return [];
     const joined = joinStates(m, states);
-    return [{ state: truncated(joined, holder.slot), value: passed(joined.cells[holder.slot]!.value, argument) }];
+    return [{ state: truncated(joined, holder.slot), value: joined.cells[holder.slot]!.value }];
   });
 }
 
-export function passAll(m: Machine, args: readonly Expression[], scope: Scope): Passed[] {
+export function passAll(m: Machine, args: readonly Expression[], env: Environment): Passed[] {
   const all: Passed[] = [];
-  const joins = args.length > MAX_OPTIONALS_KEPT_APART && args.filter(isOptional).length > MAX_OPTIONALS_KEPT_APART;
   for (const argument of args) {
-    if (argument.kind === 'pack') all.push(...expandPack(m, argument.pattern, scope));
-    else all.push(joins && isOptional(argument) ? passJoined(m, argument, scope) : pass(m, argument, scope));
+    if (argument.kind === 'spread') all.push(...expandPack(m, argument, env));
+    else all.push(pass(m, argument, env));
   }
   return all;
 }
 
-/** The known numbers among the template arguments that a name spells out. */
-export function templateNumbersOf(m: Machine, callee: Expression, scope: Scope): Int[] {
-  const args = callee.kind === 'name' ? (callee.parts.at(-1)?.args ?? []) : [];
-  const values = args.flatMap((argument) =>
-    !isTypeSyntax(argument) && isPlain(argument) ? [evaluate(m, argument, scope)] : [],
-  );
-  return values.filter(isKnownInt);
-}
+export const knownAmong = (m: Machine, numbers: readonly Expression[], env: Environment): Int[] =>
+  numbers.map((number) => evaluate(m, number, env)).filter(isKnownInt);
 
 const MAX_CLASS_CONSTANTS = 32;
 

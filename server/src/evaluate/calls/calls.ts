@@ -1,50 +1,45 @@
-import type { Call, Expression, Name, NamePart } from '../../frontend/cpp/ast';
 import { findLaunchApi } from '../../frontend/cpp/launch-functions';
-import { opensWithParenthesis, textOf } from '../../frontend/cpp/locate';
-import {
-  applyArguments,
-  resolveArguments,
-  resolveName,
-  resolveType,
-  typeOfEntity,
-} from '../../frontend/cpp/semantics/lookup';
+import { textOf } from '../../frontend/cpp/locate';
+import type { ExpressionOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import { applyArguments, resolveType, typeOfEntity } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier, resolveOverload } from '../../frontend/cpp/semantics/overloads';
 import type { Entity, Functions, Scope } from '../../frontend/cpp/semantics/scope';
-import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { associatedNamespaces, declaredBefore, joined, lookUpMember } from '../../frontend/cpp/semantics/visibility';
+import type { TokenRange } from '../../source/token';
 import { append } from '../expressions/containers';
 import { fromArguments } from '../expressions/initialise';
 import { fieldPlace, locate, objectOf, placeOfEntity } from '../expressions/places';
 import { evaluateApiLaunch } from '../launching/api-launches';
 import type { Machine } from '../machine';
 import { asTemporary } from '../memory/copies';
+import { escapeFunctionsAmong } from '../memory/forgetting';
 import { addressOf, peek, staticTypeAt } from '../memory/memory';
 import type { Passed, Place, Value } from '../values/values';
 import { argumentTypes } from './argument-types';
-import { classConstantsOf, passAll, templateNumbersOf } from './arguments';
+import { classConstantsOf, knownAmong, passAll } from './arguments';
 import { callClosure } from './closures';
 import { invoke } from './invoke';
 import { outranksLibrary } from './library-rivals';
-import { callUnseen, escapeTemplateArguments } from './unseen-calls';
+import { callUnseen, isCall } from './unseen-calls';
 import { dispatch } from './virtual-calls';
 
-export function evaluateCall(m: Machine, call: Call, scope: Scope): Value {
-  const { callee } = call;
-  if (callee.kind === 'name') return callName(m, callee, call, scope);
-  const place = callee.kind === 'member' ? objectOf(m, callee, scope) : locate(m, callee, scope);
-  const args = passAll(m, call.args, scope);
-  return callee.kind === 'member'
-    ? callMethod(m, place, callee.member, args, call, scope)
-    : callStored(m, place, args, call, scope);
+/** Calls a method, or what an expression gives. */
+export function callThrough(m: Machine, call: ExpressionOf<'method-call' | 'indirect-call'>, env: Environment): Value {
+  const place = call.kind === 'method-call' ? objectOf(m, call.method, env) : locate(m, call.target, env);
+  const args = passAll(m, call.args, env);
+  return call.kind === 'method-call'
+    ? callMethod(m, place, call.method.name, args, call.source, env.argumentsOf(call.method.typeArguments))
+    : callStored(m, place, args, call.source);
 }
 
 /** Adds the functions in the namespaces of the arguments' classes, unless the name is a member's or a variable's. */
 export function withAssociated(
   declared: Entity | undefined,
-  part: NamePart,
+  name: string,
   args: readonly Passed[],
-  scope: Scope,
+  typeArguments?: () => Functions['explicit'],
 ): Entity | undefined {
   if (declared && (declared.kind !== 'functions' || declared.overloads[0]?.scope.enclosingRecord)) return declared;
   if (args.every(({ value }) => isBuiltIn(value.type))) return declared;
@@ -52,9 +47,9 @@ export function withAssociated(
   const homes = new Set<Scope>();
   for (const { value } of args) for (const home of associatedNamespaces(value.type)) homes.add(home);
   for (const home of homes) {
-    const found = lookUpMember(part.name, home);
+    const found = lookUpMember(name, home);
     if (found?.kind === 'functions' && found.overloads.some((one) => !declared?.overloads.includes(one)))
-      functions = joined(functions, applyArguments(found, part, scope));
+      functions = joined(functions, applyArguments(found, typeArguments?.()));
   }
   return functions;
 }
@@ -63,47 +58,41 @@ export function withAssociated(
 const isBuiltIn = (type: Type): boolean =>
   'inner' in type ? isBuiltIn(type.inner) : type.kind === 'float' || (type.kind === 'int' && !type.enumerators);
 
-function callName(m: Machine, callee: Name, call: Call, scope: Scope): Value {
-  const name = lastName(callee);
-  const qualifier = callee.parts.at(-2)?.name;
-  const declared = resolveName(callee, scope);
-  const args = passAll(m, call.args, scope);
-  const isPlain = callee.parts.length === 1 && !callee.global && !opensWithParenthesis(callee);
-  const entity = isPlain ? withAssociated(declared, callee.parts[0]!, args, scope) : declared;
+export function callName(m: Machine, call: ExpressionOf<'call'>, env: Environment): Value {
+  const { callee, source: node } = call;
+  const { name, qualifier, target } = callee;
+  const written = target.source;
+  const declared = env.entityOf(target);
+  const args = passAll(m, call.args, env);
+  const typeArguments = () => env.argumentsOf(callee.typeArguments);
+  const entity = callee.isOpen ? withAssociated(declared, name, args, typeArguments) : declared;
   const type = entity && typeOfEntity(entity);
   if (type)
     return asTemporary(
       m,
-      fromArguments(m, type.kind === 'unknown' ? { ...type, name: textOf(callee) } : type, args, call),
+      fromArguments(m, type.kind === 'unknown' ? { ...type, name: textOf(written) } : type, args, node),
     );
-  if (entity && entity.kind !== 'functions') return callStored(m, placeOfEntity(m, entity, callee), args, call, scope);
-
+  const stored = entity && entity.kind !== 'functions' && placeOfEntity(m, entity, written);
+  if (stored) return callStored(m, stored, args, node);
   const api = findLaunchApi(name, qualifier);
   // A program may have a namespace `cuda` of its own.
-  if (api && !(entity && api.name !== name)) return evaluateApiLaunch(m, api, call, args);
+  if (api && !(entity && api.name !== name)) return evaluateApiLaunch(m, api, node, args);
   const model = m.services.findModel(name, qualifier, args.length);
-  if (entity) {
+  if (entity?.kind === 'functions') {
     const visible = args.every(({ value }) => isBuiltIn(value.type))
-      ? declaredBefore(entity, callee.tokens[callee.from])
+      ? declaredBefore(entity, written.tokens[written.from])
       : entity;
-    const wins = !model || outranksLibrary(visible, model, args, scope);
-    const result = wins ? callFunctions(m, visible, args, call, m.self) : undefined;
+    const wins = !model || outranksLibrary(visible, model, args, env.scopeWith(call.sight.imports));
+    const result = wins ? callFunctions(m, visible, args, node, m.self, qualifier !== undefined) : undefined;
     if (result) return result;
   }
-  const explicit = callee.parts.at(-1)?.args;
-  const modelled = model?.({
-    m,
-    name,
-    args,
-    node: call,
-    templateArguments: explicit ? resolveArguments(explicit, scope) : [],
-  });
+  const modelled = model?.({ m, name, args, node, templateArguments: typeArguments() ?? [] });
   if (modelled) return modelled;
-  escapeTemplateArguments(m, callee.parts, scope);
-  const why = entity ? `no \`${name}\` in sight takes these arguments` : m.survey.undeclared.why(textOf(callee));
-  const spelled = callee.parts.flatMap((part) => (part.args ? resolveArguments(part.args, scope) : []));
-  const constants = [...templateNumbersOf(m, callee, scope), ...classConstantsOf(m, spelled, args)];
-  return callUnseen(m, { name, qualifier, args, constants, node: call, result: UNKNOWN, why });
+  const spelled = env.argumentsOf(callee.allTypeArguments) ?? [];
+  escapeFunctionsAmong(m, spelled);
+  const why = entity ? `no \`${name}\` in sight takes these arguments` : m.survey.undeclared.why(textOf(written));
+  const constants = [...knownAmong(m, callee.numbers, env), ...classConstantsOf(m, spelled, args)];
+  return callUnseen(m, { name, qualifier, args, constants, node, result: UNKNOWN, why });
 }
 
 function resultOf({ declaration, scope }: FunctionInstance): Type {
@@ -111,13 +100,14 @@ function resultOf({ declaration, scope }: FunctionInstance): Type {
   return type === AUTO ? UNKNOWN : type;
 }
 
-/** Undefined if no overload takes the arguments. */
+/** Undefined if no overload takes the arguments. A call that `namesClass` is not virtual. */
 export function callFunctions(
   m: Machine,
   functions: Functions,
   args: readonly Passed[],
-  node: Expression,
+  node: TokenRange,
   object: Value | undefined,
+  namesClass = false,
 ): Value | undefined {
   const { name } = functions;
   m.findings.coverage.reached.add(name);
@@ -135,7 +125,6 @@ export function callFunctions(
   const self = entities.some((entity) => entity.scope.enclosingRecord && !hasSpecifier(entity, 'static'))
     ? object
     : undefined;
-  const namesClass = node.kind === 'call' && node.callee.kind === 'name' && node.callee.parts.length > 1;
   const dispatched = self && instance && !namesClass ? dispatch(m, instance, self, args) : undefined;
   const target = dispatched === undefined ? instance : dispatched;
   const isWeak = target && hasSpecifier(target.entity, 'weak');
@@ -168,21 +157,19 @@ const outermostIn = (name: string): string => (name.includes('::') ? name.slice(
 export function callMethod(
   m: Machine,
   object: Place,
-  part: NamePart,
+  name: string,
   args: readonly Passed[],
-  node: Expression,
-  scope: Scope,
+  node: TokenRange,
+  typeArguments?: Functions['explicit'],
 ): Value {
-  const { name } = part;
   const closure = name === 'operator()' ? peek(m, object) : undefined;
-  if (closure?.kind === 'closure')
-    return callClosure(m, closure, args, node, part.args && resolveArguments(part.args, scope));
+  if (closure?.kind === 'closure') return callClosure(m, closure, args, node, typeArguments);
   const appended = append(m, object, name, args, node);
   if (appended) return appended;
   const type = staticTypeAt(m, object);
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
-  const member = found && applyArguments(found, part, scope);
-  if (member?.kind === 'field') return callStored(m, fieldPlace(m, object, member), args, node, scope);
+  const member = found && applyArguments(found, typeArguments);
+  if (member?.kind === 'field') return callStored(m, fieldPlace(m, object, member), args, node);
   // A method may change a temporary, and return it for the next one in a chain.
   const held =
     object.root.kind === 'value' && type.kind === 'record'
@@ -191,7 +178,7 @@ export function callMethod(
   const self = addressOf(m, held, type);
   const result = member?.kind === 'functions' ? callFunctions(m, member, args, node, self) : undefined;
   if (result) return result;
-  escapeTemplateArguments(m, [part], scope);
+  escapeFunctionsAmong(m, typeArguments ?? []);
   const qualifier = 'name' in type ? outermostIn(type.name) : undefined;
   const why =
     type.kind === 'unknown' && type !== UNKNOWN
@@ -201,13 +188,12 @@ export function callMethod(
 }
 
 /** Calls what a variable holds: a closure, a function or a functor. */
-function callStored(m: Machine, place: Place, args: readonly Passed[], node: Expression, scope: Scope): Value {
+function callStored(m: Machine, place: Place, args: readonly Passed[], node: TokenRange): Value {
   const callee = peek(m, place);
   if (callee.kind === 'closure') return callClosure(m, callee, args, node);
-  if (callee.type.kind === 'record')
-    return callMethod(m, place, { name: 'operator()', args: undefined }, args, node, scope);
+  if (callee.type.kind === 'record') return callMethod(m, place, 'operator()', args, node);
   const result = callee.kind === 'function' ? callFunctions(m, callee.functions, args, node, undefined) : undefined;
-  const name = node.kind === 'call' ? textOf(node.callee) : '?';
+  const name = isCall(node) ? textOf(node.callee) : '?';
   return (
     result ??
     callUnseen(m, {

@@ -1,14 +1,13 @@
-import type { Lambda } from '../../frontend/cpp/ast';
+import type { ExpressionOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { type FunctionInstance, genericInstance, resolveOverload } from '../../frontend/cpp/semantics/overloads';
-import type { FunctionEntity, Functions, Scope } from '../../frontend/cpp/semantics/scope';
-import { mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
+import type { FunctionEntity, Functions } from '../../frontend/cpp/semantics/scope';
 import { AUTO, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import type { TokenRange } from '../../source/token';
 import { mayWrite } from '../../survey/writes';
 import { pass } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
-import { placeOfEntity } from '../expressions/places';
+import { placeOfVariable } from '../expressions/places';
 import type { Binding } from '../frame';
 import type { Machine } from '../machine';
 import { copyOfObject } from '../memory/copies';
@@ -18,41 +17,34 @@ import { type Closure, lost, type Passed, placeOfValue, type Value } from '../va
 import { argumentTypes } from './argument-types';
 import { invoke } from './invoke';
 
-export function createClosure(m: Machine, lambda: Lambda, outer: Scope): Value {
+export function createClosure(m: Machine, node: ExpressionOf<'closure'>, env: Environment): Value {
   const captures = new Map<string, Value>();
-  const scope = outer.child();
+  const scope = env.scopeAt(node);
   const capture = (source: Passed, byReference: boolean): Value =>
     byReference
       ? convert(m, source, { kind: 'reference', inner: AUTO, constant: false })
       : source.place
         ? copyOfObject(m, source.value)
         : source.value;
-  for (const name of mentionsOf(lambda.function.body ?? lambda)) {
-    const explicit = lambda.captures.find((one) => one.name === name);
-    const entity = lookUp(name, outer);
-    if (explicit?.init) captures.set(name, capture(pass(m, explicit.init, outer), explicit.byReference));
+  for (const name of node.names) {
+    const explicit = node.captures.get(name);
+    const entity = env.lookUp(name, node);
+    if (explicit?.init) captures.set(name, capture(pass(m, explicit.init, env), explicit.byReference));
     else if (entity?.kind === 'local') {
-      const place = placeOfEntity(m, entity, lambda);
-      captures.set(
-        name,
-        capture(
-          { value: read(m, place), place, node: undefined },
-          explicit?.byReference ?? lambda.defaultCapture === '&',
-        ),
-      );
+      const place = placeOfVariable(m, entity);
+      const source = { value: read(m, place), place, node: undefined };
+      captures.set(name, capture(source, explicit?.byReference ?? node.byReference));
     }
-    // What the block declares later must not hide what the name means here.
-    else if (entity) scope.names.set(name, entity);
   }
-  return { kind: 'closure', type: UNKNOWN, lambda, scope, captures, self: capturedSelf(m, lambda) };
+  return { kind: 'closure', type: UNKNOWN, lambda: node.source, scope, captures, self: capturedSelf(m, node) };
 }
 
-/** `[*this]` takes a copy. What a mutable lambda makes of it is not followed. */
-function capturedSelf(m: Machine, { captures, function: { specifiers } }: Lambda): Value | undefined {
+/** What a mutable lambda makes of its copy is not followed. */
+function capturedSelf(m: Machine, { copiesSelf, source }: ExpressionOf<'closure'>): Value | undefined {
   const { self } = m;
-  if (!self || !captures.some(({ name, byReference }) => name === 'this' && !byReference)) return self;
+  if (!self || !copiesSelf) return self;
   const copy = copyOfObject(m, peek(m, pointee(m, self)));
-  if (!specifiers.has('mutable')) return addressOf(m, placeOfValue(copy), copy.type);
+  if (!source.function.specifiers.has('mutable')) return addressOf(m, placeOfValue(copy), copy.type);
   escape(m, copy);
   return m.unknown(lost('this', 'it is changed by a mutable lambda'), self.type);
 }

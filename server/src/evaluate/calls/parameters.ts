@@ -91,7 +91,7 @@ export function bindArguments(
       return name && { name: name.text, token: name, value, constant: false, isReference };
     }
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
-    const source = args[i] ?? (fallback && pass(m, fallback, scope));
+    const source = args[i] ?? (fallback && pass(m, ...m.code.expression(fallback).in(scope)));
     if (!name) return undefined;
     const value = pack
       ? bindPack(m, parameter, args.slice(i), scope)

@@ -2,11 +2,9 @@ import { memoised } from '../../common/collections';
 import { BOOL } from '../../domain/integers';
 import type { Origin } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
-import type { Call, FunctionDeclaration, NamePart, TypeSyntax } from '../../frontend/cpp/ast';
+import type { Call, FunctionDeclaration, TypeSyntax } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
-import { resolveArguments } from '../../frontend/cpp/semantics/lookup';
 import { hasMutableField } from '../../frontend/cpp/semantics/records';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { isConstType, lastName, looksLikeMacro } from '../../frontend/cpp/semantics/syntax-queries';
 import { LONG, type Type, UNKNOWN, withoutReference } from '../../frontend/cpp/semantics/types';
 import { namesCapability } from '../../library/capabilities';
@@ -27,10 +25,10 @@ import {
 import type { TokenRange } from '../../source/token';
 import type { UnitIndex } from '../../survey/unit-index';
 import { isMutableReference, parameterAt, typeNamedBy, writesArgument } from '../../survey/written-parameters';
-import { roundedUpTrace } from '../expressions/rounding';
+import { roundedUpTrace } from '../expressions/idioms';
 import { observeGuessedLaunch } from '../launching/api-launches';
 import type { Machine } from '../machine';
-import { clobber, escape, escapeContents, escapeFunctionsAmong, forgetHeap, forgetShared } from '../memory/forgetting';
+import { clobber, escape, escapeContents, forgetHeap, forgetShared } from '../memory/forgetting';
 import { addressOf, decay, originOfValue, peek, pointee } from '../memory/memory';
 import { doubtingSourcesOf } from '../memory/placeholders';
 import { withDoubt } from '../paths/assumptions';
@@ -64,7 +62,7 @@ export interface UnseenCall {
 
 const MAX_NAME_LENGTH = 40;
 
-const isCall = (node: TokenRange | undefined): node is Call => !!node && 'kind' in node && node.kind === 'call';
+export const isCall = (node: TokenRange | undefined): node is Call => !!node && 'kind' in node && node.kind === 'call';
 
 const textOfCall = memoised(textOf);
 
@@ -129,11 +127,6 @@ function isWrittenAs(parameter: TypeSyntax, { type }: Value, index: UnitIndex): 
 function isOutOfSight(parameter: TypeSyntax, index: UnitIndex): boolean {
   const name = typeNamedBy(parameter);
   return name !== undefined && !namesPlainType(name) && !index.isTypeName(name);
-}
-
-/** A template that is out of sight may do anything with a function among its arguments. */
-export function escapeTemplateArguments(m: Machine, parts: readonly NamePart[], scope: Scope): void {
-  for (const { args } of parts) if (args) escapeFunctionsAmong(m, resolveArguments(args, scope));
 }
 
 /** A pointer to an object or to something constant may instead be what a search found, or its reason for a refusal. */

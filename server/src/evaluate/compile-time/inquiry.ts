@@ -10,14 +10,13 @@ import type { Unknown } from '../../domain/terms';
 import { ancestry, type Trace } from '../../domain/trace';
 import type { BuiltinTypeName, Expression } from '../../frontend/cpp/ast';
 import { spanOf, textOf } from '../../frontend/cpp/locate';
-import { resolveName } from '../../frontend/cpp/semantics/lookup';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { mentionsOf, runsOnlyOnDevice } from '../../frontend/cpp/semantics/syntax-queries';
+import { type Expression as Lowered, isNamed } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import { isConstant, mentionsOf, runsOnlyOnDevice } from '../../frontend/cpp/semantics/syntax-queries';
 import { BUILTIN_TYPES, isFullyKnown } from '../../frontend/cpp/semantics/types';
 import { positionOf } from '../../source/lines';
 import type { Span } from '../../source/source';
 import { contains, type TokenRange } from '../../source/token';
-import { isConstant } from '../../survey/variables';
 import type { Frame } from '../frame';
 import type { Machine } from '../machine';
 import { labelled } from '../values/provenance';
@@ -31,9 +30,9 @@ interface Sighting {
   readonly settings: readonly OwnSetting[];
 }
 
-function mayBeConstant(node: Expression, scope: Scope): boolean {
-  if (node.kind !== 'name') return node.kind === 'sizeof' || (node.kind === 'call' && node.callee.kind === 'name');
-  const entity = resolveName(node, scope);
+function mayBeConstant(node: Lowered, env: Environment): boolean {
+  if (!isNamed(node)) return node.kind === 'measure' || node.kind === 'call';
+  const entity = env.entityOf(node);
   return entity?.kind === 'variable'
     ? isConstant(entity.declaration)
     : entity?.kind !== 'local' && entity?.kind !== 'field';
@@ -49,21 +48,23 @@ export class Inquiry {
   ) {}
 
   /** What stands for the value of an expression, if the compiler knows better. */
-  improve(value: Value, node: Expression, scope: Scope): Value | undefined {
+  improve(value: Value, code: Lowered, env: Environment): Value | undefined {
+    const node = code.source;
     const { m } = this;
     const { frame } = m;
     if (value.kind === 'opaque' ? value.type.kind !== 'unknown' : value.kind !== 'int' || value.trace.value !== null)
       return undefined;
     const isOnHost = frame && contains(frame.body, node) && !runsOnlyOnDevice(frame.instance.declaration);
-    const span = isOnHost && mayBeConstant(node, scope) && siteOfQuestion(node);
+    const span = isOnHost && mayBeConstant(code, env) && siteOfQuestion(node);
     if (!span) return undefined;
 
     const unknown = value as Int | Opaque;
-    const code = withLocals([node], framesFrom(frame));
-    const settings = settingsAt(m, node, scope, new Set(code.flatMap((part) => [...mentionsOf(part)])));
+    const parts = withLocals([node], framesFrom(frame));
+    const mentioned = new Set(parts.flatMap((part) => [...mentionsOf(part)]));
+    const settings = settingsAt(m, node, env.scopeAt(code, mentioned), mentioned);
     appendTo(this.sightings, unknown.kind === 'opaque' ? unknown.term : unknown.trace, { node, span, settings });
     const constant = this.constantAt({ node, span, settings });
-    return constant && this.valueOf(constant, unknown, node, settings.length > 0 ? callsOf(frame, code) : code);
+    return constant && this.valueOf(constant, unknown, node, settings.length > 0 ? callsOf(frame, parts) : parts);
   }
 
   /**

@@ -4,10 +4,10 @@ import type { Expression } from '../../frontend/cpp/ast';
 import { namesLocalType, shownName } from '../../frontend/cpp/semantics/identity';
 import { resolveQualified } from '../../frontend/cpp/semantics/lookup';
 import type { Entity, Scope } from '../../frontend/cpp/semantics/scope';
+import { isConstant } from '../../frontend/cpp/semantics/syntax-queries';
 import { isFullyKnown, type TemplateValue, templateValueName } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import { isConstant } from '../../survey/variables';
-import { placeOfEntity } from '../expressions/places';
+import { placeOfVariable } from '../expressions/places';
 import type { Machine } from '../machine';
 import { peek } from '../memory/memory';
 import { isKnownInt } from '../values/values';
@@ -23,13 +23,13 @@ function spellingOf(value: TemplateValue): string {
   return isSpelled ? shownName(name).replace(/ const\?|&\?/g, '?') : '?';
 }
 
-function valueOf(m: Machine, entity: Entity, node: Expression): TemplateValue | undefined {
+function valueOf(m: Machine, entity: Entity): TemplateValue | undefined {
   if (entity.kind === 'argument') return entity.value;
   if (entity.kind === 'alias')
     return entity.declaration.template ? undefined : resolveQualified(entity.declaration.type, entity.scope);
   const isFixed =
-    entity.kind === 'local' ? entity.constant : entity.kind === 'variable' && isConstant(entity.declaration);
-  const value = isFixed ? peek(m, placeOfEntity(m, entity, node)) : undefined;
+    (entity.kind === 'local' && entity.constant) || (entity.kind === 'variable' && isConstant(entity.declaration));
+  const value = isFixed ? peek(m, placeOfVariable(m, entity)) : undefined;
   return value && isKnownInt(value) ? { kind: 'constant', value: value.operand, type: value.type } : undefined;
 }
 
@@ -42,7 +42,7 @@ export function settingsAt(m: Machine, node: Expression, scope: Scope, mentioned
     if (around.kind !== 'block') continue;
     for (const [name, entity] of around.names) {
       const matters = mentioned.has(name) || (entity.kind === 'argument' && !isInMacro);
-      const value = matters && lookUp(name, scope) === entity && valueOf(m, entity, node);
+      const value = matters && lookUp(name, scope) === entity && valueOf(m, entity);
       if (!value) continue;
       const spelling = spellingOf(value);
       // A library's own types tell little apart, and some compile only where they stand.

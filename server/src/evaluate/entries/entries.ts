@@ -242,7 +242,10 @@ export class Entries {
     if (coverage.entered.has(init.function)) return;
     this.m.entry = { kind: 'missed', uncalled: false };
     const run = (): void => {
-      const closure = evaluate(m, init, entity?.kind === 'variable' ? entity.scope : index.global);
+      const closure = evaluate(
+        m,
+        ...m.code.expression(init).in(entity?.kind === 'variable' ? entity.scope : index.global),
+      );
       if (closure.kind === 'closure') callClosure(m, closure, [], undefined);
     };
     m.within(

@@ -2,18 +2,17 @@
 import type { Declaration, VariableDeclaration } from '../../frontend/cpp/ast';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { lastName, mentionsOf, outlastsCall } from '../../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName, mentionsOf, outlastsCall } from '../../frontend/cpp/semantics/syntax-queries';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
 import { childrenOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
 import { contains } from '../../source/token';
 import { namesDeclaredIn } from '../../survey/namesakes';
 import type { Site } from '../../survey/sites';
-import { isConstant } from '../../survey/variables';
 import { SPARE_ENTRY_STEPS } from '../budgets';
 import type { Machine } from '../machine';
 import { introduce } from '../memory/introduce';
 import { INITIAL_STATE, newLocal } from '../paths/state';
-import { runDeclaration } from '../statements/declarations';
+import { runLooseDeclaration } from '../statements/loose';
 import { runExpression, type States } from '../statements/statements';
 import { lost } from '../values/values';
 
@@ -106,13 +105,15 @@ export function runOrphan(m: Machine, site: Site, outer: Scope): void {
     let states: States = [INITIAL_STATE];
     for (const { code, unknown } of planFor(m, site, outer)) {
       states = withUnknown(m, unknown, scope, states);
-      states = code ? runDeclaration(m, code, scope, states) : runExpression(m, site.node, scope, states);
+      states = code
+        ? runLooseDeclaration(m, code, scope, states)
+        : runExpression(m, ...m.code.expression(site.node).in(scope), states);
     }
   };
   const byItself = (): void => {
     const scope = outer.child();
     const names = [...namesDeclaredIn(site.owner)].filter((name) => mentionsOf(site.node).has(name));
-    runExpression(m, site.node, scope, withUnknown(m, names, scope, [INITIAL_STATE]));
+    runExpression(m, ...m.code.expression(site.node).in(scope), withUnknown(m, names, scope, [INITIAL_STATE]));
   };
   for (const run of [withFixed, byItself])
     if (observations.length === length) m.within(SPARE_ENTRY_STEPS, run, () => void observations.splice(length));

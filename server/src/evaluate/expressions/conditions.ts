@@ -1,6 +1,6 @@
 import type { Trace } from '../../domain/trace';
-import type { Expression } from '../../frontend/cpp/ast';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
+import type { Expression } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import type { Machine } from '../machine';
 import { decide } from '../paths/assumptions';
 import { type State, truncated } from '../paths/state';
@@ -8,16 +8,16 @@ import { toCondition } from '../values/arithmetic';
 import { evaluateNumber } from './expressions';
 
 /** Decides an expression, short-circuiting as C does. `tested` collects the conditions that it met. */
-export function test(m: Machine, expression: Expression, scope: Scope, tested?: Trace[]): boolean {
+export function test(m: Machine, expression: Expression, env: Environment, tested?: Trace[]): boolean {
   if (expression.kind === 'logical') {
     m.nesting++;
     m.step();
-    const left = test(m, expression.left, scope, tested);
+    const left = test(m, expression.left, env, tested);
     m.nesting--;
-    return left === (expression.operator === '||') ? left : test(m, expression.right, scope, tested);
+    return left === (expression.operator === '||') ? left : test(m, expression.right, env, tested);
   }
-  if (expression.kind === 'unary' && expression.operator === '!') return !test(m, expression.operand, scope, tested);
-  const condition = toCondition(m, evaluateNumber(m, expression, scope));
+  if (expression.kind === 'unary' && expression.operator === '!') return !test(m, expression.operand, env, tested);
+  const condition = toCondition(m, evaluateNumber(m, expression, env));
   tested?.push(condition.trace);
   return decide(m, condition);
 }
@@ -30,13 +30,13 @@ export interface Branches {
   readonly tested: readonly Trace[];
 }
 
-export function branch(m: Machine, condition: Expression, scope: Scope, states: readonly State[]): Branches {
+export function branch(m: Machine, condition: Expression, env: Environment, states: readonly State[]): Branches {
   const yes: State[] = [];
   const no: State[] = [];
   const tested: Trace[] = [];
   let undecided = false;
   for (const start of states) {
-    const outcomes = m.explore(start, () => test(m, condition, scope, tested));
+    const outcomes = m.explore(start, () => test(m, condition, env, tested));
     for (const { state, value } of outcomes) (value ? yes : no).push(truncated(state, start.cells.length));
     undecided ||= outcomes.some(({ value }) => value) && outcomes.some(({ value }) => !value);
   }

@@ -14,7 +14,7 @@ import { sameValue } from '../values/signature';
 import type { Value } from '../values/values';
 import { constructorsOf } from './constructors';
 import { evaluateAlone } from './globals';
-import { initialise, labelOf } from './initialise';
+import { initialise } from './initialise';
 
 const VARIES = 'is not the same in every object';
 
@@ -49,14 +49,14 @@ function valueInAll(m: Machine, field: FieldEntity): Value | string {
         [...mentionsOf(part)].some((name) => scope.names.get(name)?.kind === 'field'),
       );
       return init && !readsMember
-        ? evaluateAlone(m, () => initialise(m, typeOfField(field), init, scope, declaration))
+        ? evaluateAlone(m, () => initialise(m, typeOfField(field), ...m.code.initialiser(init).in(scope), declaration))
         : undefined;
     });
   const [first] = values;
   const traces = first ? tracesOf(first) : [];
   const isFixed = first && traces.length > 0 && traces.every(({ value }) => value !== null);
   return isFixed && values.every((value) => value && sameValue(value, first))
-    ? labelled(first, labelOf(declaration))
+    ? labelled(first, m.code.definition(declaration).code.label)
     : VARIES;
 }
 

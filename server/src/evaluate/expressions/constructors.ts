@@ -1,4 +1,6 @@
-import type { Expression, Initializer } from '../../frontend/cpp/ast';
+import type { Expression } from '../../frontend/cpp/ast';
+import type { ExpressionOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { shownName } from '../../frontend/cpp/semantics/identity';
 import {
   type FunctionInstance,
@@ -15,7 +17,7 @@ import {
   typeOfField,
   virtualBasesOf,
 } from '../../frontend/cpp/semantics/records';
-import type { FieldEntity, Functions, Scope } from '../../frontend/cpp/semantics/scope';
+import type { FieldEntity, Functions } from '../../frontend/cpp/semantics/scope';
 import { lastName, looksLikeMacro } from '../../frontend/cpp/semantics/syntax-queries';
 import {
   pointerTo,
@@ -41,7 +43,7 @@ import { markedAsInitial } from '../memory/placeholders';
 import { objectBuiltAt } from '../memory/self-pointers';
 import { EMPTY } from '../paths/state';
 import { originFrom, toInt } from '../values/arithmetic';
-import { labelled, retraced } from '../values/provenance';
+import { retraced } from '../values/provenance';
 import {
   type Aggregate,
   AXES,
@@ -55,7 +57,7 @@ import {
 } from '../values/values';
 import { fromItems, fromOpenPack, type Item } from './braces';
 import { emptyVector } from './containers';
-import { convert, initialise, initialValue, labelOf, toArithmetic } from './initialise';
+import { convert, initialise, initialValueOf, toArithmetic } from './initialise';
 
 export const constructorsOf = (type: RecordType): Functions | undefined => {
   const member = type.declaration.name && type.members.names.get(lastName(type.declaration.name));
@@ -252,18 +254,19 @@ export function initialiseFields(
     let value = zeroed && !field.declaration.init ? zeroOf(fieldType) : undefined;
     if (!value && needsInitialising(field)) {
       const self = addressOf(m, object, type);
-      value = m.withSelf(self, () =>
-        markedAsInitial(
-          labelled(initialValue(m, field.declaration, fieldType, field.scope), labelOf(field.declaration)),
-        ),
-      );
+      value = m.withSelf(self, () => markedAsInitial(initialValueOf(m, field, fieldType)));
     }
     if (value) write(m, { ...object, path: [...object.path, field.name] }, value);
   }
 }
 
 /** `new T`. */
-export function allocate(m: Machine, type: Type, init: Initializer | undefined, scope: Scope, node: Expression): Value {
+export function allocate(
+  m: Machine,
+  { type: written, init, source: node }: ExpressionOf<'allocate'>,
+  env: Environment,
+): Value {
+  const type = env.typeOf(written);
   if (type.kind === 'array') {
     constructElements(m, type);
     // A class, or the program, may have an `operator new` that gives managed memory.
@@ -273,7 +276,7 @@ export function allocate(m: Machine, type: Type, init: Initializer | undefined, 
       : onHeap(m, 'new', type.inner, undefined);
   }
   const value = init
-    ? initialise(m, type, init, scope, node)
+    ? initialise(m, type, init, env, node)
     : type.kind === 'record'
       ? construct(m, type, [], node, false)
       : undefined;

@@ -1,10 +1,9 @@
 // What the prelude cannot say about the library's containers in C++.
 import { copyOf } from '../../common/collections';
-import type { VariableDeclaration } from '../../frontend/cpp/ast';
-import { resolveName } from '../../frontend/cpp/semantics/lookup';
+import { type Definition, itemsOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { fieldNamed, instantiateRecord, typeOfField } from '../../frontend/cpp/semantics/records';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { argumentsOf, lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import {
   type ArrayType,
   qualified,
@@ -101,17 +100,18 @@ function deducedArguments(name: string, types: readonly Type[]): TemplateValue[]
 const DEDUCIBLE: ReadonlySet<string> = new Set(['array', 'vector', 'pair', 'tuple']);
 
 /** `std::array sizes{128, 256}`. Undefined for any other declaration, of which nothing has then been evaluated. */
-export function withDeducedType(m: Machine, declaration: VariableDeclaration, scope: Scope): Value | undefined {
-  const { type: written, init } = declaration;
-  const named = written.kind === 'const-type' ? written.inner : written;
-  if (named.kind !== 'named-type' || init?.kind !== 'value' || init.value.kind !== 'braces') return undefined;
-  const name = lastName(named.name);
-  const entity = DEDUCIBLE.has(name) ? resolveName(named.name, scope) : undefined;
+export function withDeducedType(
+  m: Machine,
+  { template, init, source }: Definition,
+  env: Environment,
+): Value | undefined {
+  const name = template ? lastName(template.syntax) : '';
+  const entity = template && DEDUCIBLE.has(name) ? env.resolve(template) : undefined;
   if (entity?.kind !== 'record' || entity.scope.name !== 'std') return undefined;
-  const items = passAll(m, argumentsOf(init), scope);
+  const items = passAll(m, itemsOf(init), env);
   const args = deducedArguments(
     name,
     items.map(({ value }) => value.type),
   );
-  return fromItems(m, args ? instantiateRecord(entity, args) : UNKNOWN, items, declaration);
+  return fromItems(m, args ? instantiateRecord(entity, args) : UNKNOWN, items, source);
 }

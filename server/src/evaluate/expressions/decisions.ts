@@ -1,7 +1,6 @@
 import { allOf, asPicked, chainOf, type Trace } from '../../domain/trace';
-import type { Expression, Statement } from '../../frontend/cpp/ast';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { lookUp } from '../../frontend/cpp/semantics/visibility';
+import type { Expression, Statement } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { storedIn } from '../../survey/holders';
 import { assignedIn } from '../../survey/writes';
 import type { Machine } from '../machine';
@@ -42,23 +41,26 @@ export const asReturned = (value: Value, { decisions }: State): Value =>
 /** For an assignment. What is stored outside the function's own variables may be forgotten before it is tested. */
 export function noteStored(m: Machine, { root }: Place, value: Value, target: Expression): void {
   if (root.kind === 'local' && !isAliased(m.state, root)) return;
-  for (const trace of tracesOf(value)) if (isDecision(trace)) m.findings.verdicts.note(trace, storedIn(target));
+  for (const trace of tracesOf(value)) if (isDecision(trace)) m.findings.verdicts.note(trace, storedIn(target.source));
 }
 
 /** For the paths that leave an `if` or a `switch`. It has also chosen a value that only another arm would replace. */
 export function afterDecisions(
   m: Machine,
   statement: Statement,
-  scope: Scope,
+  env: Environment,
   tests: readonly Trace[],
   states: readonly State[],
 ): readonly State[] {
   if (!tests.some(isDecision)) return states;
   const { index, survey } = m;
   const { verdicts } = m.findings;
-  if (!index.launches(statement))
-    for (const test of tests.filter(isDecision)) verdicts.note(test, survey.holdersIn(statement));
-  const locals = [...assignedIn(statement)].map((name) => lookUp(name, scope)).filter((one) => one?.kind === 'local');
+  const { source } = statement;
+  if (!index.launches(source))
+    for (const test of tests.filter(isDecision)) verdicts.note(test, survey.holdersIn(source));
+  const locals = [...assignedIn(source)]
+    .map((name) => env.lookUp(name, statement))
+    .filter((one) => one?.kind === 'local');
   return states.map((start) =>
     locals.reduce((state, local) => {
       const cell = state.cells[local.slot];

@@ -1,14 +1,15 @@
 import { kept, memoised, serialOf } from '../../common/collections';
 import type { Origin } from '../../domain/terms';
-import type { VariableDeclaration } from '../../frontend/cpp/ast';
 import { siteOf } from '../../frontend/cpp/locate';
+import type { Definition } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import { hasMutableField } from '../../frontend/cpp/semantics/records';
-import type { Enumerator, Scope, VariableEntity } from '../../frontend/cpp/semantics/scope';
-import { lastName, nameToken } from '../../frontend/cpp/semantics/syntax-queries';
+import type { Enumerator, VariableEntity } from '../../frontend/cpp/semantics/scope';
+import { isConstant, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { INT, isFullyKnown, LONG, SIZE, type Type, UNSIGNED } from '../../frontend/cpp/semantics/types';
-import { isConstant, isOnDevice } from '../../survey/variables';
+import { isOnDevice } from '../../survey/variables';
 import { HELPER_STEPS } from '../budgets';
 import type { Machine } from '../machine';
 import { markedAsFallback } from '../memory/fallbacks';
@@ -16,7 +17,7 @@ import { toInt } from '../values/arithmetic';
 import { asConstant, labelled } from '../values/provenance';
 import { constant, lost, type Value, valueOfUnknown } from '../values/values';
 import { evaluate } from './expressions';
-import { initialValue, labelOf } from './initialise';
+import { initialValueOf } from './initialise';
 
 /** An initialiser that reads another takes this much more of the stack than a nested expression does. */
 const INITIALISER_NESTING = 8;
@@ -56,7 +57,7 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
     return 'is a global that is set at run time';
   if (type.kind === 'record' && hasMutableField(type)) return 'has a mutable member';
   if (!fixed && m.survey.globals.isWritten(name, type)) return 'is assigned elsewhere in the program';
-  const value = evaluateAlone(m, () => labelled(initialValue(m, declaration, type, scope), labelOf(declaration)));
+  const value = evaluateAlone(m, () => initialValueOf(m, entity, type));
   if (!value) return 'is computed at run time';
   // Whoever instantiates a template may specialise it first.
   if (fixed && !isFullyKnown(scope.record?.name ?? '')) return markedAsFallback(value);
@@ -91,13 +92,14 @@ export function globalValue(m: Machine, entity: VariableEntity): Value {
 }
 
 /** A static local, which is a global that only its function can name. */
-export function staticLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): VariableEntity {
+export function staticLocal(m: Machine, definition: Definition, env: Environment): VariableEntity {
+  const { source: declaration, token } = definition;
   const owner = m.frame ? keyOfInstance(m.frame.instance) : '';
   return kept(m.initialValues.staticLocalsOf(declaration), owner, () => ({
     kind: 'variable',
     declaration,
-    firstDeclared: nameToken(declaration.name),
-    scope,
+    firstDeclared: token,
+    scope: env.scopeAt(definition),
     specialisations: [],
     instances: new Map(),
   }));
@@ -111,7 +113,9 @@ export function enumeratorValue(m: Machine, enumerator: Enumerator): Value {
     let written = index;
     while (written > 0 && !declaration.enumerators[written]?.value) written--;
     const expression = declaration.enumerators[written]?.value;
-    const base = expression ? evaluateAlone(m, () => evaluate(m, expression, type.enumerators)) : constant(0n, INT);
+    const base = expression
+      ? evaluateAlone(m, () => evaluate(m, ...m.code.expression(expression).in(type.enumerators)))
+      : constant(0n, INT);
     if (base?.kind !== 'int' || typeof base.operand !== 'bigint' || !token) return 'has a value that is not followed';
     const number = base.operand + BigInt(index - written);
     // An enumeration with no fixed type is as wide as its values need.

@@ -1,8 +1,8 @@
-import { firstInput, type Label } from '../../domain/trace';
-import type { Expression, Initializer, VariableDeclaration } from '../../frontend/cpp/ast';
+import { firstInput } from '../../domain/trace';
+import type { Definition, Initialiser } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { conversionsOf, derivesFrom } from '../../frontend/cpp/semantics/records';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { lastName, nameToken } from '../../frontend/cpp/semantics/syntax-queries';
+import type { FieldEntity, VariableEntity } from '../../frontend/cpp/semantics/scope';
 import {
   AUTO,
   type IndirectType,
@@ -15,7 +15,6 @@ import { isDeviceProperties } from '../../library/launch-api';
 import { namesInteger } from '../../library/names';
 import { isReferenceWrapper, takesByValue } from '../../library/signatures';
 import type { TokenRange } from '../../source/token';
-import { isConstant } from '../../survey/variables';
 import { passAll } from '../calls/arguments';
 import { callMethod } from '../calls/calls';
 import { callUnseen, type UnseenCall } from '../calls/unseen-calls';
@@ -24,7 +23,7 @@ import { constructElements } from '../memory/copies';
 import { clobber, escape } from '../memory/forgetting';
 import { addressOf, alias, baseView, decay, read } from '../memory/memory';
 import { originFrom, toFloat, toInt } from '../values/arithmetic';
-import { tracesOf } from '../values/provenance';
+import { labelled, tracesOf } from '../values/provenance';
 import { lost, NOTHING, NULL, type Passed, placeOfValue, reference, type Value } from '../values/values';
 import { fromItems } from './braces';
 import { passArm } from './conditional';
@@ -32,35 +31,31 @@ import { construct, convertToClass } from './constructors';
 import { withDeducedType } from './containers';
 import { pass } from './expressions';
 
-export function labelOf(declaration: VariableDeclaration): Label {
-  const token = nameToken(declaration.name) ?? declaration;
-  const { init } = declaration;
-  const expression = init?.kind === 'value' ? init.value : init?.args.length === 1 ? init.args[0] : undefined;
-  return {
-    name: lastName(declaration.name),
-    role: 'variable',
-    identity: token,
-    at: token,
-    expression: expression?.kind === 'braces' ? undefined : expression,
-  };
-}
-
-/** What a variable or a field holds once its declaration has run. */
-export function initialValue(m: Machine, declaration: VariableDeclaration, type: Type, scope: Scope): Value {
-  const deduced = type === UNKNOWN && (m.frame || isConstant(declaration)) && withDeducedType(m, declaration, scope);
+function madeBy(m: Machine, definition: Definition, type: Type, env: Environment): Value {
+  const { init, source, variable, isConstant } = definition;
+  const deduced = type === UNKNOWN && (m.frame || isConstant) && withDeducedType(m, definition, env);
   if (deduced) return deduced;
-  if (declaration.init) return initialise(m, type, declaration.init, scope, declaration);
-  const name = lastName(declaration.name);
-  if (type.kind === 'record') return construct(m, type, [], declaration, false);
+  if (init) return initialise(m, type, init, env, source);
+  if (type.kind === 'record') return construct(m, type, [], source, false);
   if (type.kind === 'array') constructElements(m, type);
-  return m.unknown(lost(name, `\`${name}\` is not initialised`), type);
+  return m.unknown(lost(variable.name, `\`${variable.name}\` is not initialised`), type);
 }
 
-export function initialise(m: Machine, type: Type, init: Initializer, scope: Scope, node: TokenRange): Value {
-  if (init.kind === 'value' && init.value.kind === 'conditional' && type.kind === 'reference' && !type.constant)
-    return convert(m, passArm(m, init.value, scope), type);
-  if (init.kind === 'value') return convert(m, pass(m, init.value, scope), type);
-  return fromArguments(m, type, passAll(m, init.args, scope), node);
+/** What a variable holds once its definition has run. */
+export const initialValue = (m: Machine, type: Type, definition: Definition, env: Environment): Value =>
+  labelled(madeBy(m, definition, type, env), definition.label);
+
+export const initialValueOf = (m: Machine, { declaration, scope }: VariableEntity | FieldEntity, type: Type): Value =>
+  initialValue(m, type, ...m.code.definition(declaration).in(scope));
+
+export function initialise(m: Machine, type: Type, init: Initialiser, env: Environment, node: TokenRange): Value {
+  if (init.kind === 'arguments') return fromArguments(m, type, passAll(m, init.args, env), node);
+  const isWritable = type.kind === 'reference' && !type.constant;
+  return convert(
+    m,
+    init.value.kind === 'choice' && isWritable ? passArm(m, init.value, env) : pass(m, init.value, env),
+    type,
+  );
 }
 
 function nameOfUnseen(type: UnknownType): Pick<UnseenCall, 'name' | 'qualifier'> {
@@ -102,11 +97,11 @@ export function fromArguments(m: Machine, type: Type, args: readonly Passed[], n
 }
 
 /** Applies a class's one conversion operator. */
-export function toArithmetic(m: Machine, value: Value, node: Expression | undefined): Value {
+export function toArithmetic(m: Machine, value: Value, node: TokenRange | undefined): Value {
   if (value.kind !== 'aggregate' || value.type.kind !== 'record' || !node) return value;
   const [name, another] = conversionsOf(value.type);
   if (!name || another) return value;
-  const result = callMethod(m, placeOfValue(value), { name, args: undefined }, [], node, value.type.members);
+  const result = callMethod(m, placeOfValue(value), name, [], node);
   return result.kind === 'reference' ? read(m, result.place) : result;
 }
 

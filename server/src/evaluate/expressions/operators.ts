@@ -1,10 +1,10 @@
 import { isComparison } from '../../domain/comparisons';
 import { BOOL } from '../../domain/integers';
 import { operandKey } from '../../domain/terms';
-import type { BinaryOperator, Expression } from '../../frontend/cpp/ast';
+import type { Expression } from '../../frontend/cpp/lower/host/code';
 import { layoutOf } from '../../frontend/cpp/semantics/layout';
 import { LONG, UNKNOWN, type Type } from '../../frontend/cpp/semantics/types';
-import { pipesIntoView } from '../../survey/writes';
+import type { BinaryOperator } from '../../ir/host/expressions';
 import type { Machine } from '../machine';
 import { clobber, escape } from '../memory/forgetting';
 import { addressOf, decay, originOfValue, pointee } from '../memory/memory';
@@ -117,12 +117,12 @@ export function applyBinary(
   right: Passed,
   node: Expression,
 ): Value {
-  if (pipesIntoView(node) && left.place && !left.place.constant) {
+  if (node.kind === 'binary' && node.makesView && left.place && !left.place.constant) {
     clobber(m, left.place, 'may be written through a view');
     escape(m, addressOf(m, left.place, UNKNOWN));
   }
-  const a = toArithmetic(m, decay(m, left), node);
-  const b = toArithmetic(m, decay(m, right), node);
+  const a = toArithmetic(m, decay(m, left), node.source);
+  const b = toArithmetic(m, decay(m, right), node.source);
   if ((operator === '<<' || operator === '>>') && a.kind !== 'int') {
     if (operator === '>>' && right.place && !right.place.constant)
       clobber(m, right.place, 'is read from a stream', 'data');
@@ -141,7 +141,13 @@ export function applyBinary(
     );
   if (x.kind === 'int' && y.kind === 'int')
     for (const source of remaindersIn(operator, x, y)) m.findings.remainders.add(source);
-  const result = applyOperator(m, operator, x, y, node.kind === 'binary' ? [node.left, node.right] : undefined);
+  const result = applyOperator(
+    m,
+    operator,
+    x,
+    y,
+    node.kind === 'binary' ? [node.left.source, node.right.source] : undefined,
+  );
   // With an operand of an unknown type, the result's type is unknown too.
   return result.kind === 'float' && (a.kind === 'opaque' || b.kind === 'opaque')
     ? m.unknown(originFrom(traces, ''), UNKNOWN, traces)

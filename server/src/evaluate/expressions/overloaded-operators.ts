@@ -1,10 +1,11 @@
 import { isComparison } from '../../domain/comparisons';
-import type { Expression } from '../../frontend/cpp/ast';
+import type { Expression } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
-import type { FunctionEntity, Scope } from '../../frontend/cpp/semantics/scope';
+import type { FunctionEntity } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { sameType, type Type, UNKNOWN, withoutReference } from '../../frontend/cpp/semantics/types';
-import { lookUp, lookUpMember } from '../../frontend/cpp/semantics/visibility';
+import { lookUpMember } from '../../frontend/cpp/semantics/visibility';
 import { callFunctions, callMethod, withAssociated } from '../calls/calls';
 import { callUnseen } from '../calls/unseen-calls';
 import type { Machine } from '../machine';
@@ -40,17 +41,17 @@ export function applyOverloaded(
   m: Machine,
   operator: string,
   operands: readonly [Passed, ...Passed[]],
-  node: Expression,
-  scope: Scope,
+  expression: Expression,
+  env: Environment,
 ): Value | undefined {
   const hasClass = operands.some(isClass);
   if (!hasClass && !operands.some(isEnumeration)) return undefined;
   const name = `operator${operator}`;
-  const part = { name, args: undefined };
+  const node = expression.source;
   const [first, ...others] = operands;
   if (first.value.type.kind === 'record' && lookUpMember(name, first.value.type.members))
-    return callMethod(m, first.place ?? placeOfValue(first.value), part, others, node, scope);
-  const functions = withAssociated(lookUp(name, scope), part, operands, scope);
+    return callMethod(m, first.place ?? placeOfValue(first.value), name, others, node);
+  const functions = withAssociated(env.lookUp(name, expression), name, operands);
   if (functions?.kind === 'functions') {
     const overloads = hasClass
       ? functions.overloads

@@ -1,15 +1,16 @@
 import { serialOf } from '../../common/collections';
-import type { Expression } from '../../frontend/cpp/ast';
 import { textOf } from '../../frontend/cpp/locate';
-import { applyArguments, resolveName, typeOfEntity } from '../../frontend/cpp/semantics/lookup';
+import type { Expression, ExpressionOf, Member, Named } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import { applyArguments } from '../../frontend/cpp/semantics/lookup';
 import { soleInstance } from '../../frontend/cpp/semantics/overloads';
 import { typeOfField } from '../../frontend/cpp/semantics/records';
-import type { Entity, FieldEntity, Functions, Scope } from '../../frontend/cpp/semantics/scope';
-import { isConstType, lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import type { Entity, FieldEntity, Functions, Local, VariableEntity } from '../../frontend/cpp/semantics/scope';
+import { isConstant, isConstType, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { LONG, type TemplateValue, UNKNOWN, withoutReference } from '../../frontend/cpp/semantics/types';
 import { lookUpMember } from '../../frontend/cpp/semantics/visibility';
 import { INDEX_NAMES } from '../../library/device-functions';
-import { isConstant } from '../../survey/variables';
+import type { TokenRange } from '../../source/token';
 import { callMethod } from '../calls/calls';
 import type { Machine } from '../machine';
 import { errorCodeNamed } from '../memory/library-values';
@@ -30,77 +31,72 @@ import {
 import { constructorsOf } from './constructors';
 import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone } from './globals';
-import { initialValue, labelOf } from './initialise';
+import { initialValueOf } from './initialise';
 import { offsetPointer } from './operators';
-
-type Member = Extract<Expression, { kind: 'member' }>;
 
 const MAX_ARROWS = 4;
 
 /** The place that an expression names; for a value that has none, a temporary. */
-export function locate(m: Machine, expression: Expression, scope: Scope): Place {
+export function locate(m: Machine, node: Expression, env: Environment): Place {
   m.step();
   m.nesting++;
-  const place = placeOf(m, expression, scope);
+  const place = placeNamedBy(m, node, env) ?? asPlace(compute(m, node, env));
   m.nesting--;
   return place;
 }
 
 export const asPlace = (value: Value): Place => (value.kind === 'reference' ? value.place : placeOfValue(value));
 
-function placeOf(m: Machine, expression: Expression, scope: Scope): Place {
-  switch (expression.kind) {
+/** Undefined for an expression that computes a value. */
+export function placeNamedBy(m: Machine, node: Expression, env: Environment): Place | undefined {
+  switch (node.kind) {
+    case 'variable':
     case 'name': {
-      const entity = resolveName(expression, scope);
-      return entity ? placeOfEntity(m, entity, expression) : placeOfValue(unresolved(m, expression, scope));
+      const entity = env.entityOf(node);
+      return (entity && placeOfEntity(m, entity, node.source)) ?? placeOfValue(unresolved(m, node, env));
     }
     case 'member':
-      return memberPlace(m, expression, scope);
-    case 'index':
-      return elementPlace(m, expression, scope);
-    case 'unary': {
-      if (expression.operator !== '*') break;
-      const operand = pass(m, expression.operand, scope);
-      if (operand.value.type.kind === 'record')
-        return asPlace(applyOwnOperator(m, 'operator*', operand, expression, scope));
+      return memberPlace(m, node, env);
+    case 'element':
+      return elementPlace(m, node, env);
+    case 'pointee': {
+      const operand = pass(m, node.pointer, env);
+      if (operand.value.type.kind === 'record') return applyOwnOperator(m, 'operator*', operand, node.source);
       const pointer = decay(m, operand);
-      if (pointer.kind === 'function' || pointer.kind === 'closure') return placeOfValue(pointer);
-      return pointee(m, pointer);
+      return pointer.kind === 'function' || pointer.kind === 'closure' ? placeOfValue(pointer) : pointee(m, pointer);
     }
     default:
+      return undefined;
   }
-  return asPlace(compute(m, expression, scope));
 }
 
-const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, node: Expression, scope: Scope): Value =>
-  callMethod(m, place ?? placeOfValue(value), { name, args: undefined }, [], node, scope);
+const applyOwnOperator = (m: Machine, name: string, { value, place }: Passed, node: TokenRange): Place =>
+  asPlace(callMethod(m, place ?? placeOfValue(value), name, [], node));
 
-function pointerBefore(m: Machine, { object }: Member, scope: Scope): Value {
-  let operand = pass(m, object, scope);
+function pointerBefore(m: Machine, object: Expression, env: Environment): Value {
+  let operand = pass(m, object, env);
   // What a class's own `->` gives may have one in turn.
-  for (let i = 0; i < MAX_ARROWS && operand.value.type.kind === 'record'; i++) {
-    const place = asPlace(applyOwnOperator(m, 'operator->', operand, object, scope));
-    operand = passedPlace(m, place, object);
-  }
+  for (let i = 0; i < MAX_ARROWS && operand.value.type.kind === 'record'; i++)
+    operand = passedPlace(m, applyOwnOperator(m, 'operator->', operand, object.source), object.source);
   return decay(m, operand);
 }
 
-export const objectOf = (m: Machine, expression: Member, scope: Scope): Place =>
-  expression.arrow ? pointee(m, pointerBefore(m, expression, scope)) : locate(m, expression.object, scope);
+export const objectOf = (m: Machine, { object, isIndirect }: Member, env: Environment): Place =>
+  isIndirect ? pointee(m, pointerBefore(m, object, env)) : locate(m, object, env);
 
-function memberPlace(m: Machine, expression: Member, scope: Scope): Place {
-  const { name } = expression.member;
-  const object = objectOf(m, expression, scope);
+function memberPlace(m: Machine, node: ExpressionOf<'member'>, env: Environment): Place {
+  const { name, typeArguments } = node.member;
+  const object = objectOf(m, node.member, env);
   const type = staticTypeAt(m, object);
   const found = type.kind === 'record' ? lookUpMember(name, type.members) : undefined;
-  const member = found && applyArguments(found, expression.member, scope);
+  const member = found && applyArguments(found, env.argumentsOf(typeArguments));
   if (member?.kind === 'field') return fieldPlace(m, object, member);
-  return member ? placeOfEntity(m, member, expression) : partPlace(object, name);
+  return (member && placeOfEntity(m, member, node.source)) ?? partPlace(object, name);
 }
 
 /** A const member's default, for an object that was not seen being made, if no constructor gives it another value. */
 function fixedValue(m: Machine, object: Place, field: FieldEntity): Value | undefined {
-  const { name, declaration, scope } = field;
+  const { name, scope } = field;
   const whole = peek(m, object);
   const constructors = (scope.record && constructorsOf(scope.record)?.overloads) ?? [];
   const mayOverride = constructors.some(
@@ -110,9 +106,7 @@ function fixedValue(m: Machine, object: Place, field: FieldEntity): Value | unde
   );
   if (mayOverride || whole.kind !== 'aggregate' || whole.parts.has(name) || object.root.kind !== 'heap')
     return undefined;
-  return evaluateAlone(m, () =>
-    labelled(initialValue(m, declaration, typeOfField(field), scope), labelOf(declaration)),
-  );
+  return evaluateAlone(m, () => initialValueOf(m, field, typeOfField(field)));
 }
 
 export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place {
@@ -132,12 +126,11 @@ export function fieldPlace(m: Machine, object: Place, field: FieldEntity): Place
   };
 }
 
-function elementPlace(m: Machine, expression: Extract<Expression, { kind: 'index' }>, scope: Scope): Place {
-  const object = locate(m, expression.object, scope);
-  const subscript = pass(m, expression.index, scope);
+function elementPlace(m: Machine, node: ExpressionOf<'element'>, env: Environment): Place {
+  const object = locate(m, node.object, env);
+  const subscript = pass(m, node.index, env);
   const whole = peek(m, object);
-  if (whole.type.kind === 'record')
-    return asPlace(callMethod(m, object, { name: 'operator[]', args: undefined }, [subscript], expression, scope));
+  if (whole.type.kind === 'record') return asPlace(callMethod(m, object, 'operator[]', [subscript], node.source));
   const number = asNumber(subscript.value);
   const index = number?.kind === 'int' ? number : toInt(m, subscript.value, LONG);
   const step = typeof index.operand === 'bigint' ? `${index.operand}` : index.operand;
@@ -156,7 +149,7 @@ function valueOfFunctions(m: Machine, functions: Functions): Value {
   return functionValue(functions, soleInstance(functions));
 }
 
-function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Value {
+function valueOfArgument(m: Machine, value: TemplateValue, node: TokenRange): Value {
   const name = textOf(node);
   if (value.kind === 'constant')
     return labelled(constant(value.value, value.type), {
@@ -172,7 +165,7 @@ function valueOfArgument(m: Machine, value: TemplateValue, node: Expression): Va
   return asConstant(valueOfUnknown(m.namedTerm(`argument ${serialOf(value)}`, UNKNOWN, origin), UNKNOWN));
 }
 
-export function placeOfEntity(m: Machine, entity: Entity, node: Expression): Place {
+export function placeOfVariable(m: Machine, entity: Local | VariableEntity | FieldEntity): Place {
   switch (entity.kind) {
     case 'local': {
       const cell = m.state.cells[entity.slot];
@@ -185,6 +178,16 @@ export function placeOfEntity(m: Machine, entity: Entity, node: Expression): Pla
     case 'field':
       if (m.self) return fieldPlace(m, pointee(m, m.self), entity);
       return placeOfValue(m.unknown(lost(entity.name, `\`${entity.name}\` is a member`), typeOfField(entity)));
+  }
+}
+
+/** Undefined for a type or a namespace. */
+export function placeOfEntity(m: Machine, entity: Entity, node: TokenRange): Place | undefined {
+  switch (entity.kind) {
+    case 'local':
+    case 'variable':
+    case 'field':
+      return placeOfVariable(m, entity);
     case 'enumerator':
       return placeOfValue(enumeratorValue(m, entity));
     case 'argument':
@@ -192,30 +195,23 @@ export function placeOfEntity(m: Machine, entity: Entity, node: Expression): Pla
     case 'functions':
       return placeOfValue(valueOfFunctions(m, entity));
     default:
-      return placeOfValue(unresolved(m, node));
+      return undefined;
   }
 }
 
-/** As `Traits<T>::size`, where the template is in sight and `T` is not. */
-function isInUnknownInstance(node: Expression, scope: Scope): boolean {
-  if (node.kind !== 'name' || node.parts.length < 2) return false;
-  const owner = resolveName({ ...node, parts: node.parts.slice(0, -1) }, scope);
-  return owner !== undefined && typeOfEntity(owner)?.kind === 'unknown';
-}
-
-function unresolved(m: Machine, node: Expression, scope?: Scope): Value {
-  const name = textOf(node);
+function unresolved(m: Machine, node: Named, env: Environment): Value {
+  const { source } = node;
+  const name = textOf(source);
   if (INDEX_NAMES.has(name))
     return m.unknown(lost(name, `\`${name}\` is known only inside the running kernel`), m.index.dim3);
-  if (node.kind === 'name') m.findings.coverage.reached.add(lastName(node));
+  m.findings.coverage.reached.add(lastName(source));
   const code = errorCodeNamed(m, name);
   if (code) return code;
   // It may be a variable that is out of sight, so two readings need not agree.
-  const why =
-    scope && isInUnknownInstance(node, scope)
-      ? `\`${name}\` is a member of a type that is not known`
-      : m.survey.undeclared.why(name);
+  const why = env.isInUnknownType(node)
+    ? `\`${name}\` is a member of a type that is not known`
+    : m.survey.undeclared.why(name);
   const value = m.unknown(lost(name, why), UNKNOWN);
-  const isTrait = node.kind === 'name' && node.parts.some(({ args }) => args);
+  const isTrait = source.parts.some(({ args }) => args);
   return isTrait ? asConstant(value) : value;
 }

@@ -55,11 +55,11 @@ export class SharedReads {
           ? indexesIn(code.operand)
           : [code.operand];
       case 'conditional': {
-        const { yes, no } = branch(this.m, code.condition, scope, [state]);
+        const { yes, no } = branch(this.m, ...this.m.code.expression(code.condition).in(scope), [state]);
         return [code.condition, ...(yes.length > 0 ? [code.then] : []), ...(no.length > 0 ? [code.otherwise] : [])];
       }
       case 'logical': {
-        const { yes, no } = branch(this.m, code.left, scope, [state]);
+        const { yes, no } = branch(this.m, ...this.m.code.expression(code.left).in(scope), [state]);
         return (code.operator === '&&' ? yes : no).length > 0 ? [code.left, code.right] : [code.left];
       }
       default:

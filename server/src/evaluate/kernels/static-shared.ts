@@ -5,18 +5,16 @@ import { layoutOf } from '../../frontend/cpp/semantics/layout';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Entity, Program, Scope } from '../../frontend/cpp/semantics/scope';
-import { lastName, mentionsAny, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName, mentionsAny, mentionsOf, nameToken } from '../../frontend/cpp/semantics/syntax-queries';
 import { innermost, typeName } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import { isConstant } from '../../survey/variables';
 import { HELPER_STEPS } from '../budgets';
 import { branch } from '../expressions/conditions';
 import { constantOn, evaluate } from '../expressions/expressions';
 import type { Machine } from '../machine';
 import { introduce } from '../memory/introduce';
 import { INITIAL_STATE, newLocal, type State } from '../paths/state';
-import { localFor, runDeclaration } from '../statements/declarations';
-import { runStatement } from '../statements/statements';
+import { runLooseDeclaration, runLooseStatement } from '../statements/loose';
 import { type Int, lost } from '../values/values';
 import { SharedReads } from './shared-reads';
 
@@ -74,7 +72,8 @@ class SharedWalk {
     })[0]?.value;
     for (let { type } = declaration; type.kind === 'array-type'; type = type.inner) {
       const { length } = type;
-      const value = length && this.m.explore(state, () => evaluate(this.m, length, scope))[0]?.value;
+      const value =
+        length && this.m.explore(state, () => evaluate(this.m, ...this.m.code.expression(length).in(scope)))[0]?.value;
       if (value?.kind === 'int') this.lengths.push(value);
     }
     if (size === undefined) this.doubt ??= `the size of \`${name}\` is not known`;
@@ -86,12 +85,17 @@ class SharedWalk {
     if (declaration.kind !== 'variable')
       return declaration.kind === 'bindings' || declaration.kind === 'unparsed'
         ? state
-        : (runDeclaration(m, declaration, scope, [state])[0] ?? state);
-    const local = localFor(declaration, state.cells.length);
+        : (runLooseDeclaration(m, declaration, scope, [state])[0] ?? state);
+    const local = newLocal(
+      lastName(declaration.name),
+      nameToken(declaration.name),
+      state.cells.length,
+      isConstant(declaration),
+    );
     if (isStaticShared(declaration)) this.add(local, declaration, scope, state);
     else this.reads.findIn(declaration, scope, state);
     const isNumber = declaration.type.kind !== 'const-type' || declaration.type.inner.kind !== 'pointer-type';
-    const evaluated = isConstant(declaration) && isNumber ? runDeclaration(m, declaration, scope, [state]) : [];
+    const evaluated = isConstant(declaration) && isNumber ? runLooseDeclaration(m, declaration, scope, [state]) : [];
     if (evaluated.length === 1 && evaluated[0]) return { ...state, cells: evaluated[0].cells };
     const [next = state] = introduce(m, local, [state], () =>
       m.unknown(lost(local.name, `\`${local.name}\` is not constant`), resolveType(declaration.type, scope)),
@@ -145,7 +149,9 @@ class SharedWalk {
     for (let statement = first; ;) {
       const { init, condition, constexpr, then, otherwise } = statement;
       this.reads.findIn(condition, scope, state);
-      const { yes, no } = init ? { yes: [state], no: [state] } : branch(this.m, condition, scope, [state]);
+      const { yes, no } = init
+        ? { yes: [state], no: [state] }
+        : branch(this.m, ...this.m.code.expression(condition).in(scope), [state]);
       // Which side a template argument that is not known would keep, no one can say.
       if (constexpr && yes.length > 0 && no.length > 0) {
         this.doubt ??= 'an `if constexpr` in it is not decided';
@@ -165,10 +171,16 @@ class SharedWalk {
 
   /** For a constant selector, what follows its label, less the later labels. */
   private liveCases({ init, condition, statements }: Of<'switch'>, scope: Scope, state: State): readonly Statement[] {
-    const selector = init ? undefined : constantOn(this.m, state, condition, scope)?.operand;
+    const selector = init
+      ? undefined
+      : constantOn(this.m, state, ...this.m.code.expression(condition).in(scope))?.operand;
     if (selector === undefined) return statements;
     const values = statements.map((one) =>
-      one.kind !== 'case' ? null : one.value ? constantOn(this.m, state, one.value, scope)?.operand : 'default',
+      one.kind !== 'case'
+        ? null
+        : one.value
+          ? constantOn(this.m, state, ...this.m.code.expression(one.value).in(scope))?.operand
+          : 'default',
     );
     if (values.includes(undefined)) return statements;
     const start = values.indexOf(values.includes(selector) ? selector : 'default');
@@ -178,8 +190,8 @@ class SharedWalk {
   private mayEnter({ init, condition, bodyFirst }: Of<'loop'>, outer: Scope, state: State): boolean {
     if (bodyFirst || !condition) return true;
     const scope = outer.child();
-    const starts = init ? runStatement(this.m, init, scope, [state]) : [state];
-    return branch(this.m, condition, scope, starts).yes.length > 0;
+    const starts = init ? runLooseStatement(this.m, init, scope, [state]) : [state];
+    return branch(this.m, ...this.m.code.expression(condition).in(scope), starts).yes.length > 0;
   }
 
   run(instance: FunctionInstance, body: Body): void {

@@ -1,12 +1,12 @@
-import type { LaunchExpression } from '../../frontend/cpp/ast';
+import type { ExpressionOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { resolveOverload } from '../../frontend/cpp/semantics/overloads';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { SIZE, UNSIGNED } from '../../frontend/cpp/semantics/types';
 import type { Triple } from '../../gpu/gpu';
 import type { LaunchNode } from '../../survey/sites';
 import { argumentTypes } from '../calls/argument-types';
-import { passAll, templateNumbersOf } from '../calls/arguments';
+import { knownAmong, passAll } from '../calls/arguments';
 import { evaluate } from '../expressions/expressions';
 import { convert } from '../expressions/initialise';
 import type { Dimensions, Observation } from '../findings/observation';
@@ -87,16 +87,16 @@ export function observe(
   forgetHeap(m, 'a kernel');
 }
 
-export function evaluateChevrons(m: Machine, launch: LaunchExpression, scope: Scope): Value {
-  const kernel = evaluate(m, launch.kernel, scope);
-  const [grid, block, shared] = passAll(m, launch.config, scope);
+export function evaluateChevrons(m: Machine, launch: ExpressionOf<'launch'>, env: Environment): Value {
+  const kernel = evaluate(m, launch.kernel, env);
+  const [grid, block, shared] = passAll(m, launch.config, env);
   const [gridSize, blockSize, bytes] = [dimensionsOf(m, grid), dimensionsOf(m, block), bytesOf(m, shared)];
-  observe(m, launch, kernel, passAll(m, launch.args, scope), {
+  observe(m, launch.source, kernel, passAll(m, launch.args, env), {
     grid: gridSize,
     block: blockSize,
     shared: bytes,
     sharedNode: shared?.node,
-    templateNumbers: templateNumbersOf(m, launch.kernel, scope),
+    templateNumbers: knownAmong(m, launch.numbers, env),
   });
   return NOTHING;
 }

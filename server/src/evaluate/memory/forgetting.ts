@@ -95,6 +95,7 @@ export function escape(m: Memory, value: Value): void {
   }
 }
 
+/** A template that is out of sight may do anything with a function among its arguments. */
 export function escapeFunctionsAmong(m: Memory, args: readonly TemplateValue[]): void {
   for (const { name } of functionsAmong(args)) m.findings.coverage.functionEscaped(name);
 }

@@ -1,9 +1,10 @@
+import { type Routine, itemsOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { resolveName, resolveType } from '../../frontend/cpp/semantics/lookup';
 import { type FunctionInstance, hasSpecifier } from '../../frontend/cpp/semantics/overloads';
 import { ownFields, typeOfField } from '../../frontend/cpp/semantics/records';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { argumentsOf, lastName } from '../../frontend/cpp/semantics/syntax-queries';
-import { AUTO, type RecordType, type Type, VOID } from '../../frontend/cpp/semantics/types';
+import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import { AUTO, type RecordType, VOID } from '../../frontend/cpp/semantics/types';
 import { passAll } from '../calls/arguments';
 import { initialiseAs, initialiseBases, initialiseFields } from '../expressions/constructors';
 import { fromArguments, initialise } from '../expressions/initialise';
@@ -59,22 +60,17 @@ function runBody(
 ): Outcome<Value>[] {
   const { declaration, entity } = instance;
   const base = start.cells.length;
-  const scope = instance.scope.child();
+  const [routine, env] = m.code.routine(declaration, body, slice, bindings).in(instance.scope);
   const result = newLocal('', undefined, base);
   const cells = start.cells.slice();
   cells.push({ local: result, value: NOTHING });
-  for (const { name, token, value, constant, isReference } of bindings) {
+  for (const [i, { name, token, value, constant, isReference }] of bindings.entries()) {
     const local = newLocal(name, token, cells.length, constant, isReference);
-    scope.names.set(name, local);
+    env.bind(routine.parameters[i]!, local);
     cells.push({ local, value });
   }
-  const resultType: Type = declaration.result
-    ? declaration.result.kind === 'decltype'
-      ? AUTO
-      : resolveType(declaration.result, scope)
-    : lastName(declaration.name).startsWith('operator')
-      ? AUTO
-      : VOID;
+  const isDeduced = declaration.result !== undefined || lastName(declaration.name).startsWith('operator');
+  const resultType = routine.result ? env.typeOf(routine.result) : isDeduced ? AUTO : VOID;
   const depth = (caller?.depth ?? 0) + 1;
   const frame: Frame = {
     instance,
@@ -103,9 +99,9 @@ function runBody(
     ends = m.withSelf(self, () =>
       runSequence(
         m,
-        body.block().statements,
-        scope,
-        initialiseMembers(m, instance, scope, withDecisions(withCells(start, cells), undefined)),
+        routine.statements,
+        env,
+        initialiseMembers(m, instance, routine, env, withDecisions(withCells(start, cells), undefined)),
       ),
     );
   } finally {
@@ -140,7 +136,8 @@ function runBody(
 function initialiseMembers(
   m: Machine,
   { declaration, entity }: FunctionInstance,
-  scope: Scope,
+  { initialisers }: Routine,
+  env: Environment,
   start: State,
 ): readonly State[] {
   const type = entity.scope.enclosingRecord;
@@ -154,19 +151,19 @@ function initialiseMembers(
     return [start];
   const outcomes = m.explore(start, () => {
     const object = pointee(m, self);
-    const classInits = declaration.memberInits
+    const classInits = initialisers
       .filter(({ name }) => resolveName(name, type.members)?.kind !== 'field')
       .map(({ name, init }) => ({ name, init, target: resolveType({ kind: 'named-type', name }, type.members) }));
     const initOf = (record: RecordType) =>
       classInits.find(({ target }) => target.kind === 'record' && target.name === record.name)?.init;
-    const argumentsFor = (target: RecordType): Passed[] => passAll(m, argumentsOf(initOf(target)), scope);
+    const argumentsFor = (target: RecordType): Passed[] => passAll(m, itemsOf(initOf(target)), env);
     for (const { name, init, target } of classInits)
-      if (target.kind === 'unknown') fromArguments(m, target, passAll(m, argumentsOf(init), scope), name);
+      if (target.kind === 'unknown') fromArguments(m, target, passAll(m, itemsOf(init), env), name);
     if (initOf(type)) return initialiseAs(m, object, type, argumentsFor(type));
     initialiseBases(m, object, type, argumentsFor);
     for (const field of ownFields(type)) {
-      const init = declaration.memberInits.find(({ name }) => lastName(name) === field.name)?.init;
-      if (init) write(m, partPlace(object, field.name), initialise(m, typeOfField(field), init, scope, declaration));
+      const init = initialisers.find(({ name }) => lastName(name) === field.name)?.init;
+      if (init) write(m, partPlace(object, field.name), initialise(m, typeOfField(field), init, env, declaration));
       else initialiseFields(m, object, type, [field], false);
     }
   });

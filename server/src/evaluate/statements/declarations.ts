@@ -1,30 +1,20 @@
 import type { Origin } from '../../domain/terms';
 import { hasAncestor, type Trace } from '../../domain/trace';
-import type { BindingsDeclaration, Declaration, VariableDeclaration } from '../../frontend/cpp/ast';
-import { declare } from '../../frontend/cpp/semantics/declare';
-import { resolveType, typeOfEntity } from '../../frontend/cpp/semantics/lookup';
-import type { Local, Scope } from '../../frontend/cpp/semantics/scope';
-import {
-  argumentsOf,
-  isConstType,
-  lastName,
-  mentionsOf,
-  nameToken,
-  outlastsCall,
-} from '../../frontend/cpp/semantics/syntax-queries';
+import { type Declaration, type Definition, itemsOf, type Unpacking } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import type { Local } from '../../frontend/cpp/semantics/scope';
+import { isConstant, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import { lookUp, namespaceAround } from '../../frontend/cpp/semantics/visibility';
-import { isPlain } from '../../frontend/cpp/semantics/walk';
-import { isConstant } from '../../survey/variables';
+import { namespaceAround } from '../../frontend/cpp/semantics/visibility';
+import type { Slot } from '../../ir/host/statements';
 import { afterGivingUp, escapeKernelsIn } from '../calls/give-up';
-import { escapeTemplateArguments } from '../calls/unseen-calls';
 import { elementOf } from '../expressions/braces';
 import { pass } from '../expressions/expressions';
 import { staticLocal } from '../expressions/globals';
-import { convert, initialValue, labelOf } from '../expressions/initialise';
+import { convert, initialValue } from '../expressions/initialise';
 import type { Machine } from '../machine';
 import { copyOfObject, hasDestructor } from '../memory/copies';
-import { escape } from '../memory/forgetting';
+import { escape, escapeFunctionsAmong } from '../memory/forgetting';
 import { introduce } from '../memory/introduce';
 import { read } from '../memory/memory';
 import { markedAsInitial } from '../memory/placeholders';
@@ -32,36 +22,24 @@ import { markAsDecided } from '../paths/assumptions';
 import { hasEscaped, newLocal, type State } from '../paths/state';
 import { asConstant, labelled, tracesOf } from '../values/provenance';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
+import type { States } from './statements';
 
-/** Nothing can assign to such a variable, and only a mutable lambda changes it. */
-const holdsFixedLambda = ({ type, init }: VariableDeclaration): boolean =>
-  type.kind === 'builtin-type' &&
-  init?.kind === 'value' &&
-  init.value.kind === 'lambda' &&
-  !init.value.function.specifiers.has('mutable');
-
-export const localFor = (declaration: VariableDeclaration, slot: number): Local => {
-  const { type } = declaration;
-  const constant =
-    isConstant(declaration) ||
-    holdsFixedLambda(declaration) ||
-    (type.kind === 'reference-type' && isConstType(type.inner));
-  return newLocal(lastName(declaration.name), nameToken(declaration.name), slot, constant);
-};
+export const localFor = ({ variable, token, isReadOnly }: Slot, slot: number): Local =>
+  newLocal(variable.name, token, slot, isReadOnly);
 
 /** An object of a class out of sight that was given a variable may write it when it is destroyed. */
-function mayGuardVariable(m: Machine, declaration: VariableDeclaration, { type }: Value, scope: Scope): boolean {
+function mayGuardVariable(m: Machine, definition: Definition, { type }: Value, env: Environment): boolean {
   if (type.kind !== 'unknown' || !m.state.reaches) return false;
-  return [...mentionsOf(declaration)].some((name) => {
-    const entity = lookUp(name, scope);
+  return [...mentionsOf(definition.source)].some((name) => {
+    const entity = env.lookUp(name, definition);
     return entity?.kind === 'local' && hasEscaped(m.state, entity);
   });
 }
 
 /** Whether an initialiser reads a parameter, a member or a variable, which may hold another value next time. */
-function mayDifferByCall(m: Machine, declaration: VariableDeclaration, value: Value, scope: Scope): boolean {
+function mayDifferByCall(m: Machine, definition: Definition, value: Value, env: Environment): boolean {
   const varies = (name: string): boolean => {
-    const entity = lookUp(name, scope);
+    const entity = env.lookUp(name, definition);
     if (entity?.kind === 'variable') return !isConstant(entity.declaration);
     if (entity?.kind !== 'local') return entity?.kind === 'field' || name === 'this';
     return (
@@ -69,7 +47,7 @@ function mayDifferByCall(m: Machine, declaration: VariableDeclaration, value: Va
     );
   };
   const isArgument = (part: Trace): boolean => part.kind === 'named' && part.label.role === 'argument';
-  const names = argumentsOf(declaration.init).flatMap((argument) => [...mentionsOf(argument)]);
+  const names = itemsOf(definition.init).flatMap(({ source }) => [...mentionsOf(source)]);
   return names.some(varies) || tracesOf(value).some((trace) => hasAncestor(trace, isArgument));
 }
 
@@ -88,135 +66,103 @@ function readsArgument(value: Value): boolean {
 }
 
 /** As `static size_t bytes = n * 4;`, which nothing assigns again and so is as good as const. */
-function isSetOnce(m: Machine, declaration: VariableDeclaration, scope: Scope): boolean {
-  const { init, type } = declaration;
-  if (!m.frame || init?.kind !== 'value' || !isPlain(init.value) || resolveType(type, scope).kind !== 'int')
-    return false;
-  const readsLocal = [...mentionsOf(init.value)].some((name) => lookUp(name, scope)?.kind === 'local');
-  return readsLocal && !m.survey.writesOf(m.frame.instance.declaration).has(lastName(declaration.name));
+function isSetOnce(m: Machine, definition: Definition, env: Environment): boolean {
+  const { init, type, variable } = definition;
+  if (!m.frame || init?.kind !== 'value' || !init.value.isPlain || env.typeOf(type).kind !== 'int') return false;
+  const readsLocal = [...mentionsOf(init.value.source)].some((name) => env.lookUp(name, definition)?.kind === 'local');
+  return readsLocal && !m.survey.writesOf(m.frame.instance.declaration).has(variable.name);
 }
 
-function valueOfLocal(m: Machine, declaration: VariableDeclaration, scope: Scope): Value {
-  const { specifiers } = declaration;
-  const name = lastName(declaration.name);
-  const type = resolveType(declaration.type, scope);
-  if (specifiers.has('__shared__')) return m.unknown(lost(name, `\`${name}\` is in shared memory`), type);
-  if (type.kind === 'unknown' && declaration.type.kind === 'named-type')
-    escapeTemplateArguments(m, declaration.type.name.parts, scope);
-  const value = labelled(initialValue(m, declaration, type, scope), labelOf(declaration));
-  if (m.frame && (hasDestructor(value.type) || mayGuardVariable(m, declaration, value, scope))) {
+function valueOfLocal(m: Machine, definition: Definition, env: Environment): Value {
+  const { storage, isCompileTime } = definition;
+  const { name } = definition.variable;
+  const type = env.typeOf(definition.type);
+  if (storage === 'shared') return m.unknown(lost(name, `\`${name}\` is in shared memory`), type);
+  if (type.kind === 'unknown') escapeFunctionsAmong(m, env.argumentsOf(definition.typeArguments) ?? []);
+  const value = initialValue(m, type, definition, env);
+  if (m.frame && (hasDestructor(value.type) || mayGuardVariable(m, definition, value, env))) {
     m.frame.destructors++;
     m.unseenCalls++;
     escape(m, value);
   }
-  if (specifiers.has('volatile') || specifiers.has('unseen-macro'))
-    return m.unknown(lost(name, `\`${name}\` can change at any time`), value.type);
-  if (!isConstant(declaration) && !outlastsCall(declaration)) return markedAsInitial(value);
-  if (specifiers.has('constexpr')) asConstant(value);
-  const firstCallOnly =
-    outlastsCall(declaration) && !specifiers.has('constexpr') && mayDifferByCall(m, declaration, value, scope);
+  if (definition.isVolatile) return m.unknown(lost(name, `\`${name}\` can change at any time`), value.type);
+  if (isCompileTime) return asConstant(value);
+  if (storage === 'automatic') return definition.isConstant ? value : markedAsInitial(value);
+  const firstCallOnly = mayDifferByCall(m, definition, value, env);
   return firstCallOnly ? m.unknown(keptFromFirstCall(name, readsArgument(value)), value.type) : value;
 }
 
-function declareVariable(
-  m: Machine,
-  declaration: VariableDeclaration,
-  scope: Scope,
-  states: readonly State[],
-  slot: number,
-): readonly State[] {
-  const { specifiers } = declaration;
-  const name = lastName(declaration.name);
-  if (specifiers.has('extern') && !specifiers.has('__shared__')) {
-    const [home] = namespaceAround(scope);
-    const global = home?.names.get(name);
-    if (global) scope.names.set(name, global);
+function defineVariable(m: Machine, definition: Definition, env: Environment, states: States, slot: number): States {
+  const { storage, variable, source } = definition;
+  if (storage === 'external') {
+    env.bind(variable, namespaceAround(env.scope)[0]?.names.get(variable.name));
     return states;
   }
-  if (
-    (specifiers.has('static') || specifiers.has('thread_local')) &&
-    !isConstant(declaration) &&
-    !specifiers.has('__shared__') &&
-    !isSetOnce(m, declaration, scope)
-  ) {
-    scope.names.set(name, staticLocal(m, declaration, scope));
-    if (m.index.launches(declaration)) m.findings.coverage.lose(declaration);
-    escapeKernelsIn(m, declaration, scope);
+  if (storage === 'static' && !definition.isConstant && !isSetOnce(m, definition, env)) {
+    env.bind(variable, staticLocal(m, definition, env));
+    if (m.index.launches(source)) m.findings.coverage.lose(source);
+    escapeKernelsIn(m, definition, env);
     return states;
   }
-  const local = localFor(declaration, slot);
-  const next = introduce(m, local, states, () => valueOfLocal(m, declaration, scope));
-  if (specifiers.has('constexpr')) markAsDecided(states, next);
-  scope.names.set(name, local);
+  const local = localFor(definition, slot);
+  const next = introduce(m, local, states, () => valueOfLocal(m, definition, env));
+  if (definition.isCompileTime) markAsDecided(states, next);
+  env.bind(variable, local);
   return next;
 }
 
-/** Binds `auto [a, b]` to the parts of what `source` gives. */
-export function declareBindings(
+/** Gives each variable its part of what `source` gives. */
+export function unpack(
   m: Machine,
-  declaration: BindingsDeclaration,
-  scope: Scope,
-  states: readonly State[],
+  { parts, byReference }: Unpacking,
+  env: Environment,
+  states: States,
   source: () => Passed,
 ): State[] {
   const slot = states[0]?.cells.length ?? 0;
-  const whole = newLocal('', undefined, slot);
-  const byReference = declaration.type.kind === 'reference-type';
   const type: Type = byReference ? { kind: 'reference', inner: AUTO, constant: false } : AUTO;
-  let current = introduce(m, whole, states, () => {
+  let current = introduce(m, newLocal('', undefined, slot), states, () => {
     const item = source();
     if (item.value.kind !== 'aggregate' || byReference) return convert(m, item, type);
     return item.place ? copyOfObject(m, item.value) : item.value;
   });
-  declaration.names.forEach((token, i) => {
-    const local = newLocal(token.text, token, slot + 1 + i);
+  parts.forEach((one, i) => {
+    const local = localFor(one, slot + 1 + i);
+    const { name } = local;
     current = introduce(m, local, current, () => {
       const held = m.state.cells[slot]?.value ?? NOTHING;
       const place = held.kind === 'reference' ? held.place : undefined;
       const part = elementOf(m, place ? read(m, place) : held, place, i);
       if (!part)
         return m.unknown(
-          lost(token.text, `\`${token.text}\` is part of an object whose type is not known`),
+          lost(name, `\`${name}\` is part of an object whose type is not known`),
           UNKNOWN,
           tracesOf(held),
         );
-      return labelled(part, { name: token.text, role: 'variable', identity: token, at: token, expression: undefined });
+      return labelled(part, { name, role: 'variable', identity: one.token, at: one.token, expression: undefined });
     });
-    scope.names.set(token.text, local);
+    env.bind(one.variable, local);
   });
   return current;
 }
 
-export function runDeclaration(
-  m: Machine,
-  declaration: Declaration,
-  scope: Scope,
-  states: readonly State[],
-): readonly State[] {
+export function runDeclaration(m: Machine, declaration: Declaration, env: Environment, states: States): States {
   const [first] = states;
   if (!first) return states;
+  const { source } = declaration;
   switch (declaration.kind) {
     case 'variable':
-      return declareVariable(m, declaration, scope, states, first.cells.length);
-    case 'bindings': {
+      return defineVariable(m, declaration, env, states, first.cells.length);
+    case 'unpack': {
       const { value } = declaration;
-      return value ? declareBindings(m, declaration, scope, states, () => pass(m, value, scope)) : states;
+      return value ? unpack(m, declaration, env, states, () => pass(m, value, env)) : states;
     }
-    case 'unparsed':
-      m.findings.coverage.lose(declaration);
-      return afterGivingUp(m, states, declaration, scope, 'is named in code that is not understood');
-    case 'function':
-      // With a brace out of place, one function seems to stand inside another.
-      if (m.index.launches(declaration)) m.findings.coverage.lose(declaration);
-      return states;
-    default:
-      // An alias may name local constants, so it is resolved while they are at hand.
-      m.explore(first, () => {
-        declare(declaration, scope);
-        const entity = declaration.kind === 'alias' ? scope.names.get(declaration.name) : undefined;
-        if (entity) typeOfEntity(entity);
-      });
-      if (declaration.kind === 'record' && m.index.launches(declaration)) m.findings.coverage.lose(declaration);
+    case 'unseen':
+      m.findings.coverage.lose(source);
+      return afterGivingUp(m, states, declaration, env, 'is named in code that is not understood');
+    case 'define':
+      m.explore(first, () => env.define(declaration));
+      if (declaration.holdsCode && m.index.launches(source)) m.findings.coverage.lose(source);
       return states;
   }
 }

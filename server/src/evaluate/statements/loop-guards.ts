@@ -2,23 +2,23 @@
 // a part of its condition that the loop cannot change is as good as an `if`.
 import { unknownsIn } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
-import type { Statement } from '../../frontend/cpp/ast';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
+import type { StatementOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { tracesNamedIn } from '../calls/give-up';
 import type { Machine } from '../machine';
 import { withDoubt } from '../paths/assumptions';
 import { type State, withKnowledge } from '../paths/state';
 import { namesReadBy } from '../paths/verdicts';
 
-export type Loop = Extract<Statement, { kind: 'loop' }>;
+export type Loop = StatementOf<'loop'>;
 
 export const unguarded = (state: State, head: State): State => withKnowledge(state, state.facts, head.assumptions);
 
-function guardsOf(m: Machine, loop: Loop, scope: Scope, state: State, head: State): Trace[] {
+function guardsOf(m: Machine, loop: Loop, env: Environment, state: State, head: State): Trace[] {
   const { condition } = loop;
   // As `IF_FITS(threads) { … }`.
-  if (condition?.kind === 'unparsed') return m.explore(head, () => tracesNamedIn(m, condition, scope))[0]?.value ?? [];
-  const written = m.survey.writesOf(loop);
+  if (condition?.kind === 'unseen') return m.explore(head, () => tracesNamedIn(m, condition, env))[0]?.value ?? [];
+  const written = m.survey.writesOf(loop.source);
   return state.assumptions.slice(head.assumptions.length).flatMap(({ term, trace }) => {
     const counts = term && unknownsIn(term).some(({ origin }) => origin.source === 'loop');
     return counts || namesReadBy(trace).some((name) => written.has(name)) ? [] : trace;
@@ -26,5 +26,5 @@ function guardsOf(m: Machine, loop: Loop, scope: Scope, state: State, head: Stat
 }
 
 /** For a path from the loop's head that has passed its condition. */
-export const enteringBody = (m: Machine, loop: Loop, scope: Scope, state: State, head: State): State =>
-  withDoubt(unguarded(state, head), m.index.launches(loop) ? guardsOf(m, loop, scope, state, head) : []);
+export const enteringBody = (m: Machine, loop: Loop, env: Environment, state: State, head: State): State =>
+  withDoubt(unguarded(state, head), m.index.launches(loop.source) ? guardsOf(m, loop, env, state, head) : []);

@@ -1,15 +1,12 @@
-import type { Statement } from '../../frontend/cpp/ast';
-import { resolveType } from '../../frontend/cpp/semantics/lookup';
-import type { Scope } from '../../frontend/cpp/semantics/scope';
-import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import type { Statement, StatementOf } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { AUTO, LONG } from '../../frontend/cpp/semantics/types';
-import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_ITERATIONS, HELPER_STEPS, LAUNCHING_ITERATIONS, LAUNCHING_STEPS, stepsFor } from '../budgets';
 import { afterGivingUp } from '../calls/give-up';
 import { branch } from '../expressions/conditions';
 import { pass } from '../expressions/expressions';
-import { convert, labelOf } from '../expressions/initialise';
+import { convert } from '../expressions/initialise';
 import { asPlace } from '../expressions/places';
 import type { Frame } from '../frame';
 import type { Machine } from '../machine';
@@ -21,27 +18,27 @@ import { Widening } from '../memory/widening';
 import { newLocal, type State } from '../paths/state';
 import { labelled } from '../values/provenance';
 import { ITEMS, NOTHING, type Passed, type Place, reference, type Value } from '../values/values';
-import { declareBindings, localFor } from './declarations';
+import { localFor, unpack } from './declarations';
 import { interestAt } from './interest';
 import { enteringBody, type Loop, unguarded } from './loop-guards';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { Unrolling } from './unrolling';
 
-type RangeLoop = Extract<Statement, { kind: 'range-loop' }>;
+type Each = StatementOf<'each'>;
 
 /** Gives the paths that go on to the next iteration; those that `break` are left in the frame. */
-function runBody(m: Machine, frame: Frame, body: Statement, scope: Scope, states: States): States {
+function runBody(m: Machine, frame: Frame, body: Statement, env: Environment, states: States): States {
   const { length } = states[0]?.cells ?? [];
   frame.continues = [];
-  const ends = runNested(m, body, scope, states);
-  return mergeStates(m, [...ends, ...unwound(frame.continues, length)], interestAt(m, body, body.to));
+  const ends = runNested(m, body, env, states);
+  return mergeStates(m, [...ends, ...unwound(frame.continues, length)], interestAt(m, body.source, body.source.to));
 }
 
 /** Tries to run the loop's iterations, then to widen it, then forgets what it names. */
 function runWithinBudget(
   m: Machine,
-  loop: Loop | RangeLoop,
-  scope: Scope,
+  loop: Loop | Each,
+  env: Environment,
   start: States,
   run: (frame: Frame, unroll: boolean) => States,
 ): States {
@@ -49,18 +46,18 @@ function runWithinBudget(
   if (!frame) return m.abandon();
   const { length } = start[0]?.cells ?? [];
   const { breaks, continues, loopStart } = frame;
-  const allowance = m.index.launches(loop) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
-  const budget = stepsFor(loop, allowance);
+  const allowance = m.index.launches(loop.source) ? LAUNCHING_STEPS / 2 : HELPER_STEPS / 3;
+  const budget = stepsFor(loop.source, allowance);
   const attempt = (unroll: boolean) => (): States => {
     frame.breaks = [];
     const ends = run(frame, unroll);
     return unwound([...ends, ...frame.breaks], length);
   };
   const forget = (): States => {
-    m.noteOutOfBudget(loop, 'A loop', budget);
-    return afterGivingUp(m, start, loop, scope, 'is named in a loop that takes too many steps to follow');
+    m.noteOutOfBudget(loop.source, 'A loop', budget);
+    return afterGivingUp(m, start, loop, env, 'is named in a loop that takes too many steps to follow');
   };
-  frame.loopStart ??= loop.from;
+  frame.loopStart ??= loop.source.from;
   try {
     return m.within(budget, attempt(true), () => m.within(budget, attempt(false), forget));
   } finally {
@@ -68,29 +65,28 @@ function runWithinBudget(
   }
 }
 
-export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): States {
+export function runLoop(m: Machine, loop: Loop, env: Environment, start: States): States {
   const firstOwn = start[0]?.cells.length ?? 0;
   const { condition, step, body, bodyFirst } = loop;
-  const launches = m.index.launches(loop);
-  return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
-    const scope = loop.init ? outer.child() : outer;
+  const launches = m.index.launches(loop.source);
+  return runWithinBudget(m, loop, env, start, (frame, unroll) => {
     const exits: State[] = [];
     const check = (states: States) =>
-      condition ? branch(m, condition, scope, states) : { yes: [...states], no: [], undecided: false };
+      condition ? branch(m, condition, env, states) : { yes: [...states], no: [], undecided: false };
     const advance = (states: States): States => {
-      const ends = runBody(m, frame, body, scope, states);
-      return step ? runExpression(m, step, scope, ends) : ends;
+      const ends = runBody(m, frame, body, env, states);
+      return step ? runExpression(m, step, env, ends) : ends;
     };
     const widen = (entry: State): void => {
-      const widening = new Widening(m, m.survey.writesOf(loop));
+      const widening = new Widening(m, m.survey.writesOf(loop.source));
       let leaving: States = [];
       let head = entry;
-      for (const name of assignedIn(loop)) {
-        const local = lookUp(name, scope);
+      for (const name of assignedIn(loop.source)) {
+        const local = env.lookUp(name, body);
         const value = local?.kind === 'local' ? head.cells[local.slot]?.value : undefined;
         const isCounter =
           local?.kind === 'local' &&
-          (local.slot >= firstOwn || value?.kind === 'float' || (!!step && assignedIn(step).has(name)));
+          (local.slot >= firstOwn || value?.kind === 'float' || (!!step && assignedIn(step.source).has(name)));
         if (isCounter && value && value.kind !== 'reference') head = widening.forgetting(head, local, value);
       }
       widening.settle(
@@ -98,7 +94,7 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
         (current) => {
           const { yes, no } = check([current]);
           leaving = no.map((state) => unguarded(state, current));
-          const entering = yes.map((state) => enteringBody(m, loop, scope, state, current));
+          const entering = yes.map((state) => enteringBody(m, loop, env, state, current));
           return advance(mergeStates(m, entering, EVERYTHING));
         },
         launches,
@@ -106,9 +102,9 @@ export function runLoop(m: Machine, loop: Loop, outer: Scope, start: States): St
       exits.push(...leaving);
     };
 
-    let states = loop.init ? runStatement(m, loop.init, scope, start) : start;
+    let states = loop.init ? runStatement(m, loop.init, env, start) : start;
     if (bodyFirst) states = advance(states);
-    const unrolling = new Unrolling(m, loop, scope, states[0], firstOwn);
+    const unrolling = new Unrolling(m, loop, env, states[0], firstOwn);
     while (states.length > 0) {
       const takeBack = m.checkpoint();
       const { yes, no, undecided } = check(states);
@@ -132,40 +128,43 @@ function elementsOf(m: Machine, held: Value): Place {
   return isContainer ? partPlace(place, ITEMS) : place;
 }
 
-export function runRangeLoop(m: Machine, loop: RangeLoop, outer: Scope, start: States): States {
-  const { variable, range, body } = loop;
+export function runEach(m: Machine, loop: Each, env: Environment, start: States): States {
+  const { element, range, body } = loop;
   const slot = start[0]?.cells.length ?? 0;
-  const limit = m.index.launches(loop) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
-  return runWithinBudget(m, loop, outer, start, (frame, unroll) => {
+  const limit = m.index.launches(loop.source) ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
+  return runWithinBudget(m, loop, env, start, (frame, unroll) => {
     const holder = newLocal('', undefined, slot);
     const entries = introduce(m, holder, start, () => {
-      const source = pass(m, range, outer);
+      const source = pass(m, range, env);
       if (source.place) alias(m, source.place);
       if (source.value.kind === 'list') return convert(m, source, AUTO);
       return source.place ? reference(source.place) : source.value;
     });
-    const iterate = (states: States, element: (elements: Place) => Place): States => {
-      const scope = outer.child();
+    const iterate = (states: States, placeIn: (elements: Place) => Place): States => {
       const source = (): Passed => {
-        const place = element(elementsOf(m, m.state.cells[slot]?.value ?? NOTHING));
+        const place = placeIn(elementsOf(m, m.state.cells[slot]?.value ?? NOTHING));
         return passedPlace(m, place, undefined);
       };
       let entered: States;
-      if (variable.kind === 'bindings') entered = declareBindings(m, variable, scope, states, source);
+      if (element.kind === 'unpack') entered = unpack(m, element, env, states, source);
       else {
-        const local = localFor(variable, slot + 1);
+        const local = localFor(element, slot + 1);
         entered = introduce(m, local, states, () =>
-          labelled(convert(m, source(), resolveType(variable.type, outer)), labelOf(variable)),
+          labelled(convert(m, source(), env.typeOf(element.type)), element.label),
         );
-        scope.names.set(local.name, local);
+        env.bind(element.variable, local);
       }
-      return mergeStates(m, unwound(runBody(m, frame, body, scope, entered), slot + 1), interestAt(m, body, body.to));
+      return mergeStates(
+        m,
+        unwound(runBody(m, frame, body, env, entered), slot + 1),
+        interestAt(m, body.source, body.source.to),
+      );
     };
     return entries.flatMap((entry) => {
       const type = m.explore(entry, () => peek(m, elementsOf(m, entry.cells[slot]?.value ?? NOTHING)))[0]?.value.type;
       const length = type?.kind === 'array' ? type.length : undefined;
       if (!unroll || length === undefined || length > limit) {
-        const name = variable.kind === 'variable' ? lastName(variable.name) : '?';
+        const name = element.kind === 'variable' ? element.variable.name : '?';
         const anyElement = (elements: Place): Place => {
           escape(m, peek(m, elements));
           return partPlace(

@@ -1,11 +1,9 @@
-import type { Block, Expression, Statement } from '../../frontend/cpp/ast';
-import { resolveType } from '../../frontend/cpp/semantics/lookup';
-import type { Local, Scope } from '../../frontend/cpp/semantics/scope';
+import type { Expression, ExpressionOf, Statement, StatementOf, TypedSlot } from '../../frontend/cpp/lower/host/code';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
+import type { Local } from '../../frontend/cpp/semantics/scope';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
-import type { TokenRange } from '../../source/token';
-import { Effect, type Gap } from '../../survey/slice/slice';
-import { actsOnOperands, callsOwn } from '../../survey/writes';
+import { Effect } from '../../ir/host/statements';
 import { afterGivingUp, forgetWrites } from '../calls/give-up';
 import { asReturned } from '../expressions/decisions';
 import { evaluate, pass } from '../expressions/expressions';
@@ -16,28 +14,29 @@ import { read } from '../memory/memory';
 import { mergeStates } from '../memory/merge';
 import { type Cell, type State, truncated, withCell, withCells } from '../paths/state';
 import { lost, NOTHING, type Value } from '../values/values';
-import { runIf, runSwitch, runTry } from './branches';
+import { runIf, runSwitch } from './branches';
 import { localFor, runDeclaration } from './declarations';
+import { runTry } from './exceptions';
 import { interestAt } from './interest';
-import { runLoop, runRangeLoop } from './loops';
+import { runEach, runLoop } from './loops';
 
 export type States = readonly State[];
 
 export const unwound = (states: States, length: number): State[] => states.map((state) => truncated(state, length));
 
 /** Runs an expression for its effects. */
-export function runExpression(m: Machine, expression: Expression, scope: Scope, states: States): State[] {
-  return m.applyTo(states, () => pass(m, expression, scope));
+export function runExpression(m: Machine, expression: Expression, env: Environment, states: States): State[] {
+  return m.applyTo(states, () => pass(m, expression, env));
 }
 
 export const afterDestructors = (m: Machine, any: boolean, states: States): States =>
   any ? m.applyTo(states, () => forgetShared(m, 'a destructor')) : states;
 
-function runReturn(m: Machine, value: Expression | undefined, scope: Scope, states: States): void {
+function runReturn(m: Machine, value: Expression | undefined, env: Environment, states: States): void {
   const { frame } = m;
   if (!frame) return;
   const returned = (): Value => {
-    const result = value ? convert(m, pass(m, value, scope), frame.resultType) : NOTHING;
+    const result = value ? convert(m, pass(m, value, env), frame.resultType) : NOTHING;
     const dangles =
       result.kind === 'reference' && result.place.root.kind === 'local' && result.place.root.slot >= frame.result.slot;
     return asReturned(dangles ? read(m, result.place) : result, m.state);
@@ -47,40 +46,34 @@ function runReturn(m: Machine, value: Expression | undefined, scope: Scope, stat
       frame.returns.push(withCell(truncated(state, frame.result.slot + 1), frame.result, result));
 }
 
-const declares = ({ kind }: Statement): boolean => kind === 'declarations';
-
-function dispatch(m: Machine, statement: Statement, scope: Scope, states: States): States {
+function dispatch(m: Machine, statement: Statement, env: Environment, states: States): States {
   switch (statement.kind) {
-    case 'expression': {
-      const after = runExpression(m, statement.expression, scope, states);
-      if (!actsOnOperands(statement.expression) || callsOwn(statement.expression, m.index)) return after;
-      return m.applyTo(after, () => forgetWrites(m, statement, scope, 'may be written by an operator'));
+    case 'do': {
+      const after = runExpression(m, statement.expression, env, states);
+      if (!statement.writesOperands) return after;
+      return m.applyTo(after, () => forgetWrites(m, statement, env, 'may be written by an operator'));
     }
-    case 'unparsed':
-      return runExpression(m, statement, scope, states);
-    case 'declarations':
-      return statement.declarations.reduce(
-        (current, declaration) => runDeclaration(m, declaration, scope, current),
-        states,
-      );
+    case 'declare':
+      return statement.declarations.reduce((current, one) => runDeclaration(m, one, env, current), states);
+    case 'skip':
+      return skip(m, statement, env, states);
     case 'block': {
       const destructors = m.frame?.destructors;
-      const inner = statement.statements.some(declares) ? scope.child() : scope;
-      const ends = unwound(runSequence(m, statement.statements, inner, states), states[0]?.cells.length ?? 0);
+      const ends = unwound(runSequence(m, statement.statements, env, states), states[0]?.cells.length ?? 0);
       return afterDestructors(m, m.frame?.destructors !== destructors, ends);
     }
     case 'if':
-      return runIf(m, statement, scope, states);
+      return runIf(m, statement, env, states);
     case 'switch':
-      return runSwitch(m, statement, scope, states);
+      return runSwitch(m, statement, env, states);
     case 'try':
-      return runTry(m, statement, scope, states);
+      return runTry(m, statement, env, states);
     case 'loop':
-      return runLoop(m, statement, scope, states);
-    case 'range-loop':
-      return runRangeLoop(m, statement, scope, states);
+      return runLoop(m, statement, env, states);
+    case 'each':
+      return runEach(m, statement, env, states);
     case 'return':
-      runReturn(m, statement.value, scope, states);
+      runReturn(m, statement.value, env, states);
       return [];
     case 'break':
       m.frame?.breaks.push(...states);
@@ -100,18 +93,15 @@ function dispatch(m: Machine, statement: Statement, scope: Scope, states: States
 }
 
 /** Stands in for statements that have no bearing on a launch. */
-function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, start: States): States {
-  let states = start;
+function skip(
+  m: Machine,
+  { declared, effect, mayThrow }: StatementOf<'skip'>,
+  env: Environment,
+  start: States,
+): States {
   if (mayThrow) m.unseenCalls++;
-  if (declared.length > 0) {
-    const slot = states[0]!.cells.length;
-    const cells = declared.map((declaration, i) => {
-      const local = localFor(declaration, slot + i);
-      scope.names.set(local.name, local);
-      return unknownCell(m, local, resolveType(declaration.type, scope));
-    });
-    states = states.map((state) => withCells(state, state.cells.concat(cells)));
-  }
+  const cells = declareUnknown(m, declared, env, start[0]!.cells.length);
+  const states = cells.length > 0 ? start.map((state) => withCells(state, state.cells.concat(cells))) : start;
   if (effect === Effect.None) return states;
   const onlyLocals = effect === Effect.Escaped && states.every(({ globals }) => globals.size === 0);
   const forget = onlyLocals ? forgetEscaped : effect === Effect.Shared ? forgetShared : forgetHeap;
@@ -119,57 +109,46 @@ function passGap(m: Machine, { declared, effect, mayThrow }: Gap, scope: Scope, 
 }
 
 /** Gives the paths that reach the statement's end. A declaration leaves its cells on them. */
-export function runStatement(m: Machine, statement: Statement, scope: Scope, states: States): States {
+export function runStatement(m: Machine, statement: Statement, env: Environment, states: States): States {
   if (states.length === 0) return [];
   m.step();
-  const gap = m.frame?.slice?.gaps.get(statement);
-  if (gap) return passGap(m, gap, scope, states);
   m.nesting++;
   const after = m.within(
     Infinity,
-    () => dispatch(m, statement, scope, states),
-    () =>
-      skipDeclarations(
-        m,
-        statement,
-        scope,
-        afterGivingUp(m, states, statement, scope, 'is named in a statement that is too large to follow'),
-      ),
+    () => dispatch(m, statement, env, states),
+    () => passOver(m, statement, env, states),
   );
   m.nesting--;
   return after;
 }
 
 /** Runs the body of a branch or a loop, whose declarations end with it. */
-export const runNested = (m: Machine, statement: Statement, scope: Scope, states: States): State[] =>
-  unwound(
-    runStatement(m, statement, declares(statement) ? scope.child() : scope, states),
-    states[0]?.cells.length ?? 0,
-  );
+export const runNested = (m: Machine, statement: Statement, env: Environment, states: States): State[] =>
+  unwound(runStatement(m, statement, env, states), states[0]?.cells.length ?? 0);
 
 function unknownCell(m: Machine, local: Local, type: Type): Cell {
   const origin = lost(local.name, `the declaration of \`${local.name}\` is not followed`);
   return { local, value: m.unjournaled(() => m.unknown(origin, type === AUTO ? UNKNOWN : type)) };
 }
 
-/** Declares the statement's variables without running it. `layout` receives their cells. */
-function skipDeclarations(
-  m: Machine,
-  statement: Statement,
-  scope: Scope,
-  states: States,
-  layout = states[0]?.cells.slice() ?? [],
-): States {
-  if (statement.kind !== 'declarations') return states;
-  for (const declaration of statement.declarations) {
-    if (declaration.kind !== 'variable') continue;
-    const local = localFor(declaration, layout.length);
-    scope.names.set(local.name, local);
-    layout.push(
-      unknownCell(m, local, declaration.type.kind === 'array-type' ? UNKNOWN : resolveType(declaration.type, scope)),
-    );
-  }
-  return states.map((state) => fitted(m, state, layout));
+/** The cells, from a slot on, of variables whose definitions are not run. */
+const declareUnknown = (m: Machine, declared: readonly TypedSlot[], env: Environment, slot: number): Cell[] =>
+  declared.map((one, i) => {
+    const local = localFor(one, slot + i);
+    env.bind(one.variable, local);
+    return unknownCell(m, local, env.typeOf(one.type));
+  });
+
+function declaredBy(statement: Statement): readonly TypedSlot[] {
+  if (statement.kind === 'skip') return statement.declared;
+  return statement.kind === 'declare' ? statement.declarations.filter((one) => one.kind === 'variable') : [];
+}
+
+/** Stands in for a statement that is too large to run. */
+function passOver(m: Machine, statement: Statement, env: Environment, start: States): States {
+  const states = afterGivingUp(m, start, statement, env, 'is named in a statement that is too large to follow');
+  const cells = declareUnknown(m, declaredBy(statement), env, start[0]!.cells.length);
+  return states.map((state) => withCells(state, state.cells.concat(cells)));
 }
 
 /** A path that has jumped, with the cells that are declared at its destination. */
@@ -181,25 +160,17 @@ function fitted(m: Machine, state: State, layout: readonly Cell[]): State {
   return { ...state, cells };
 }
 
-const jumpsTo = (label: string, { tokens, from, to }: TokenRange): boolean =>
-  tokens.slice(from, to).some(({ text }, i, all) => text === 'goto' && all[i + 1]?.text === label);
-
 /** A label that a later `goto` jumps back to begins a loop, of which only what it writes is worked out. */
 function arriveAtLabel(
   m: Machine,
-  label: Statement & { kind: 'label' },
-  later: readonly Statement[],
-  scope: Scope,
+  { label, repeated, sight }: StatementOf<'label'>,
+  env: Environment,
   states: States,
 ): States {
-  const { frame } = m;
-  if (!frame || !jumpsTo(label.label, { ...frame.body, from: label.to })) return states;
-  frame.passedLabels.add(label.label);
-  const fromBeyond = jumpsTo(label.label, { ...frame.body, from: (later.at(-1) ?? label).to });
-  const last = later.findLastIndex((statement) => jumpsTo(label.label, statement));
-  const repeated = fromBeyond ? [frame.body.block()] : later.slice(0, last + 1);
+  if (repeated.length === 0) return states;
+  m.frame?.passedLabels.add(label);
   return m.applyTo(states, () => {
-    for (const statement of repeated) forgetWrites(m, statement, scope, 'is changed around a `goto`');
+    for (const source of repeated) forgetWrites(m, { source, sight }, env, 'is changed around a `goto`');
   });
 }
 
@@ -209,7 +180,7 @@ const isJumpTarget = ({ kind }: Statement): boolean => kind === 'label' || kind 
 export function runSequence(
   m: Machine,
   statements: readonly Statement[],
-  scope: Scope,
+  env: Environment,
   start: States,
   arrivals?: ReadonlyMap<Statement, States>,
   cells = start[0]?.cells ?? [],
@@ -224,37 +195,31 @@ export function runSequence(
       for (const jump of jumps) waiting.splice(waiting.indexOf(jump), 1);
       const arrived = [...(arrivals?.get(statement) ?? []), ...jumps.map(({ state }) => state)];
       states = [...states, ...arrived.map((state) => fitted(m, state, layout))];
-      if (statement.kind === 'label') states = arriveAtLabel(m, statement, statements.slice(i + 1), scope, states);
-    } else if (states.length > 0) {
-      states = runStatement(m, statement, scope, states);
-      i += (m.frame?.slice?.gaps.get(statement)?.length ?? 1) - 1;
-    } else if (i > (lastTarget ??= statements.findLastIndex(isJumpTarget))) break;
-    else {
-      const extended = layout.slice();
-      skipDeclarations(m, statement, scope, [], extended);
-      layout = extended;
-    }
+      if (statement.kind === 'label') states = arriveAtLabel(m, statement, env, states);
+    } else if (states.length > 0) states = runStatement(m, statement, env, states);
+    else if (i > (lastTarget ??= statements.findLastIndex(isJumpTarget))) break;
+    else layout = layout.concat(declareUnknown(m, declaredBy(statement), env, layout.length));
     layout = states[0]?.cells ?? layout;
     // Paths that enter a run of labels stay apart until a statement has used what each label says.
     if (
       states.length > 1 &&
       statement.kind !== 'case' &&
-      !(arrivals && statements[i + 1] && mentionsAny(statements[i + 1] ?? statement, m.index.launching))
+      !(arrivals && statements[i + 1] && mentionsAny(statements[i + 1]!.source, m.index.launching))
     )
-      states = mergeStates(m, states, interestAt(m, statement, statement.to));
+      states = mergeStates(m, states, interestAt(m, statement.source, statement.source.to));
   }
   return states;
 }
 
-/** GNU's `({ …; value; })`. */
-export function runStatementExpression(m: Machine, { statements }: Block, outer: Scope): Value {
+export function runStatementExpression(
+  m: Machine,
+  { statements, result }: ExpressionOf<'statements'>,
+  env: Environment,
+): Value {
   return m.fork(() => {
     const { length } = m.state.cells;
-    const scope = outer.child();
-    const last = statements.at(-1);
-    const result = last?.kind === 'expression' ? last.expression : undefined;
-    const states = runSequence(m, result ? statements.slice(0, -1) : statements, scope, [m.state]);
-    const outcomes = states.flatMap((start) => m.explore(start, () => (result ? evaluate(m, result, scope) : NOTHING)));
+    const states = runSequence(m, statements, env, [m.state]);
+    const outcomes = states.flatMap((start) => m.explore(start, () => (result ? evaluate(m, result, env) : NOTHING)));
     return outcomes.map(({ state, value }) => ({ state: truncated(state, length), value }));
   });
 }

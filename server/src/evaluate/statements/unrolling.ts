@@ -1,7 +1,5 @@
-import type { Scope } from '../../frontend/cpp/semantics/scope';
+import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { mentionsAny, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
-import { lookUp } from '../../frontend/cpp/semantics/visibility';
-import { isPlain } from '../../frontend/cpp/semantics/walk';
 import { assignedIn } from '../../survey/writes';
 import { HELPER_ITERATIONS, LAUNCHING_ITERATIONS, PLENTY_OF_STATES } from '../budgets';
 import { constantOn } from '../expressions/expressions';
@@ -18,18 +16,18 @@ const SHORT_LOOP_TRIPS = 12;
 const JUMPS: ReadonlySet<string> = new Set(['return', 'break', 'goto']);
 
 /** How far the two sides of `i < n` are apart: `unknown` if one is no constant, undefined for another condition. */
-function distanceOf(m: Machine, { condition }: Loop, scope: Scope, state: State): bigint | 'unknown' | undefined {
+function distanceOf(m: Machine, { condition }: Loop, env: Environment, state: State): bigint | 'unknown' | undefined {
   if (condition?.kind !== 'binary' || !/^([<>]=?|!=)$/.test(condition.operator)) return undefined;
-  if (!isPlain(condition.left) || !isPlain(condition.right)) return undefined;
-  const [left, right] = [condition.left, condition.right].map((side) => constantOn(m, state, side, scope)?.operand);
+  if (!condition.left.isPlain || !condition.right.isPlain) return undefined;
+  const [left, right] = [condition.left, condition.right].map((side) => constantOn(m, state, side, env)?.operand);
   return left === undefined || right === undefined ? 'unknown' : right - left;
 }
 
 /** What `i++` or `i += k` adds or takes away. */
-function strideOf(m: Machine, { step }: Loop, scope: Scope, state: State): bigint | undefined {
+function strideOf(m: Machine, { step }: Loop, env: Environment, state: State): bigint | undefined {
   if (step?.kind === 'update') return 1n;
   const adds = step?.kind === 'assign' && (step.operator === '+' || step.operator === '-');
-  return adds && isPlain(step.value) ? constantOn(m, state, step.value, scope)?.operand : undefined;
+  return adds && step.value.isPlain ? constantOn(m, state, step.value, env)?.operand : undefined;
 }
 
 /** Decides for how long a loop is run one iteration at a time: while that tells something that widening would not. */
@@ -48,24 +46,24 @@ export class Unrolling {
   constructor(
     private readonly m: Machine,
     private readonly loop: Loop,
-    scope: Scope,
+    env: Environment,
     first: State | undefined,
     /** The slot from which the variables are the loop's own. */
     private readonly firstOwn: number,
   ) {
-    const launches = (this.launches = m.index.launches(loop));
-    const stride = first && strideOf(m, loop, scope, first);
-    const distance = first && stride ? distanceOf(m, loop, scope, first) : undefined;
+    const launches = (this.launches = m.index.launches(loop.source));
+    const stride = first && strideOf(m, loop, env, first);
+    const distance = first && stride ? distanceOf(m, loop, env, first) : undefined;
     const trips = stride && typeof distance === 'bigint' ? Math.abs(Number(distance / stride)) : undefined;
     this.trips = trips;
     this.hasUnknownBound = distance === 'unknown';
-    const named = mentionsOf(loop.body);
+    const named = mentionsOf(loop.body.source);
     this.isLong = trips === undefined || trips > SHORT_LOOP_TRIPS;
     this.countsOnly = trips !== undefined && !first?.cells.slice(firstOwn).some(({ local }) => named.has(local.name));
     this.limit = launches ? LAUNCHING_ITERATIONS : HELPER_ITERATIONS;
     if (!first || trips === undefined) return;
     if (trips > this.limit) this.limit = launches ? 1 : 0;
-    if (!launches && trips > 2 && !this.isWorthwhile(scope, first)) this.limit = 0;
+    if (!launches && trips > 2 && !this.isWorthwhile(env, first)) this.limit = 0;
   }
 
   get isOver(): boolean {
@@ -87,7 +85,8 @@ export class Unrolling {
     const [before, after] = [entering[0], states[0]];
     const isIdle = before && after && (multiplies ? !launches && isLong : !this.gainedConstant(before, after));
     // With no number of trips in sight, a loop that can be left may be searching a table.
-    const isNoSearch = trips !== undefined || (this.iterations >= SHORT_LOOP_TRIPS && !mentionsAny(loop.body, JUMPS));
+    const isNoSearch =
+      trips !== undefined || (this.iterations >= SHORT_LOOP_TRIPS && !mentionsAny(loop.body.source, JUMPS));
     // Such a loop is decided only by its body's tests of the bound, which make a path for each number of trips.
     const spreads = this.hasUnknownBound && multiplies && entering.length > PLENTY_OF_STATES;
     if (leftEarly || repeats || spreads || (isIdle && (this.countsOnly || (!launches && isLong && isNoSearch))))
@@ -98,12 +97,12 @@ export class Unrolling {
   }
 
   /** Whether running each iteration could tell more than forgetting what the loop writes. */
-  private isWorthwhile(scope: Scope, state: State): boolean {
-    return [...mentionsOf(this.loop)].some((name) => {
-      const entity = lookUp(name, scope);
+  private isWorthwhile(env: Environment, state: State): boolean {
+    return [...mentionsOf(this.loop.source)].some((name) => {
+      const entity = env.lookUp(name, this.loop.body);
       if (entity?.kind !== 'local') return name === 'return' || entity?.kind === 'field';
       const value = entity.constant || entity.slot >= this.firstOwn ? undefined : state.cells[entity.slot]?.value;
-      if (value?.kind === 'int' || value?.kind === 'float') return assignedIn(this.loop).has(name);
+      if (value?.kind === 'int' || value?.kind === 'float') return assignedIn(this.loop.source).has(name);
       return value !== undefined && value.kind !== 'opaque';
     });
   }

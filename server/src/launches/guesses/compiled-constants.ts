@@ -1,8 +1,7 @@
 import { appendTo } from '../../common/collections';
-import type { TokenRange } from '../../source/token';
 import type { Declaration } from '../../frontend/cpp/ast';
-import { lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
-import { isConstant } from '../../survey/variables';
+import { isConstant, lastName, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
+import type { TokenRange } from '../../source/token';
 
 function namesOf(one: Declaration): string[] {
   switch (one.kind) {

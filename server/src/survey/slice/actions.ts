@@ -1,6 +1,6 @@
 import type { Call, FunctionDeclaration, Statement, VariableDeclaration } from '../../frontend/cpp/ast';
+import { Effect } from '../../ir/host/statements';
 import type { Path, Read, Variable, Write } from './parts';
-import { Effect } from './slice';
 
 /** What one argument of a call to the unit's own function does. */
 export interface Argument {

@@ -2,6 +2,7 @@ import { isComparison } from '../../domain/comparisons';
 import type { Call, Expression, FunctionDeclaration, LaunchExpression, Name, Parameter } from '../../frontend/cpp/ast';
 import { isConstType, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { isPlain } from '../../frontend/cpp/semantics/walk';
+import { Effect } from '../../ir/host/statements';
 import { describeLibraryCall, isCheckName, mayFillLocals, takesByValue, writesRun } from '../../library/signatures';
 import { isSmall } from '../relevance';
 import { parameterAt, recipientOf, writesArgument } from '../written-parameters';
@@ -9,7 +10,6 @@ import type { Argument } from './actions';
 import { isBlind } from './blind';
 import type { Callee } from './callees';
 import { isPointer } from './parts';
-import { Effect } from './slice';
 import { Use, type Uses } from './uses';
 
 const MAX_SLICED_OVERLOADS = 6;

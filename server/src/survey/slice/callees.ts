@@ -2,11 +2,11 @@ import type { FunctionDeclaration, Parameter, TypeSyntax } from '../../frontend/
 import { KEYWORDS } from '../../frontend/cpp/keywords';
 import { findLaunchApi } from '../../frontend/cpp/launch-functions';
 import { callsIn, isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
+import { Effect } from '../../ir/host/statements';
 import { ERROR_CHECKS } from '../../library/launch-api';
 import { describeLibraryCall, isOnlyInStd, type LibraryCall, takesByValue } from '../../library/signatures';
 import { isSmall, STOPS } from '../relevance';
 import { Survey } from '../survey';
-import { Effect } from './slice';
 
 /** What calling a name may do, whichever overload runs. */
 export interface Callee {

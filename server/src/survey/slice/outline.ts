@@ -6,10 +6,9 @@ import type {
   Statement,
   VariableDeclaration,
 } from '../../frontend/cpp/ast';
-import { lastName, mentionsOf, outlastsCall } from '../../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName, mentionsOf, outlastsCall } from '../../frontend/cpp/semantics/syntax-queries';
 import { allocatesOnDevice } from '../../library/names';
 import { Survey } from '../survey';
-import { isConstant } from '../variables';
 import { actsOnOperands } from '../writes';
 import { Action, type Outline } from './actions';
 import { isBlind } from './blind';

@@ -1,16 +1,7 @@
+import type { Gap } from '../../frontend/cpp/lower/host/lowering';
 import type { TokenRange } from '../../source/token';
-import type { Body, Statement, VariableDeclaration } from '../../frontend/cpp/ast';
+import type { Body, Statement } from '../../frontend/cpp/ast';
 import type { Need, Reach } from './parts';
-
-/** What code may change besides the variables that it names. Each level includes those before it. */
-export const enum Effect {
-  None,
-  /** Variables whose address got out. */
-  Escaped,
-  Heap,
-  /** Globals too. */
-  Shared,
-}
 
 /** What a caller wants of a call. */
 export interface Demand {
@@ -23,15 +14,6 @@ export interface Demand {
 
 export const ALL_WANTED: Demand = { continues: true, result: true, outputs: undefined };
 export const NOTHING_WANTED: Demand = { continues: false, result: false, outputs: [] };
-
-/** Statements in a row that are not run. */
-export interface Gap {
-  length: number;
-  /** Their variables that the statements which do run still name. */
-  readonly declared: VariableDeclaration[];
-  effect: Effect;
-  mayThrow: boolean;
-}
 
 /** The statements of a function that can bear on a launch, given a demand. */
 export interface Slice {

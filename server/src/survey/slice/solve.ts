@@ -1,9 +1,10 @@
+import type { Gap } from '../../frontend/cpp/lower/host/lowering';
 import type { TokenRange } from '../../source/token';
 import type { Body, Statement } from '../../frontend/cpp/ast';
 import type { Action, Argument, Outline, SlicedCall } from './actions';
 import { Needs } from './needs';
 import { conflicts, type Need, type Reach, type Variable, WHOLE, type Write } from './parts';
-import type { Demand, Gap, Slice } from './slice';
+import type { Demand, Slice } from './slice';
 import type { Slicer } from './slicer';
 
 const MAX_DERIVATION_DEPTH = 4;

@@ -1,3 +1,4 @@
+import { Effect } from '../../ir/host/statements';
 import type { TokenRange } from '../../source/token';
 import type { Expression, Initializer, Name, TypeSyntax } from '../../frontend/cpp/ast';
 import { lastName, mentionsOf, nameInArgument, plainName } from '../../frontend/cpp/semantics/syntax-queries';
@@ -7,7 +8,6 @@ import type { Action } from './actions';
 import { visitCall, visitLaunch } from './call-uses';
 import { callOperator, visitBinary, visitOperand } from './operator-uses';
 import { isPointer, type Read, type Shape, THROUGH, type Variable, type Write } from './parts';
-import { Effect } from './slice';
 import type { Variables } from './variables';
 
 /** How an expression's value is used. */

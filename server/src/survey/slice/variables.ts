@@ -1,7 +1,6 @@
 import type { FunctionDeclaration, Name, TypeSyntax } from '../../frontend/cpp/ast';
-import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
+import { isConstant, lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import type { UnitIndex } from '../unit-index';
-import { isConstant } from '../variables';
 import { isPointer, type Path, type Shape, type Variable } from './parts';
 import type { Shapes } from './shapes';
 

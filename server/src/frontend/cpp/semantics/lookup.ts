@@ -1,4 +1,4 @@
-import type { Name, NamePart, TemplateArgument, TypeSyntax } from '../ast';
+import type { Name, TemplateArgument, TypeSyntax } from '../ast';
 import { textOf } from '../locate';
 import { nameOfFunctions, templateAsArgument } from './identity';
 import { hasUnknownBase, instantiateRecord, instantiateVariable } from './records';
@@ -44,7 +44,7 @@ export function resolveName(name: Name, scope: Scope): Entity | undefined {
     if (!entity || entity === INVALID) return entity;
     // Inside a class its own name finds the constructors; as a qualifier or with arguments it means the class.
     if (entity.kind === 'functions' && (part.args || i < name.parts.length - 1)) entity = constructed(entity) ?? entity;
-    entity = applyArguments(entity, part, scope);
+    entity = applyArguments(entity, part.args && resolveArguments(part.args, scope));
   }
   return entity;
 }
@@ -79,11 +79,10 @@ function memberOf(owner: Entity, name: string): Entity | undefined {
 export const asTemplate = (entity: Entity): Entity =>
   (entity.kind === 'type' && entity.type.kind === 'record' && entity.type.template?.entity) || entity;
 
-export function applyArguments(found: Entity, part: NamePart, scope: Scope): Entity | undefined {
+export function applyArguments(found: Entity, args: readonly TemplateValue[] | undefined): Entity | undefined {
   let entity = found.kind === 'argument' && found.value.kind === 'entity' ? found.value.entity : found;
-  if (!part.args) return entity;
+  if (!args) return entity;
   entity = asTemplate(entity);
-  const args = resolveArguments(part.args, scope);
   switch (entity.kind) {
     case 'functions':
       return { kind: 'functions', name: entity.name, overloads: entity.overloads, explicit: args };
@@ -94,7 +93,7 @@ export function applyArguments(found: Entity, part: NamePart, scope: Scope): Ent
     case 'alias': {
       const bound = bindArguments(entity.declaration.template ?? [], args, entity.scope);
       const { name, type } = entity.declaration;
-      const meant = bound && bounded(scope.program, () => resolveQualified(type, bound.scope), UNRESOLVED);
+      const meant = bound && bounded(entity.scope.program, () => resolveQualified(type, bound.scope), UNRESOLVED);
       const transform = entity.scope.name === 'std' ? TYPE_TRANSFORMS.get(name) : undefined;
       return meant && transform ? transform(meant) : meant;
     }

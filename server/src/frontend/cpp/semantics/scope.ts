@@ -17,6 +17,8 @@ export interface Constants {
   typeOf(expression: Expression, scope: Scope): QualifiedType;
   /** A function has become a template argument, so the template may call it. */
   noteFunction(name: string): void;
+  /** Counts the answers that another path might not get. */
+  readonly passingAnswers: number;
 }
 
 /** A global, a static member or a static local. */

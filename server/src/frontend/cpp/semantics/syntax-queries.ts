@@ -37,6 +37,9 @@ export function isConstType(type: TypeSyntax): boolean {
   return type.kind === 'const-type' || (type.kind === 'array-type' && isConstType(type.inner));
 }
 
+export const isConstant = ({ type, specifiers }: VariableDeclaration): boolean =>
+  specifiers.has('constexpr') || (isConstType(type) && !specifiers.has('volatile'));
+
 export function argumentsOf(init: Initializer | undefined): readonly Expression[] {
   if (init?.kind !== 'value') return init?.args ?? [];
   return init.value.kind === 'braces' ? init.value.items.map(({ value }) => value) : [init.value];

@@ -65,7 +65,7 @@ export function callMethod(
     );
   }
   const found = object.type.kind === 'record' ? lookUpMember(part.name, object.type.members) : undefined;
-  const member = found && applyArguments(found, part, scope);
+  const member = found && applyArguments(found, part.args && resolveArguments(part.args, scope));
   return member?.kind === 'functions'
     ? callFunctions(l, member, args, object, node)
     : callUnseen(l, [object, ...args], node);
