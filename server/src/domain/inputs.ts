@@ -22,8 +22,13 @@ export interface InputContext<Own extends Condition> {
 
 const MOST_IN_32_BITS = 2n ** 31n - 1n;
 
-const mentions = (operand: Operand, name: string): boolean =>
-  unknownsIn(operand).some(({ origin }) => origin.name === name);
+function mentions(operand: Operand, name: string): boolean {
+  const unknowns = unknownsIn(operand);
+  for (let i = 0; i < unknowns.length; i++) if (unknowns[i]!.origin.name === name) return true;
+  return false;
+}
+
+const isNoInput = ({ origin }: Unknown): boolean => origin.source !== 'data';
 
 const takesRemainder = (term: Term): term is Compound =>
   term.operator === '%' || term.operator === 'mod' || term.operator === '&';
@@ -50,11 +55,12 @@ function testsNonZero({ term, truth }: Condition, input: Unknown): boolean {
 /** What a test of a remainder says of the input, as `Input.multipleOf` does. */
 function divisorIn({ term, truth }: Condition, input: Unknown): number {
   if (term?.operator !== '==' && term?.operator !== '<') return 1;
-  const [tested, zero] = term.operator === '==' ? [term.left, term.right] : [term.right, term.left];
-  const remainder = withoutCasts(tested);
+  const isEquality = term.operator === '==';
+  const zero = isEquality ? term.right : term.left;
+  const remainder = withoutCasts(isEquality ? term.left : term.right);
   if (zero !== 0n || typeof remainder === 'bigint' || !takesRemainder(remainder)) return 1;
   if (withoutCasts(remainder.left) !== input || typeof remainder.right !== 'bigint') return 1;
-  return truth === (term.operator === '==') ? Number(remainder.right) + Number(remainder.operator === '&') : 0;
+  return truth === isEquality ? Number(remainder.right) + Number(remainder.operator === '&') : 0;
 }
 
 const commonMultiple = (a: number, b: number): number => (a % b === 0 ? a : a * b);
@@ -79,7 +85,7 @@ export function describeInput<Own extends Condition>(input: Unknown, context: In
   const mayCap = (condition: Own): boolean => {
     const { term, truth } = condition;
     if (term && mentions(term, name)) return boundsFromAbove(term, truth, input);
-    return (!term || unknownsIn(term).some(({ origin }) => origin.source !== 'data')) && context.wentInto(condition);
+    return (!term || unknownsIn(term).some(isNoInput)) && context.wentInto(condition);
   };
   return {
     kind: 'input',

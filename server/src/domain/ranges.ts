@@ -23,10 +23,15 @@ export function hull(a: Range, b: Range): Range {
 
 /** Empty if its `min` is above its `max`. */
 export function overlap(a: Range, b: Range): Range {
+  if (!a.values && !b.values && within(a, b)) return a;
   const min = greatest(a.min, b.min);
   const max = least(a.max, b.max);
-  const values = (a.values ?? b.values)?.filter((value) => value >= min && value <= max);
-  if (!values) return { min, max };
+  const possible = a.values ?? b.values;
+  return possible ? listedWithin(possible, min, max) : { min, max };
+}
+
+function listedWithin(possible: readonly bigint[], min: bigint, max: bigint): Range {
+  const values = possible.filter((value) => value >= min && value <= max);
   return values.length > 0 ? { ...spanning(values), values } : { min: 1n, max: 0n };
 }
 

@@ -84,12 +84,12 @@ export type Trace =
 
 export const NO_TRACES: readonly Trace[] = [];
 
-const MAX_VISITED = 400;
+const MAX_VISITED = 600;
 
 export function partsOf(trace: Trace): readonly Trace[] {
   switch (trace.kind) {
     case 'literal':
-      return [];
+      return NO_TRACES;
     case 'input':
       return trace.from;
     case 'operation':
@@ -101,14 +101,21 @@ export function partsOf(trace: Trace): readonly Trace[] {
   }
 }
 
-/** The trace and what it came from, nearest first. */
-export function ancestry(trace: Trace, parts = partsOf): Set<Trace> {
-  const seen = new Set([trace]);
-  for (const current of seen) {
-    if (seen.size > MAX_VISITED) break;
-    for (const part of parts(current)) seen.add(part);
+/** The trace and what it came from, nearest first. A name or a literal may be there more than once. */
+export function ancestry(trace: Trace, parts = partsOf): Trace[] {
+  const found = [trace];
+  let branching: Set<Trace> | undefined;
+  for (let i = 0; i < found.length && found.length <= MAX_VISITED; i++) {
+    const current = found[i]!;
+    if (current.kind === 'named' && !current.pickedBy) found.push(current.inner);
+    else if (current.kind !== 'literal') {
+      const own = parts(current);
+      if (own.length === 0 || (i > 0 && branching?.has(current))) continue;
+      if (i > 0) (branching ??= new Set()).add(current);
+      for (const part of own) found.push(part);
+    }
   }
-  return seen;
+  return found;
 }
 
 /** The names that hand a value on unchanged, outermost first, and last what they hold. */
@@ -144,10 +151,7 @@ export function firstInput(trace: Trace): Unknown | undefined {
   return undefined;
 }
 
-export function hasAncestor(trace: Trace, matches: (part: Trace) => boolean): boolean {
-  for (const part of ancestry(trace)) if (matches(part)) return true;
-  return false;
-}
+export const hasAncestor = (trace: Trace, matches: (part: Trace) => boolean): boolean => ancestry(trace).some(matches);
 
 /** 0 or negative, also once it has wrapped around to an unsigned number. */
 export const isNonPositive = ({ value }: Trace): boolean => value !== null && (value <= 0 || value >= 2 ** 31);

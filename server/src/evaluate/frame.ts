@@ -23,7 +23,7 @@ export interface Frame extends Activation {
   readonly returns: State[];
   readonly gotos: { readonly label: string; readonly state: State }[];
   /** The labels that a later `goto` jumps back to. */
-  readonly passedLabels: Set<string>;
+  readonly passedLabels: string[];
   /** How many objects with a destructor it has made. Destructors are not run, and count as unseen calls. */
   destructors: number;
   breaks: State[];

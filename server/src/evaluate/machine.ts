@@ -62,7 +62,9 @@ export class Machine extends Paths implements Memory {
         return run();
       });
     } finally {
-      Object.assign(this, { frame, self, thrown });
+      this.frame = frame;
+      this.self = self;
+      this.thrown = thrown;
     }
   }
 

@@ -57,7 +57,7 @@ export function narrowCountOf({ grid, args, instance, state }: Observation): Con
     const isWideElsewhere = parameter !== undefined || (term.operator === 'cast' && isDivided(term, grid));
     if (!isWideElsewhere || !factors.every(({ origin }) => origin.source === 'data' || origin.isUnseen)) continue;
     if (factors.length === 2 && factors.some(({ origin }) => namesSmallCount(origin.name))) continue;
-    const product = [...ancestry(grid.axes[0].trace)].findLast(
+    const product = ancestry(grid.axes[0].trace).findLast(
       (part) => part.kind === 'operation' && part.operator === '*' && part.value === null,
     );
     return {

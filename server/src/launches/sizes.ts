@@ -99,7 +99,7 @@ class FormulaBuilder {
       assumptions,
       source: isUnseen && namesExtent(name) ? 'data' : source,
       remainderTested: this.unit.findings.remainders.has(term),
-      wentInto: (assumption) => subjectsOf(assumption).inputs.has(name),
+      wentInto: ({ trace }) => subjectsOf(trace).inputs.includes(name),
     });
   }
 

@@ -21,7 +21,7 @@ function openCalleesOf({ index, request: { unit } }: EvaluatedUnit, observation:
   if (calls.length === 0 || index.functionsNamed('main').some(({ name }) => spanOf(name).file === unit.main)) return [];
 
   const labels = [...block.axes, shared].flatMap(({ trace }) =>
-    [...ancestry(trace)].flatMap((part) => (part.kind === 'named' ? part.label : [])),
+    ancestry(trace).flatMap((part) => (part.kind === 'named' ? part.label : [])),
   );
   const names = [...block.nodes, sharedNode, ...labels.map(({ expression }) => expression)].flatMap((code) =>
     code ? [...mentionsOf(code)] : [],

@@ -1,11 +1,11 @@
-import { memoised } from '../common/collections';
+import { kept, memoised } from '../common/collections';
 import { type Doubt, doubt } from '../domain/doubt';
 import { type Facts, NO_FACTS } from '../domain/facts';
 import { assuming, onlyValue, rangeOf } from '../domain/ranges';
-import { type Operand, type Unknown, unknownsIn, withoutCasts } from '../domain/terms';
+import { type Operand, type Term, type Unknown, unknownsIn, withoutCasts } from '../domain/terms';
 import { ancestry, chainOf, hasAncestor, isNonPositive, isPicked, type Trace } from '../domain/trace';
 import type { Observation } from '../evaluate/findings/observation';
-import { jointAssumptions } from '../evaluate/paths/assumptions';
+import { jointAssumptions, sharedLength } from '../evaluate/paths/assumptions';
 import { nameIn, Premises } from '../evaluate/paths/premises';
 import type { Assumption } from '../evaluate/paths/state';
 import { constantsAmong } from '../evaluate/paths/subjects';
@@ -103,14 +103,20 @@ export const standsForZeroBytes = (own: Observation, all: readonly Observation[]
 const valuesOf = memoised((observation: Observation) =>
   sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, observation.state.facts))),
 );
-const truthsOf = memoised(
-  ({ state }: Observation) => new Map(state.assumptions.map(({ term, truth }) => [term, truth])),
-);
+function lastWordsIn(assumptions: readonly Assumption[]): ReadonlyMap<Term | undefined, boolean> {
+  const truths = new Map<Term | undefined, boolean>();
+  for (const { term, truth } of assumptions) truths.set(term, truth);
+  return truths;
+}
 
 /** Judges the paths by which one chain of calls reaches one launch. */
 export class Witnesses {
   private readonly joint = new Map<string, readonly Assumption[]>();
-  private readonly premisesOf = memoised((assumed: readonly Assumption[]) => new Premises(assumed, this.verdicts));
+  private readonly premises = new Map<readonly Assumption[], Premises>();
+  /** The paths begin alike, and what they assume there is looked up once for all. */
+  private commonLength: number | undefined;
+  private commonTruths: ReturnType<typeof lastWordsIn> | undefined;
+  private readonly ownTruths = new Map<readonly Assumption[], ReturnType<typeof lastWordsIn>>();
 
   constructor(
     private readonly observations: readonly Observation[],
@@ -127,9 +133,17 @@ export class Witnesses {
     return this.observations.map((other, i) => sameSizes[i]! && !pointsElsewhere(other));
   }
 
+  /** The path's last word on a term. */
+  private truthOn({ state: { assumptions } }: Observation, term: Term | undefined): boolean | undefined {
+    const common = (this.commonLength ??= sharedLength(this.observations.map(({ state }) => state.assumptions)));
+    const own = this.ownTruths.get(assumptions) ?? lastWordsIn(assumptions.slice(common));
+    this.ownTruths.set(assumptions, own);
+    return own.get(term) ?? (this.commonTruths ??= lastWordsIn(assumptions.slice(0, common))).get(term);
+  }
+
   /** Whether the path took the other outcome of the condition. */
   private contradicts(observation: Observation, { term, truth }: Assumption): boolean {
-    return truthsOf(observation).get(term) === !truth;
+    return this.truthOn(observation, term) === !truth;
   }
 
   /** What must be assumed for the selected sizes to be what they are here. */
@@ -163,7 +177,7 @@ export class Witnesses {
 
     const agreements = this.agreements(observation, selection);
     const assumed = this.assumedBy(agreements);
-    const premises = this.premisesOf(assumed);
+    const premises = kept(this.premises, assumed, () => new Premises(assumed, this.verdicts));
     const aboutWay = premises.doubtAboutWay(observation.entry.generic === true);
     if (aboutWay) return aboutWay;
 
@@ -189,7 +203,7 @@ export class Witnesses {
     if (configured) return doubt('build', `it is chosen by \`${nameIn(configured)}\`, which is not in sight`);
     if (sizes.some(isSentinel) && selection !== SHARED_SIZE)
       return doubt('stand-in', `it is what one outcome of a test of \`${nameIn(first)}\` falls back to`);
-    const onPath = assumed.filter(({ term }) => truthsOf(observation).has(term));
+    const onPath = assumed.filter(({ term }) => this.truthOn(observation, term) !== undefined);
     const choices = new Set(choosing);
     for (const choice of choosing) {
       const rival = onPath.find((other) => {

@@ -8,7 +8,7 @@ export function oncePerName<Answer extends NonNullable<unknown>>(
 ): (name: string) => Answer {
   const answers = new LRUCache<string, Answer>({ max: MAX_REMEMBERED_NAMES });
   return (name) => {
-    let answer = answers.get(name);
+    let answer = answers.peek(name);
     if (answer === undefined) answers.set(name, (answer = judge(name)));
     return answer;
   };

@@ -68,7 +68,7 @@ const ARITHMETIC: Record<FormulaOperator, (a: number, b: number) => number> = {
   truncate: (a) => Math.trunc(a),
 };
 
-function apply(operator: FormulaOperator, [a = NaN, b = NaN]: readonly number[]): number {
+function apply(operator: FormulaOperator, a: number, b: number): number {
   const result = ARITHMETIC[operator](a, b);
   return Number.isFinite(result) ? result : NaN;
 }
@@ -80,8 +80,9 @@ export function valueWithInputs(formula: Formula, valueOf: (input: Input) => num
   if (formula.value !== null && Math.abs(formula.value) <= Number.MAX_SAFE_INTEGER) return formula.value;
   if (formula.kind === 'literal') return formula.value === 2 ** 64 ? -1 : formula.value;
   if (formula.kind === 'named') return valueWithInputs(formula.inner, valueOf);
-  const operands = formula.operands.map((operand) => valueWithInputs(operand, valueOf));
-  return apply(formula.operator, operands);
+  const { operator, operands } = formula;
+  const second = operands[1] ? valueWithInputs(operands[1], valueOf) : NaN;
+  return apply(operator, valueWithInputs(operands[0]!, valueOf), second);
 }
 
 /** The formula's value had its literals been written otherwise; NaN if it holds a run-time number. */
@@ -89,8 +90,8 @@ export function valueWithLiterals(formula: Formula, valueOf: (literal: Literal) 
   if (formula.kind === 'input') return NaN;
   if (formula.kind === 'literal') return valueOf(formula);
   if (formula.kind === 'named') return valueWithLiterals(formula.inner, valueOf);
-  const operands = formula.operands.map((operand) => valueWithLiterals(operand, valueOf));
-  return apply(formula.operator, operands);
+  const [a = NaN, b = NaN] = formula.operands.map((operand) => valueWithLiterals(operand, valueOf));
+  return apply(formula.operator, a, b);
 }
 
 /** Unrelated values for the run-time numbers, on which formulas that differ all but certainly differ. */

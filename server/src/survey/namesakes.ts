@@ -1,3 +1,4 @@
+import { kept, memoised } from '../common/collections';
 import type { TokenRange } from '../source/token';
 import type { Declaration, FunctionDeclaration, VariableDeclaration } from '../frontend/cpp/ast';
 import { defines, type Scope } from '../frontend/cpp/semantics/scope';
@@ -6,7 +7,7 @@ import { descendantsOf, type SyntaxNode } from '../frontend/cpp/semantics/walk';
 import type { Definition } from './unit-index';
 
 /** The parameters and the locals, in any block or lambda. */
-export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
+export const namesDeclaredIn = memoised((owner: Declaration): ReadonlySet<string> => {
   const names = descendantsOf(owner).flatMap((part) => {
     if (part.kind === 'function') return part.parameters.flatMap(({ name }) => name?.text ?? []);
     if (part.kind === 'alias') return [part.name];
@@ -14,7 +15,7 @@ export function namesDeclaredIn(owner: Declaration): ReadonlySet<string> {
     return part.kind === 'variable' && part !== owner ? [lastName(part.name)] : [];
   });
   return new Set(names);
-}
+});
 
 const isAutomatic = (node: SyntaxNode, name: string): node is VariableDeclaration =>
   node.kind === 'variable' && lastName(node.name) === name && !outlastsCall(node);
@@ -35,10 +36,17 @@ function hiddenWithin(node: SyntaxNode, name: string): TokenRange[] {
   }
 }
 
+/** Every unit that reads a header asks the same of its functions. */
+const answersAbout = memoised((_: SyntaxNode) => new Map<string, boolean>());
+
 /** Whether each mention of the name in a function is one of its own parameters or locals. */
-export function meansOnlyLocals(user: SyntaxNode, name: string): boolean {
+export const meansOnlyLocals = (user: SyntaxNode, name: string): boolean =>
+  kept(answersAbout(user), name, () => isAlwaysHidden(user, name));
+
+function isAlwaysHidden(user: SyntaxNode, name: string): boolean {
   const { tokens, from, to } = user;
   if (user.kind !== 'function' || mentionsOf(user).has('extern') || mentionsOf(user).has('using')) return false;
+  if (!namesDeclaredIn(user).has(name)) return false;
   const hidden = descendantsOf(user).flatMap((node) => hiddenWithin(node, name));
   for (let i = from; i < to; i++) {
     if (tokens[i]!.text !== name) continue;

@@ -1,7 +1,7 @@
 import type { Label } from '../../domain/trace';
 import type { Parameter } from '../../frontend/cpp/ast';
 import { expandPacks, resolveType } from '../../frontend/cpp/semantics/lookup';
-import { defaultArgument, type FunctionInstance } from '../../frontend/cpp/semantics/overloads';
+import { defaultArgument, type FunctionInstance, parameterTypes } from '../../frontend/cpp/semantics/overloads';
 import type { Scope } from '../../frontend/cpp/semantics/scope';
 import { isConstType, mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { AUTO, decayed, passedByValue, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
@@ -20,12 +20,11 @@ import { list, lost, passed, type Passed, reference, type Value } from '../value
 function bindParameter(
   m: Machine,
   parameter: Parameter,
+  declared: Type,
   source: Passed,
-  scope: Scope,
   call: TokenRange | undefined,
   named: boolean,
 ): Value {
-  const declared = resolveType(parameter.type, scope);
   const generic =
     declared.kind === 'unknown' && !['int', 'float'].includes(source.value.kind) && source.value.kind !== 'list';
   if (generic && declared !== AUTO && source.value.kind === 'aggregate') lendTo(m, declared, [source]);
@@ -79,6 +78,7 @@ export function bindArguments(
 ): Binding[] {
   const { declaration, entity, scope } = instance;
   const named = declaration.body !== undefined && m.index.launches(declaration.body);
+  const types = parameterTypes(instance);
   const open = args.findIndex((argument) => argument.open);
   const unplaced = open < 0 ? undefined : looseArguments(m, instance, args, open);
   // What `va_arg` gives is not followed.
@@ -87,7 +87,7 @@ export function bindArguments(
     const { name, type, pack } = parameter;
     const isReference = type.kind === 'reference-type';
     if (unplaced && (pack || i >= open)) {
-      const value = m.unknown(originOfValue(unplaced), pack ? UNKNOWN : passedByValue(resolveType(type, scope)));
+      const value = m.unknown(originOfValue(unplaced), pack ? UNKNOWN : passedByValue(types[i]!));
       return name && { name: name.text, token: name, value, constant: false, isReference };
     }
     const fallback = args[i] || pack ? undefined : defaultArgument(entity, i);
@@ -96,8 +96,8 @@ export function bindArguments(
     const value = pack
       ? bindPack(m, parameter, args.slice(i), scope)
       : source
-        ? bindParameter(m, parameter, source, scope, call, named)
-        : m.unknown(lost(name.text, `\`${name.text}\` is a parameter`), resolveType(type, scope));
+        ? bindParameter(m, parameter, types[i]!, source, call, named)
+        : m.unknown(lost(name.text, `\`${name.text}\` is a parameter`), types[i]!);
     return {
       name: name.text,
       token: name,

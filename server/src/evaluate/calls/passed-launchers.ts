@@ -1,3 +1,4 @@
+import { memoised } from '../../common/collections';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions } from '../../frontend/cpp/semantics/scope';
 import type { TemplateValue, Type } from '../../frontend/cpp/semantics/types';
@@ -9,12 +10,20 @@ import { functionsAmong, type Passed, type Value } from '../values/values';
 const isHostLauncher = (index: UnitIndex, { name }: Functions): boolean =>
   index.launching.has(name) && !index.isKernel(name);
 
-export const launchersAmong = (index: UnitIndex, args: readonly TemplateValue[]): Functions[] =>
-  args.length > 0 ? functionsAmong(args).filter((functions) => isHostLauncher(index, functions)) : [];
+const NONE: readonly Functions[] = [];
+
+export const launchersAmong = (index: UnitIndex, args: readonly TemplateValue[]): readonly Functions[] =>
+  args.length > 0 ? functionsAmong(args).filter((functions) => isHostLauncher(index, functions)) : NONE;
+
+const functionsGivenTo = memoised(({ args, scope }: FunctionInstance): readonly Functions[] =>
+  functionsAmong(args.concat(scope.enclosingRecord?.template?.args ?? [])),
+);
 
 /** Those among its own template arguments and its class's. */
-export const templateLaunchersOf = (index: UnitIndex, { args, scope }: FunctionInstance): Functions[] =>
-  launchersAmong(index, args).concat(launchersAmong(index, scope.enclosingRecord?.template?.args ?? []));
+export function templateLaunchersOf(index: UnitIndex, instance: FunctionInstance): readonly Functions[] {
+  const given = functionsGivenTo(instance);
+  return given.length > 0 ? given.filter((functions) => isHostLauncher(index, functions)) : NONE;
+}
 
 const isLauncher = (index: UnitIndex, value: Value): boolean =>
   value.kind === 'function' &&

@@ -73,7 +73,7 @@ export class Inquiry {
    */
   questionsAbout(sizes: readonly Trace[], grids: readonly Trace[], conditions: readonly Trace[]): ConstantQuestion[] {
     const behind = (traces: readonly Trace[]): Sighting[] => {
-      const parts = [...new Set(traces)].flatMap((trace) => (trace.value === null ? [...ancestry(trace)] : []));
+      const parts = [...new Set(traces)].flatMap((trace) => (trace.value === null ? ancestry(trace) : []));
       const used = new Set(
         parts.flatMap<Trace | Unknown>((part) => (part.kind === 'input' ? [part, part.term] : [part])),
       );

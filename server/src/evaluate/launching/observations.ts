@@ -38,7 +38,7 @@ export const bytesOf = (m: Machine, source: Passed | undefined): Int =>
 /** No loop and no callback lies between the start of the program and this frame. */
 function isStraightFromMain(innermost: Frame | undefined): boolean {
   let frame = innermost;
-  while (frame && frame.loopStart === undefined && frame.passedLabels.size === 0) {
+  while (frame && frame.loopStart === undefined && frame.passedLabels.length === 0) {
     if (!frame.call) return !frame.caller && lastName(frame.instance.declaration.name) === 'main';
     frame = frame.caller;
   }

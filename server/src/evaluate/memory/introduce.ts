@@ -1,5 +1,5 @@
 import type { Local } from '../../frontend/cpp/semantics/scope';
-import { type State, truncated, withCell } from '../paths/state';
+import { endingIn, type State, withCell } from '../paths/state';
 import { NOTHING, type Value } from '../values/values';
 import type { Memory } from './context';
 import { read } from './memory';
@@ -18,6 +18,6 @@ export function introduce(m: Memory, local: Local, states: readonly State[], val
   const after: State[] = [];
   for (const start of states)
     for (const { state, value } of m.explore(withCell(start, local, NOTHING), initial))
-      after.push(withCell(truncated(state, local.slot + 1), local, value));
+      after.push(endingIn(state, local, value));
   return after;
 }

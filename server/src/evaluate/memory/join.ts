@@ -142,7 +142,7 @@ export function joinStates(m: Memory, states: readonly State[], isLive: (local: 
     if (exposed) return exposed;
     const values = states.map((state) => state.cells[slot]?.value ?? cell.value);
     m.step(values.length);
-    return { local: cell.local, value: joinValues(m, values, states, cell.local.name) };
+    return { local: cell.local, value: joinValues(m, values, states, cell.local.name), exposed: undefined };
   });
   const heap = commonEntries(
     states.map((state) => state.heap),

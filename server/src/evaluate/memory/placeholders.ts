@@ -16,7 +16,7 @@ const asPlaceholder = (inner: NamedTrace): Trace => ({ kind: 'placeholder', valu
 function withCellsRewritten(state: State, from: number, rewrite: (value: Value) => Value): State {
   const cells = state.cells.map((cell, slot) => {
     const value = slot < from ? cell.value : rewrite(cell.value);
-    return value === cell.value ? cell : { local: cell.local, value };
+    return value === cell.value ? cell : { local: cell.local, value, exposed: undefined };
   });
   return cells.every((cell, slot) => cell === state.cells[slot]) ? state : withCells(state, cells);
 }

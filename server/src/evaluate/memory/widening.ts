@@ -114,7 +114,7 @@ export class Widening {
         return cell.exposed ? cell : after;
       }
       const value = this.cover(cell.value, after.value, cell.local.name);
-      return value === cell.value ? cell : { local: cell.local, value };
+      return value === cell.value ? cell : { local: cell.local, value, exposed: undefined };
     });
     const heap = unchanged(head.heap, end.heap, stillHolds);
     const globals = unchanged(head.globals, end.globals, stillHolds);

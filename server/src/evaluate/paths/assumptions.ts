@@ -1,6 +1,6 @@
 // What a path takes for granted, and what paths that meet have in common.
 import { assuming, onlyValue, rangeOf } from '../../domain/ranges';
-import { markAsConstant, type Term, unknownsIn } from '../../domain/terms';
+import { markAsConstant, type Operand, type Term, unknownsIn } from '../../domain/terms';
 import type { Trace } from '../../domain/trace';
 import type { Int } from '../values/values';
 import type { Outcome } from './journal';
@@ -14,15 +14,19 @@ export function assume(state: State, condition: Int, outcome: boolean): State | 
   // That an API call succeeded says nothing about sizes.
   if (unknownsIn(condition.operand).every(({ origin }) => origin.source === 'status'))
     return withKnowledge(state, facts, state.assumptions);
-  const assumptions = state.assumptions.slice();
-  const note = (term: Term | bigint, truth: boolean): void => {
-    if (typeof term === 'bigint') return;
-    if (term.operator === 'not') note(term.left, !truth);
-    else if (term.operator === (truth ? '&&' : '||')) for (const side of [term.left, term.right]) note(side, truth);
-    else assumptions.push({ term, truth, trace: condition.trace });
-  };
-  note(condition.operand, outcome);
-  return withKnowledge(state, facts, assumptions);
+  return withKnowledge(
+    state,
+    facts,
+    state.assumptions.concat(partsAssumed(condition.operand, outcome, condition.trace)),
+  );
+}
+
+function partsAssumed(term: Operand, truth: boolean, trace: Trace): Assumption[] {
+  if (typeof term === 'bigint') return [];
+  if (term.operator === 'not') return partsAssumed(term.left, !truth, trace);
+  return term.operator === (truth ? '&&' : '||')
+    ? [...partsAssumed(term.left, truth, trace), ...partsAssumed(term.right, truth, trace)]
+    : [{ term, truth, trace, failure: undefined }];
 }
 
 export function knownTruth(m: Paths, condition: Int): boolean | undefined {
@@ -60,7 +64,7 @@ export const withDoubt = (state: State, traces: readonly Trace[]): State =>
     : withKnowledge(
         state,
         state.facts,
-        state.assumptions.concat(traces.map((trace) => ({ term: undefined, truth: true, trace }))),
+        state.assumptions.concat(traces.map((trace) => ({ term: undefined, truth: true, trace, failure: undefined }))),
       );
 
 export const failureAmong = (assumptions: readonly Assumption[]): string | undefined =>
@@ -84,13 +88,9 @@ function lastWordsOn(terms: ReadonlySet<Term>, all: readonly (readonly Assumptio
   return agreed;
 }
 
-/**
- * What the paths assumed between them. A condition that some took one way and some the other is not assumed at all;
- * any other is kept, so that `a || b` still counts as a guard. A failure is kept only if every path came through one.
- */
-export function jointAssumptions(all: readonly (readonly Assumption[])[]): readonly Assumption[] {
+/** How many assumptions all the paths begin with. */
+export function sharedLength(all: readonly (readonly Assumption[])[]): number {
   const first = all[0] ?? [];
-  if (all.every((other) => other === first)) return first;
   let shared = first.length;
   for (const other of all) {
     if (other === first) continue;
@@ -98,7 +98,17 @@ export function jointAssumptions(all: readonly (readonly Assumption[])[]): reado
     while (alike < shared && other[alike] === first[alike]) alike++;
     shared = alike;
   }
+  return shared;
+}
 
+/**
+ * What the paths assumed between them. A condition that some took one way and some the other is not assumed at all;
+ * any other is kept, so that `a || b` still counts as a guard. A failure is kept only if every path came through one.
+ */
+export function jointAssumptions(all: readonly (readonly Assumption[])[]): readonly Assumption[] {
+  const first = all[0] ?? [];
+  if (all.every((other) => other === first)) return first;
+  const shared = sharedLength(all);
   const byTerm = new Map<object, Assumption | null>();
   const disputed = new Set<Term>();
   for (const assumptions of all) {

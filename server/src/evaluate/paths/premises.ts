@@ -1,30 +1,26 @@
-import { intersects, memoised, serialOf } from '../../common/collections';
+import { kept, memoised, serialOf } from '../../common/collections';
 import { type Doubt, doubt } from '../../domain/doubt';
 import { type Facts, NO_FACTS } from '../../domain/facts';
 import { assuming } from '../../domain/ranges';
 import { type Unknown, unknownsIn, withoutCasts } from '../../domain/terms';
-import { firstInput, hasAncestor, isPicked, type Trace } from '../../domain/trace';
+import { firstInput } from '../../domain/trace';
 import { namesLimit } from '../../library/capabilities';
 import { failureAmong } from './assumptions';
 import type { Assumption } from './state';
 import { subjectsOf } from './subjects';
-import { namesReadBy, type Verdicts } from './verdicts';
+import { type Verdicts } from './verdicts';
 
 export const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 
 const testsOnlyConstants = ({ term }: Assumption): boolean =>
   !!term && unknownsIn(term).every(({ isConstant }) => isConstant);
 
-/** As `works[threads]`, which may hold a verdict on its index. */
-const isLookUp = (part: Trace): boolean =>
-  part.kind === 'input' ? part.term.origin.source === 'data' && part.from.length > 0 : isPicked(part);
-
 /**
  * A guard that we understand only constrains the input: `if (w < TILE) return;` does not excuse a block of `TILE × TILE`.
  * Nor does a test of what the GPU answers about a size, if the answer 0, for a size that does not fit, passes it.
  */
 const isOnlyConstraint = memoised(({ term, truth, trace }: Assumption): boolean => {
-  if (!term || hasAncestor(trace, isLookUp)) return false;
+  if (!term || subjectsOf(trace).looksUp) return false;
   const unknowns = unknownsIn(term);
   const answers = unknowns.filter(({ origin, from }) => origin.source === 'device' && from.length > 0);
   const isInput = ({ origin }: Unknown): boolean => origin.source === 'data' && !namesLimit(origin.name);
@@ -52,15 +48,21 @@ function exhaustedEnumeration(assumed: readonly Assumption[]): Unknown | undefin
   return undefined;
 }
 
+interface Test {
+  /** It is lower for an earlier condition. */
+  readonly order: number;
+  readonly doubt: Doubt;
+}
+
 /**
  * What is assumed on the way to some sizes. A long function assumes hundreds of conditions, and each size of each launch
  * is held against them, so what they test is gathered once.
  */
 export class Premises {
-  private readonly constants = new Set<object>();
-  private names: ReadonlySet<string> | undefined;
   /** The numbers that unseen code is given or compared with, as in `fits(300000)` and `300000 <= limit()`. */
   private readonly numbers = new Set<number>();
+  private readonly tests = new Map<object, Test | undefined>();
+  private readonly testsOfEntries = new Map<object, Test | undefined>();
   private readonly failure: string | undefined;
   private readonly undecided: Assumption | undefined;
   private readonly exhausted: Unknown | undefined;
@@ -77,10 +79,9 @@ export class Premises {
 
   private gather(assumption: Assumption): void {
     const { term } = assumption;
-    subjectsOf(assumption).constants.forEach((_, identity) => this.constants.add(identity));
-    if (!term || isOnlyConstraint(assumption)) return;
+    if (!term) return;
     for (const { origin, from } of unknownsIn(term)) {
-      if (origin.source !== 'lost' && origin.source !== 'device') continue;
+      if ((origin.source !== 'lost' && origin.source !== 'device') || isOnlyConstraint(assumption)) continue;
       if (from.length === 1 && from[0]!.kind === 'literal') this.numbers.add(from[0]!.value);
       if (term.operator !== '<') continue;
       for (const side of [term.left, term.right]) if (typeof side === 'bigint') this.numbers.add(Number(side));
@@ -98,36 +99,42 @@ export class Premises {
 
   /** The first test of one of these constants, which are given by their identities, or of a verdict on one. */
   doubtAboutConstants(own: ReadonlyMap<object, string>, isFromTable: boolean): Doubt | undefined {
-    if (![...own.keys()].some((identity) => this.tests(identity))) return undefined;
-    for (const assumption of this.assumed) {
-      // A count that a table's index is held below may be that of the entries that work.
-      for (const [identity, name] of !isFromTable && isOnlyConstraint(assumption)
-        ? []
-        : subjectsOf(assumption).constants)
-        if (own.has(identity)) return doubt('guard', `a condition that is not known tests \`${name}\``);
-      for (const [identity, name] of own) {
-        const holder = this.verdicts.testedBy(assumption, identity);
-        if (holder) return doubt('guard', `a condition tests \`${holder}\`, which may have been set from \`${name}\``);
-      }
+    let first: Test | undefined;
+    for (const [identity, name] of own) {
+      const test = this.firstTestOf(identity, name, isFromTable);
+      if (test && (!first || test.order < first.order)) first = test;
     }
-    return undefined;
+    return first?.doubt;
+  }
+
+  private firstTestOf(constant: object, name: string, isFromTable: boolean): Test | undefined {
+    const tests = isFromTable ? this.testsOfEntries : this.tests;
+    return kept(tests, constant, () => {
+      const holders = this.verdicts.holders.get(constant);
+      for (const [at, assumption] of this.assumed.entries()) {
+        const subjects = subjectsOf(assumption.trace);
+        // A count that a table's index is held below may be that of the entries that work.
+        if (subjects.constants.has(constant) && (isFromTable || !isOnlyConstraint(assumption)))
+          return { order: 2 * at, doubt: doubt('guard', `a condition that is not known tests \`${name}\``) };
+        const holder = holders && assumption.term && subjects.namesRead.find((read) => holders.has(read));
+        if (holder)
+          return {
+            order: 2 * at + 1,
+            doubt: doubt('guard', `a condition tests \`${holder}\`, which may have been set from \`${name}\``),
+          };
+      }
+      return undefined;
+    });
   }
 
   /** Equal for premises that cast the same doubts. */
   key(generic: boolean): string {
-    const tested = [[...this.constants].map(serialOf), [...this.numbers]].map((all) => all.sort().join());
+    const constants = new Set(this.assumed.flatMap(({ trace }) => [...subjectsOf(trace).constants.keys()]));
+    const tested = [[...constants].map(serialOf), [...this.numbers]].map((all) => all.sort().join());
     return `${this.doubtAboutWay(generic) !== undefined} ${tested.join(' ')}`;
   }
 
   testsNumber(value: number): boolean {
     return value > 1 && this.numbers.has(value);
-  }
-
-  private tests(constant: object): boolean {
-    if (this.constants.has(constant)) return true;
-    const holders = this.verdicts.holders.get(constant);
-    if (!holders) return false;
-    this.names ??= new Set(this.assumed.flatMap(({ term, trace }) => (term ? namesReadBy(trace) : [])));
-    return intersects(holders, this.names);
   }
 }

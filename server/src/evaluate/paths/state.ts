@@ -15,7 +15,7 @@ export interface Cell {
    * Set once unseen code may have written the variable. Like the heap, it then holds another unknown in each epoch, so
    * further unseen calls leave the cell as it is and paths do not differ over it.
    */
-  readonly exposed?: Unknown;
+  readonly exposed: Unknown | undefined;
 }
 
 /** A condition that the path took for granted. */
@@ -153,7 +153,15 @@ export const hasEscaped = ({ reaches }: State, local: Local): boolean =>
   reachOf(reaches, local) >= Reach.ElementsEscaped;
 
 export const withCell = (state: State, local: Local, value: Value): State =>
-  withCells(state, state.cells.toSpliced(local.slot, 1, { local, value }));
+  withCells(state, state.cells.toSpliced(local.slot, 1, { local, value, exposed: undefined }));
+
+/** The state with a variable as its last, and the temporaries after it dropped. */
+export function endingIn(state: State, local: Local, value: Value): State {
+  const next = copyOf(state);
+  next.cells = state.cells.toSpliced(local.slot, Infinity, { local, value, exposed: undefined });
+  next.reaches = reachesBelow(state.reaches, local.slot + 1);
+  return next;
+}
 
 export const attemptsWith = ({ attempts }: Pick<State, 'attempts'>, verdict: 'accepted' | 'refused'): OptInAttempt[] =>
   attempts.size === 0 ? [] : [...attempts.keys()].filter((attempt) => attempts.get(attempt) === verdict);

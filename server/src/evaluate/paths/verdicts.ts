@@ -1,18 +1,5 @@
-import { memoised } from '../../common/collections';
 import { ancestry, type Trace } from '../../domain/trace';
-import type { Assumption } from './state';
 import { constantsAmong } from './subjects';
-
-/** Without the arguments of a call or an index. */
-const identifiersIn = (name: string): string[] => name.replace(/[([].*/s, '').match(/[A-Za-z_]\w*/g) ?? [];
-
-/** The variables and members whose unknown values went into a condition. */
-export const namesReadBy = memoised((condition: Trace): readonly string[] =>
-  [...ancestry(condition)].flatMap((part) => {
-    if (part.kind === 'input') return identifiersIn(part.term.origin.name);
-    return part.kind === 'named' && part.value === null ? identifiersIn(part.label.name) : [];
-  }),
-);
 
 /**
  * Where a constant, or the outcome of a known test of it, may have been put. After `if (threads > 1024) errors++;` a
@@ -38,11 +25,5 @@ export class Verdicts {
     const holders = [...(this.holders.get(constant) ?? [])];
     this.holders.delete(constant);
     return holders;
-  }
-
-  /** The first name in a condition that may hold a verdict on the constant. */
-  testedBy({ term, trace }: Assumption, constant: object): string | undefined {
-    const holders = term && this.holders.get(constant);
-    return holders && namesReadBy(trace).find((name) => holders.has(name));
   }
 }

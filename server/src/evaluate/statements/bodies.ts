@@ -14,7 +14,7 @@ import { withFallbacksMarked } from '../memory/fallbacks';
 import { partPlace, pointee, write } from '../memory/memory';
 import { EVERYTHING, mergeStates } from '../memory/merge';
 import type { Outcome } from '../paths/journal';
-import { newLocal, type State, truncated, withCells, withDecisions } from '../paths/state';
+import { type Cell, newLocal, type State, truncated, withCells, withDecisions } from '../paths/state';
 import type { Run } from '../summary-cache';
 import { lost, NOTHING, type Passed, type Value } from '../values/values';
 import { afterDestructors, runSequence } from './statements';
@@ -62,13 +62,13 @@ function runBody(
   const base = start.cells.length;
   const [routine, env] = m.code.routine(declaration, body, slice, bindings).in(instance.scope);
   const result = newLocal('', undefined, base);
-  const cells = start.cells.slice();
-  cells.push({ local: result, value: NOTHING });
-  for (const [i, { name, token, value, constant, isReference }] of bindings.entries()) {
-    const local = newLocal(name, token, cells.length, constant, isReference);
+  const own: Cell[] = [{ local: result, value: NOTHING, exposed: undefined }];
+  bindings.forEach(({ name, token, value, constant, isReference }, i) => {
+    const local = newLocal(name, token, base + own.length, constant, isReference);
     env.bind(routine.parameters[i]!, local);
-    cells.push({ local, value });
-  }
+    own.push({ local, value, exposed: undefined });
+  });
+  const cells = start.cells.concat(own);
   const isDeduced = declaration.result !== undefined || lastName(declaration.name).startsWith('operator');
   const resultType = routine.result ? env.typeOf(routine.result) : isDeduced ? AUTO : VOID;
   const depth = (caller?.depth ?? 0) + 1;
@@ -84,7 +84,7 @@ function runBody(
     assumed: start.assumptions.length,
     returns: [],
     gotos: [],
-    passedLabels: new Set(),
+    passedLabels: [],
     destructors: 0,
     breaks: [],
     continues: [],

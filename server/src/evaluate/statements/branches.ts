@@ -45,7 +45,7 @@ function runBranch(m: Machine, { count, tested }: Test, taken: Branch, env: Envi
   if (m.unfollowedCalls === before || launches) return after;
   // In `if (threads > 1024) fail();` an unseen `fail` probably does not return.
   const comparisons = tested.filter((trace) =>
-    trace.value === null ? subjectsOf({ trace }).constants.size > 0 : trace.kind === 'operation',
+    trace.value === null ? subjectsOf(trace).constants.size > 0 : trace.kind === 'operation',
   );
   return after.map((state) => withDoubt(state, comparisons));
 }

@@ -8,7 +8,7 @@ import { tracesNamedIn } from '../calls/give-up';
 import type { Machine } from '../machine';
 import { withDoubt } from '../paths/assumptions';
 import { type State, withKnowledge } from '../paths/state';
-import { namesReadBy } from '../paths/verdicts';
+import { subjectsOf } from '../paths/subjects';
 
 export type Loop = StatementOf<'loop'>;
 
@@ -21,7 +21,7 @@ function guardsOf(m: Machine, loop: Loop, env: Environment, state: State, head: 
   const written = m.survey.writesOf(loop.source);
   return state.assumptions.slice(head.assumptions.length).flatMap(({ term, trace }) => {
     const counts = term && unknownsIn(term).some(({ origin }) => origin.source === 'loop');
-    return counts || namesReadBy(trace).some((name) => written.has(name)) ? [] : trace;
+    return counts || subjectsOf(trace).namesRead.some((name) => written.has(name)) ? [] : trace;
   });
 }
 

@@ -24,6 +24,7 @@ import { enteringBody, type Loop, unguarded } from './loop-guards';
 import { runExpression, runNested, runStatement, type States, unwound } from './statements';
 import { Unrolling } from './unrolling';
 
+type Once = StatementOf<'once'>;
 type Each = StatementOf<'each'>;
 
 /** Gives the paths that go on to the next iteration; those that `break` are left in the frame. */
@@ -37,7 +38,7 @@ function runBody(m: Machine, frame: Frame, body: Statement, env: Environment, st
 /** Tries to run the loop's iterations, then to widen it, then forgets what it names. */
 function runWithinBudget(
   m: Machine,
-  loop: Loop | Each,
+  loop: Loop | Each | Once,
   env: Environment,
   start: States,
   run: (frame: Frame, unroll: boolean) => States,
@@ -57,13 +58,19 @@ function runWithinBudget(
     m.noteOutOfBudget(loop.source, 'A loop', budget);
     return afterGivingUp(m, start, loop, env, 'is named in a loop that takes too many steps to follow');
   };
-  frame.loopStart ??= loop.source.from;
+  const repeats = loop.kind !== 'once';
+  if (repeats) frame.loopStart ??= loop.source.from;
   try {
-    return m.within(budget, attempt(true), () => m.within(budget, attempt(false), forget));
+    return m.within(budget, attempt(true), repeats ? () => m.within(budget, attempt(false), forget) : forget);
   } finally {
-    Object.assign(frame, { breaks, continues, loopStart });
+    frame.breaks = breaks;
+    frame.continues = continues;
+    frame.loopStart = loopStart;
   }
 }
+
+export const runOnce = (m: Machine, once: Once, env: Environment, start: States): States =>
+  runWithinBudget(m, once, env, start, (frame) => runBody(m, frame, once.body, env, start));
 
 export function runLoop(m: Machine, loop: Loop, env: Environment, start: States): States {
   const firstOwn = start[0]?.cells.length ?? 0;

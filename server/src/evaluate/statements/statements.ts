@@ -12,13 +12,13 @@ import type { Machine } from '../machine';
 import { forgetEscaped, forgetHeap, forgetShared } from '../memory/forgetting';
 import { read } from '../memory/memory';
 import { mergeStates } from '../memory/merge';
-import { type Cell, type State, truncated, withCell, withCells } from '../paths/state';
+import { type Cell, endingIn, type State, truncated, withCells } from '../paths/state';
 import { lost, NOTHING, type Value } from '../values/values';
 import { runIf, runSwitch } from './branches';
 import { localFor, runDeclaration } from './declarations';
 import { runTry } from './exceptions';
 import { interestAt } from './interest';
-import { runEach, runLoop } from './loops';
+import { runEach, runLoop, runOnce } from './loops';
 
 export type States = readonly State[];
 
@@ -43,7 +43,7 @@ function runReturn(m: Machine, value: Expression | undefined, env: Environment, 
   };
   for (const start of states)
     for (const { state, value: result } of m.explore(start, returned))
-      frame.returns.push(withCell(truncated(state, frame.result.slot + 1), frame.result, result));
+      frame.returns.push(endingIn(state, frame.result, result));
 }
 
 function dispatch(m: Machine, statement: Statement, env: Environment, states: States): States {
@@ -70,6 +70,8 @@ function dispatch(m: Machine, statement: Statement, env: Environment, states: St
       return runTry(m, statement, env, states);
     case 'loop':
       return runLoop(m, statement, env, states);
+    case 'once':
+      return runOnce(m, statement, env, states);
     case 'each':
       return runEach(m, statement, env, states);
     case 'return':
@@ -83,7 +85,7 @@ function dispatch(m: Machine, statement: Statement, env: Environment, states: St
       return [];
     case 'goto':
       // A jump backward adds nothing: its label has already forgotten what the code between them writes.
-      if (!m.frame?.passedLabels.has(statement.label))
+      if (!m.frame?.passedLabels.includes(statement.label))
         m.frame?.gotos.push(...states.map((state) => ({ label: statement.label, state })));
       return [];
     case 'label':
@@ -128,7 +130,7 @@ export const runNested = (m: Machine, statement: Statement, env: Environment, st
 
 function unknownCell(m: Machine, local: Local, type: Type): Cell {
   const origin = lost(local.name, `the declaration of \`${local.name}\` is not followed`);
-  return { local, value: m.unjournaled(() => m.unknown(origin, type === AUTO ? UNKNOWN : type)) };
+  return { local, value: m.unjournaled(() => m.unknown(origin, type === AUTO ? UNKNOWN : type)), exposed: undefined };
 }
 
 /** The cells, from a slot on, of variables whose definitions are not run. */
@@ -168,7 +170,7 @@ function arriveAtLabel(
   states: States,
 ): States {
   if (repeated.length === 0) return states;
-  m.frame?.passedLabels.add(label);
+  m.frame?.passedLabels.push(label);
   return m.applyTo(states, () => {
     for (const source of repeated) forgetWrites(m, { source, sight }, env, 'is changed around a `goto`');
   });

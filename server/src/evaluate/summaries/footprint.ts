@@ -112,7 +112,7 @@ export class Footprint {
 
   private ofAssumption({ term, truth, trace, failure }: Assumption): string {
     if (failure) return failure;
-    const tested = [...subjectsOf({ trace }).constants.keys()];
+    const tested = [...subjectsOf(trace).constants.keys()];
     // A later run would have to recognise its own constant among those that this one tested.
     if (tested.some((identity) => this.declares(identity))) return this.unlikeAnyOther();
     return `${term && this.ofOperand(term)} ${truth} ${tested.map(serialOf).join()} ${this.ofTrace(trace)}`;
@@ -121,8 +121,8 @@ export class Footprint {
   /** What a witness may ask of where a value came from. */
   private ofTrace(trace: Trace): string {
     const parts = ancestry(trace);
-    const marks = [...parts].map(({ kind }) => kind).filter((kind) => kind === 'placeholder' || kind === 'fallback');
-    const { inputs, capability } = subjectsOf({ trace });
+    const marks = parts.map(({ kind }) => kind).filter((kind) => kind === 'placeholder' || kind === 'fallback');
+    const { inputs, capability } = subjectsOf(trace);
     return [trace.value, capability, ...marks, ...inputs, ...this.ofShared(constantsAmong(parts).keys())].join('|');
   }
 

@@ -165,6 +165,8 @@ class Printer<L extends Language> {
         const head = after(one.bodyFirst ? 'loop, then while' : 'loop while', one.condition);
         return [...this.all([one.init]), ...this.headed(one.step ? after(`${head}, next`, one.step) : head, one.body)];
       }
+      case 'once':
+        return this.headed('once', one.body);
       case 'each':
         return this.headed(after(`each ${this.declaration(one.element)} in`, one.range), one.body);
       case 'try':

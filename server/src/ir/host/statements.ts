@@ -120,6 +120,8 @@ export type Statement<L extends Language> =
         bodyFirst: boolean;
       }
     >
+  /** A loop that never repeats, as macros are wrapped in. */
+  | Of<L, 'once', { body: Statement<L> }>
   | Of<L, 'each', { element: Definition<L> | Unpacking<L>; range: Expression<L>; body: Statement<L> }>
   | Of<L, 'try', { body: Statement<L>; handlers: readonly Handler<L>[] }>
   | Of<L, 'return', { value: Expression<L> | undefined }>

@@ -83,7 +83,7 @@ const keyOfSizes = ({ grid, block, shared }: Observation): string =>
 const keyOfWay = (observation: Observation): string => pointsOf(observation).map(serialOf).join();
 
 const partsOfSizes = (observation: Observation): Trace[] =>
-  sizesOf(observation).flatMap(({ trace }) => [...ancestry(trace)]);
+  sizesOf(observation).flatMap(({ trace }) => ancestry(trace));
 
 const numbersBehind = (observation: Observation): ReadonlySet<TokenRange> =>
   new Set(partsOfSizes(observation).flatMap((part) => (part.kind === 'literal' && part.value > 1 && part.node) || []));

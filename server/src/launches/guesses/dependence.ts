@@ -46,7 +46,7 @@ export class Dependence {
   ) {}
 
   readonly ofValue = memoised((trace: Trace): readonly Choice[] => [
-    ...new Set([...ancestry(trace)].flatMap((part) => this.ofPart(part))),
+    ...new Set(ancestry(trace).flatMap((part) => this.ofPart(part))),
   ]);
 
   /** Where it stands, and the macros that it uses. */
@@ -92,7 +92,7 @@ export class Dependence {
     if (known) return known;
     this.ofConstants.set(value, NONE);
     const traces = [...(this.evaluated.constantTraces.get(value)?.values() ?? [])];
-    const choices = [...new Set(traces.flatMap((trace) => [...ancestry(trace)]).flatMap((part) => this.ofPart(part)))];
+    const choices = [...new Set(traces.flatMap((trace) => ancestry(trace)).flatMap((part) => this.ofPart(part)))];
     this.ofConstants.set(value, choices);
     return choices;
   }

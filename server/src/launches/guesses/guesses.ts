@@ -128,9 +128,7 @@ export class Guesses {
   private refutedIn(part: GuessedPart, trace: Trace): Config['guesses'] {
     const { refuted } = this.choices;
     const named =
-      refuted.size > 0
-        ? [...ancestry(trace)].find((one) => one.kind === 'named' && refuted.has(one.label.name))
-        : undefined;
+      refuted.size > 0 ? ancestry(trace).find((one) => one.kind === 'named' && refuted.has(one.label.name)) : undefined;
     const guess = named?.kind === 'named' ? this.choices.ownGuessAbout(named.label.name, true) : undefined;
     return guess ? [{ part, guess }] : [];
   }

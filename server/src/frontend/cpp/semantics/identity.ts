@@ -64,7 +64,9 @@ export function keyOfScope(scope: Scope): string {
 }
 
 /** Its scope lacks the arguments of parameters that have no name. */
-export const keyOfInstance = ({ scope, args }: FunctionInstance): string => keyOfScope(scope) + keyOfArguments(args);
+export const keyOfInstance = memoised(
+  ({ scope, args }: FunctionInstance): string => keyOfScope(scope) + keyOfArguments(args),
+);
 
 /** For a type that has no name, or one that holds only inside a function. */
 export function localTag(declaration: RecordDeclaration | EnumDeclaration, scope: Scope): string {

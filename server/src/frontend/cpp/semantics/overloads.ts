@@ -1,4 +1,6 @@
+import { memoised } from '../../../common/collections';
 import type { Expression, FunctionDeclaration, TypeSyntax } from '../ast';
+import { chosenOnce } from './choices';
 import { Fit, fitOfReference, Rank, rankOf } from './conversions';
 import { resolveArguments, resolveType } from './lookup';
 import type { FunctionEntity, Functions, Scope } from './scope';
@@ -136,28 +138,22 @@ export function genericInstance(entity: FunctionEntity, declaration = entity.dec
   return { entity, declaration, scope, args };
 }
 
-const plainParameterTypes = new WeakMap<FunctionEntity, readonly Type[]>();
+const typesOfParameters = ({ declaration, scope }: FunctionInstance): readonly Type[] =>
+  declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
 
-export function parameterTypes({ entity, declaration, scope }: FunctionInstance): readonly Type[] {
-  const isPlain = scope === entity.scope && declaration === entity.declaration;
-  const types =
-    (isPlain ? plainParameterTypes.get(entity) : undefined) ??
-    declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
-  if (isPlain) plainParameterTypes.set(entity, types);
-  return types;
-}
+export const parameterTypes = memoised(typesOfParameters);
 
 /** Undefined if unknown arguments leave open which body runs. */
 function specialised(instance: FunctionInstance): FunctionInstance | undefined {
   const { entity } = instance;
   if (entity.specialisations.length === 0) return instance;
   const args = flattened(instance.args);
-  const types = parameterTypes(instance);
+  const types = typesOfParameters(instance);
   for (const declaration of entity.specialisations) {
     const candidate = { ...instance, declaration, scope: entity.scope };
     const written = resolveArguments(declaration.name.parts.at(-1)?.args ?? [], entity.scope);
     const byArguments = written.map((value, i) => args[i] && sameTemplateValue(value, args[i]));
-    const byTypes = parameterTypes(candidate).map((type, i) => sameType(type, types[i] ?? UNKNOWN));
+    const byTypes = typesOfParameters(candidate).map((type, i) => sameType(type, types[i] ?? UNKNOWN));
     if (byArguments.includes(false) || byTypes.includes(false)) continue;
     const settled =
       !byArguments.includes(undefined) && (written.length === args.length || !byTypes.includes(undefined));
@@ -191,7 +187,7 @@ function candidateFor(
     : undefined;
   if (!instance) return undefined;
   const { result, parameters, template } = instance.declaration;
-  const types = parameterTypes(instance);
+  const types = typesOfParameters(instance);
   const signature =
     result && template && functions.overloads.length > 1 ? [...types, resolveType(result, instance.scope)] : types;
   if (signature.some((type) => type.kind === 'unknown' && type.invalid)) return undefined;
@@ -272,12 +268,14 @@ export function resolveOverload(functions: Functions, passed: readonly Type[]): 
   // A signature that calls its own name means other overloads, or other arguments, which are not told apart here.
   const { choosing } = first.scope.program;
   if (!argumentTypes || choosing.has(first)) return { kind: 'ambiguous' };
-  choosing.add(first);
-  try {
-    return chooseAmong(functions, argumentTypes);
-  } finally {
-    choosing.delete(first);
-  }
+  return chosenOnce(first, functions, argumentTypes, () => {
+    choosing.add(first);
+    try {
+      return chooseAmong(functions, argumentTypes);
+    } finally {
+      choosing.delete(first);
+    }
+  });
 }
 
 function chooseAmong(functions: Functions, argumentTypes: readonly Type[]): Resolution {
@@ -294,7 +292,13 @@ function chooseAmong(functions: Functions, argumentTypes: readonly Type[]): Reso
 
 /** The one function that a name stands for when it is not called, as in `&kernel<64>`. */
 export function soleInstance(functions: Functions): FunctionInstance | undefined {
-  const instances = functions.overloads.flatMap((entity) => instantiate(entity, functions.explicit, []) ?? []);
-  const [only] = instances;
-  return only && instances.length === 1 ? specialised(only) : undefined;
+  const [first] = functions.overloads;
+  const resolution = first && chosenOnce(first, functions, undefined, () => chooseUncalled(functions));
+  return resolution?.kind === 'chosen' ? resolution.instance : undefined;
+}
+
+function chooseUncalled({ overloads, explicit }: Functions): Resolution {
+  const [only, another] = overloads.flatMap((entity) => instantiate(entity, explicit, []) ?? []);
+  const instance = only && !another && specialised(only);
+  return instance ? { kind: 'chosen', instance, exact: true } : { kind: 'ambiguous' };
 }

@@ -1,3 +1,4 @@
+import type { Choice } from './choices';
 import type { Token } from '../../../source/token';
 import type {
   AliasDeclaration,
@@ -51,6 +52,8 @@ export interface FunctionEntity {
   readonly prototypes: FunctionDeclaration[];
   readonly scope: Scope;
   readonly specialisations: FunctionDeclaration[];
+  /** The latest choices among the overloads that begin with this one. */
+  choices?: Map<number, readonly Choice[]>;
 }
 
 export const defines = (entity: FunctionEntity, declaration: FunctionDeclaration): boolean =>

@@ -18,9 +18,13 @@ function repeatedFrom({ body }: Lowering, { label, to }: Source<'label'>, later:
   return later.slice(0, later.findLastIndex((statement) => jumpsTo(label, statement)) + 1);
 }
 
+const isFalse = (condition: ast.Expression | undefined): boolean =>
+  condition?.kind === 'boolean' ? !condition.value : condition?.kind === 'number' && condition.text === '0';
+
 function lowerLoop(l: Lowering, source: Source<'loop'>): Statement {
   const { sight } = l;
   const { init, condition, step, body, bodyFirst } = source;
+  if (bodyFirst && isFalse(condition)) return { kind: 'once', source, sight, body: lowerNested(l, body) };
   return l.inBlock(() => ({
     kind: 'loop',
     source,
