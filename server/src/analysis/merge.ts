@@ -1,4 +1,4 @@
-import { appendTo } from '../common/collections';
+import { appendTo, memoised } from '../common/collections';
 import type { Config, Given, Kernel, Launch, Size } from '../domain/launch';
 import type { InactiveLaunch } from '../frontend/cpp/unit';
 import { sizesOf } from '../rules/constants';
@@ -78,7 +78,7 @@ function keyOf(config: Config): string {
   const { grid, block, kernel, optIn, cluster } = config;
   const sizes = sizesOf(config);
   return JSON.stringify([
-    sizes.map(sizeKey),
+    sizes.map((size) => sizeKey(size)),
     [
       config.doubt?.why,
       grid.doubt?.why,
@@ -95,10 +95,10 @@ function keyOf(config: Config): string {
   ]);
 }
 
-function sizeKey({ value, min, max, doubt, formula }: Size): unknown {
+const sizeKey = memoised(({ value, min, max, doubt, formula }: Size): string => {
   const isFree = value === null && inputsOf([formula]).every(({ source, guarded }) => source !== 'lost' && !guarded);
-  return [value, min, max, doubt?.why, isFree];
-}
+  return `${value} ${min} ${max} ${isFree} ${doubt?.why}`;
+});
 
 function givenKey(given: Given): unknown {
   if (given.kind === 'number') return given.size.value;

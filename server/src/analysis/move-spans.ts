@@ -1,7 +1,5 @@
-import type { SourceFile, Span } from '../source/source';
+import { isSpan, type SourceFile, type Span } from '../source/source';
 import { movedSpan, type TextChange } from '../frontend/cpp/edits/text-change';
-
-const isSpan = (part: object): part is Span => 'file' in part && 'start' in part;
 
 /**
  * Copies plain data whose spans lie in the text before a change, or in a part that was read after it, so that they lie

@@ -12,6 +12,7 @@ import { callersOf } from './callers';
 import { type Describer, isSizedByCompiler } from './describer';
 import { withKernelsBlock } from './fixed-blocks';
 import { ON_DEVICE } from './guesses/guesses';
+import { Sharing } from './sharing';
 import { kernelKey, sizesOf, Witnesses } from './witness';
 
 const MAX_COMPARED_PATHS = 64;
@@ -61,6 +62,7 @@ export function configsOf(
   describer: Describer,
   all: readonly Observation[],
   inUnit: readonly Observation[],
+  sharing: Sharing,
 ): { configs: Config[]; complete: boolean } {
   const { evaluator, kernels } = describer;
   const { survived, verdicts } = evaluator.findings;
@@ -107,7 +109,7 @@ export function configsOf(
         );
       const choice = everyPath && alike.size > 1 ? { key: placesOf(callers), count: alike.size } : undefined;
       const config = { ...describer.describe(same, witnesses, callers, inUnit), choice };
-      if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, config);
+      if (!earlier || doubtsIn(config) < doubtsIn(earlier)) configs.set(key, { ...sharing.of(config) });
     }
   }
   return { configs: [...configs.values()], complete };

@@ -8,6 +8,7 @@ import { lastCheckIn, type Site } from '../survey/sites';
 import { missedStreamOf } from '../survey/streams';
 import { configsOf } from './configs';
 import type { Describer } from './describer';
+import { Sharing } from './sharing';
 
 export interface ListedLaunch {
   readonly launch: Launch;
@@ -37,6 +38,7 @@ export function listLaunches(
   const { index } = describer.evaluator;
   const observed = groupBy(observations, ({ node }) => node);
   const lastCheckOf = memoised((owner: Declaration) => lastCheckIn(owner, index));
+  const sharing = new Sharing();
   const launching = all.filter(({ node, tentative }) => !tentative || observed.has(node));
   return [...groupBy(launching, placeOf).values()].map((sites) => {
     const { node, owner, resultUsed, form, at, span, kernelText, statement, onDevice } = sites[0]!;
@@ -45,6 +47,7 @@ export function listLaunches(
       describer,
       sites.flatMap((site) => observed.get(site.node) ?? []),
       observations,
+      sharing,
     );
     return {
       launch: {

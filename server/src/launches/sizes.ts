@@ -1,4 +1,4 @@
-import { memoised, serialOf } from '../common/collections';
+import { kept, memoised } from '../common/collections';
 import { type Doubt, doubt } from '../domain/doubt';
 import { NO_FACTS } from '../domain/facts';
 import type { Formula, Input } from '../domain/formula';
@@ -16,7 +16,6 @@ import { sharedSpanOf, siteOf, spanOf, spellingOf } from '../frontend/cpp/locate
 import { namesExtent } from '../library/names';
 import type { Span } from '../source/source';
 import type { Token, TokenRange } from '../source/token';
-import { ConstantFormulas } from './constant-formulas';
 
 export type Path = Pick<State, 'facts' | 'assumptions'>;
 
@@ -71,9 +70,20 @@ function spanOfLabel({ at }: Label): Span {
   return isToken(at) && at.expansion && !isVisible(at) ? siteOf(at) : at;
 }
 
-const inputsOn = memoised((_: Path) => new Map<Unknown, Input>());
+/** What the formulas of a unit have in common. */
+class Shared {
+  /** A constant's formula is the same on every path. */
+  readonly constants = new Map<Trace, Formula>();
+  private readonly ids = new Map<string, number>();
 
-const constantFormulasOf = memoised((_: EvaluatedUnit) => new ConstantFormulas());
+  /** It goes by the name, and by how many others of that name the path has had, so that paths get equal formulas. */
+  idOf(name: string, earlier: number): number {
+    return kept(this.ids, `${earlier} ${name}`, () => this.ids.size);
+  }
+}
+
+const sharedIn = memoised((_: EvaluatedUnit) => new Shared());
+const inputsOn = memoised((_: Path) => new Map<Unknown | Trace, Input>());
 
 class FormulaBuilder {
   private nodesLeft = MAX_FORMULA_NODES;
@@ -81,14 +91,18 @@ class FormulaBuilder {
   constructor(
     private readonly unit: EvaluatedUnit,
     private readonly path: Path,
-    private readonly constants = constantFormulasOf(unit),
+    private readonly shared = sharedIn(unit),
   ) {}
 
-  private input(term: Unknown): Input {
+  /** A trace stands for a part that has no formula. */
+  private input(source: Unknown | Trace): Input {
     const inputs = inputsOn(this.path);
-    const input = inputs.get(term) ?? this.describeInput(term);
-    inputs.set(term, input);
-    return input;
+    return kept(inputs, source, () => {
+      const input = 'origin' in source ? this.describeInput(source) : lostInput(0);
+      let earlier = 0;
+      inputs.forEach(({ name }) => (earlier += Number(name === input.name)));
+      return { ...input, id: this.shared.idOf(input.name, earlier) };
+    });
   }
 
   private describeInput(term: Unknown): Input {
@@ -103,21 +117,20 @@ class FormulaBuilder {
     });
   }
 
-  /** Stands for a part that has no formula. */
   private summary(trace: Trace): Formula {
-    return trace.value === null ? lostInput(-1 - serialOf(trace)) : this.constants.literal(trace.value, undefined);
+    return trace.value === null ? this.input(trace) : { kind: 'literal', value: trace.value, span: undefined };
   }
 
   build(trace: Trace, depth = 0): Formula {
-    const shared = trace.value === null ? undefined : this.constants.ofTraces.get(trace);
+    const shared = trace.value === null ? undefined : this.shared.constants.get(trace);
     const formula = shared ?? this.convert(trace, depth);
-    if (!shared && trace.value !== null && this.nodesLeft > 0) this.constants.ofTraces.set(trace, formula);
+    if (!shared && trace.value !== null && this.nodesLeft > 0) this.shared.constants.set(trace, formula);
     return formula;
   }
 
   private convert(trace: Trace, depth: number): Formula {
     if (trace.kind === 'literal')
-      return this.constants.literal(trace.value, trace.node && spellingOfNumber(trace.node));
+      return { kind: 'literal', value: trace.value, span: trace.node && spellingOfNumber(trace.node) };
     if (trace.kind === 'input') {
       const { converts } = trace.term.origin;
       return converts && depth < MAX_FORMULA_DEPTH ? this.build(converts, depth + 1) : this.input(trace.term);
@@ -144,7 +157,7 @@ class FormulaBuilder {
     const { name, role, expression } = trace.label;
     const span = spanOfLabel(trace.label);
     return isVisible(span)
-      ? this.constants.named({
+      ? {
           kind: 'named',
           value,
           name,
@@ -153,14 +166,12 @@ class FormulaBuilder {
           span,
           spelling: role === 'macro' ? expression && ownSpelling(expression) : visibleSpelling(expression),
           inner,
-        })
+        }
       : inner;
   }
 }
 
 export function sizeOf(unit: EvaluatedUnit, { operand, trace }: Int, path: Path, given?: Doubt): Size {
-  if (typeof operand === 'bigint' && !given)
-    return constantFormulasOf(unit).size(Number(operand), new FormulaBuilder(unit, path).build(trace));
   const range = rangeOf(operand, path.facts);
   const value = onlyValue(range);
   const min = Number(range.min);

@@ -28,3 +28,5 @@ export interface Span {
 }
 
 export const textOf = (span: Span): string => span.file.text.slice(span.start, span.end);
+
+export const isSpan = (part: object): part is Span => 'file' in part && 'start' in part;

@@ -1,5 +1,7 @@
 import type { Body, Expression } from '../../frontend/cpp/ast';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
+import type { Local } from '../../frontend/cpp/semantics/scope';
+import type { Type } from '../../frontend/cpp/semantics/types';
 import type { Triple } from '../../gpu/gpu';
 import type { TokenRange } from '../../source/token';
 import type { LaunchNode } from '../../survey/sites';
@@ -41,8 +43,8 @@ export interface Observation {
   readonly templateNumbers: readonly Int[];
   /** The kernel's arguments, where the launch lists them. */
   readonly args: readonly Value[];
-  /** The host's variables, which pointers among the arguments may lead to. */
-  readonly cells: State['cells'];
+  /** The types of the host's variables that pointers among the arguments lead to. */
+  readonly pointees: ReadonlyMap<Local, Type>;
   readonly state: Pick<State, 'facts' | 'assumptions' | 'optIns' | 'attempts'>;
   /** It is `main`'s first time here, and nothing has yet asked for an opt-in. */
   readonly precedesOptIns: boolean;

@@ -1,8 +1,9 @@
 import type { ExpressionOf } from '../../frontend/cpp/lower/host/code';
 import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { resolveOverload } from '../../frontend/cpp/semantics/overloads';
+import type { Local } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
-import { SIZE, UNSIGNED } from '../../frontend/cpp/semantics/types';
+import { SIZE, type Type, UNSIGNED } from '../../frontend/cpp/semantics/types';
 import type { Triple } from '../../gpu/gpu';
 import type { LaunchNode } from '../../survey/sites';
 import { argumentTypes } from '../calls/argument-types';
@@ -15,6 +16,7 @@ import type { Machine } from '../machine';
 import { escape, forgetHeap } from '../memory/forgetting';
 import { decay } from '../memory/memory';
 import { partOf } from '../memory/parts';
+import { EMPTY, type State } from '../paths/state';
 import { toInt } from '../values/arithmetic';
 import { constant, type Int, NOTHING, type Passed, passed, type Value } from '../values/values';
 
@@ -47,6 +49,18 @@ function isStraightFromMain(innermost: Frame | undefined): boolean {
 
 const mayHoldAddress = ({ kind }: Value): boolean => kind === 'pointer' || kind === 'aggregate';
 
+function pointeesOf({ cells }: State, args: readonly Value[]): ReadonlyMap<Local, Type> {
+  let types: Map<Local, Type> | undefined;
+  const visit = (value: Value): void => {
+    if (value.kind === 'aggregate') value.parts.forEach(visit);
+    const root = value.kind === 'pointer' ? value.place?.root : undefined;
+    const cell = root?.kind === 'local' ? cells[root.slot] : undefined;
+    if (cell && cell.local === root) (types ??= new Map()).set(root, cell.value.type);
+  };
+  args.forEach(visit);
+  return types ?? EMPTY;
+}
+
 export function observe(
   m: Machine,
   node: LaunchNode,
@@ -76,7 +90,7 @@ export function observe(
     kernelName: functions?.name,
     instance,
     args: given,
-    cells: given.some(mayHoldAddress) ? m.state.cells : [],
+    pointees: pointeesOf(m.state, given),
     state: { facts, assumptions, optIns, attempts },
     precedesOptIns: m.findings.optInRequests.length === 0 && isStraightFromMain(m.frame),
     frame: m.frame,

@@ -66,7 +66,7 @@ export function read(m: Memory, place: Place): Value {
 
 export const partPlace = ({ root, path, constant, punnedAs, labels, pickedBy }: Place, step: Step): Place => ({
   root,
-  path: path.length === 0 ? [step] : [...path, step],
+  path: path.length === 0 ? [step] : path.concat(step),
   constant,
   punnedAs,
   labels,

@@ -49,7 +49,7 @@ export function retraced(value: Value, rewrite: (trace: Trace, member?: Member) 
     if (value.parts.size === 0 || value.parts.size > MAX_LABELLED_PARTS) return value;
     let parts: Map<string, Value> | undefined;
     value.parts.forEach((part, key) => {
-      const rewritten = retraced(part, rewrite, member && [...member, key]);
+      const rewritten = retraced(part, rewrite, member?.concat(key));
       if (rewritten !== part) (parts ??= copyOf(value.parts)).set(key, rewritten);
     });
     return parts ? withParts(value, parts) : value;

@@ -25,8 +25,8 @@ const isPlainVector = (type: Type): boolean =>
   type.kind === 'record' && /^std::(array<|vector<.*, void>$)/.test(type.name);
 
 /** A variable of the running host function, or the elements of a vector that is one. */
-function hostVariableAt({ root, path }: Place, { cells }: Observation): Span | undefined {
-  const type = root.kind === 'local' ? cells[root.slot]?.value.type : undefined;
+function hostVariableAt({ root, path }: Place, { pointees }: Observation): Span | undefined {
+  const type = root.kind === 'local' ? pointees.get(root) : undefined;
   if (root.kind !== 'local' || !root.token || !type) return undefined;
   const isOwnMemory = path.includes(ITEMS)
     ? path[0] === ITEMS && isPlainVector(type)
