@@ -41,11 +41,6 @@ export function distinctBy<Item>(items: readonly Item[], keyOf: (item: Item) => 
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-let serials = 0;
-
-/** A number that no other object has, by which it can be part of a string key. */
-export const serialOf = memoised<object, number>(() => serials++);
-
 export function intersects<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): boolean {
   const few = a.size < b.size ? a : b;
   const many = few === a ? b : a;

@@ -1,5 +1,5 @@
 // Which of the paths that arrive at a launch stand for a way in which it runs.
-import { memoised } from '../common/collections';
+import { attached } from '../common/attached';
 import { operandKey } from '../domain/terms';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { Dimensions, Observation } from '../evaluate/findings/observation';
@@ -48,7 +48,7 @@ function settleAttempts(
   });
 }
 
-const answeredIn = memoised(
+const answeredIn = attached(
   (inUnit: readonly Observation[]): ReadonlySet<OptInAttempt> =>
     new Set(inUnit.flatMap(({ state }) => attemptsWith(state, 'refused'))),
 );

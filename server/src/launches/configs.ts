@@ -1,4 +1,5 @@
-import { groupBy, serialOf } from '../common/collections';
+import { serialOf } from '../common/attached';
+import { groupBy } from '../common/collections';
 import { type Caller, type Config, doubtsAboutSizes } from '../domain/launch';
 import { onlyValue, rangeOf } from '../domain/ranges';
 import { firstInput } from '../domain/trace';

@@ -1,3 +1,4 @@
+import { attached } from '../common/attached';
 import { kept, memoised } from '../common/collections';
 import { type Doubt, doubt } from '../domain/doubt';
 import { NO_FACTS } from '../domain/facts';
@@ -82,8 +83,8 @@ class Shared {
   }
 }
 
-const sharedIn = memoised((_: EvaluatedUnit) => new Shared());
-const inputsOn = memoised((_: Path) => new Map<Unknown | Trace, Input>());
+const sharedIn = attached((_: EvaluatedUnit) => new Shared());
+const inputsOn = attached((_: Path) => new Map<Unknown | Trace, Input>());
 
 class FormulaBuilder {
   private nodesLeft = MAX_FORMULA_NODES;

@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { attached } from '../common/attached';
 import type { Assumption } from '../evaluate/paths/state';
 import { subjectsOf } from '../evaluate/paths/subjects';
 import { isDeviceLimit } from '../gpu/queries';
@@ -29,7 +29,7 @@ function targetsIn({ tokens, from, to }: TokenRange): Set<string> {
 }
 
 /** The variables, members and functions through which the unit keeps what it has asked the GPU. */
-const keepersIn = memoised(
+const keepersIn = attached(
   (index: UnitIndex): ReadonlySet<string> =>
     new Set(
       index

@@ -1,4 +1,5 @@
-import { kept, memoised } from '../common/collections';
+import { attached } from '../common/attached';
+import { kept } from '../common/collections';
 import { type Doubt, doubt } from '../domain/doubt';
 import { type Facts, NO_FACTS } from '../domain/facts';
 import { assuming, onlyValue, rangeOf } from '../domain/ranges';
@@ -100,7 +101,7 @@ export const standsForZeroBytes = (own: Observation, all: readonly Observation[]
       isAtMostZero(other.shared.operand, own.state.facts),
   );
 
-const valuesOf = memoised((observation: Observation) =>
+const valuesOf = attached((observation: Observation) =>
   sizesOf(observation).map(({ operand }) => onlyValue(rangeOf(operand, observation.state.facts))),
 );
 function lastWordsIn(assumptions: readonly Assumption[]): ReadonlyMap<Term | undefined, boolean> {

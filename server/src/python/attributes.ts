@@ -1,5 +1,5 @@
 // Attributes of objects in sight, and the parts of those that are not.
-import { serialOf } from '../common/collections';
+import { serialOf } from '../common/attached';
 import type { Unknown } from '../domain/terms';
 import { asksForOtherDevice, namesOptions } from '../library/python/guesses';
 import type { Span } from '../source/source';

@@ -1,5 +1,5 @@
 // Where names live.
-import { serialOf } from '../common/collections';
+import { serialOf } from '../common/attached';
 import type { Outline, Script } from '../frontend/python/ast';
 import { BUILTINS, canonical } from '../library/python/modules';
 import type { SourceFile, Span } from '../source/source';

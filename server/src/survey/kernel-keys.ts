@@ -1,4 +1,4 @@
-import { memoised } from '../common/collections';
+import { attached } from '../common/attached';
 import type { FunctionDeclaration } from '../frontend/cpp/ast';
 import { siteOf } from '../frontend/cpp/locate';
 import { argumentText } from '../frontend/cpp/semantics/identity';
@@ -12,7 +12,7 @@ export function placeOfKernel({ name }: FunctionDeclaration): string {
 }
 
 /** Holds a `?` unless the instantiation is fully known. */
-export const keyOfKernel = memoised(
+export const keyOfKernel = attached(
   (instance: FunctionInstance): string =>
     `${placeOfKernel(instance.entity.declaration).replaceAll('?', '')}${argumentText(instance.args)}`,
 );

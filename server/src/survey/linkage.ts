@@ -1,5 +1,5 @@
 // What other files can see of a unit.
-import { memoised } from '../common/collections';
+import { attached } from '../common/attached';
 import { contains } from '../source/token';
 import type { Want } from '../domain/launch';
 import type { Declaration } from '../frontend/cpp/ast';
@@ -14,7 +14,7 @@ const unnamedNamespacesIn = (declarations: readonly Declaration[]): Declaration[
     return one.name === undefined ? [one] : unnamedNamespacesIn(one.declarations);
   });
 
-const unnamedNamespacesOf = memoised(({ declarations }: Unit) => unnamedNamespacesIn(declarations));
+const unnamedNamespacesOf = attached(({ declarations }: Unit) => unnamedNamespacesIn(declarations));
 
 /** Defined in the unit's own file, for other files to call. */
 export function isExported(unit: Unit, { entity, declaration }: FunctionInstance): boolean {

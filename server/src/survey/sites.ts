@@ -1,3 +1,4 @@
+import { attached } from '../common/attached';
 import { memoised } from '../common/collections';
 import type { Token } from '../source/token';
 import type { Launch } from '../domain/launch';
@@ -124,7 +125,7 @@ export function looseOwners(declarations: readonly Declaration[]): Declaration[]
 }
 
 /** The names that are mentioned by functions which also ask for the last error. */
-const namesBesideChecks = memoised((index: UnitIndex): ReadonlySet<string> => {
+const namesBesideChecks = attached((index: UnitIndex): ReadonlySet<string> => {
   const checks = index.namesReaching(ERROR_CHECKS);
   const checkers = index.definitions.filter(({ body }) => index.launches(body) && mentionsAny(body, checks));
   return new Set(checkers.flatMap(({ name, body }) => [...mentionsOf(body)].filter((mentioned) => mentioned !== name)));

@@ -1,8 +1,9 @@
-import { kept, memoised } from '../common/collections';
+import { attached } from '../common/attached';
+import { kept } from '../common/collections';
 import type { Unit } from '../frontend/cpp/unit';
 import { bulkyLibraryMark, isSystemHeader } from '../library/system-headers';
 
-const missingOf = memoised((unit: Unit) =>
+const missingOf = attached((unit: Unit) =>
   [...new Set(unit.missingHeaders.map(({ name }) => name))].filter(
     (name) => !isSystemHeader(name) && !bulkyLibraryMark(name),
   ),

@@ -1,4 +1,4 @@
-import { memoised } from '../../common/collections';
+import { attached } from '../../common/attached';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
 import type { Functions } from '../../frontend/cpp/semantics/scope';
 import type { TemplateValue, Type } from '../../frontend/cpp/semantics/types';
@@ -15,7 +15,7 @@ const NONE: readonly Functions[] = [];
 export const launchersAmong = (index: UnitIndex, args: readonly TemplateValue[]): readonly Functions[] =>
   args.length > 0 ? functionsAmong(args).filter((functions) => isHostLauncher(index, functions)) : NONE;
 
-const functionsGivenTo = memoised(({ args, scope }: FunctionInstance): readonly Functions[] =>
+const functionsGivenTo = attached(({ args, scope }: FunctionInstance): readonly Functions[] =>
   functionsAmong(args.concat(scope.enclosingRecord?.template?.args ?? [])),
 );
 

@@ -1,4 +1,5 @@
-import { kept, memoised, serialOf } from '../../common/collections';
+import { attached, serialOf } from '../../common/attached';
+import { kept } from '../../common/collections';
 import type { Origin } from '../../domain/terms';
 import { siteOf } from '../../frontend/cpp/locate';
 import type { Definition } from '../../frontend/cpp/lower/host/code';
@@ -73,7 +74,7 @@ function lastingValue(m: Machine, entity: VariableEntity, type: Type): Value | s
   return shared ? 'may be set by another file' : value;
 }
 
-const typeOfGlobal = memoised(({ declaration, scope }: VariableEntity): Type => resolveType(declaration.type, scope));
+const typeOfGlobal = attached(({ declaration, scope }: VariableEntity): Type => resolveType(declaration.type, scope));
 
 export function globalValue(m: Machine, entity: VariableEntity): Value {
   const assigned = m.state.globals.get(entity);

@@ -1,4 +1,4 @@
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import { textOf } from '../../frontend/cpp/locate';
 import type { Expression, ExpressionOf, Member, Named } from '../../frontend/cpp/lower/host/code';
 import type { Environment } from '../../frontend/cpp/lower/host/environment';

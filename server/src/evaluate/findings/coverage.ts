@@ -1,4 +1,4 @@
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import type { FunctionDeclaration } from '../../frontend/cpp/ast';
 import { keyOfInstance } from '../../frontend/cpp/semantics/identity';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';

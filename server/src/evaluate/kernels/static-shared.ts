@@ -1,3 +1,4 @@
+import { attached } from '../../common/attached';
 import { memoised } from '../../common/collections';
 import type { SpelledType } from '../../domain/trace';
 import type { Body, Declaration, Statement, VariableDeclaration } from '../../frontend/cpp/ast';
@@ -42,7 +43,7 @@ const lastStaticSharedIn = memoised(({ tokens, from, to }: Body): number => {
   return -1;
 });
 
-const sharedGlobalsOf = memoised(({ variables }: Program) =>
+const sharedGlobalsOf = attached(({ variables }: Program) =>
   variables.filter(({ declaration }) => isStaticShared(declaration)),
 );
 

@@ -1,4 +1,4 @@
-import { memoised } from '../../common/collections';
+import { attached } from '../../common/attached';
 import type { FunctionDeclaration } from '../../frontend/cpp/ast';
 import { basesOf, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
@@ -32,14 +32,14 @@ function takesOwnClass({ parameters: [first, second] }: FunctionDeclaration, { d
   return named?.kind === 'named-type' && !!declaration.name && lastName(named.name) === lastName(declaration.name);
 }
 
-export const hasCopyConstructor = memoised((type: RecordType): boolean =>
+export const hasCopyConstructor = attached((type: RecordType): boolean =>
   handWritten(type).some((member) => !member.result && takesOwnClass(member, type)),
 );
 
 const copiesByHand = (type: RecordType): boolean =>
   hasCopyConstructor(type) || handWritten(type).some(({ name }) => lastName(name) === 'operator=');
 
-const fieldsCopiedByHand = memoised((type: RecordType): readonly string[] => {
+const fieldsCopiedByHand = attached((type: RecordType): readonly string[] => {
   const byBases = basesOf(type).flatMap((base) => (base.kind === 'record' && copiesByHand(base) ? fieldsOf(base) : []));
   return fieldsOf(type)
     .filter(
@@ -74,18 +74,23 @@ export function slicedTo(m: Memory, base: RecordType, whole: Aggregate): Aggrega
 const isVector = (type: RecordType): boolean =>
   type.members.names.has(ITEMS) && handWritten(type).some(({ variadic }) => variadic);
 
-/** Whether moving from an object can change it. */
-export const isEmptiedByMove = memoised((type: Type): boolean =>
-  anywhereIn(type, (part) => isVector(part) || copiesByHand(part)),
-);
+/** Whether the test holds for a class, or for the elements of an array, or anywhere in them. */
+function askedOfClasses(test: (part: RecordType) => boolean): (type: Type) => boolean {
+  const answerFor = attached((type: RecordType): boolean => anywhereIn(type, test));
+  const ask = (type: Type): boolean =>
+    type.kind === 'array' ? ask(type.inner) : type.kind === 'record' && answerFor(type);
+  return ask;
+}
 
-export const hasDestructor = memoised((type: Type): boolean =>
-  anywhereIn(type, (part) => handWritten(part).some(({ name }) => lastName(name).startsWith('~'))),
+/** Whether moving from an object can change it. */
+export const isEmptiedByMove = askedOfClasses((part) => isVector(part) || copiesByHand(part));
+
+export const hasDestructor = askedOfClasses((part) =>
+  handWritten(part).some(({ name }) => lastName(name).startsWith('~')),
 );
 
 /** Whether making an object runs a constructor that the program has written. */
-const runsOwnCode = (type: Type): boolean =>
-  anywhereIn(type, (part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
+const runsOwnCode = askedOfClasses((part) => handWritten(part).some(({ result, variadic }) => !result && !variadic));
 
 /** Stands in for the constructors of an array's elements, which are not run. */
 export function constructElements(m: Memory, array: Type): void {

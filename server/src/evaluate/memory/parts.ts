@@ -1,4 +1,4 @@
-import { memoised } from '../../common/collections';
+import { attached } from '../../common/attached';
 import { operandKey } from '../../domain/terms';
 import { basesOf, fieldNamed, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
 import { type ArrayType, type RecordType, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
@@ -18,7 +18,7 @@ export function typeOfPart(type: Type, step: Step): Type {
   return field ? typeOfField(field) : UNKNOWN;
 }
 
-const repeatedFieldsOf = memoised((type: RecordType): readonly string[] =>
+const repeatedFieldsOf = attached((type: RecordType): readonly string[] =>
   fieldsOf(type)
     .map(({ name }) => name)
     .filter((name, i, names) => names.indexOf(name) < i),

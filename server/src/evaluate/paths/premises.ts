@@ -1,4 +1,5 @@
-import { kept, memoised, serialOf } from '../../common/collections';
+import { attached, serialOf } from '../../common/attached';
+import { kept } from '../../common/collections';
 import { type Doubt, doubt } from '../../domain/doubt';
 import { type Facts, NO_FACTS } from '../../domain/facts';
 import { assuming } from '../../domain/ranges';
@@ -19,7 +20,7 @@ const testsOnlyConstants = ({ term }: Assumption): boolean =>
  * A guard that we understand only constrains the input: `if (w < TILE) return;` does not excuse a block of `TILE × TILE`.
  * Nor does a test of what the GPU answers about a size, if the answer 0, for a size that does not fit, passes it.
  */
-const isOnlyConstraint = memoised(({ term, truth, trace }: Assumption): boolean => {
+const isOnlyConstraint = attached(({ term, truth, trace }: Assumption): boolean => {
   if (!term || subjectsOf(trace).looksUp) return false;
   const unknowns = unknownsIn(term);
   const answers = unknowns.filter(({ origin, from }) => origin.source === 'device' && from.length > 0);

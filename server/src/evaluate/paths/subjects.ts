@@ -1,4 +1,4 @@
-import { memoised } from '../../common/collections';
+import { attached } from '../../common/attached';
 import { ancestry, partsOf, type Trace } from '../../domain/trace';
 import { oncePerName } from '../../library/by-name';
 import { namesCapability, namesGpu } from '../../library/capabilities';
@@ -70,7 +70,7 @@ class Subjects {
   }
 }
 
-export const subjectsOf = memoised((condition: Trace) => new Subjects(condition));
+export const subjectsOf = attached((condition: Trace) => new Subjects(condition));
 
 export function capabilityTestedBy(assumptions: readonly Assumption[]): string | undefined {
   const asking = assumptions.find(({ trace }) => subjectsOf(trace).capability);

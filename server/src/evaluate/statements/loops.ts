@@ -58,10 +58,9 @@ function runWithinBudget(
     m.noteOutOfBudget(loop.source, 'A loop', budget);
     return afterGivingUp(m, start, loop, env, 'is named in a loop that takes too many steps to follow');
   };
-  const repeats = loop.kind !== 'once';
-  if (repeats) frame.loopStart ??= loop.source.from;
+  if (loop.kind !== 'once') frame.loopStart ??= loop.source.from;
   try {
-    return m.within(budget, attempt(true), repeats ? () => m.within(budget, attempt(false), forget) : forget);
+    return m.within(budget, attempt(true), () => m.within(budget, attempt(false), forget));
   } finally {
     frame.breaks = breaks;
     frame.continues = continues;

@@ -1,4 +1,4 @@
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import { rangeText } from '../../domain/ranges';
 import type { Operand, Unknown } from '../../domain/terms';
 import { ancestry, type Trace } from '../../domain/trace';

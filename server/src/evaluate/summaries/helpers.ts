@@ -1,7 +1,7 @@
 // A function of numbers and kernels is run once for each list of constants, apart from any caller, with its other
 // parameters as symbols. Every call, the first too, puts its arguments into that summary, so it makes no difference which
 // came first.
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import { type Facts, NO_FACTS } from '../../domain/facts';
 import { BOOL } from '../../domain/integers';
 import { rangeOf, rangeText } from '../../domain/ranges';

@@ -1,4 +1,4 @@
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import type { FunctionDeclaration } from '../../frontend/cpp/ast';
 import { mentionsAny } from '../../frontend/cpp/semantics/syntax-queries';
 import type { Defined } from '../../frontend/cpp/unit';

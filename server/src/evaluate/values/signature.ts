@@ -1,4 +1,4 @@
-import { memoised, serialOf } from '../../common/collections';
+import { attached, Attached, serialOf } from '../../common/attached';
 import { operandKey } from '../../domain/terms';
 import { keyOfScope, nameOfFunctions } from '../../frontend/cpp/semantics/identity';
 import type { Place, Value } from './values';
@@ -24,9 +24,9 @@ function partsKey(parts: Iterable<[string | number, Value]>, precise: boolean): 
   return texts.sort().join(';');
 }
 
-const keyOfClosureScope = memoised(keyOfScope);
-const preciseSignatures = new WeakMap<Value, string>();
-const constantSignatures = new WeakMap<Value, string>();
+const keyOfClosureScope = attached(keyOfScope);
+const preciseSignatures = new Attached<Value, string>();
+const constantSignatures = new Attached<Value, string>();
 
 /** Equal for equal values. Unless `precise`, it is empty for all that is not a constant. */
 export function signature(value: Value, precise: boolean): string {

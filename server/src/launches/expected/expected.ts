@@ -1,4 +1,5 @@
-import { groupBy, intersects, memoised, serialOf } from '../../common/collections';
+import { Attached, serialOf } from '../../common/attached';
+import { groupBy, intersects, memoised } from '../../common/collections';
 import { ancestry, type Trace } from '../../domain/trace';
 import type { Observation } from '../../evaluate/findings/observation';
 import { signature } from '../../evaluate/values/signature';
@@ -145,7 +146,7 @@ class Expectations {
   }
 }
 
-const expectations = new WeakMap<readonly Observation[], Expectations>();
+const expectations = new Attached<readonly Observation[], Expectations>();
 
 export function isExpectedToFail(index: UnitIndex, observation: Observation, inUnit: readonly Observation[]): boolean {
   const known = expectations.get(inUnit) ?? new Expectations(index, inUnit);

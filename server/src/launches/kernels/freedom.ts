@@ -1,5 +1,6 @@
 // Whether a kernel can take its threads in smaller blocks. Whatever is not recognised counts against it.
-import { intersects, kept, memoised } from '../../common/collections';
+import { attached } from '../../common/attached';
+import { intersects, kept } from '../../common/collections';
 import type { Formula } from '../../domain/formula';
 import type { AxisFreedom } from '../../domain/launch';
 import type { Evaluator } from '../../evaluate/evaluator';
@@ -69,7 +70,7 @@ function calleesOf(
   return names;
 }
 
-const functionsByKernel = memoised((_: Survey) => new Map<string, readonly FunctionDeclaration[] | undefined>());
+const functionsByKernel = attached((_: Survey) => new Map<string, readonly FunctionDeclaration[] | undefined>());
 
 /** Every function that a launch of this name may run, overloads and specialisations included. */
 const functionsBehind = (survey: Survey, kernel: string): readonly FunctionDeclaration[] | undefined =>

@@ -1,4 +1,5 @@
-import { memoised, serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
+import { memoised } from '../../common/collections';
 import type { Observation } from '../../evaluate/findings/observation';
 import type { Replay } from '../../evaluate/summaries/replay';
 import type { Run } from '../../evaluate/summary-cache';

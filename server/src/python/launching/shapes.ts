@@ -1,5 +1,5 @@
 // A size as its library reads it, and what that would refuse.
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import type { Argument, Misfit, Size } from '../../domain/launch';
 import { isSimpleOperand } from '../../frontend/python/lexical';
 import { formatPlural } from '../../gpu/format';

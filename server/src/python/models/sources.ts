@@ -1,5 +1,5 @@
 // The libraries that compile CUDA C++ from a string: CuPy, PyCUDA, cuda.core and PyTorch.
-import { serialOf } from '../../common/collections';
+import { serialOf } from '../../common/attached';
 import { spanOf } from '../../frontend/python/ast';
 import { CUDA_CORE, CUPY, DRIVER, PYCUDA, PYCUDA_PREPARED, TORCH } from '../../library/python/launchers';
 import type { Span } from '../../source/source';

@@ -19,7 +19,7 @@ export interface Header {
   readonly recordings: readonly Recording[];
 }
 
-const MAX_BYTES = 160 * 1024 * 1024;
+const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_RECORDINGS = 12;
 // Estimates. A token of a reading stands for its share of the AST too.
 const BYTES_PER_TOKEN = 110;

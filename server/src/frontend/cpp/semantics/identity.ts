@@ -1,4 +1,4 @@
-import { memoised, serialOf } from '../../../common/collections';
+import { attached, serialOf } from '../../../common/attached';
 import type { EnumDeclaration, RecordDeclaration } from '../ast';
 import type { FunctionInstance } from './overloads';
 import type { Entity, Functions, Scope } from './scope';
@@ -42,7 +42,7 @@ function unknownsIn(value: TemplateValue): string {
   return type.kind === 'record' ? unknownsAround(type.members) : '';
 }
 
-const unknownsAround = memoised(
+const unknownsAround = attached(
   ({ record, parent }: Scope): string =>
     flattened(record?.template?.args ?? [])
       .map(unknownsIn)
@@ -64,7 +64,7 @@ export function keyOfScope(scope: Scope): string {
 }
 
 /** Its scope lacks the arguments of parameters that have no name. */
-export const keyOfInstance = memoised(
+export const keyOfInstance = attached(
   ({ scope, args }: FunctionInstance): string => keyOfScope(scope) + keyOfArguments(args),
 );
 

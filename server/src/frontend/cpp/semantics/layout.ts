@@ -1,3 +1,4 @@
+import { attached, Attached } from '../../../common/attached';
 import type { Attribute } from '../ast';
 import { bounded, resolveArgument } from './lookup';
 import { basesOf, familyOf, ownFields, typeOfField } from './records';
@@ -29,18 +30,15 @@ export function layoutOf(type: Type): Layout | undefined {
       return { size: element.size * type.length, alignment: element.alignment };
     }
     case 'record':
-      if (!layouts.has(type))
-        layouts.set(
-          type,
-          bounded(type.members.program, () => recordLayout(type), undefined),
-        );
-      return layouts.get(type);
+      return layoutOfRecord(type);
     default:
       return undefined;
   }
 }
 
-const layouts = new WeakMap<RecordType, Layout | undefined>();
+const layoutOfRecord = attached((type: RecordType): Layout | undefined =>
+  bounded(type.members.program, () => recordLayout(type), undefined),
+);
 
 function requestedAlignment(attributes: readonly Attribute[], scope: Scope): number | undefined {
   let alignment = 1;
@@ -111,4 +109,4 @@ function recordLayout(type: RecordType): Layout | undefined {
   return { size: roundUp(Math.max(end, 1), alignment), alignment };
 }
 
-const endOfFields = new WeakMap<RecordType, number>();
+const endOfFields = new Attached<RecordType, number>();

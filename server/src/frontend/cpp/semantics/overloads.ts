@@ -1,4 +1,4 @@
-import { memoised } from '../../../common/collections';
+import { attached } from '../../../common/attached';
 import type { Expression, FunctionDeclaration, TypeSyntax } from '../ast';
 import { chosenOnce } from './choices';
 import { Fit, fitOfReference, Rank, rankOf } from './conversions';
@@ -141,7 +141,7 @@ export function genericInstance(entity: FunctionEntity, declaration = entity.dec
 const typesOfParameters = ({ declaration, scope }: FunctionInstance): readonly Type[] =>
   declaration.parameters.map(({ type, pack }) => (pack ? UNKNOWN : resolveType(type, scope)));
 
-export const parameterTypes = memoised(typesOfParameters);
+export const parameterTypes = attached(typesOfParameters);
 
 /** Undefined if unknown arguments leave open which body runs. */
 function specialised(instance: FunctionInstance): FunctionInstance | undefined {

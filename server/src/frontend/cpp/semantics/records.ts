@@ -1,4 +1,4 @@
-import { memoised } from '../../../common/collections';
+import { attached, Attached } from '../../../common/attached';
 import type { Declaration, RecordDeclaration } from '../ast';
 import { declare } from './declare';
 import { argumentText, keyOfArguments, localTag } from './identity';
@@ -96,7 +96,7 @@ export function instantiateVariable(
   return instance;
 }
 
-const baseLists = new WeakMap<RecordType, readonly Type[]>();
+const baseLists = new Attached<RecordType, readonly Type[]>();
 
 export function basesOf(type: RecordType): readonly Type[] {
   if (type.declaration.bases.length === 0) return [];
@@ -138,7 +138,7 @@ export function derivesFrom(type: RecordType, base: RecordType): boolean {
   return type.name === base.name || basesOf(type).some((next) => next.kind === 'record' && derivesFrom(next, base));
 }
 
-export const ownFields = memoised((type: RecordType): readonly FieldEntity[] =>
+export const ownFields = attached((type: RecordType): readonly FieldEntity[] =>
   [...type.members.names.values()].filter((member) => member.kind === 'field'),
 );
 
@@ -157,10 +157,10 @@ export function fieldNamed(type: Type, name: string): FieldEntity | undefined {
   return member?.kind === 'field' ? member : undefined;
 }
 
-export const typeOfField = memoised((field: FieldEntity): Type => resolveType(field.declaration.type, field.scope));
+export const typeOfField = attached((field: FieldEntity): Type => resolveType(field.declaration.type, field.scope));
 
 /** The names of the class's conversion operators, inherited ones included. */
-export const conversionsOf = memoised((type: RecordType): readonly string[] => {
+export const conversionsOf = attached((type: RecordType): readonly string[] => {
   const own = [...type.members.names.keys()].filter((name) => /^operator \w/.test(name));
   const inherited = basesOf(type).flatMap((base) => (base.kind === 'record' ? conversionsOf(base) : []));
   return [...new Set([...own, ...inherited])];

@@ -1,3 +1,4 @@
+import { attached } from '../../../common/attached';
 import { memoised } from '../../../common/collections';
 import type { Token } from '../../../source/token';
 import type { Name, RecordDeclaration } from '../ast';
@@ -138,7 +139,7 @@ export function namespaceAround(scope: Scope | undefined): Scope[] {
   return scope.kind === 'namespace' ? [scope] : namespaceAround(scope.parent);
 }
 
-const namespacesOfRecord = memoised((type: RecordType): readonly Scope[] => {
+const namespacesOfRecord = attached((type: RecordType): readonly Scope[] => {
   const args = flattened(type.template?.args ?? []).flatMap((value) => (value.kind === 'type' ? [value.type] : []));
   // A base may have this very class as an argument, so only the namespaces of the bases themselves count.
   const homes = familyOf(type).flatMap(({ members }) => namespaceAround(members));
