@@ -77,6 +77,13 @@ const INTERPRETER = [
   ['evaluator'],
 ];
 
+const RUN_THE_IR = ['expressions', 'statements'];
+const SYNTAX_WALK = {
+  regex: '/semantics/(walk|lookup)$',
+  importNames: ['childrenOf', 'descendantsOf', 'isPlain', 'resolveArguments'],
+  message: 'Host code is run on the IR. What its syntax means is for `frontend/cpp/lower/host` to say.',
+};
+
 function layerConfig([layer, allowed], files = `${layer}/**`, own = []) {
   const pure = PURE_LAYERS.includes(layer);
   const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
@@ -127,6 +134,7 @@ export default defineConfig(
           .join('|')})(/|$)`,
         message: 'Rooms import one way only.',
       },
+      ...(rooms.some((room) => RUN_THE_IR.includes(room)) ? [SYNTAX_WALK] : []),
     ]),
   ),
   layerConfig(['launches', LAYERS.launches], 'launches/**', [

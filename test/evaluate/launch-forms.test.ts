@@ -99,6 +99,21 @@ describe('launch forms', () => {
       }`,
     );
 
+    evaluates(
+      'is found where the kernel comes through helpers or a variable',
+      `template <class Kernel> void inner(dim3 block, Kernel kernel) {
+        start(kernel, dim3(4), block); // => 4, 64x64, ? ! may-exceed
+      }
+      template <class Kernel> void outer(Kernel kernel, int side) { inner(dim3(side, side), kernel); }
+      void byHelpers() { outer(k, 64); }
+      void byVariable() {
+        auto chosen = &k;
+        submit(chosen, dim3(2), dim3(256)); // => 2, 256, ?
+      }
+      void describes(void (*kernel)(), int id) { record(id, dim3(1), dim3(4096)); }
+      void byNothing() { describes(k, 1); }`,
+    );
+
     it('says so', () => {
       const [{ message }] = diagnosticsOf(check(`${KERNELS} void run() { start(k, dim3(1), dim3(2048)); }`));
       assert.match(message, /2,048 threads.*`start` is not in sight/);

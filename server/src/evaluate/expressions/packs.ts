@@ -4,7 +4,7 @@ import { type Expression, type ExpressionOf, type FoldSide, isNamed } from '../.
 import type { Environment } from '../../frontend/cpp/lower/host/environment';
 import { expandPacks } from '../../frontend/cpp/semantics/lookup';
 import { UNKNOWN } from '../../frontend/cpp/semantics/types';
-import type { BinaryOperator } from '../../ir/host/expressions';
+import type { BinaryOperator } from '../../ir/host/operators';
 import type { Machine } from '../machine';
 import { clobber } from '../memory/forgetting';
 import { passedPlace, read } from '../memory/memory';

@@ -15,6 +15,7 @@ import { callMethod } from '../calls/calls';
 import type { Machine } from '../machine';
 import { errorCodeNamed } from '../memory/library-values';
 import { decay, partPlace, passedPlace, peek, pointee, read, staticTypeAt } from '../memory/memory';
+import { offsetPointer } from '../memory/pointers';
 import { asNumber, toInt } from '../values/arithmetic';
 import { asConstant, labelled } from '../values/provenance';
 import {
@@ -32,7 +33,6 @@ import { constructorsOf } from './constructors';
 import { compute, pass } from './expressions';
 import { enumeratorValue, evaluateAlone } from './globals';
 import { initialValueOf } from './initialise';
-import { offsetPointer } from './operators';
 
 const MAX_ARROWS = 4;
 

@@ -11,19 +11,18 @@ import {
   SHARED_MODE_ATTRIBUTE,
 } from '../../library/launch-api';
 import type { Observation } from '../findings/observation';
-import type { Machine } from '../machine';
+import type { Memory } from '../memory/context';
 import { partPlace, read } from '../memory/memory';
-import { partOf } from '../memory/parts';
+import { axesOf, partOf } from '../memory/parts';
 import { toInt } from '../values/arithmetic';
 import type { Value } from '../values/values';
-import { axesOf } from './observations';
 
 type Attributes = Pick<Observation, 'cluster' | 'cooperative' | 'lifted'>;
 
 const MAX_ATTRIBUTES = 16;
 
 /** The elements of the config's list, as far as they can be read. */
-function listedIn(m: Machine, config: Value): { attributes: Value[]; isWhole: boolean } {
+function listedIn(m: Memory, config: Value): { attributes: Value[]; isWhole: boolean } {
   const { operand: count } = toInt(m, partOf(m, config, 'numAttrs'), UNSIGNED);
   const list = partOf(m, config, 'attrs');
   const place = list.kind === 'pointer' ? list.place : undefined;
@@ -40,7 +39,7 @@ function listedIn(m: Machine, config: Value): { attributes: Value[]; isWhole: bo
 }
 
 /** What the attributes in a launch's config say. One that cannot be read may lift either limit. */
-export function attributesOf(m: Machine, config: Value, node: Expression | undefined): Attributes {
+export function attributesOf(m: Memory, config: Value, node: Expression | undefined): Attributes {
   const { attributes, isWhole } = listedIn(m, config);
   const lifted = new Set<Attributes['lifted'][number]>(isWhole ? [] : ['shared', 'cluster']);
   let cluster: Attributes['cluster'];

@@ -4,7 +4,6 @@ import { resolveOverload } from '../../frontend/cpp/semantics/overloads';
 import type { Local } from '../../frontend/cpp/semantics/scope';
 import { lastName } from '../../frontend/cpp/semantics/syntax-queries';
 import { SIZE, type Type, UNSIGNED } from '../../frontend/cpp/semantics/types';
-import type { Triple } from '../../gpu/gpu';
 import type { LaunchNode } from '../../survey/sites';
 import { argumentTypes } from '../calls/argument-types';
 import { knownAmong, passAll } from '../calls/arguments';
@@ -15,18 +14,13 @@ import type { Frame } from '../frame';
 import type { Machine } from '../machine';
 import { escape, forgetHeap } from '../memory/forgetting';
 import { decay } from '../memory/memory';
-import { partOf } from '../memory/parts';
+import { axesOf } from '../memory/parts';
 import { EMPTY, type State } from '../paths/state';
 import { toInt } from '../values/arithmetic';
 import { constant, type Int, NOTHING, type Passed, passed, type Value } from '../values/values';
 
 export type Sizes = Pick<Observation, 'grid' | 'block' | 'shared' | 'sharedNode'> &
   Partial<Pick<Observation, 'templateNumbers' | 'cluster' | 'cooperative' | 'lifted' | 'guessedCallee' | 'args'>>;
-
-export const axesOf = (m: Machine, shape: Value): Triple<Int> => {
-  const axis = (name: string): Int => toInt(m, partOf(m, shape, name), UNSIGNED);
-  return [axis('x'), axis('y'), axis('z')];
-};
 
 export const ONE = passed(constant(1n, UNSIGNED));
 

@@ -1,11 +1,13 @@
 import { attached } from '../../common/attached';
 import { operandKey } from '../../domain/terms';
 import { basesOf, fieldNamed, fieldsOf, typeOfField } from '../../frontend/cpp/semantics/records';
-import { type ArrayType, type RecordType, type Type, UNKNOWN } from '../../frontend/cpp/semantics/types';
+import { type ArrayType, type RecordType, type Type, UNKNOWN, UNSIGNED } from '../../frontend/cpp/semantics/types';
+import type { Triple } from '../../gpu/gpu';
 import { isDeviceProperties } from '../../library/launch-api';
 import { EMPTY } from '../paths/state';
+import { toInt } from '../values/arithmetic';
 import { tracesOf } from '../values/provenance';
-import { constant, lost, NULL, type Step, suffixOf, type Value, valueOfUnknown } from '../values/values';
+import { constant, type Int, lost, NULL, type Step, suffixOf, type Value, valueOfUnknown } from '../values/values';
 import type { Memory } from './context';
 import { escape } from './forgetting';
 
@@ -79,4 +81,9 @@ export function partOf(m: Memory, whole: Value, step: Step): Value {
   if (rest !== 'zero') return valueOfUnknown(m.derivedTerm(rest, key, type, suffixOf(step)), type);
   const outside = whole.type.kind === 'array' && !isWithin(whole.type, step);
   return (outside ? undefined : zeroOf(type)) ?? untrackedPart(m, whole, step, 'an element is not followed');
+}
+
+export function axesOf(m: Memory, shape: Value): Triple<Int> {
+  const axis = (name: string): Int => toInt(m, partOf(m, shape, name), UNSIGNED);
+  return [axis('x'), axis('y'), axis('z')];
 }

@@ -4,7 +4,6 @@ import { BOOL, wrap } from '../../domain/integers';
 import { compute, onlyValue, rangeOf } from '../../domain/ranges';
 import { type ArithmeticOperator, type Operand, type Origin, sizeOf, type TermOperator } from '../../domain/terms';
 import { firstInput, type Trace } from '../../domain/trace';
-import type { BinaryOperator } from '../../frontend/cpp/ast';
 import { shownName } from '../../frontend/cpp/semantics/identity';
 import {
   commonIntType,
@@ -17,6 +16,7 @@ import {
   promoted,
   type Type,
 } from '../../frontend/cpp/semantics/types';
+import type { BinaryOperator } from '../../ir/host/operators';
 import type { TokenRange } from '../../source/token';
 import { MAX_TERM_SIZE } from '../budgets';
 import type { Numbers } from './numbers';

@@ -1,3 +1,4 @@
+import type { BinaryOperator } from '../../ir/host/operators';
 import type { Token, TokenRange } from '../../source/token';
 import type { SyntaxNote } from './unit';
 
@@ -51,9 +52,6 @@ export type TypeSyntax =
   /** `struct { … } s;` and `typedef enum { … } e;`. The definition also precedes, as a declaration of its own. */
   | { readonly kind: 'defined-type'; readonly definition: RecordDeclaration | EnumDeclaration }
   | { readonly kind: 'unknown-type' };
-
-export type BinaryOperator =
-  '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '&' | '|' | '^' | '<' | '<=' | '>' | '>=' | '==' | '!=';
 
 export interface Call extends TokenRange {
   readonly kind: 'call';

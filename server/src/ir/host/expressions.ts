@@ -1,10 +1,8 @@
 // What host code computes. Its own variables are resolved, and its idioms are recognised.
 import type { Language } from './language';
+import type { BinaryOperator } from './operators';
 import type { Statement } from './statements';
 import type { Code, Reference, Variable } from './variables';
-
-export type BinaryOperator =
-  '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '&' | '|' | '^' | '<' | '<=' | '>' | '>=' | '==' | '!=';
 
 export interface Node<L extends Language, Source = L['expression']> extends Code<Source> {
   /** It has no call, assignment or choice, so evaluating it needlessly does no harm. */

@@ -2,8 +2,8 @@
 import { isComparison, type Comparison } from '../../../../domain/comparisons';
 import { BOOL } from '../../../../domain/integers';
 import { constant, not, operation, unknown, wrap, type Term } from '../../../../ir/device/terms';
+import type { BinaryOperator } from '../../../../ir/host/operators';
 import type { Span } from '../../../../source/source';
-import type { BinaryOperator } from '../../ast';
 import { commonIntType, LONG, promoted, type Type } from '../../semantics/types';
 import { advanced, converted, data, isScalar, strideOf, value, type Value } from './operands';
 

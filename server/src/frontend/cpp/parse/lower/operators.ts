@@ -1,4 +1,5 @@
-import type { BinaryOperator, Expression, Fold } from '../../ast';
+import type { BinaryOperator } from '../../../../ir/host/operators';
+import type { Expression, Fold } from '../../ast';
 import { wordSet } from '../../keywords';
 import { limitText, MAX_CHAIN } from '../../limits';
 import { deeper, noteOnce, textAt, type Context } from '../context';
