@@ -156,7 +156,7 @@ describe('the text indexes', () => {
     );
   });
 
-  it('read each file once, and again after an edit', () => {
+  it('read a file again only for the second word, and after an edit', () => {
     const { disk, workspace } = inMemory({ 'a.cu': 'cudaFuncSetAttribute(gemm, x, 1);', 'b.cu': 'blur' });
     const sets = (name) => workspace.attributeSetters.filesWith(name).length > 0;
     assert.deepEqual([sets('gemm'), sets('blur')], [true, false]);
@@ -168,6 +168,15 @@ describe('the text indexes', () => {
     disk.remove('c.cu');
     workspace.fileChanged(inRoot('c.cu'));
     assert.equal(sets('scan'), false);
-    assert.deepEqual(disk.reads, ['a.cu', 'b.cu', 'c.cu'].map(inRoot));
+    assert.deepEqual(disk.reads, ['a.cu', 'b.cu', 'b.cu', 'c.cu'].map(inRoot));
+  });
+
+  it('see an edit while only one word has been asked for, and every word from the second on', () => {
+    const { workspace } = inMemory({ 'a.cu': 'gemm();', 'b.cu': 'blur();' });
+    const holders = (name) => workspace.references.filesWith(name);
+    assert.deepEqual(holders('gemm'), [inRoot('a.cu')]);
+    workspace.setBuffer(inRoot('b.cu'), 'gemm();');
+    workspace.setBuffer(inRoot('a.cu'), 'scan();');
+    assert.deepEqual(['gemm', 'scan', 'blur'].map(holders), [[inRoot('b.cu')], [inRoot('a.cu')], []]);
   });
 });

@@ -2,11 +2,16 @@ import type { SourceFile } from '../source/source';
 import { type Files, isReadable } from './files';
 import { isCudaFile, isSourceFile } from './paths';
 
-/** The words that `wordsIn` picks from each of many files. It reads them on the first question, then only those edited. */
+/**
+ * The words that `wordsIn` picks from each of many files. One open file mostly asks for one word, so only the files that
+ * hold the first are picked from until there is a second. From then on it reads only those that are edited.
+ */
 export class TextIndex {
   private readonly filesByWord = new Map<string, Set<string>>();
   private readonly wordsByFile = new Map<string, readonly string[]>();
   private readonly unread = new Set<string>();
+  private firstWord: string | undefined;
+  private picksAll = false;
   private listed: readonly string[] | undefined;
 
   constructor(
@@ -20,6 +25,10 @@ export class TextIndex {
   }
 
   filesWith(word: string): string[] {
+    if (word !== (this.firstWord ??= word) && !this.picksAll) {
+      this.picksAll = true;
+      for (const [file, words] of this.wordsByFile) if (words.length === 0) this.unread.add(file);
+    }
     this.catchUp();
     return [...(this.filesByWord.get(word) ?? [])].sort();
   }
@@ -48,8 +57,9 @@ export class TextIndex {
   private index(file: string): void {
     this.forget(file);
     const content = this.files.readOnce(file);
+    const matters = isReadable(content) && (this.picksAll || content.text.includes(this.firstWord!));
     // A slice would keep the whole text alive; a copy does not.
-    const words = isReadable(content) ? structuredClone([...new Set(this.wordsIn(content))]) : [];
+    const words = matters ? structuredClone([...new Set(this.wordsIn(content))]) : [];
     this.wordsByFile.set(file, words);
     for (const word of words) this.filesByWord.set(word, (this.filesByWord.get(word) ?? new Set<string>()).add(file));
   }
