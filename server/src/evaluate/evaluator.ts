@@ -35,8 +35,7 @@ import { replay, type Replay } from './summaries/replay';
 import { runCall } from './summaries/run-call';
 import { useStandIn } from './summaries/stand-ins';
 import type { Run, SummaryCache } from './summary-cache';
-import { constant } from './values/values';
-import { type Int, isKnownInt, lost, type Value } from './values/values';
+import { constant, type Int, isKnownInt, lost, type Value } from './values/values';
 
 function literalIn(expression: Expression): Int | undefined {
   const literal = expression.kind === 'number' ? numberLiteral(expression.text) : undefined;

@@ -1,6 +1,5 @@
 // What a kernel does, over its parameters and its thread's indices. It holds for every launch, and is plain data.
-import type { Access, Effect } from '../ir/device/statements';
-import { termsOf } from '../ir/device/statements';
+import { type Access, type Effect, termsOf } from '../ir/device/statements';
 import { partsOf, type Term, type Variable } from '../ir/device/terms';
 
 /** A variable that a loop changes. */

@@ -10,7 +10,7 @@ import { applyToPointers, isPointer } from '../memory/pointers';
 import { applyOperator, asNumber, originFrom } from '../values/arithmetic';
 import { tracesOf } from '../values/provenance';
 import { remaindersIn } from '../values/remainders';
-import { type Passed, type Value } from '../values/values';
+import type { Passed, Value } from '../values/values';
 import { toArithmetic } from './initialise';
 
 export function applyBinary(

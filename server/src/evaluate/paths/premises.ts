@@ -9,7 +9,7 @@ import { namesLimit } from '../../library/capabilities';
 import { failureAmong } from './assumptions';
 import type { Assumption } from './state';
 import { subjectsOf } from './subjects';
-import { type Verdicts } from './verdicts';
+import type { Verdicts } from './verdicts';
 
 export const nameIn = ({ trace }: Assumption): string => firstInput(trace)?.origin.name ?? '?';
 

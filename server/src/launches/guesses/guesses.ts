@@ -23,11 +23,6 @@ export const ON_DEVICE: ReadonlySet<GuessedPart> = new Set(['bounds', 'arrays', 
 
 const isOfDevice = (guess: Guess): boolean => 'macro' in guess && isOfDevicePass(guess.macro);
 
-type Entry = Config['guesses'][number];
-const entriesOf = memoised((_: Guess): Partial<Record<GuessedPart, Entry>> => ({}));
-/** Shared by all the configurations that rest on it. */
-const entryOf = (part: GuessedPart, guess: Guess): Entry => (entriesOf(guess)[part] ??= { part, guess });
-
 const alwaysReturns = ({ text }: SkippedBranch): boolean =>
   mentionsOf(text).has('return') && !mentionsOf(text).has('if');
 
@@ -93,7 +88,7 @@ export class Guesses {
               .flatMap((choice) => this.choices.guessesOf(choice))
               .filter((guess) => ON_DEVICE.has(part) || !isOfDevice(guess)),
             (guess) => ('why' in guess ? '' : guess.macro),
-          ).map((guess) => entryOf(part, guess));
+          ).map((guess) => ({ part, guess }));
     const ofSize = (part: GuessedPart, { operand, trace }: Int) =>
       typeof operand === 'bigint'
         ? [...entries(part, this.dependence.ofValue(trace)), ...this.refutedIn(part, trace)]

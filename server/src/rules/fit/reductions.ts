@@ -3,8 +3,7 @@ import type { Access } from '../../ir/device/statements';
 import { unwrapped, valueOf, type Term } from '../../ir/device/terms';
 import type { Counter, Loop, Site } from '../../kernel/facts';
 import { threadsOfBlock, outermostThreads } from '../../kernel/outermost';
-import type { Dimensions } from '../../kernel/thread';
-import { Thread } from '../../kernel/thread';
+import { type Dimensions, Thread } from '../../kernel/thread';
 
 /** The counter of `for (half = blockDim.x / 2; half > 0; half /= 2)`. */
 function halvingCounterOf({ counters }: Loop): Counter | undefined {

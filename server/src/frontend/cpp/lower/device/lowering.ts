@@ -1,5 +1,5 @@
 import type { Label, Subscript } from '../../../../ir/device/statements';
-import { type Buffer, type Term, type Variable } from '../../../../ir/device/terms';
+import type { Buffer, Term, Variable } from '../../../../ir/device/terms';
 import { TOO_LARGE, Writer } from '../../../../ir/device/writer';
 import type { TokenRange } from '../../../../source/token';
 import type { FunctionDeclaration, Lambda, VariableDeclaration } from '../../ast';
