@@ -1,5 +1,13 @@
 // A loop over the data whose step was written for a larger block.
-import { nodesIn, unwrapped, USES_PARAMETER, USES_POSITION, USES_VARIABLE, usesIndex, type Term } from '../../ir/device/terms';
+import {
+  nodesIn,
+  unwrapped,
+  USES_PARAMETER,
+  USES_POSITION,
+  USES_VARIABLE,
+  usesIndex,
+  type Term,
+} from '../../ir/device/terms';
 import type { Access } from '../../ir/device/statements';
 import { sitesOf, touches, type KernelFacts, type Site } from '../../kernel/facts';
 import { Thread, type Dimensions } from '../../kernel/thread';

@@ -1,6 +1,15 @@
 // Indexing, and shared arrays.
 import type { Access } from '../../../ir/device/statements';
-import { type Buffer, constant, operation, parameter, startOf, type Term, UNKNOWN, valueOf } from '../../../ir/device/terms';
+import {
+  type Buffer,
+  constant,
+  operation,
+  parameter,
+  startOf,
+  type Term,
+  UNKNOWN,
+  valueOf,
+} from '../../../ir/device/terms';
 import type { Span } from '../../../source/source';
 import { type Call, type Expression, spanOf } from '../ast';
 import { lower, termOf } from './expressions';

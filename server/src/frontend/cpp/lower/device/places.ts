@@ -1,5 +1,14 @@
 // Names, members and elements.
-import { constant, indexTerm, operation, startOf, UNKNOWN, valueOf, type Axis, type Index } from '../../../../ir/device/terms';
+import {
+  constant,
+  indexTerm,
+  operation,
+  startOf,
+  UNKNOWN,
+  valueOf,
+  type Axis,
+  type Index,
+} from '../../../../ir/device/terms';
 import type { Expression, Name, VariableDeclaration } from '../../ast';
 import { spanOf } from '../../locate';
 import { layoutOf } from '../../semantics/layout';
@@ -7,7 +16,14 @@ import { resolveName, resolveType } from '../../semantics/lookup';
 import { fieldNamed, typeOfField } from '../../semantics/records';
 import type { Scope } from '../../semantics/scope';
 import { lastName } from '../../semantics/syntax-queries';
-import { innermost, INT, UNKNOWN as UNKNOWN_TYPE, UNSIGNED, type TemplateValue, type Type } from '../../semantics/types';
+import {
+  innermost,
+  INT,
+  UNKNOWN as UNKNOWN_TYPE,
+  UNSIGNED,
+  type TemplateValue,
+  type Type,
+} from '../../semantics/types';
 import type { Lowering, Operand } from './lowering';
 import { advanced, data, isScalar, read, value, type Value } from './operands';
 
