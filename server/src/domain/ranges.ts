@@ -32,7 +32,7 @@ export function overlap(a: Range, b: Range): Range {
 
 function listedWithin(possible: readonly bigint[], min: bigint, max: bigint): Range {
   const values = possible.filter((value) => value >= min && value <= max);
-  return values.length > 0 ? { min: values.reduce(least), max: values.reduce(greatest), values } : { min: 1n, max: 0n };
+  return values.length > 0 ? { ...spanning(values), values } : { min: 1n, max: 0n };
 }
 
 const within = (inner: Range, outer: Range): boolean => inner.min >= outer.min && inner.max <= outer.max;

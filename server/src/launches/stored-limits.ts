@@ -45,6 +45,6 @@ const keepersIn = attached(
 export function storedLimitTestedBy(index: UnitIndex, assumptions: readonly Assumption[]): string | undefined {
   const keepers = keepersIn(index);
   if (keepers.size === 0) return undefined;
-  const inputs = assumptions.flatMap((assumption) => [...subjectsOf(assumption.trace).inputs]);
+  const inputs = assumptions.flatMap(({ trace }) => subjectsOf(trace).inputs);
   return inputs.find((input) => input.split(/\W+/).some((word) => keepers.has(word)));
 }

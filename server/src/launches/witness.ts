@@ -137,8 +137,7 @@ export class Witnesses {
   /** The path's last word on a term. */
   private truthOn({ state: { assumptions } }: Observation, term: Term | undefined): boolean | undefined {
     const common = (this.commonLength ??= sharedLength(this.observations.map(({ state }) => state.assumptions)));
-    const own = this.ownTruths.get(assumptions) ?? lastWordsIn(assumptions.slice(common));
-    this.ownTruths.set(assumptions, own);
+    const own = kept(this.ownTruths, assumptions, () => lastWordsIn(assumptions.slice(common)));
     return own.get(term) ?? (this.commonTruths ??= lastWordsIn(assumptions.slice(0, common))).get(term);
   }
 

@@ -3,9 +3,9 @@ import { resolveName } from '../../frontend/cpp/semantics/lookup';
 import type { Entity, Scope } from '../../frontend/cpp/semantics/scope';
 import { mentionsOf } from '../../frontend/cpp/semantics/syntax-queries';
 import { childrenOf, type SyntaxNode } from '../../frontend/cpp/semantics/walk';
-import { branch } from '../expressions/conditions';
 import type { Machine } from '../machine';
 import type { State } from '../paths/state';
+import { branchLoosely } from '../statements/loose';
 
 interface SharedVariable {
   readonly entity: Entity;
@@ -55,11 +55,11 @@ export class SharedReads {
           ? indexesIn(code.operand)
           : [code.operand];
       case 'conditional': {
-        const { yes, no } = branch(this.m, ...this.m.code.expression(code.condition).in(scope), [state]);
+        const { yes, no } = branchLoosely(this.m, code.condition, scope, [state]);
         return [code.condition, ...(yes.length > 0 ? [code.then] : []), ...(no.length > 0 ? [code.otherwise] : [])];
       }
       case 'logical': {
-        const { yes, no } = branch(this.m, ...this.m.code.expression(code.left).in(scope), [state]);
+        const { yes, no } = branchLoosely(this.m, code.left, scope, [state]);
         return (code.operator === '&&' ? yes : no).length > 0 ? [code.left, code.right] : [code.left];
       }
       default:

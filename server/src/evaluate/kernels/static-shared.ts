@@ -2,6 +2,7 @@ import { attached } from '../../common/attached';
 import { memoised } from '../../common/collections';
 import type { SpelledType } from '../../domain/trace';
 import type { Body, Declaration, Statement, VariableDeclaration } from '../../frontend/cpp/ast';
+import { isReadOnly } from '../../frontend/cpp/lower/host/declarations';
 import { layoutOf } from '../../frontend/cpp/semantics/layout';
 import { resolveType } from '../../frontend/cpp/semantics/lookup';
 import type { FunctionInstance } from '../../frontend/cpp/semantics/overloads';
@@ -10,12 +11,11 @@ import { isConstant, lastName, mentionsAny, mentionsOf, nameToken } from '../../
 import { innermost, typeName } from '../../frontend/cpp/semantics/types';
 import { lookUp } from '../../frontend/cpp/semantics/visibility';
 import { HELPER_STEPS } from '../budgets';
-import { branch } from '../expressions/conditions';
-import { constantOn, evaluate } from '../expressions/expressions';
+import { evaluate } from '../expressions/expressions';
 import type { Machine } from '../machine';
 import { introduce } from '../memory/introduce';
 import { INITIAL_STATE, newLocal, type State } from '../paths/state';
-import { runLooseDeclaration, runLooseStatement } from '../statements/loose';
+import { branchLoosely, looseConstantOn, runLooseDeclaration, runLooseStatement } from '../statements/loose';
 import { type Int, lost } from '../values/values';
 import { SharedReads } from './shared-reads';
 
@@ -91,7 +91,7 @@ class SharedWalk {
       lastName(declaration.name),
       nameToken(declaration.name),
       state.cells.length,
-      isConstant(declaration),
+      isReadOnly(declaration),
     );
     if (isStaticShared(declaration)) this.add(local, declaration, scope, state);
     else this.reads.findIn(declaration, scope, state);
@@ -150,9 +150,7 @@ class SharedWalk {
     for (let statement = first; ;) {
       const { init, condition, constexpr, then, otherwise } = statement;
       this.reads.findIn(condition, scope, state);
-      const { yes, no } = init
-        ? { yes: [state], no: [state] }
-        : branch(this.m, ...this.m.code.expression(condition).in(scope), [state]);
+      const { yes, no } = init ? { yes: [state], no: [state] } : branchLoosely(this.m, condition, scope, [state]);
       // Which side a template argument that is not known would keep, no one can say.
       if (constexpr && yes.length > 0 && no.length > 0) {
         this.doubt ??= 'an `if constexpr` in it is not decided';
@@ -172,16 +170,10 @@ class SharedWalk {
 
   /** For a constant selector, what follows its label, less the later labels. */
   private liveCases({ init, condition, statements }: Of<'switch'>, scope: Scope, state: State): readonly Statement[] {
-    const selector = init
-      ? undefined
-      : constantOn(this.m, state, ...this.m.code.expression(condition).in(scope))?.operand;
+    const selector = init ? undefined : looseConstantOn(this.m, state, condition, scope);
     if (selector === undefined) return statements;
     const values = statements.map((one) =>
-      one.kind !== 'case'
-        ? null
-        : one.value
-          ? constantOn(this.m, state, ...this.m.code.expression(one.value).in(scope))?.operand
-          : 'default',
+      one.kind !== 'case' ? null : one.value ? looseConstantOn(this.m, state, one.value, scope) : 'default',
     );
     if (values.includes(undefined)) return statements;
     const start = values.indexOf(values.includes(selector) ? selector : 'default');
@@ -192,7 +184,7 @@ class SharedWalk {
     if (bodyFirst || !condition) return true;
     const scope = outer.child();
     const starts = init ? runLooseStatement(this.m, init, scope, [state]) : [state];
-    return branch(this.m, ...this.m.code.expression(condition).in(scope), starts).yes.length > 0;
+    return branchLoosely(this.m, condition, scope, starts).yes.length > 0;
   }
 
   run(instance: FunctionInstance, body: Body): void {

@@ -1,9 +1,12 @@
 // Runs a piece of a function apart from the rest. Its names are those of a scope, which also gets what it declares.
-import type { Declaration, Statement } from '../../frontend/cpp/ast';
+import type { Declaration, Expression, Statement } from '../../frontend/cpp/ast';
 import type { Declaration as Lowered } from '../../frontend/cpp/lower/host/code';
 import type { Environment } from '../../frontend/cpp/lower/host/environment';
-import { Scope } from '../../frontend/cpp/semantics/scope';
-import { Machine } from '../machine';
+import type { Scope } from '../../frontend/cpp/semantics/scope';
+import { branch } from '../expressions/conditions';
+import { constantOn } from '../expressions/expressions';
+import type { Machine } from '../machine';
+import type { State } from '../paths/state';
 import { runDeclaration } from './declarations';
 import { runStatement, type States } from './statements';
 
@@ -30,3 +33,9 @@ export function runLooseStatement(m: Machine, source: Statement, scope: Scope, s
   if (statement.kind === 'declare') for (const declaration of statement.declarations) publish(declaration, env, scope);
   return after;
 }
+
+export const branchLoosely = (m: Machine, condition: Expression, scope: Scope, states: States) =>
+  branch(m, ...m.code.expression(condition).in(scope), states);
+
+export const looseConstantOn = (m: Machine, state: State, source: Expression, scope: Scope): bigint | undefined =>
+  constantOn(m, state, ...m.code.expression(source).in(scope))?.operand;

@@ -27,7 +27,7 @@ const holdsFixedLambda = ({ type, init }: ast.VariableDeclaration): boolean =>
   init.value.kind === 'lambda' &&
   !init.value.function.specifiers.has('mutable');
 
-const isReadOnly = (declaration: ast.VariableDeclaration): boolean =>
+export const isReadOnly = (declaration: ast.VariableDeclaration): boolean =>
   isConstant(declaration) ||
   holdsFixedLambda(declaration) ||
   (declaration.type.kind === 'reference-type' && isConstType(declaration.type.inner));

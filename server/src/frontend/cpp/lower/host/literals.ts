@@ -16,22 +16,13 @@ export type Literal =
   | { readonly kind: 'integer'; readonly value: bigint; readonly type: IntType }
   | { readonly kind: 'float'; readonly value: number; readonly type: FloatType };
 
-const SMALL_NUMBERS = new Map(
-  Array.from({ length: 1025 }, (_, number): [string, Literal] => [
-    `${number}`,
-    { kind: 'integer', value: BigInt(number), type: INT },
-  ]),
-);
-
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll|l|z)?|(?:ll|l|z)u)$/;
 const DECIMAL_FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(f?)$/;
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
 
 /** Undefined for a form that is not followed: a user-defined suffix, a hexadecimal float, `long double`. */
-export const numberLiteral = (text: string): Literal | undefined =>
-  SMALL_NUMBERS.get(text) ?? parseNumber(text.replaceAll("'", '').toLowerCase());
-
-function parseNumber(text: string): Literal | undefined {
+export function numberLiteral(written: string): Literal | undefined {
+  const text = written.replaceAll("'", '').toLowerCase();
   const [, digits, suffix = ''] = INTEGER.exec(text) ?? [];
   if (digits === undefined) {
     const [, decimal, single] = DECIMAL_FLOAT.exec(text) ?? [];
